@@ -1,0 +1,24 @@
+# make         builds build/gcnsim and build/libgcnsim.a; installs nothing
+# make test    sets the machine up, then runs the tests
+# make demo    sets the machine up, then shows the discard artifact beside its fix
+# make lint    clang-format, clang-tidy and the layering rules
+# make format  rewrites the sources in our format
+
+BUILD ?= build
+CFLAGS ?= -O2 -g1
+MAKEFLAGS += --no-builtin-rules
+
+.PHONY: all clean
+all: $(BUILD)/gcnsim
+
+clean:
+	rm -rf $(BUILD)
+
+sources_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name '*.c'))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+include mk/flags.mk
+include mk/library.mk
+include $(filter-out mk/flags.mk mk/library.mk,$(wildcard mk/*.mk))
+
+-include $(shell find $(wildcard $(BUILD)/obj) /dev/null -name '*.d')

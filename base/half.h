@@ -1,0 +1,14 @@
+/* IEEE binary16, in integer arithmetic so that the host's float mode has no say. */
+#ifndef GCNSIM_BASE_HALF_H
+#define GCNSIM_BASE_HALF_H
+
+#include <stdint.h>
+
+/* Numbered as in the hardware's MODE register. */
+enum rounding { ROUND_NEAREST_EVEN, ROUND_UP, ROUND_DOWN, ROUND_TOWARD_ZERO };
+
+/* Both keep denormals, and make a NaN quiet while keeping its sign and leading payload. */
+float half_to_float(uint16_t half);
+uint16_t half_from_double(double value, enum rounding rounding);
+
+#endif

@@ -1,0 +1,115 @@
+/* One stage's machine code, with all that a driver needs to launch it. Our compiler and foreign
+ * code both end up as this, so the driver and the simulator cannot tell them apart. */
+#ifndef GCNSIM_ISA_SHADER_H
+#define GCNSIM_ISA_SHADER_H
+
+#include "base/array.h"
+#include "isa/target.h"
+
+enum shader_stage { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COMPUTE, STAGE_COUNT };
+
+enum { MAX_USER_SGPRS = 32, MAX_PARAMETERS = 32, MAX_COLOR_TARGETS = 8 };
+
+/* The hardware registers that belong to a shader; isa/registers.h names their fields. */
+struct shader_registers {
+    uint32_t pgm_rsrc1, pgm_rsrc2;
+    uint32_t tmpring_size; /* scratch memory per wave */
+
+    uint32_t spi_vs_out_config, spi_shader_pos_format, pa_cl_vs_out_cntl;
+
+    uint32_t spi_ps_input_ena, spi_ps_input_addr, spi_ps_in_control, spi_baryc_cntl;
+    uint32_t spi_ps_input_cntl[MAX_PARAMETERS];
+    uint32_t spi_shader_col_format, spi_shader_z_format, cb_shader_mask, db_shader_control;
+
+    uint32_t compute_num_thread[3];
+};
+
+/* What the driver puts in a user SGPR. A pointer is the low half of an address: every table lies
+ * in the 4 GiB whose high half is shader_abi.address_high. */
+enum user_sgpr_kind {
+    USER_SGPR_UNUSED,
+    USER_SGPR_ADDRESS_HIGH,   /* completes the pointer in the SGPR before it */
+    USER_SGPR_SCRATCH_TABLE,  /* points to the descriptor of the scratch buffer */
+    USER_SGPR_SCRATCH_WORD,   /* dword `index` of that descriptor itself */
+    USER_SGPR_DESCRIPTOR_SET, /* points to set `index` */
+    USER_SGPR_PUSH_TABLE,     /* points to the push constants */
+    USER_SGPR_PUSH_CONSTANT,  /* dword `index` of them */
+    USER_SGPR_VERTEX_BUFFERS, /* points to a buffer descriptor per shader_abi.vertex_inputs item */
+    USER_SGPR_BASE_VERTEX,
+    USER_SGPR_BASE_INSTANCE,
+    USER_SGPR_DRAW_INDEX,
+    USER_SGPR_WORKGROUP_COUNT, /* along axis `index` */
+    USER_SGPR_CONSTANT,        /* the value `index` */
+};
+
+struct user_sgpr {
+    enum user_sgpr_kind kind;
+    uint32_t index;
+};
+
+enum descriptor_kind {
+    DESCRIPTOR_BUFFER,       /* uniform or storage, raw; 4 dwords */
+    DESCRIPTOR_TEXEL_BUFFER, /* 4 dwords */
+    DESCRIPTOR_IMAGE,        /* 8 dwords */
+    DESCRIPTOR_SAMPLER,      /* 4 dwords */
+};
+
+enum image_dimension { IMAGE_1D, IMAGE_2D, IMAGE_3D, IMAGE_CUBE };
+
+/* Where the code looks for a descriptor. A combined image sampler is two of these. */
+struct descriptor_slot {
+    enum descriptor_kind kind;
+    uint32_t set, binding;
+    uint32_t count;          /* array elements; 0 for as many as are bound */
+    uint32_t offset, stride; /* bytes into the set's table, and between elements */
+    enum image_dimension dimension;
+    bool arrayed;
+    bool written; /* by stores or atomics */
+};
+
+/* A vertex buffer descriptor, which carries the format of the attribute at `location`. */
+struct vertex_input {
+    uint32_t location;
+};
+
+/* One 32-bit component of an interface variable, and the channel that carries it: of a parameter
+ * export in a vertex shader, of an attribute in a fragment shader. */
+struct varying {
+    uint8_t location, component;
+    uint8_t slot, channel;
+};
+
+/* The driver's side of the calling convention. Each stage gets tables of its own. */
+struct shader_abi {
+    uint32_t address_high;
+    uint32_t user_sgpr_count;
+    struct user_sgpr user_sgprs[MAX_USER_SGPRS];
+    ARRAY(struct descriptor_slot) descriptors;
+    ARRAY(struct vertex_input) vertex_inputs;
+    ARRAY(struct varying) varyings;
+    bool shades_per_sample;
+};
+
+/* Holds from `offset` to the next entry's. Zero means unknown. */
+struct line_entry {
+    uint32_t offset;
+    uint32_t line;     /* in gcn_shader.source_name */
+    uint32_t spirv_id; /* the SPIR-V result that the code there computes */
+};
+
+struct gcn_shader {
+    const struct gcn_target *target;
+    enum shader_stage stage;
+
+    const uint32_t *words;
+    uint32_t word_count; /* instructions, then any constant data */
+    uint32_t code_words; /* instructions alone */
+
+    struct shader_registers registers;
+    struct shader_abi abi;
+
+    const char *source_name; /* may be null */
+    ARRAY(struct line_entry) lines;
+};
+
+#endif

@@ -1,0 +1,37 @@
+/* The GPUs we know, as data. Code asks a target for a property, never for its name. */
+#ifndef GCNSIM_ISA_TARGET_H
+#define GCNSIM_ISA_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { WAVE_LANES = 64, WAVE_QUADS = WAVE_LANES / 4 };
+
+/* Indexes every table that has a column per target. */
+enum gcn_generation { GCN_GFX8, GCN_GFX9, GCN_GFX10_1, GCN_GFX10_3, GCN_GENERATION_COUNT };
+
+struct gcn_target {
+    const char *name;
+    enum gcn_generation generation;
+
+    uint32_t addressable_sgprs;
+    uint32_t wave_slots;           /* per SIMD */
+    uint32_t vgpr_pool, vgpr_step; /* per SIMD, in wave64 registers */
+    uint32_t sgpr_pool, sgpr_step; /* a pool of 0 never limits occupancy */
+    uint32_t lds_step;             /* bytes */
+    uint32_t max_user_sgprs;
+    uint32_t constant_bus_limit; /* scalar sources of one vector instruction */
+    uint32_t max_vmcnt, max_lgkmcnt;
+    bool has_vop3_literal;
+    bool has_vscnt; /* stores have a counter of their own */
+};
+
+const struct gcn_target *gcn_target_of(enum gcn_generation generation);
+
+/* Null for a name that is not one of ours. */
+const struct gcn_target *gcn_target_named(const char *name);
+
+/* Waves per SIMD that the register files allow. `sgprs` counts VCC. */
+uint32_t gcn_occupancy(const struct gcn_target *target, uint32_t sgprs, uint32_t vgprs);
+
+#endif

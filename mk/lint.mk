@@ -1,0 +1,22 @@
+# `make lint FILES='a.c b.h'` and `make format FILES=...` look at those files alone.
+
+FILES ?= $(shell find . -path ./build -prune -o -name '*.[ch]' -printf '%P\n')
+TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(FILES)))
+
+.PHONY: lint format check-format check-layers
+
+lint: check-format check-layers $(TIDY_TARGETS)
+
+format:
+	@clang-format -i $(FILES)
+
+check-format:
+	@clang-format --dry-run --Werror $(FILES)
+
+check-layers:
+	@tools/check-layers
+
+# The analyser's default budget takes many seconds a file for no more findings.
+tidy/%:
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(INCLUDES) -fno-caret-diagnostics \
+	    $(if $(filter %_simd.c,$*),$(AVX2_CFLAGS)) -Xclang -analyzer-config -Xclang max-nodes=20000

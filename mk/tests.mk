@@ -1,0 +1,29 @@
+# Each tests/**/NAME_test.c is a cmocka program, and each NAME_test.sh a script. Both run from the
+# top of the tree, with the program under test in $GCNSIM.
+
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(call sources_in,tests)))
+TEST_SCRIPTS := $(sort $(shell find tests -name '*_test.sh'))
+TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: test run-tests sanitize
+.SECONDARY:
+
+$(BUILD)/libtestsupport.a: $(TEST_SUPPORT)
+	@rm -f $@
+	$(call say,AR)$(AR) qcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libtestsupport.a $(BUILD)/libgcnsim.a
+	@mkdir -p $(@D)
+	$(call say,LINK)$(LINK) $^ $(LIBS) -lcmocka -o $@
+
+test:
+	@tools/install-packages build test
+	@$(MAKE) --no-print-directory $(JOBS) run-tests
+
+run-tests: all $(TEST_PROGRAMS)
+	@GCNSIM=$(abspath $(BUILD))/gcnsim tests/run $(TEST_PROGRAMS) $(TEST_SCRIPTS)
+
+sanitize:
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
+	    CFLAGS='-O1 -g1' SIMD_CFLAGS= run-tests
