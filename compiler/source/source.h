@@ -1,0 +1,45 @@
+/* Shaders as users write them, turned into valid SPIR-V. The compiler, the reference interpreter
+ * and a Vulkan driver all take the result as it is. */
+#ifndef GCNSIM_COMPILER_SOURCE_SOURCE_H
+#define GCNSIM_COMPILER_SOURCE_SOURCE_H
+
+#include "base/file.h"
+#include "isa/shader.h"
+
+enum source_language { SOURCE_GLSL, SOURCE_HLSL, SOURCE_SPIRV_TEXT, SOURCE_SPIRV_BINARY };
+
+/* The specialisation constant through which an HLSL shader that reads an input both per vertex
+ * and bare learns which vertex provokes: 0 (the default) for the first, 2 for the last. */
+enum { PROVOKING_VERTEX_SPEC_ID = 0x7fff0000 };
+
+struct shader_source {
+    const char *name;    /* of the user's file, for messages */
+    uint32_t first_line; /* where the text starts in that file; 0 counts as 1 */
+    struct bytes bytes;
+    enum source_language language;
+    enum shader_stage stage; /* STAGE_COUNT lets a SPIR-V module say */
+    const char *entry_point; /* null for "main", or else the module's only one of that stage */
+    const char *target_env;  /* "spv1.3", "vulkan1.2"...; null for the oldest that works */
+};
+
+/* A validated module, in the host's byte order. */
+struct spirv_binary {
+    const uint32_t *words;
+    uint32_t word_count;
+    enum shader_stage stage;
+    const char *entry_point;
+    const char *name;        /* shader_source.name */
+    const char *source_name; /* the file in which its OpLines count; null if it has none */
+};
+
+/* All of these throw through the arena's diag. */
+struct spirv_binary source_to_spirv(struct arena *arena, const struct shader_source *source);
+
+/* Reads a file, and takes its language and stage from its name ("sky.frag", "sky.ps.hlsl",
+ * "sky.spvasm") or its contents. What stays unknown is GLSL, and STAGE_COUNT. */
+struct shader_source source_from_file(struct arena *arena, const char *path);
+
+/* Whether the name ends as a shader's does. */
+bool source_has_shader_extension(const char *path);
+
+#endif
