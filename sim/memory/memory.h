@@ -1,0 +1,52 @@
+/* The GPU's address space: 4 GiB in which blocks lie at addresses that depend only on the order
+ * and sizes of the requests. An unmapped gap follows each block, and address 0 is never mapped.
+ *
+ * The high half of an address is ignored, so the same blocks are seen whichever half a shader's
+ * ABI supplies. Any number of threads may translate while none adds or releases blocks. */
+#ifndef GCNSIM_SIM_MEMORY_MEMORY_H
+#define GCNSIM_SIM_MEMORY_MEMORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/diag.h"
+
+/* Starts zeroed. */
+struct gpu_memory {
+    struct gpu_mapping *mappings; /* in order of address */
+    uint32_t count, capacity;
+};
+
+/* Part of a block. `data` is null, and the rest 0, where there is none. */
+struct gpu_span {
+    uint8_t *data;
+    uint32_t address; /* of a new block: a multiple of 256 */
+    uint32_t size;
+};
+
+/* A new block of zeros, whose `data` is aligned to 64 bytes and stays where it is. Records a
+ * failure, without throwing, when the address space or the host's memory runs out. */
+struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag, uint64_t size);
+
+/* The same for bytes that the caller owns, aligned to 8. They must outlive the block. */
+struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,
+                               uint64_t size);
+
+/* Drops the blocks made since `memory->count` was `count`; their addresses will be used again. */
+void gpu_memory_rewind(struct gpu_memory *memory, uint32_t count);
+
+/* Drops every block, and leaves the memory as it started. */
+void gpu_memory_release(struct gpu_memory *memory);
+
+/* From `address` to the end of the block that holds it. */
+struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address);
+
+/* Where the host keeps these bytes, or null unless all lie in one block. */
+static inline uint8_t *gpu_memory_translate(const struct gpu_memory *memory, uint64_t address,
+                                            uint64_t size)
+{
+    struct gpu_span span = gpu_memory_span(memory, address);
+    return size <= span.size ? span.data : NULL;
+}
+
+#endif
