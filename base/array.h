@@ -33,8 +33,8 @@
 #define LAST(array) ((array).items[(array).count - 1])
 
 /* Declares `item`, a pointer to each item in turn. The array must not grow meanwhile. */
-#define FOR_EACH(item, array)                             \
-    for (__typeof__((array).items)(item) = (array).items; \
+#define FOR_EACH(item, array)                                \
+    for (__typeof__(*(array).items) *(item) = (array).items; \
          (array).count && (item) < (array).items + (array).count; (item)++)
 
 void *array_grow(struct arena *arena, const void *items, uint32_t *capacity, size_t wanted,

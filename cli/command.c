@@ -1,0 +1,225 @@
+/* From a command line to a struct invocation, by getopt_long over the command's tables. */
+#include "cli/command.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wordexp.h>
+
+#include "cli/command_help.h"
+#include "cli/output.h"
+
+size_t command_flags(const struct command *command, struct flag flags[MAX_FLAGS])
+{
+    size_t count = 0;
+    for (const struct flag *own = command->flags; own && own->name; own++)
+        flags[count++] = *own;
+    const struct gcnsim_option_info *shared;
+    for (size_t i = 0; (shared = gcnsim_option_at(i)); i++)
+        if (shared->group & command->option_groups)
+            flags[count++] = (struct flag){shared->name, shared->value, shared->help, 0};
+    flags[count++] = (struct flag){"help", NULL, "show this help", 'h'};
+    assert(count <= MAX_FLAGS);
+    return count;
+}
+
+/* A flag's code is its letter, or this plus its place in the list. */
+enum { FIRST_LONG_CODE = 256 };
+
+struct getopt_tables {
+    struct option longs[MAX_FLAGS + 1];
+    char shorts[2 * MAX_FLAGS + 2];
+};
+
+static struct getopt_tables getopt_tables_of(const struct command *command)
+{
+    struct flag flags[MAX_FLAGS];
+    const size_t count = command_flags(command, flags);
+    struct getopt_tables tables = {.shorts = ":"};
+    char *next = tables.shorts + 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct flag *flag = &flags[i];
+        tables.longs[i] = (struct option){
+            .name = flag->name,
+            .has_arg = flag->value ? required_argument : no_argument,
+            .val = flag->letter ? flag->letter : FIRST_LONG_CODE + (int)i,
+        };
+        if (flag->letter)
+            *next++ = flag->letter;
+        if (flag->letter && flag->value)
+            *next++ = ':';
+    }
+    return tables;
+}
+
+static bool is_shared(const struct command *command, const char *name)
+{
+    const struct gcnsim_option_info *shared;
+    for (size_t i = 0; (shared = gcnsim_option_at(i)); i++)
+        if (strcmp(shared->name, name) == 0)
+            return shared->group & command->option_groups;
+    return false;
+}
+
+static enum gcnsim_status refuse_option(const struct command *command, int code, const char *word)
+{
+    if (code == ':')
+        return print_failure(GCNSIM_BAD_INPUT, "%s needs a value", word);
+    /* Inside a run of letters, getopt has not yet moved on to the word. */
+    const char letter[] = {'-', (char)optopt, '\0'};
+    const bool is_letter = optopt > 0 && optopt < FIRST_LONG_CODE && strncmp(word, "--", 2) != 0;
+    return print_failure(GCNSIM_BAD_INPUT, "%s has no option %s; see 'gcnsim %s --help'",
+                         command->name, is_letter ? letter : word, command->name);
+}
+
+/* Fills an invocation that has its command and options. The caller frees its flags. */
+static enum gcnsim_status parse(struct invocation *invocation, int argc, char **argv)
+{
+    const struct command *command = invocation->command;
+    const struct getopt_tables tables = getopt_tables_of(command);
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL)) != -1;) {
+        if (code == ':' || code == '?')
+            return refuse_option(command, code, argv[optind - 1]);
+        const struct option *option = tables.longs;
+        while (option->val != code)
+            option++;
+
+        struct gcnsim_error error;
+        if (is_shared(command, option->name)) {
+            if (!gcnsim_options_set(invocation->options, option->name, optarg, &error))
+                return print_error(&error);
+            continue;
+        }
+        struct given_flag *flags =
+            reallocarray(invocation->flags, (size_t)invocation->flag_count + 1, sizeof *flags);
+        if (!flags)
+            return print_failure(GCNSIM_BAD_INPUT, "out of memory");
+        flags[invocation->flag_count++] = (struct given_flag){option->name, optarg ? optarg : ""};
+        invocation->flags = flags;
+    }
+    invocation->operands = argv + optind;
+    invocation->operand_count = argc - optind;
+    return GCNSIM_OK;
+}
+
+static enum gcnsim_status run_parsed(const struct invocation *invocation)
+{
+    const struct command *command = invocation->command;
+    if (flag_value(invocation, "help")) {
+        print_command_help(command);
+        return GCNSIM_OK;
+    }
+    if (invocation->operand_count < command->min_operands)
+        return print_failure(GCNSIM_BAD_INPUT, "%s needs %s; see 'gcnsim %s --help'", command->name,
+                             command->operands, command->name);
+    if (invocation->operand_count > command->max_operands)
+        return print_failure(GCNSIM_BAD_INPUT, "%s takes %s, so '%s' is one too many",
+                             command->name, command->operands,
+                             invocation->operands[command->max_operands]);
+    return command->run(invocation);
+}
+
+enum gcnsim_status command_main(const struct command *command, int argc, char **argv)
+{
+    struct gcnsim_error error;
+    struct invocation invocation = {.command = command, .options = gcnsim_options_create(&error)};
+    if (!invocation.options)
+        return print_error(&error);
+    enum gcnsim_status status = parse(&invocation, argc, argv);
+    if (status == GCNSIM_OK)
+        status = run_parsed(&invocation);
+    free(invocation.flags);
+    gcnsim_options_destroy(invocation.options);
+    return status;
+}
+
+static enum gcnsim_status apply_text(struct gcnsim_options *options, const char *text)
+{
+    static const struct command shared_only = {.name = "run", .option_groups = ALL_OPTIONS};
+    wordexp_t words = {.we_offs = 1}; /* getopt skips the first word */
+    if (wordexp(text, &words, WRDE_NOCMD | WRDE_DOOFFS) != 0)
+        return print_failure(GCNSIM_BAD_INPUT, "cannot split '%s' into options: check its quotes",
+                             text);
+    struct invocation parsed = {.command = &shared_only, .options = options};
+    enum gcnsim_status status = parse(&parsed, (int)words.we_wordc + 1, words.we_wordv);
+    if (status == GCNSIM_OK && (parsed.operand_count || parsed.flag_count))
+        status = print_failure(GCNSIM_BAD_INPUT,
+                               "expected only options such as '--kill demote', not '%s'", text);
+    free(parsed.flags);
+    wordfree(&words);
+    return status;
+}
+
+struct gcnsim_options *options_with(const struct gcnsim_options *base, const char *text,
+                                    enum gcnsim_status *status)
+{
+    struct gcnsim_error error;
+    struct gcnsim_options *options = gcnsim_options_copy(base, &error);
+    *status = options ? apply_text(options, text) : print_error(&error);
+    if (*status == GCNSIM_OK)
+        return options;
+    gcnsim_options_destroy(options);
+    return NULL;
+}
+
+const char *flag_value_at(const struct invocation *invocation, const char *name, int index)
+{
+    for (int i = 0; i < invocation->flag_count; i++)
+        if (strcmp(invocation->flags[i].name, name) == 0 && index-- == 0)
+            return invocation->flags[i].value;
+    return NULL;
+}
+
+const char *flag_value(const struct invocation *invocation, const char *name)
+{
+    for (int i = invocation->flag_count - 1; i >= 0; i--)
+        if (strcmp(invocation->flags[i].name, name) == 0)
+            return invocation->flags[i].value;
+    return NULL;
+}
+
+/* Reads a decimal or 0x number, and returns what follows it; null if there is none. */
+static const char *scan_number(const char *text, uint64_t *number)
+{
+    char *end;
+    text += strspn(text, " ");
+    errno = 0;
+    *number = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    return isdigit((unsigned char)text[0]) && errno == 0 ? end : NULL;
+}
+
+bool flag_number(const struct invocation *invocation, const char *name, uint64_t low, uint64_t high,
+                 uint64_t *number)
+{
+    const char *text = flag_value(invocation, name);
+    if (!text)
+        return true;
+    const char *rest = scan_number(text, number);
+    if (rest && !*rest && *number >= low && *number <= high)
+        return true;
+    print_failure(GCNSIM_BAD_INPUT, "--%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                  name, low, high, text);
+    return false;
+}
+
+bool flag_pixel(const struct invocation *invocation, const char *name, uint32_t *x, uint32_t *y)
+{
+    const char *text = flag_value(invocation, name);
+    if (!text)
+        return true;
+    uint64_t column, row = 0;
+    const char *rest = scan_number(text, &column);
+    rest = rest && *rest == ',' ? scan_number(rest + 1, &row) : NULL;
+    if (!rest || *rest || column > UINT32_MAX || row > UINT32_MAX) {
+        print_failure(GCNSIM_BAD_INPUT, "--%s takes X,Y, as in 3,0, not '%s'", name, text);
+        return false;
+    }
+    *x = (uint32_t)column;
+    *y = (uint32_t)row;
+    return true;
+}

@@ -1,0 +1,46 @@
+/* gcnsim help: the list of commands, or one command's page. */
+#include <stdio.h>
+
+#include "cli/command_help.h"
+#include "cli/commands.h"
+
+static void print_program_help(void)
+{
+    enum { SUMMARY_COLUMN = 12 };
+    puts("Usage: gcnsim COMMAND [OPTION...] FILE...\n\n"
+         "Compiles shaders to AMD GCN machine code, runs that code on a simulated GPU,\n"
+         "and says why a pixel came out wrong.\n\nCommands:");
+    for (const struct command *const *command = commands; *command; command++) {
+        printf("  %-*s", SUMMARY_COLUMN - 2, (*command)->name);
+        print_wrapped((*command)->summary, SUMMARY_COLUMN);
+    }
+    puts("\nExamples:");
+    for (const struct command *const *command = commands; *command; command++)
+        printf("  gcnsim %s\n", (*command)->examples[0].arguments);
+    puts("\nExit status: 0 fine; 1 a failed expectation, a finding or a difference; 2 bad\n"
+         "input; 3 valid but unsupported; 4 the simulated GPU hung or faulted.\n\n"
+         "'gcnsim COMMAND --help' gives a command's options, 'gcnsim --version' the version.");
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    if (invocation->operand_count == 0) {
+        print_program_help();
+        return GCNSIM_OK;
+    }
+    const struct command *command = command_named(invocation->operands[0]);
+    if (!command)
+        return GCNSIM_BAD_INPUT;
+    print_command_help(command);
+    return GCNSIM_OK;
+}
+
+const struct command help_command = {
+    .name = "help",
+    .operands = "[COMMAND]",
+    .max_operands = 1,
+    .summary = "Describe the program or a command",
+    .description = "Lists the commands, or describes one with its options and examples.",
+    .examples = (const struct example[]){{"help run", "The same as 'gcnsim run --help'."}, {0}},
+    .run = run,
+};

@@ -1,0 +1,53 @@
+/* Messages and JSON lines. */
+#include "cli/output.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum gcnsim_status print_failure(enum gcnsim_status status, const char *format, ...)
+{
+    fflush(stdout); /* keeps the order when both streams go to one log */
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("gcnsim: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return status;
+}
+
+enum gcnsim_status print_error(const struct gcnsim_error *error)
+{
+    return print_failure(error->status, "%s", error->message);
+}
+
+void print_json(json_t *object)
+{
+    /* Nine digits hold any 32-bit float exactly. */
+    json_dumpf(object, stdout, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(object);
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (ascii) {
+        for (char *byte = ascii; *byte; byte++)
+            *byte = *byte & 0x80 ? '?' : *byte;
+        string = json_string(ascii);
+        free(ascii);
+    }
+    return string;
+}
+
+enum gcnsim_status worst_status(enum gcnsim_status a, enum gcnsim_status b)
+{
+    static const int severity[] = {
+        [GCNSIM_OK] = 0,        [GCNSIM_UNSUPPORTED] = 1, [GCNSIM_FAILED] = 2,
+        [GCNSIM_BAD_INPUT] = 3, [GCNSIM_GPU_FAULT] = 4,
+    };
+    return severity[a] >= severity[b] ? a : b;
+}

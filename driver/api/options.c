@@ -1,0 +1,76 @@
+/* The public handle around struct options. */
+#include "driver/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/api/api.h"
+
+struct gcnsim_options {
+    struct diag diag;
+    struct arena arena;
+    struct options options;
+};
+
+struct options options_of(const struct gcnsim_options *handle)
+{
+    return handle ? handle->options : options_default();
+}
+
+struct gcnsim_options *gcnsim_options_create(struct gcnsim_error *error)
+{
+    struct gcnsim_options *handle = api_new_handle(sizeof *handle, error);
+    if (handle) {
+        handle->arena.diag = &handle->diag;
+        handle->options = options_default();
+    }
+    return handle;
+}
+
+struct gcnsim_options *gcnsim_options_copy(const struct gcnsim_options *options,
+                                           struct gcnsim_error *error)
+{
+    struct gcnsim_options *copy = gcnsim_options_create(error);
+    if (!copy)
+        return NULL;
+    FOR_EACH (set, options->options.history) {
+        if (!gcnsim_options_set(copy, set->name, set->value, error)) {
+            gcnsim_options_destroy(copy);
+            return NULL;
+        }
+    }
+    return copy;
+}
+
+void gcnsim_options_destroy(struct gcnsim_options *options)
+{
+    if (options)
+        arena_release(&options->arena);
+    free(options);
+}
+
+struct request {
+    struct gcnsim_options *handle;
+    const char *name, *value;
+};
+
+static void set(void *context)
+{
+    const struct request *request = context;
+    options_set(&request->handle->arena, &request->handle->options, request->name, request->value);
+}
+
+bool gcnsim_options_set(struct gcnsim_options *options, const char *name, const char *value,
+                        struct gcnsim_error *error)
+{
+    return api_guard(&options->diag, set, &(struct request){options, name, value}, error);
+}
+
+const char *gcnsim_options_get(const struct gcnsim_options *options, const char *name)
+{
+    const char *value = NULL;
+    FOR_EACH (set, options->options.history)
+        if (strcmp(set->name, name) == 0)
+            value = set->value;
+    return value;
+}

@@ -1,0 +1,47 @@
+/* Everything a user can choose about compiling and running, and the table that sets it by name.
+ * A new option is a field here, and a row with a setter in options.c. */
+#ifndef GCNSIM_DRIVER_OPTIONS_H
+#define GCNSIM_DRIVER_OPTIONS_H
+
+#include "base/array.h"
+#include "base/simd_path.h"
+#include "gcnsim/options.h"
+#include "isa/target.h"
+
+enum engine_kind { ENGINE_FAST, ENGINE_CYCLE, ENGINE_SPIRV, ENGINE_VULKAN, ENGINE_COUNT };
+
+struct named_value {
+    const char *name, *value;
+};
+
+struct options {
+    const struct gcn_target *target;
+
+    bool kill_demotes;
+    bool never_dummy_export;
+    bool assume_no_nan;
+    ARRAY(const char *) disabled_passes;
+
+    enum simd_path simd_path;
+    uint64_t instruction_budget; /* per wave */
+
+    enum engine_kind engine;
+    uint32_t threads;                       /* 0 for one per processor */
+    const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
+    ARRAY(struct named_value) replacements; /* a shader's name, and a file */
+
+    ARRAY(struct named_value) history; /* all that was set, in order */
+};
+
+struct options options_default(void);
+
+/* Throws for an unknown name or a bad value. */
+void options_set(struct arena *arena, struct options *options, const char *name, const char *value);
+
+/* A copy that shares no memory with the original. */
+struct options options_copy(struct arena *arena, const struct options *options);
+
+/* What a public handle holds; the defaults for null. */
+struct options options_of(const struct gcnsim_options *handle);
+
+#endif

@@ -1,0 +1,11 @@
+/* libgcnsim: compiles shaders to AMD GCN machine code, and runs that code on a simulated GPU.
+ *
+ * The library never prints, exits or keeps global state. A call that can fail takes a
+ * struct gcnsim_error last, and returns false or null. One thread uses a handle at a time. */
+#ifndef GCNSIM_H
+#define GCNSIM_H
+
+#include "gcnsim/core.h"
+#include "gcnsim/options.h"
+
+#endif
