@@ -1,0 +1,121 @@
+/* The simulated GPU, as a driver sees it: it takes code bytes, register values and memory.
+ *
+ * As on hardware, commands are queued. Their arguments are copied, but the memory that they use
+ * must be neither read, changed nor released until gpu_finish() returns. Each command sees the
+ * results of those before it. A failure is recorded in the diag, never thrown, and may belong to
+ * an earlier command; gpu_fault_of() says which. It drops all queued work. */
+#ifndef GCNSIM_SIM_GPU_H
+#define GCNSIM_SIM_GPU_H
+
+#include "base/simd_path.h"
+#include "sim/memory/memory.h"
+#include "sim/pipeline/state.h"
+
+struct gpu;
+struct gpu_shader;
+
+struct gpu_config {
+    const struct gcn_target *target;
+    struct gpu_memory *memory; /* outlives the GPU, which adds no blocks to it */
+    uint32_t threads;          /* 0 for one per processor */
+    enum simd_path simd_path;
+    uint64_t max_instructions; /* a wave that runs more has hung; 0 for the default */
+};
+
+/* Null on failure. It runs the fast engine; sim/pipeline/hooks.h puts others in its place. */
+struct gpu *gpu_create(const struct gpu_config *config, struct diag *diag);
+void gpu_destroy(struct gpu *gpu);
+
+struct gpu_shader_info {
+    enum shader_stage stage;
+    uint64_t address;    /* of the first instruction */
+    uint32_t code_bytes; /* instructions alone */
+    struct shader_registers registers;
+
+    /* For messages and hooks alone. Any may be null; they must outlive the GPU. */
+    const char *name, *source_name;
+    const struct line_entry *lines;
+    uint32_t line_count;
+    const void *tag;
+};
+
+/* Decodes the code once, for any number of commands. The GPU owns the result; null on failure. */
+const struct gpu_shader *gpu_load_shader(struct gpu *gpu, struct diag *diag,
+                                         const struct gpu_shader_info *info);
+
+/* How large a scratch buffer these registers need; 0 for none. */
+uint64_t gpu_scratch_bytes(const struct gpu *gpu, const struct shader_registers *registers);
+
+struct stage_binding {
+    const struct gpu_shader *shader;
+    uint32_t user_sgprs[MAX_USER_SGPRS];
+};
+
+/* The vertex index in v0 is `first_vertex` plus the position in the draw or the index read there.
+ * The instance VGPR counts from 0: the shader adds the first instance from a user SGPR. */
+struct gpu_draw {
+    uint32_t id; /* the driver's number for this command, by which faults and hooks name it */
+    struct stage_binding vertex, fragment; /* the fragment shader may be null */
+    struct graphics_state state;
+
+    enum topology topology;
+    uint32_t count, instances;
+    uint32_t first_vertex;
+
+    uint32_t index_bytes;   /* 1, 2 or 4; 0 for no indices */
+    uint64_t index_address; /* of the first; those past the end of its block read as 0 */
+    bool primitive_restart;
+};
+
+struct gpu_dispatch {
+    uint32_t id;
+    struct stage_binding compute;
+    uint32_t workgroups[3];
+};
+
+struct gpu_clear {
+    struct framebuffer framebuffer;
+    uint32_t color_targets;                /* a bit for each to clear */
+    uint32_t colors[MAX_COLOR_TARGETS][4]; /* R, G, B, A: integers, or the bits of floats */
+    bool clears_depth, clears_stencil;
+    float depth;
+    uint8_t stencil;
+};
+
+/* Averages the samples, or takes the first of an integer surface. The formats may differ. */
+struct gpu_resolve {
+    struct surface source, destination;
+    uint32_t width, height, samples;
+};
+
+bool gpu_clear(struct gpu *gpu, struct diag *diag, const struct gpu_clear *clear);
+bool gpu_draw(struct gpu *gpu, struct diag *diag, const struct gpu_draw *draw);
+bool gpu_dispatch(struct gpu *gpu, struct diag *diag, const struct gpu_dispatch *dispatch);
+bool gpu_resolve(struct gpu *gpu, struct diag *diag, const struct gpu_resolve *resolve);
+bool gpu_finish(struct gpu *gpu, struct diag *diag);
+
+/* Names a wave, whatever the engine and the number of threads. */
+struct wave_id {
+    uint32_t command; /* the id of its draw or dispatch */
+    enum shader_stage stage;
+    uint32_t group;  /* its run of primitives, its screen tile or its workgroup */
+    uint32_t number; /* within the group, from 0 */
+};
+
+/* The wave behind the last STATUS_GPU_FAULT; null if there was none. */
+const struct wave_id *gpu_fault_of(const struct gpu *gpu);
+
+/* Totals for the finished commands. They do not depend on the number of threads. */
+struct gpu_counters {
+    uint64_t wave_instructions;
+    uint64_t waves[STAGE_COUNT];
+    uint64_t primitives;    /* assembled */
+    uint64_t quads;         /* launched */
+    uint64_t live_lanes;    /* of pixel waves at launch; the rest of those quads are helpers */
+    uint64_t early_rejects; /* covered pixels that failed the early depth or stencil test */
+};
+
+struct gpu_counters gpu_counters_of(const struct gpu *gpu);
+void gpu_reset_counters(struct gpu *gpu);
+
+#endif
