@@ -1,0 +1,52 @@
+/* What a compile is told besides the SPIR-V: the user's choices, and the pipeline's state. */
+#ifndef GCNSIM_COMPILER_OPTIONS_H
+#define GCNSIM_COMPILER_OPTIONS_H
+
+#include "base/text.h"
+#include "compiler/source/source.h"
+#include "isa/formats.h"
+
+struct specialisation {
+    uint32_t id;
+    uint64_t value; /* the constant's bits */
+};
+
+struct stage_source {
+    struct spirv_binary spirv;
+    ARRAY(struct specialisation) specialisations;
+};
+
+struct compile_options {
+    const struct gcn_target *target;
+    bool kill_demotes;
+    bool assume_no_nan;
+    bool never_dummy_export;
+
+    ARRAY(const char *) disabled_passes; /* "all" stands for every optional one */
+    bool validate;                       /* after each pass */
+    const char *dump_after;              /* a pass, "all", or null */
+    struct text *dump;
+};
+
+struct color_target {
+    struct texel_format format; /* DATA_FORMAT_INVALID where nothing is attached */
+    bool blend_reads_alpha;
+};
+
+/* All zero: no attachments, one sample, triangles, and the first vertex provokes. */
+struct pipeline_state {
+    bool color_targets_unknown; /* the fragment shader is left for an epilogue to finish */
+    struct color_target color_targets[MAX_COLOR_TARGETS];
+    bool dual_source_blend;
+    bool alpha_to_coverage;
+    uint32_t samples; /* 0 counts as 1 */
+    bool sample_shading;
+    bool last_vertex_provokes;
+    bool draws_points;
+    uint32_t instance_rate_inputs; /* a bit for each location */
+};
+
+/* Whether the user has left this optional pass or optimisation on. */
+bool pass_is_enabled(const struct compile_options *options, const char *name);
+
+#endif
