@@ -19,7 +19,7 @@ struct shader_source {
     enum source_language language;
     enum shader_stage stage; /* STAGE_COUNT lets a SPIR-V module say */
     const char *entry_point; /* null for "main", or else the module's only one of that stage */
-    const char *target_env;  /* "spv1.3", "vulkan1.2"...; null for the oldest that works */
+    const char *target_env;  /* "spv1.3", "vulkan1.2"...; null for one that works */
 };
 
 /* A validated module, in the host's byte order. */

@@ -1,0 +1,196 @@
+/* GLSL and HLSL to SPIR-V, through glslang's C interface. GLSL is left unoptimised; HLSL needs
+ * glslang's legalising passes to be valid for Vulkan. */
+#include <ctype.h>
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/Public/resource_limits_c.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "compiler/source/steps.h"
+
+enum { ERRORS_SHOWN = 5 };
+
+static const glslang_stage_t glslang_stages[STAGE_COUNT] = {
+    [STAGE_VERTEX] = GLSLANG_STAGE_VERTEX,
+    [STAGE_FRAGMENT] = GLSLANG_STAGE_FRAGMENT,
+    [STAGE_COMPUTE] = GLSLANG_STAGE_COMPUTE,
+};
+
+/* The first Vulkan that takes each version of SPIR-V. */
+static const glslang_target_client_version_t vulkan_versions[] = {
+    GLSLANG_TARGET_VULKAN_1_0, GLSLANG_TARGET_VULKAN_1_1, GLSLANG_TARGET_VULKAN_1_1,
+    GLSLANG_TARGET_VULKAN_1_1, GLSLANG_TARGET_VULKAN_1_1, GLSLANG_TARGET_VULKAN_1_2,
+    GLSLANG_TARGET_VULKAN_1_3,
+};
+
+struct job {
+    struct arena *arena;
+    const struct shader_source *source;
+    glslang_input_t input;
+    const char *preamble;
+    glslang_shader_t *shader;
+    glslang_program_t *program;
+    bool has_barycentrics;
+    spirv_words module;
+};
+
+/* Never finalised: glslang takes far longer to build its tables of built-ins than to compile a
+ * shader, and finalising would throw them away. */
+static void start_glslang(void)
+{
+    glslang_initialize_process();
+}
+
+/* Turns "ERROR: 0:12: why" into "name:12: why", with the line counted in the user's file. */
+static void append_error(struct text *text, const struct shader_source *source, const char *error,
+                         size_t length)
+{
+    while (length && isspace((unsigned char)error[length - 1]))
+        length--;
+    const char *end = error + length, *colon = memchr(error, ':', length);
+    char *rest = NULL;
+    unsigned long line = colon ? strtoul(colon + 1, &rest, 10) : 0;
+    text_printf(text, "%s%s", text->length ? "\n" : "", source->name);
+    if (line && rest + 2 <= end && *rest == ':') {
+        text_printf(text, ":%lu", line + source_line_offset(source));
+        error = rest + 2;
+    } else if (source->first_line) {
+        text_printf(text, ":%u", source->first_line);
+    }
+    if (strncmp(error, "'' : ", 5) == 0)
+        error += 5 + strspn(error + 5, " ");
+    text_printf(text, ": %.*s", (int)(error < end ? end - error : 0), error);
+}
+
+static _Noreturn void reject(const struct job *job, const char *log)
+{
+    static const char mark[] = "ERROR: ";
+    struct text text = {.arena = job->arena};
+    uint32_t shown = 0;
+    for (const char *at = log; shown < ERRORS_SHOWN && (at = strstr(at, mark));) {
+        at += sizeof mark - 1;
+        size_t length = strcspn(at, "\n");
+        if (memmem(at, length, "compilation ", 12))
+            continue; /* "compilation terminated", and the count of errors */
+        append_error(&text, job->source, at, length);
+        shown++;
+    }
+    if (!shown)
+        append_error(&text, job->source, log, strlen(log));
+    bool lacks_extension = strstr(text.chars, "extension not supported") != NULL;
+    diag_throw(job->arena->diag, lacks_extension ? STATUS_UNSUPPORTED : STATUS_BAD_INPUT, "%s",
+               text.chars);
+}
+
+static void preprocess(struct job *job)
+{
+    job->shader = glslang_shader_create(&job->input);
+    glslang_shader_set_preamble(job->shader, job->preamble);
+    if (job->source->language == SOURCE_HLSL)
+        glslang_shader_set_options(job->shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS |
+                                                    GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
+    if (!glslang_shader_preprocess(job->shader, &job->input))
+        reject(job, glslang_shader_get_info_log(job->shader));
+}
+
+static void run_glslang(void *context)
+{
+    struct job *job = context;
+    bool is_hlsl = job->source->language == SOURCE_HLSL;
+    preprocess(job);
+    const char *preprocessed = glslang_shader_get_preprocessed_code(job->shader);
+    job->has_barycentrics = is_hlsl && hlsl_uses_barycentrics(preprocessed);
+    if (job->has_barycentrics) {
+        job->input.code = hlsl_mark_barycentrics(job->arena, preprocessed);
+        if (job->input.target_language_version < GLSLANG_TARGET_SPV_1_3) { /* for the marks */
+            job->input.target_language_version = GLSLANG_TARGET_SPV_1_3;
+            job->input.client_version = GLSLANG_TARGET_VULKAN_1_1;
+        }
+        glslang_shader_delete(job->shader);
+        preprocess(job);
+    }
+    if (!glslang_shader_parse(job->shader, &job->input))
+        reject(job, glslang_shader_get_info_log(job->shader));
+
+    job->program = glslang_program_create();
+    glslang_program_add_shader(job->program, job->shader);
+    if (!glslang_program_link(job->program, (int)job->input.messages) ||
+        (is_hlsl && !glslang_program_map_io(job->program)))
+        reject(job, glslang_program_get_info_log(job->program));
+    if (strstr(glslang_program_get_info_log(job->program), "Entry point not found"))
+        reject(job, arena_printf(job->arena, "there is no function '%s'",
+                                 job->source->entry_point ? job->source->entry_point : "main"));
+
+    glslang_spv_options_t options = {.generate_debug_info = true, .disable_optimizer = !is_hlsl};
+    glslang_program_set_source_file(job->program, job->input.stage, job->source->name);
+    glslang_program_SPIRV_generate_with_options(job->program, job->input.stage, &options);
+    spirv_append(job->arena, &job->module, glslang_program_SPIRV_get_ptr(job->program),
+                 glslang_program_SPIRV_get_size(job->program));
+}
+
+/* Blanks each `what`, and with `whole_line` the rest of its line, keeping all else in place. */
+static void blank_out(char *text, const char *what, bool whole_line)
+{
+    for (char *at = text; (at = strstr(at, what));) {
+        char *start = at, *end = at + (whole_line ? strcspn(at, "\n") : strlen(what));
+        while (whole_line && start > text && start[-1] != '\n')
+            start--;
+        if (!whole_line || start[strspn(start, " \t")] == '#')
+            memset(start, ' ', (size_t)(end - start));
+        at = end;
+    }
+}
+
+/* Debian's glslang predates this extension. It asks for what GCN code does anyway. */
+static const char *without_maximal_reconvergence(struct arena *arena, const char *text)
+{
+    char *copy = arena_string(arena, text);
+    blank_out(copy, "GL_EXT_maximal_reconvergence", true);
+    blank_out(copy, "[[maximally_reconverges]]", false);
+    return copy;
+}
+
+spirv_words source_compile(struct arena *arena, const struct shader_source *source,
+                           const char *text, uint32_t minor)
+{
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start_glslang);
+
+    bool is_hlsl = source->language == SOURCE_HLSL;
+    int messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT;
+    if (is_hlsl)
+        messages |= GLSLANG_MSG_READ_HLSL_BIT | GLSLANG_MSG_HLSL_OFFSETS_BIT |
+                    GLSLANG_MSG_HLSL_LEGALIZATION_BIT;
+    struct job job = {.arena = arena, .source = source, .preamble = ""};
+    job.input = (glslang_input_t){
+        .language = is_hlsl ? GLSLANG_SOURCE_HLSL : GLSLANG_SOURCE_GLSL,
+        .stage = glslang_stages[source->stage],
+        .client = GLSLANG_CLIENT_VULKAN,
+        .client_version = vulkan_versions[minor],
+        .target_language = GLSLANG_TARGET_SPV,
+        .target_language_version = (glslang_target_language_version_t)spirv_version(minor),
+        .code = is_hlsl ? text : without_maximal_reconvergence(arena, text),
+        .default_version = is_hlsl ? 100 : 450,
+        .default_profile = GLSLANG_NO_PROFILE,
+        .messages = (glslang_messages_t)messages,
+        .resource = glslang_default_resource(),
+    };
+    /* The C interface cannot name an entry point. */
+    if (source->entry_point && strcmp(source->entry_point, "main") != 0)
+        job.preamble = arena_printf(arena, "#define %s main\n", source->entry_point);
+
+    bool compiled = diag_guard(arena->diag, run_glslang, &job);
+    if (job.program)
+        glslang_program_delete(job.program);
+    if (job.shader)
+        glslang_shader_delete(job.shader);
+    if (!compiled)
+        diag_rethrow(arena->diag);
+
+    FOR_EACH_SPIRV (inst, job.module.items, job.module.count)
+        if (spirv_opcode(inst) == SpvOpLine && inst[2])
+            inst[2] += source_line_offset(source);
+    return job.has_barycentrics ? hlsl_supply_barycentrics(arena, source, job.module) : job.module;
+}
