@@ -121,6 +121,7 @@ struct mir_program {
     uint32_t scratch_bytes; /* per lane */
     struct mir_operand scratch_descriptor, scratch_offset;
 
+    bool lowered; /* operands are in each mir_inst's `gcn`, with their hardware registers */
     struct mir_statistics statistics;
 };
 
@@ -199,6 +200,7 @@ void mir_schedule(struct mir_program *program); /* optional */
 void mir_allocate_registers(struct mir_program *program, bool coalesce);
 void mir_lower(struct mir_program *program);
 void mir_tidy_branches(struct mir_program *program); /* optional */
+void mir_bridge_far_branches(struct mir_program *program);
 void mir_insert_waits(struct mir_program *program);
 void mir_insert_hazard_cures(struct mir_program *program);
 

@@ -1,0 +1,206 @@
+#include "compiler/machine/coalesce.h"
+
+#include "base/bits.h"
+
+/* Tuples that overlap only in part make a wider bundle, and wide bundles are hard to place. */
+enum { WIDEST_OVERLAP = 6 };
+
+struct coalescer {
+    const struct units *units;
+    struct arena *arena;
+    struct bundles *bundles;
+};
+
+/* A proposed merge: the guest's first slot lies `shift` slots after the host's. */
+struct overlay {
+    struct bundle *host, *guest;
+    int32_t shift;
+};
+
+static uint32_t alignment_of(const struct mir_register *reg)
+{
+    if (reg->file != MIR_SGPR || reg->dwords == 1)
+        return 1;
+    return reg->dwords == 2 ? 2 : 4;
+}
+
+struct bundles make_bundles(const struct mir_program *program, const struct liveness *liveness,
+                            struct arena *arena)
+{
+    const uint32_t count = program->registers.count;
+    const struct bundles bundles = {NEW_ARRAY(arena, struct bundle, count),
+                                    NEW_ARRAY(arena, struct membership, count)};
+    for (uint32_t r = 0; r < count; r++) {
+        const struct mir_register *reg = &program->registers.items[r];
+        bundles.all[r] = (struct bundle){
+            .file = reg->file,
+            .width = reg->dwords,
+            .slots = &liveness->ranges[liveness->units.first[r]],
+            .alignment = alignment_of(reg),
+            .fixed = r < MIR_FIXED_REGISTERS,
+            .members = 1,
+            .first_member = r,
+        };
+        bundles.of[r].bundle = &bundles.all[r];
+    }
+    return bundles;
+}
+
+static const struct live_range *slot_of(const struct coalescer *coalescer, uint32_t unit)
+{
+    const uint32_t reg = coalescer->units->register_of[unit];
+    const struct membership *member = &coalescer->bundles->of[reg];
+    return &member->bundle->slots[member->slot + unit - coalescer->units->first[reg]];
+}
+
+/* Whether a write of `writer` gives it a new value while `other` is live (Chaitin's rule). */
+static bool overwrites(const struct coalescer *coalescer, const struct live_range *writer,
+                       const struct live_range *other)
+{
+    for (uint32_t i = 0; i < writer->definition_count; i++) {
+        const struct definition *write = &writer->definitions[i];
+        if (!is_live_at(other, write->position) && !is_live_at(other, write->position | 1))
+            continue;
+        const struct live_range *source =
+            write->copied_unit == NO_UNIT ? NULL : slot_of(coalescer, write->copied_unit);
+        if (source != other && source != writer)
+            return true;
+    }
+    return false;
+}
+
+static bool can_overlay(const struct coalescer *coalescer, struct overlay overlay)
+{
+    const struct bundle *host = overlay.host, *guest = overlay.guest;
+    const uint32_t shift = (uint32_t)overlay.shift;
+    const uint32_t width = MAX(host->width, shift + guest->width);
+    if (host->file != guest->file || (guest->fixed && (host->fixed || shift)))
+        return false;
+    const uint32_t widest = host->fixed ? host->width : guest->width;
+    if (width >
+        (host->fixed || guest->fixed ? widest : MAX(MAX(host->width, widest), WIDEST_OVERLAP)))
+        return false;
+    if ((host->phase + shift - guest->phase) % MIN(host->alignment, guest->alignment))
+        return false;
+    /* A fixed bundle cannot move to suit a stricter alignment. */
+    if ((host->fixed && (shift - guest->phase) % guest->alignment) || (guest->fixed && host->phase))
+        return false;
+
+    for (uint32_t slot = shift; slot < MIN(host->width, shift + guest->width); slot++) {
+        const struct live_range *ours = &host->slots[slot], *theirs = &guest->slots[slot - shift];
+        if (overwrites(coalescer, ours, theirs) || overwrites(coalescer, theirs, ours))
+            return false;
+    }
+    return true;
+}
+
+static struct live_range unite_ranges(struct arena *arena, struct live_range a, struct live_range b)
+{
+    if (!a.segment_count || !b.segment_count)
+        return a.segment_count ? a : b;
+
+    struct segment *segments = NEW_ARRAY(arena, struct segment, a.segment_count + b.segment_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0, j = 0; i < a.segment_count || j < b.segment_count;) {
+        const bool from_a = j == b.segment_count ||
+                            (i < a.segment_count && a.segments[i].start < b.segments[j].start);
+        const struct segment next = from_a ? a.segments[i++] : b.segments[j++];
+        if (count && segments[count - 1].end >= next.start)
+            segments[count - 1].end = MAX(segments[count - 1].end, next.end);
+        else
+            segments[count++] = next;
+    }
+
+    const uint32_t writes = a.definition_count + b.definition_count;
+    struct definition *definitions = NEW_ARRAY(arena, struct definition, writes);
+    for (uint32_t i = 0; i < writes; i++)
+        definitions[i] =
+            i < a.definition_count ? a.definitions[i] : b.definitions[i - a.definition_count];
+    return (struct live_range){segments, definitions, count, writes};
+}
+
+static void adopt_members(struct bundles *bundles, struct overlay overlay)
+{
+    struct bundle *host = overlay.host, *guest = overlay.guest;
+    for (; guest->members; guest->members--, host->members++) {
+        const uint32_t reg = guest->first_member;
+        struct membership *member = &bundles->of[reg];
+        guest->first_member = member->next_member;
+        *member =
+            (struct membership){host, member->slot + (uint32_t)overlay.shift, host->first_member};
+        host->first_member = reg;
+    }
+}
+
+static void merge(struct coalescer *coalescer, struct overlay overlay)
+{
+    struct bundle *host = overlay.host;
+    const struct bundle *guest = overlay.guest;
+    const uint32_t shift = (uint32_t)overlay.shift;
+    const uint32_t width = MAX(host->width, shift + guest->width);
+
+    struct live_range *slots = NEW_ARRAY(coalescer->arena, struct live_range, width);
+    memcpy(slots, host->slots, host->width * sizeof *slots);
+    for (uint32_t i = 0; i < guest->width; i++)
+        slots[shift + i] = unite_ranges(coalescer->arena, slots[shift + i], guest->slots[i]);
+    host->slots = slots;
+    host->width = width;
+    host->fixed |= guest->fixed;
+    if (guest->alignment > host->alignment) {
+        host->alignment = guest->alignment;
+        host->phase = (guest->phase - shift) % guest->alignment;
+    }
+    adopt_members(coalescer->bundles, overlay);
+}
+
+static void coalesce_copy(struct coalescer *coalescer, const struct mir_inst *copy)
+{
+    const struct membership *to = &coalescer->bundles->of[copy->dst[0].value];
+    const struct membership *from = &coalescer->bundles->of[copy->src[0].value];
+    struct overlay overlay = {to->bundle, from->bundle,
+                              (int32_t)(to->slot + copy->dst[0].first) -
+                                  (int32_t)(from->slot + copy->src[0].first)};
+    if (overlay.shift < 0 || (overlay.shift == 0 && overlay.guest->members > overlay.host->members))
+        overlay = (struct overlay){overlay.guest, overlay.host, -overlay.shift};
+    if (overlay.host != overlay.guest && can_overlay(coalescer, overlay))
+        merge(coalescer, overlay);
+}
+
+static void coalesce_block(struct coalescer *coalescer, const struct mir_block *block)
+{
+    FOR_EACH (item, block->insts) {
+        const struct mir_inst *inst = *item;
+        if (inst->kind == MIR_COPY && unit_count(inst->dst[0]) && unit_count(inst->src[0]))
+            coalesce_copy(coalescer, inst);
+    }
+}
+
+/* A merge costs the size of its result. Taking every other run of blocks, then every other one of
+ * the rest, grows a variable that spans the shader by doubling rather than piece by piece. */
+static void coalesce_at_depth(struct coalescer *coalescer, const struct mir_program *program,
+                              uint32_t depth)
+{
+    enum { RUN = 32 };
+    const uint32_t count = program->blocks.count;
+    for (uint32_t stride = RUN; stride - RUN < count; stride *= 2) {
+        for (uint32_t start = stride - RUN; start < count; start += 2 * stride) {
+            for (uint32_t index = start; index < MIN(start + RUN, count); index++) {
+                if (program->blocks.items[index]->loop_depth == depth)
+                    coalesce_block(coalescer, program->blocks.items[index]);
+            }
+        }
+    }
+}
+
+void coalesce_copies(const struct mir_program *program, const struct liveness *liveness,
+                     struct arena *arena, struct bundles *bundles)
+{
+    struct coalescer coalescer = {&liveness->units, arena, bundles};
+    uint32_t deepest = 0;
+    FOR_EACH (block, program->blocks)
+        deepest = MAX(deepest, (*block)->loop_depth);
+
+    /* One merge can rule out another, so the copies that run most often choose first. */
+    for (uint32_t depth = deepest + 1; depth--;)
+        coalesce_at_depth(&coalescer, program, depth);
+}

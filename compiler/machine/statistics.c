@@ -1,0 +1,68 @@
+#include "compiler/machine/statistics.h"
+
+#include "base/bits.h"
+#include "isa/counters.h"
+
+/* A yardstick for comparing two compilations, not a timing model: one GCN wave on its own, with
+ * the latencies that compilers commonly assume. Classes not listed take ISSUE_CYCLES. */
+enum { ISSUE_CYCLES = 4, REMEMBERED = 64 };
+
+static const uint32_t issue_cycles[GCN_COST_COUNT] = {
+    [GCN_COST_SALU_SLOW] = 8,
+    [GCN_COST_TRANSCENDENTAL] = 16,
+    [GCN_COST_QUARTER_RATE] = 16,
+    [GCN_COST_INT64] = 8,
+    [GCN_COST_F64_ADD] = 32,
+    [GCN_COST_F64_MUL] = 64,
+    [GCN_COST_F64_TRANSCENDENTAL] = 64,
+};
+
+static const uint32_t latencies[GCN_COST_COUNT] = {
+    [GCN_COST_SMEM] = 30, [GCN_COST_LDS] = 20, [GCN_COST_VMEM] = 320, [GCN_COST_EXPORT] = 16};
+
+struct clock {
+    uint32_t now;
+    uint32_t issued[GCN_COUNTER_COUNT];
+    uint32_t finishes[GCN_COUNTER_COUNT][REMEMBERED]; /* a ring for each counter */
+};
+
+static void advance(struct clock *clock, const struct gcn_target *target,
+                    const struct gcn_inst *inst)
+{
+    const enum gcn_cost cost = gcn_op_info(inst->op)->cost;
+    const struct gcn_wait wait = gcn_wait_of(target, inst);
+    for (uint32_t counter = 0; cost == GCN_COST_INTERNAL && counter < GCN_COUNTER_COUNT;
+         counter++) {
+        const uint32_t left = wait.counts[counter], issued = clock->issued[counter];
+        if (left < MIN(issued, REMEMBERED))
+            clock->now =
+                MAX(clock->now, clock->finishes[counter][(issued - left - 1) % REMEMBERED]);
+    }
+    clock->now += MAX(issue_cycles[cost], ISSUE_CYCLES);
+    if (latencies[cost]) {
+        const enum gcn_counter counter = gcn_queues[gcn_queue_of(target, inst)].counter;
+        clock->finishes[counter][clock->issued[counter]++ % REMEMBERED] =
+            clock->now + latencies[cost];
+    }
+}
+
+void count_instructions(struct mir_program *program)
+{
+    struct mir_statistics *statistics = &program->statistics;
+    struct clock clock = {0};
+    FOR_EACH (block, program->blocks) {
+        enum gcn_cost previous = GCN_COST_INTERNAL;
+        statistics->instructions += (*block)->insts.count;
+        FOR_EACH (inst, (*block)->insts) {
+            const enum gcn_cost cost = gcn_op_info((*inst)->gcn.op)->cost;
+            statistics->branches += (*inst)->target != NULL;
+            statistics->vmem += cost == GCN_COST_VMEM;
+            statistics->smem += cost == GCN_COST_SMEM;
+            statistics->vmem_clauses += cost == GCN_COST_VMEM && cost != previous;
+            statistics->smem_clauses += cost == GCN_COST_SMEM && cost != previous;
+            previous = cost;
+            advance(&clock, program->target, &(*inst)->gcn);
+        }
+    }
+    statistics->cycles = clock.now;
+}
