@@ -1,0 +1,114 @@
+/* Chooses the handler of each memory instruction, and holds their scalar helpers. */
+#include "base/array.h"
+#include "sim/memory/handlers.h"
+
+/* Memory here is always coherent, so there is no cache to flush or fill. */
+static void do_nothing(struct wave *wave, const struct gcn_inst *inst)
+{
+    (void)wave;
+    (void)inst;
+}
+
+/* Without a clock, time passes at the rate at which GCN issues a wave's instructions. */
+static void read_clock(struct wave *wave, const struct gcn_inst *inst)
+{
+    if (inst->dst[0].index != GCN_NULL)
+        wave_set_sgpr_pair(wave, inst->dst[0].index, 4 * wave->state.instructions);
+}
+
+wave_handler *memory_handler(const struct gcn_target *target, const struct gcn_inst *inst,
+                             enum simd_path path)
+{
+    (void)target;
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    const struct memory_operation *operation = &memory_operations[inst->op];
+    if (inst->op == OP_s_memtime || inst->op == OP_s_memrealtime)
+        return read_clock;
+    if (info->format == GCN_FORMAT_MIMG)
+        return inst->op == OP_image_msaa_load ? NULL : SIMD_SELECT(path, image_access);
+    if (operation->channels)
+        return inst->memory.lds ? NULL : SIMD_SELECT(path, typed_access);
+    if (!operation->bytes) {
+        bool moves_data = info->dst[0] || gcn_op_is(inst->op, GCN_LOAD | GCN_STORE | GCN_ATOMIC);
+        return moves_data ? NULL : do_nothing;
+    }
+    if (info->format == GCN_FORMAT_SMEM)
+        return gcn_op_is(inst->op, GCN_LOAD) ? scalar_load : scalar_update;
+    return inst->memory.lds && operation->bytes > 4 ? NULL : SIMD_SELECT(path, untyped_access);
+}
+
+void stop_on_fault(struct wave *wave, const struct memory_port *port)
+{
+    if (port->faulted)
+        wave_stop(wave, WAVE_FAULTED, "lane %u accessed address 0x%08x, where nothing is mapped",
+                  port->fault_lane, port->fault_address);
+}
+
+const struct texture *texture_of(struct wave *wave, const struct gcn_inst *inst)
+{
+    uint32_t words[IMAGE_DESCRIPTOR_WORDS + SAMPLER_DESCRIPTOR_WORDS] = {0};
+    uint32_t *sampler_words = words + IMAGE_DESCRIPTOR_WORDS;
+    const uint32_t *image_words = &wave->state.sgpr[inst->src[GCN_SRC_RESOURCE].index];
+    memcpy(words, image_words, 4 * sizeof *words);
+    if (!inst->memory.r128)
+        memcpy(words + 4, image_words + 4, 4 * sizeof *words);
+    if (gcn_op_is(inst->op, GCN_SAMPLE))
+        memcpy(sampler_words, &wave->state.sgpr[inst->src[GCN_SRC_SAMPLER].index],
+               SAMPLER_DESCRIPTOR_WORDS * sizeof *words);
+
+    uint32_t hash = (words[0] ^ sampler_words[0] << 8 ^ sampler_words[2]) * 0x9e3779b1;
+    struct cached_texture *cached = &wave->memory_unit->textures[(hash >> 24) % CACHED_TEXTURES];
+    if (cached->target != wave->target || memcmp(cached->words, words, sizeof words) != 0) {
+        struct image_descriptor image = image_descriptor_unpack(wave->target, words);
+        struct sampler_descriptor sampler = sampler_descriptor_unpack(sampler_words);
+        texture_prepare(&cached->texture, &image, &sampler);
+        cached->target = wave->target;
+        memcpy(cached->words, words, sizeof words);
+    }
+    return &cached->texture;
+}
+
+struct image_address image_address_of(const struct gcn_target *target, const struct gcn_inst *inst,
+                                      const struct texture *texture)
+{
+    static const struct image_address by_type[] = {
+        [GCN_DIM_1D] = {1},
+        [GCN_DIM_2D] = {2},
+        [GCN_DIM_3D] = {3},
+        [GCN_DIM_CUBE] = {2, .has_layer = true},
+        [GCN_DIM_1D_ARRAY] = {1, .has_layer = true},
+        [GCN_DIM_2D_ARRAY] = {2, .has_layer = true},
+        [GCN_DIM_2D_MSAA] = {2, .has_sample = true},
+        [GCN_DIM_2D_MSAA_ARRAY] = {2, .has_layer = true, .has_sample = true},
+    };
+    bool names_dimension = target->generation >= GCN_GFX10_1;
+    uint32_t type = names_dimension ? inst->memory.dim : texture->image.type;
+    type %= COUNT_OF(by_type);
+
+    struct image_address address = by_type[type];
+    if (!names_dimension && type != GCN_DIM_3D && type != GCN_DIM_CUBE)
+        address.has_layer = inst->memory.da;
+    if (inst->op == OP_image_get_resinfo)
+        address = (struct image_address){0};
+    if (inst->op == OP_image_get_lod && type != GCN_DIM_CUBE)
+        address.has_layer = false;
+    address.has_last = gcn_op_is(inst->op, GCN_IMAGE_LOD | GCN_IMAGE_CLAMP);
+    address.half_gradients =
+        names_dimension ? gcn_op_is(inst->op, GCN_IMAGE_G16) : inst->memory.a16;
+    return address;
+}
+
+uint32_t image_address_count(struct wave *wave, const struct gcn_inst *inst,
+                             uint32_t *first_coordinate, uint32_t *spatial)
+{
+    struct image_address address = image_address_of(wave->target, inst, texture_of(wave, inst));
+    uint32_t count = count_bits(gcn_op_info(inst->op)->flags &
+                                (GCN_IMAGE_OFFSET | GCN_IMAGE_BIAS | GCN_IMAGE_COMPARE));
+    if (gcn_op_is(inst->op, GCN_IMAGE_GRADIENTS))
+        count += 2 * divide_up(address.spatial, address.half_gradients ? 2 : 1);
+    uint32_t per_register = inst->memory.a16 ? 2 : 1;
+    uint32_t rest = address.spatial + address.has_layer + address.has_sample + address.has_last;
+    *first_coordinate = count;
+    *spatial = divide_up(address.spatial, per_register);
+    return count + divide_up(rest, per_register);
+}

@@ -1,0 +1,189 @@
+/* Image instructions: from registers to a request of the texture unit, and back. */
+#include "sim/memory/handlers.h"
+#include "sim/memory/lanes.h"
+
+enum { MAX_HALF_VALUES = 16 };
+
+/* Hands out the values of an address in order, widening those of 16 bits. */
+struct address_reader {
+    const struct wave *wave;
+    const struct gcn_inst *inst;
+    enum number_format number;
+    uint32_t next_half; /* counts half registers */
+    uint32_t widened_count;
+    lane_values *widened;
+};
+
+static void skip_to_register(struct address_reader *reader)
+{
+    reader->next_half += reader->next_half % 2;
+}
+
+static const uint32_t *next_value(struct address_reader *reader, bool is_half)
+{
+    if (!is_half)
+        skip_to_register(reader);
+    uint32_t half = reader->next_half;
+    const uint32_t *vgpr = reader->wave->state.vgpr[gcn_address_vgpr(reader->inst, half / 2)];
+    reader->next_half += is_half ? 1 : 2;
+    if (!is_half)
+        return vgpr;
+    uint32_t *values = reader->widened[reader->widened_count++];
+    SIMD_NAME(component_widen)(vgpr, half % 2, reader->number, values);
+    return values;
+}
+
+static void read_address(struct address_reader *reader, struct image_address address,
+                         struct texture_request *request)
+{
+    enum gcn_op op = reader->inst->op;
+    bool halves = reader->inst->memory.a16;
+    if (gcn_op_is(op, GCN_IMAGE_OFFSET))
+        request->offsets = next_value(reader, false);
+    if (gcn_op_is(op, GCN_IMAGE_BIAS))
+        request->bias = next_value(reader, halves);
+    if (gcn_op_is(op, GCN_IMAGE_COMPARE))
+        request->reference = next_value(reader, false);
+    for (uint32_t along = 0; along < 2 && gcn_op_is(op, GCN_IMAGE_GRADIENTS); along++) {
+        skip_to_register(reader);
+        for (uint32_t axis = 0; axis < address.spatial; axis++)
+            request->gradients[along][axis] = next_value(reader, address.half_gradients);
+    }
+    skip_to_register(reader);
+    for (uint32_t axis = 0; axis < address.spatial; axis++)
+        request->coordinates[axis] = next_value(reader, halves);
+    if (address.has_layer)
+        request->coordinates[2] = next_value(reader, halves);
+    if (address.has_sample)
+        request->sample = next_value(reader, halves);
+    if (gcn_op_is(op, GCN_IMAGE_CLAMP))
+        request->min_lod = next_value(reader, halves);
+    else if (address.has_last)
+        request->lod = next_value(reader, halves);
+}
+
+static void query_size(const struct texture *texture, const struct texture_request *request)
+{
+    FOR_EACH_BIT (lane, request->lanes) {
+        uint32_t size[4];
+        texture_size(texture, request->lod ? request->lod[lane] : 0, size);
+        for (uint32_t i = 0; i < 4; i++)
+            if (request->results[i])
+                request->results[i][lane] = size[i];
+    }
+}
+
+static void run_load(struct wave *wave, const struct gcn_inst *inst, struct memory_port *port,
+                     const struct texture *texture, struct texture_request *request)
+{
+    const struct gcn_memory *fields = &inst->memory;
+    uint32_t dmask = fields->dmask ? fields->dmask : 1;
+    request->gathers = gcn_op_is(inst->op, GCN_IMAGE_GATHER);
+    request->gathered_component = lowest_bit(dmask);
+
+    _Alignas(32) lane_values wide[4];
+    lane_values *registers = &wave->state.vgpr[inst->dst[0].index];
+    if (fields->d16)
+        memset(wide, 0, sizeof wide);
+    uint32_t count = 0;
+    FOR_EACH_BIT (component, request->gathers ? 0xf : dmask)
+        request->results[component] = fields->d16 ? wide[count++] : registers[count++];
+
+    if (inst->op == OP_image_get_resinfo)
+        query_size(texture, request);
+    else if (inst->op == OP_image_get_lod)
+        SIMD_NAME(texture_query_lod)(port, texture, request);
+    else if (gcn_op_is(inst->op, GCN_SAMPLE))
+        SIMD_NAME(texture_sample)(port, texture, request);
+    else
+        SIMD_NAME(texture_load)(port, texture, request);
+
+    if (fields->d16) {
+        count = SIMD_NAME(components_narrow)(wide, count, format_is_integer(texture->image.format),
+                                             packs_d16(wave->target));
+        for (uint32_t i = 0; i < count; i++)
+            copy_lanes(registers[i], wide[i], request->lanes);
+    }
+    static const lane_values resident;
+    if ((fields->tfe || fields->lwe) && count < inst->dst[0].dwords)
+        copy_lanes(registers[count], resident, request->lanes);
+}
+
+static void run_store(const struct wave *wave, const struct gcn_inst *inst,
+                      struct memory_port *port, const struct texture *texture,
+                      struct texture_request *request)
+{
+    const lane_values *data = &wave->state.vgpr[inst->src[GCN_SRC_DATA].index];
+    _Alignas(32) lane_values widened[4];
+    uint32_t count = 0;
+    FOR_EACH_BIT (component, inst->memory.dmask) {
+        request->data[component] = data[count];
+        if (inst->memory.d16) {
+            uint32_t half = packs_d16(wave->target) ? count : 2 * count;
+            SIMD_NAME(component_widen)
+            (data[half / 2], half % 2, texture->image.format.number, widened[count]);
+            request->data[component] = widened[count];
+        }
+        count++;
+    }
+    SIMD_NAME(texture_store)(port, texture, request);
+}
+
+static void run_atomic(struct wave *wave, const struct gcn_inst *inst, struct memory_port *port,
+                       const struct texture *texture, struct texture_request *request)
+{
+    enum atomic_operation operation = memory_operations[inst->op].atomic;
+    uint32_t dwords = count_bits(inst->memory.dmask) / (atomic_compares(operation) ? 2 : 1);
+    if (texture->bytes && (dwords > 2 || 4 * dwords != texture->codec.layout.bytes)) {
+        wave_stop(wave, WAVE_UNSUPPORTED, "an atomic of %u bytes on texels of %u", 4 * dwords,
+                  texture->codec.layout.bytes);
+        return;
+    }
+    for (uint32_t i = 0; i < 4; i++)
+        request->data[i] = wave->state.vgpr[inst->src[GCN_SRC_DATA].index + i];
+    for (uint32_t i = 0; i < MIN(MIN(dwords, 2), inst->dst[0].dwords); i++)
+        request->results[i] = wave->state.vgpr[inst->dst[0].index + i];
+    SIMD_NAME(texture_atomic)(port, texture, request, operation);
+}
+
+static void choose_packing(enum gcn_op op, struct texture_request *request)
+{
+    request->packed_signed = op == OP_image_load_pck_sgn || op == OP_image_load_mip_pck_sgn;
+    request->packed = request->packed_signed || op == OP_image_load_pck ||
+                      op == OP_image_load_mip_pck || op == OP_image_store_pck ||
+                      op == OP_image_store_mip_pck;
+}
+
+void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
+{
+    if (!wave_exec(wave))
+        return;
+    const struct texture *texture = texture_of(wave, inst);
+    if (texture->unsupported) {
+        wave_stop(wave, WAVE_UNSUPPORTED, "%s", texture->unsupported);
+        return;
+    }
+    struct texture_request request = {
+        .lanes = wave_exec(wave),
+        .lod_from_quads = gcn_op_is(inst->op, GCN_DERIVATIVES),
+        .unnormalized = inst->memory.unorm,
+    };
+    choose_packing(inst->op, &request);
+    _Alignas(32) lane_values widened[MAX_HALF_VALUES];
+    struct address_reader reader = {
+        .wave = wave,
+        .inst = inst,
+        .number = gcn_op_is(inst->op, GCN_SAMPLE) ? NUMBER_FORMAT_FLOAT : NUMBER_FORMAT_UINT,
+        .widened = widened,
+    };
+    read_address(&reader, image_address_of(wave->target, inst, texture), &request);
+
+    struct memory_port port = port_of(wave);
+    if (gcn_op_is(inst->op, GCN_STORE))
+        run_store(wave, inst, &port, texture, &request);
+    else if (gcn_op_is(inst->op, GCN_ATOMIC))
+        run_atomic(wave, inst, &port, texture, &request);
+    else
+        run_load(wave, inst, &port, texture, &request);
+    stop_on_fault(wave, &port);
+}

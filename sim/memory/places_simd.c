@@ -1,0 +1,154 @@
+/* Reads and writes an address per lane. Translation is by block, not by lane: nearly always one
+ * block serves the whole wave. */
+#include "sim/memory/lanes.h"
+#include "sim/memory/operations.h"
+
+/* Lanes whose places all lie in `span`. */
+struct run {
+    struct gpu_span span;
+    uint64_t lanes;
+};
+
+static uint32_t lowest_address(const struct places *places, uint64_t lanes)
+{
+    vec lowest = vec_splat(UINT32_MAX);
+    FOR_EACH_VECTOR (first) {
+        vec absent = vec_mask_from_bits(~lanes_from(lanes, first));
+        lowest = vec_min_u32(lowest, vec_or(vec_load(places->address + first), absent));
+    }
+    for (uint32_t distance = 1; distance < VEC_LANES; distance *= 2)
+        lowest = vec_min_u32(lowest,
+                             vec_permute(lowest, vec_xor(vec_lane_numbers(), vec_splat(distance))));
+    uint32_t each[VEC_LANES];
+    vec_store(each, lowest);
+    return each[0];
+}
+
+/* Takes the lanes of one block out of `*waiting`. False when none is left, or on a fault. */
+static bool next_run(struct memory_port *port, const struct places *places, uint64_t *waiting,
+                     struct run *run)
+{
+    if (!*waiting || port->faulted)
+        return false;
+    uint32_t lowest = lowest_address(places, *waiting);
+    run->span = gpu_memory_span(port->memory, lowest);
+    if (run->span.size < places->bytes) {
+        port->faulted = true;
+        port->fault_address = lowest + run->span.size;
+        while (places->address[lowest_bit(*waiting)] != lowest)
+            *waiting &= *waiting - 1;
+        port->fault_lane = lowest_bit(*waiting);
+        return false;
+    }
+    /* A gather's offsets are signed. */
+    vec furthest = vec_splat(MIN(run->span.size, INT32_MAX) - places->bytes);
+    uint64_t inside = 0;
+    FOR_EACH_VECTOR (first) {
+        vec offsets = vec_sub(vec_load(places->address + first), vec_splat(lowest));
+        inside |= (uint64_t)vec_mask_bits(vec_le_u32(offsets, furthest)) << first;
+    }
+    run->lanes = *waiting & inside;
+    *waiting &= ~inside;
+    return true;
+}
+
+static uint8_t *host_address(const struct run *run, const struct places *places, uint32_t lane)
+{
+    return run->span.data + (places->address[lane] - run->span.address);
+}
+
+/* Whether the eight lanes from `first` are all there, and make one vector in memory. */
+VEC_INLINE bool is_contiguous(const struct run *run, const struct places *places, uint32_t first)
+{
+    vec expected = vec_add(vec_splat(places->address[first]), vec_shl(vec_lane_numbers(), 2));
+    uint32_t matches = vec_mask_bits(vec_eq(vec_load(places->address + first), expected));
+    return places->bytes == 4 && (matches & lanes_from(run->lanes, first)) == VEC_ALL_BITS;
+}
+
+static void read_dwords(const struct run *run, const struct places *places, lane_values words[])
+{
+    FOR_EACH_VECTOR (first) {
+        uint32_t bits = lanes_from(run->lanes, first);
+        if (!bits)
+            continue;
+        if (is_contiguous(run, places, first)) {
+            vec_store(words[0] + first, vec_load(host_address(run, places, first)));
+            continue;
+        }
+        vec mask = vec_mask_from_bits(bits);
+        vec offsets = vec_sub(vec_load(places->address + first), vec_splat(run->span.address));
+        for (uint32_t word = 0; word < places->bytes / 4; word++)
+            store_lanes(words[word] + first, bits,
+                        vec_gather(run->span.data + 4 * word, offsets, mask));
+    }
+}
+
+void SIMD_NAME(places_read)(struct memory_port *port, const struct places *places,
+                            lane_values words[])
+{
+    for (uint32_t word = 0; word < divide_up(places->bytes, 4); word++)
+        FOR_EACH_VECTOR (first)
+            vec_store(words[word] + first, vec_zero());
+    struct run run;
+    for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
+        if (places->bytes >= 4) {
+            read_dwords(&run, places, words);
+            continue;
+        }
+        FOR_EACH_BIT (lane, run.lanes) {
+            const uint8_t *bytes = host_address(&run, places, lane);
+            words[0][lane] = places->bytes == 1 ? bytes[0] : bytes[0] | (uint32_t)bytes[1] << 8;
+        }
+    }
+}
+
+static inline void write_lane(uint8_t *to, uint32_t bytes, const uint32_t *const words[],
+                              uint32_t lane)
+{
+    if (bytes == 1)
+        *to = (uint8_t)words[0][lane];
+    else if (bytes == 2)
+        memcpy(to, &words[0][lane], 2);
+    for (uint32_t word = 0; word < bytes / 4; word++)
+        memcpy(to + 4 * word, &words[word][lane], 4);
+}
+
+void SIMD_NAME(places_write)(struct memory_port *port, const struct places *places,
+                             const uint32_t *const words[])
+{
+    struct run run;
+    for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
+        FOR_EACH_VECTOR (first) {
+            if (is_contiguous(&run, places, first)) {
+                vec_store(host_address(&run, places, first), vec_load(words[0] + first));
+                continue;
+            }
+            FOR_EACH_BIT (lane, run.lanes & (uint64_t)VEC_ALL_BITS << first)
+                write_lane(host_address(&run, places, lane), places->bytes, words, lane);
+        }
+    }
+}
+
+static uint64_t wide_value(const uint32_t *const words[], uint32_t dwords, uint32_t lane)
+{
+    return words[0][lane] | (dwords == 2 ? (uint64_t)words[1][lane] << 32 : 0);
+}
+
+void SIMD_NAME(places_update)(struct memory_port *port, const struct places *places,
+                              enum atomic_operation operation, const uint32_t *const data[],
+                              lane_values old[])
+{
+    uint32_t dwords = places->bytes / 4;
+    memset(old, 0, 2 * sizeof(lane_values));
+    struct run run;
+    for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
+        FOR_EACH_BIT (lane, run.lanes) {
+            uint64_t compared =
+                atomic_compares(operation) ? wide_value(data + dwords, dwords, lane) : 0;
+            uint64_t value = atomic_apply(operation, host_address(&run, places, lane),
+                                          places->bytes, wide_value(data, dwords, lane), compared);
+            old[0][lane] = (uint32_t)value;
+            old[1][lane] = (uint32_t)(value >> 32);
+        }
+    }
+}

@@ -1,0 +1,493 @@
+/* Sampling: wrapping, fetching and filtering, eight lanes at a time.
+ *
+ * Weights have 8 bits, and normalised texels are filtered before they are divided, so a bilinear
+ * result from 8-bit channels is exact. That lets the path for RGBA8 work in integers, two channels
+ * to a lane, and still give the bits of the general one. */
+#include "sim/memory/level.h"
+#include "sim/memory/lod.h"
+
+/* What stays the same for a whole request. */
+struct sampling {
+    const struct texture *texture;
+    const struct texture_request *request;
+    struct access_log *log;
+    const uint8_t *texels;
+    uint32_t last_dword; /* the offset of the last four bytes */
+    uint32_t channels;   /* a bit for each of X, Y, Z and W that a result needs */
+    bool unnormalized, seamless, needs_lod;
+    bool may_filter; /* integers never are */
+};
+
+/* Eight lanes of it. */
+struct group {
+    uint32_t first, bits;
+    vec active;
+    struct position position;
+    vec linear;
+};
+
+/* The two texels around a coordinate, along one axis. */
+struct axis {
+    vec texel[2], border[2];
+    vec weight; /* of the second; fixed-point */
+};
+
+VEC_INLINE vec modulo(vec value, vec divisor, bool power_of_two)
+{
+    if (power_of_two)
+        return vec_and(value, vec_sub(divisor, vec_splat(1)));
+    vec quotient = vec_floor_f32(vec_div_f32(vec_f32_from_i32(value), vec_f32_from_i32(divisor)));
+    return vec_sub(value, vec_mul(vec_i32_from_f32(quotient), divisor));
+}
+
+/* The result always lies inside the level, even where the border takes its place. */
+VEC_INLINE vec wrap(enum wrap_mode mode, vec texel, vec size, bool power_of_two, vec *border)
+{
+    vec last = vec_sub(size, vec_splat(1));
+    *border = vec_zero();
+    if (mode == WRAP_REPEAT)
+        return modulo(texel, size, power_of_two);
+    if (mode == WRAP_MIRROR) {
+        vec within = modulo(texel, vec_add(size, size), power_of_two);
+        return vec_min_i32(within, vec_sub(vec_add(size, last), within));
+    }
+    if (mode == WRAP_MIRROR_ONCE_EDGE || mode == WRAP_MIRROR_ONCE_HALF_BORDER ||
+        mode == WRAP_MIRROR_ONCE_BORDER)
+        texel = vec_xor(texel, vec_sar(texel, 31));
+    if (mode >= WRAP_HALF_BORDER)
+        *border = vec_lt_u32(last, texel);
+    return vec_clamp_i32(texel, vec_zero(), last);
+}
+
+/* The fixed-point position of the first texel, before wrapping. */
+VEC_INLINE vec texel_position(const struct sampling *sampling, const struct group *group,
+                              uint32_t axis, vec size)
+{
+    const struct sampler_descriptor *sampler = &sampling->texture->sampler;
+    vec whole = vec_shl(size, FRACTION_BITS);
+    vec scale = sampling->unnormalized ? vec_splat_f32(FIXED_ONE) : vec_f32_from_i32(whole);
+    vec scaled = vec_mul_f32(group->position.coordinates[axis], scale);
+    if (sampler->truncates)
+        scaled = vec_select(group->linear, scaled, vec_floor_f32(scaled));
+    vec fixed = nearest_integer(scaled);
+    if (sampling->request->offsets) {
+        vec offsets = vec_load(sampling->request->offsets + group->first);
+        fixed =
+            vec_add(fixed, vec_shl(vec_sign_extend(vec_shr(offsets, 8 * axis), 6), FRACTION_BITS));
+    }
+    if (sampler->wrap[axis] == WRAP_HALF_BORDER ||
+        sampler->wrap[axis] == WRAP_MIRROR_ONCE_HALF_BORDER) {
+        vec lowest =
+            sampler->wrap[axis] == WRAP_HALF_BORDER ? vec_zero() : vec_sub(vec_zero(), whole);
+        fixed =
+            vec_clamp_i32(fixed, lowest, vec_sub(whole, vec_and_not(vec_splat(1), group->linear)));
+    }
+    return vec_select(group->linear, vec_sub(fixed, vec_splat(FIXED_ONE / 2)),
+                      vec_and_not(fixed, vec_splat(FIXED_ONE - 1)));
+}
+
+VEC_INLINE struct axis axis_of(const struct sampling *sampling, const struct group *group,
+                               uint32_t axis, const struct level *level)
+{
+    const struct texture *texture = sampling->texture;
+    const uint32_t sides[3] = {texture->image.width, texture->image.height, texture->image.depth};
+    bool power_of_two = (sides[axis] & (sides[axis] - 1)) == 0;
+    enum wrap_mode mode = texture->sampler.wrap[axis];
+    vec size = level->size[axis], position = texel_position(sampling, group, axis, size);
+    vec texel = vec_sar(position, FRACTION_BITS);
+
+    struct axis result = {.weight = vec_bit_field(position, 0, FRACTION_BITS)};
+    for (uint32_t i = 0; i < 2; i++) {
+        vec unwrapped = vec_add(texel, vec_splat(i));
+        if (sampling->seamless) {
+            /* A filter may reach one texel over the edge; a point stays on its face. */
+            result.texel[i] = vec_clamp_i32(unwrapped, group->linear,
+                                            vec_sub(vec_sub(size, vec_splat(1)), group->linear));
+            result.border[i] = vec_zero();
+        } else {
+            result.texel[i] = wrap(mode, unwrapped, size, power_of_two, &result.border[i]);
+        }
+    }
+    return result;
+}
+
+/* Texels without weight have no say, whatever they hold, and equal ones give their own value. */
+VEC_INLINE vec blend(enum filter_reduction reduction, vec a, vec b, vec weight)
+{
+    vec fraction = from_fixed(weight), mixed;
+    if (reduction == REDUCTION_BLEND)
+        mixed = vec_add_f32(vec_mul_f32(a, vec_sub_f32(vec_splat_f32(1), fraction)),
+                            vec_mul_f32(b, fraction));
+    else
+        mixed = reduction == REDUCTION_MIN ? vec_min_f32(a, b) : vec_max_f32(a, b);
+    return vec_select(vec_or(vec_eq(weight, vec_zero()), vec_eq(a, b)), a, mixed);
+}
+
+/* The general path */
+
+/* Returns the lanes that are beyond two edges, at a corner where no texel lies. */
+static vec cross_cube_edges(const struct group *group, vec side, vec *x, vec *y, vec *face)
+{
+    vec beyond_x = vec_le_u32(side, *x), beyond_y = vec_le_u32(side, *y);
+    uint32_t crossing = vec_mask_bits(vec_or(beyond_x, beyond_y)) & group->bits;
+    if (crossing) {
+        int32_t sides[VEC_LANES], xs[VEC_LANES], ys[VEC_LANES];
+        uint32_t faces[VEC_LANES];
+        vec_store(sides, side);
+        vec_store(xs, *x);
+        vec_store(ys, *y);
+        vec_store(faces, *face);
+        FOR_EACH_BIT (lane, crossing)
+            cube_cross_edge(sides[lane], &xs[lane], &ys[lane], &faces[lane]);
+        *x = vec_load(xs);
+        *y = vec_load(ys);
+        *face = vec_load(faces);
+    }
+    return vec_and(beyond_x, beyond_y);
+}
+
+/* A texel of one or two bytes must not be read as a dword that runs past the image. */
+VEC_INLINE vec fetch_word(const struct sampling *sampling, vec offsets, vec active, uint32_t word)
+{
+    if (sampling->texture->codec.layout.bytes >= 4)
+        return vec_gather(sampling->texels + 4 * word, offsets, active);
+    vec start = vec_min_u32(offsets, vec_splat(sampling->last_dword));
+    return vec_shr_each(vec_gather(sampling->texels, start, active),
+                        vec_shl(vec_sub(offsets, start), 3));
+}
+
+static uint32_t border_value(const struct texture *texture, uint32_t channel)
+{
+    enum border_color color = texture->sampler.border;
+    bool is_alpha = texture->image.swizzle[3] == SWIZZLE_X + channel;
+    if (color == BORDER_TRANSPARENT_BLACK || (color == BORDER_OPAQUE_BLACK && !is_alpha))
+        return 0;
+    return format_is_integer(texture->image.format) ? 1
+                                                    : float_bits(texture->codec.divisor[channel]);
+}
+
+/* Passing gives the divisor, which later becomes 1. */
+static vec compare_depth(const struct sampling *sampling, const struct group *group, vec undivided)
+{
+    const struct texel_codec *codec = &sampling->texture->codec;
+    uint32_t relations = sampling->texture->sampler.compare;
+    vec depth = channel_divide(codec, 0, undivided);
+    vec reference = vec_load(sampling->request->reference + group->first);
+    if (codec->number[0] == NUMBER_FORMAT_UNORM)
+        reference = vec_clamp_f32(reference, vec_zero(), vec_splat_f32(1));
+
+    const vec holds[3] = {vec_lt_f32(reference, depth), vec_eq_f32(reference, depth),
+                          vec_lt_f32(depth, reference)};
+    /* Only "not equal" and "always" hold for a NaN. */
+    vec passes = (relations & 5) == 5 ? vec_unordered_f32(reference, depth) : vec_zero();
+    FOR_EACH_BIT (relation, relations & 7)
+        passes = vec_or(passes, holds[relation]);
+    return vec_and(passes, vec_splat_f32(codec->divisor[0]));
+}
+
+static void read_texel(const struct sampling *sampling, const struct group *group, vec offsets,
+                       vec border, vec channels[4])
+{
+    const struct texel_codec *codec = &sampling->texture->codec;
+    uint32_t loaded = UINT32_MAX;
+    vec word = vec_zero();
+    FOR_EACH_BIT (channel, sampling->channels) {
+        if (loaded != codec->layout.shift[channel] / 32u) {
+            loaded = codec->layout.shift[channel] / 32u;
+            word = fetch_word(sampling, offsets, group->active, loaded);
+        }
+        vec value = channel_undivided(codec, channel, word);
+        if (vec_mask_bits(border))
+            value = vec_select(border, vec_splat(border_value(sampling->texture, channel)), value);
+        if (channel == 0 && sampling->request->reference)
+            value = compare_depth(sampling, group, value);
+        channels[channel] = value;
+    }
+}
+
+/* The texels under the filter: bit n of an index says which of the two along axis n. */
+struct footprint {
+    uint32_t axes; /* along which there are two */
+    vec weights[3];
+    vec texels[8][4];
+};
+
+/* The missing texel at the corner of a cube is the mean of the three that meet there. */
+static void fill_cube_corners(const struct sampling *sampling, struct footprint *footprint,
+                              const vec missing[4])
+{
+    for (uint32_t tap = 0; tap < 4; tap++) {
+        if (!vec_mask_bits(missing[tap]))
+            continue;
+        FOR_EACH_BIT (channel, sampling->channels) {
+            vec sum = vec_add_f32(footprint->texels[tap ^ 1][channel],
+                                  footprint->texels[tap ^ 2][channel]);
+            sum = vec_add_f32(sum, footprint->texels[tap ^ 3][channel]);
+            vec *texel = &footprint->texels[tap][channel];
+            *texel = vec_select(missing[tap], vec_div_f32(sum, vec_splat_f32(3)), *texel);
+        }
+    }
+}
+
+/* `pass` is 1 for the second of two levels. */
+static void read_footprint(const struct sampling *sampling, const struct group *group, vec number,
+                           uint32_t pass, struct footprint *footprint)
+{
+    const struct texture *texture = sampling->texture;
+    struct level level = level_of(texture, number);
+    struct axis axes[3] = {0};
+    for (uint32_t axis = 0; axis < texture->dimensions; axis++)
+        axes[axis] = axis_of(sampling, group, axis, &level);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        footprint->weights[axis] = axes[axis].weight;
+    footprint->axes = vec_mask_bits(group->linear) & group->bits ? texture->dimensions : 0;
+    if (sampling->request->gathers)
+        footprint->axes = 2;
+
+    vec missing[8];
+    for (uint32_t tap = 0; tap < 1u << footprint->axes; tap++) {
+        uint32_t i = tap & 1, j = tap >> 1 & 1, k = tap >> 2;
+        vec x = axes[0].texel[i], y = axes[1].texel[j], face = group->position.face;
+        if (sampling->seamless)
+            missing[tap] = cross_cube_edges(group, level.size[0], &x, &y, &face);
+        vec slice = vec_add(vec_add(group->position.layer, face), axes[2].texel[k]);
+        slice = vec_min_u32(slice, vec_sub(level.size[2], vec_splat(1)));
+        vec plane = vec_mul(slice, vec_splat(texture->image.samples));
+        vec border = vec_or(vec_or(axes[0].border[i], axes[1].border[j]), axes[2].border[k]);
+
+        read_texel(sampling, group, texel_offset(texture, &level, x, y, plane), border,
+                   footprint->texels[tap]);
+        if (sampling->log)
+            log_texels(sampling->log, texture, &level, (pass << MAX(texture->dimensions, 2)) + tap,
+                       group->first, group->bits & ~vec_mask_bits(border), x, y, plane);
+    }
+    if (sampling->seamless && footprint->axes && sampling->may_filter)
+        fill_cube_corners(sampling, footprint, missing);
+}
+
+static void filter_any(const struct sampling *sampling, const struct group *group, vec number,
+                       uint32_t pass, vec channels[4])
+{
+    struct footprint footprint;
+    read_footprint(sampling, group, number, pass, &footprint);
+    FOR_EACH_BIT (channel, sampling->channels) {
+        for (uint32_t axis = 0, left = 1u << footprint.axes; left > 1; axis++, left /= 2)
+            for (uint32_t pair = 0; pair < left / 2; pair++)
+                footprint.texels[pair][channel] =
+                    blend(sampling->texture->sampler.reduction, footprint.texels[2 * pair][channel],
+                          footprint.texels[2 * pair + 1][channel], footprint.weights[axis]);
+        channels[channel] = footprint.texels[0][channel];
+    }
+}
+
+/* The path for two dimensions of RGBA8 with no border */
+
+static bool suits_rgba8_path(const struct sampling *sampling)
+{
+    const struct texture *texture = sampling->texture;
+    const struct sampler_descriptor *sampler = &texture->sampler;
+    return texture->image.format.data == DATA_FORMAT_8_8_8_8 &&
+           texture->image.format.number == NUMBER_FORMAT_UNORM &&
+           (texture->image.type == IMAGE_TYPE_2D || texture->image.type == IMAGE_TYPE_2D_ARRAY) &&
+           texture->image.samples == 1 &&
+           MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
+           sampler->reduction == REDUCTION_BLEND && !sampling->request->reference && !sampling->log;
+}
+
+VEC_INLINE vec weighted_sum(vec a, vec b, vec weight)
+{
+    return vec_add(vec_shl(a, FRACTION_BITS), vec_mul(vec_sub(b, a), weight));
+}
+
+VEC_INLINE void filter_rgba8(const struct sampling *sampling, const struct group *group, vec number,
+                             vec channels[4])
+{
+    struct level level = level_of(sampling->texture, number);
+    struct axis x = axis_of(sampling, group, 0, &level), y = axis_of(sampling, group, 1, &level);
+    vec first_row = vec_mul(group->position.layer, level.size[1]);
+
+    /* X and Z, then Y and W, as 16-bit sums along each of the two rows. */
+    vec even[2], odd[2], bytes = vec_splat(0x00ff00ff);
+    for (uint32_t j = 0; j < 2; j++) {
+        vec row = vec_mul(vec_add(first_row, y.texel[j]), level.size[0]), texels[2];
+        for (uint32_t i = 0; i < 2; i++)
+            texels[i] = vec_gather(sampling->texels,
+                                   vec_add(level.offset, vec_shl(vec_add(row, x.texel[i]), 2)),
+                                   group->active);
+        even[j] = weighted_sum(vec_and(texels[0], bytes), vec_and(texels[1], bytes), x.weight);
+        odd[j] = weighted_sum(vec_and(vec_shr(texels[0], 8), bytes),
+                              vec_and(vec_shr(texels[1], 8), bytes), x.weight);
+    }
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        const vec *rows = channel % 2 ? odd : even;
+        uint32_t shift = channel / 2 * 16;
+        vec sum = weighted_sum(vec_bit_field(rows[0], shift, 16), vec_bit_field(rows[1], shift, 16),
+                               y.weight);
+        channels[channel] = vec_mul_f32(vec_f32_from_i32(sum), vec_splat_f32(0x1p-16f));
+    }
+}
+
+/* Requests */
+
+static void log_detail(const struct sampling *sampling, const struct group *group,
+                       const struct detail *detail)
+{
+    struct access_log *log = sampling->log;
+    vec base = vec_splat(sampling->texture->image.base_level * FIXED_ONE);
+    vec whole = vec_eq(vec_bit_field(detail->level, 0, FRACTION_BITS), vec_zero());
+    vec_store(log->lod + group->first, from_fixed(detail->lod));
+    vec_store(log->level + group->first, from_fixed(vec_sub(detail->level, base)));
+    log->sampled |= (uint64_t)group->bits << group->first;
+    log->filtered |= (uint64_t)(group->bits & vec_mask_bits(group->linear)) << group->first;
+    log->blends_levels |= (uint64_t)(group->bits & ~vec_mask_bits(whole)) << group->first;
+}
+
+/* Fills in the group, and returns its fixed-point levels. */
+VEC_INLINE vec start_group(const struct sampling *sampling, uint32_t first, struct group *group)
+{
+    const struct texture *texture = sampling->texture;
+    group->first = first;
+    group->bits = lanes_from(sampling->request->lanes, first);
+    group->active = vec_mask_from_bits(group->bits);
+    group->position = position_of(texture, sampling->request, first);
+
+    struct detail detail = {vec_zero(), vec_splat(texture->image.base_level * FIXED_ONE),
+                            filter_mask(texture->sampler.mag_filter)};
+    if (sampling->needs_lod)
+        detail = detail_of(texture, sampling->request, first, &group->position);
+    group->linear = sampling->request->gathers ? vec_splat(UINT32_MAX)
+                    : sampling->may_filter     ? detail.linear
+                                               : vec_zero();
+    if (sampling->log)
+        log_detail(sampling, group, &detail);
+    return detail.level;
+}
+
+VEC_INLINE void give_result(const struct sampling *sampling, const struct group *group,
+                            uint32_t result, uint32_t component, const vec channels[4])
+{
+    const struct texel_codec *codec = &sampling->texture->codec;
+    enum swizzle selector = sampling->texture->image.swizzle[component];
+    uint32_t channel = channel_selected(codec, selector);
+    if (sampling->request->results[result])
+        store_lanes(sampling->request->results[result] + group->first, group->bits,
+                    channel < 4 ? channel_divide(codec, channel, channels[channel])
+                                : vec_splat(constant_selected(codec, selector)));
+}
+
+VEC_INLINE void sample_group(const struct sampling *sampling, uint32_t first, bool rgba8)
+{
+    struct group group;
+    vec level = start_group(sampling, first, &group);
+    vec number = vec_shr(level, FRACTION_BITS), weight = vec_bit_field(level, 0, FRACTION_BITS);
+    vec has_second = vec_gt_i32(weight, vec_zero());
+    uint32_t passes = vec_mask_bits(has_second) & group.bits ? 2 : 1;
+
+    vec channels[2][4];
+    for (uint32_t pass = 0; pass < passes; pass++) {
+        if (rgba8)
+            filter_rgba8(sampling, &group, number, channels[pass]);
+        else
+            filter_any(sampling, &group, number, pass, channels[pass]);
+        number = vec_sub(number, has_second);
+    }
+    if (passes == 2)
+        FOR_EACH_BIT (channel, sampling->channels)
+            channels[0][channel] = blend(sampling->texture->sampler.reduction, channels[0][channel],
+                                         channels[1][channel], weight);
+    for (uint32_t component = 0; component < 4; component++)
+        give_result(sampling, &group, component, component, channels[0]);
+}
+
+static void gather_group(const struct sampling *sampling, uint32_t first)
+{
+    /* Counter-clockwise from the lower left. */
+    static const uint32_t taps[4] = {2, 3, 1, 0};
+    struct group group;
+    struct footprint footprint;
+    vec level = start_group(sampling, first, &group);
+    read_footprint(sampling, &group, vec_shr(level, FRACTION_BITS), 0, &footprint);
+    for (uint32_t i = 0; i < 4; i++)
+        give_result(sampling, &group, i, sampling->request->gathered_component,
+                    footprint.texels[taps[i]]);
+}
+
+static struct sampling sampling_of(const struct memory_port *port, const struct texture *texture,
+                                   const struct texture_request *request)
+{
+    const struct image_descriptor *image = &texture->image;
+    const struct sampler_descriptor *sampler = &texture->sampler;
+    struct sampling sampling = {
+        .texture = texture,
+        .request = request,
+        .log = port->log,
+        .last_dword = MAX(texture->bytes, 4) - 4,
+        .unnormalized = request->unnormalized || sampler->unnormalized,
+        .seamless = image->type == IMAGE_TYPE_CUBE && image->width == image->height &&
+                    !sampler->no_cube_wrap,
+        .may_filter = !format_is_integer(image->format),
+    };
+    sampling.needs_lod =
+        !sampling.unnormalized && (image->last_level > image->base_level ||
+                                   sampler->min_filter != sampler->mag_filter || port->log);
+    for (uint32_t i = 0; i < 4; i++) {
+        enum swizzle selector = image->swizzle[request->gathers ? request->gathered_component : i];
+        if (request->results[i])
+            sampling.channels |= 1u << channel_selected(&texture->codec, selector) & 0xf;
+    }
+    return sampling;
+}
+
+static void give_zeros(const struct texture_request *request)
+{
+    static const lane_values zeros;
+    for (uint32_t i = 0; i < 4; i++)
+        if (request->results[i])
+            copy_lanes(request->results[i], zeros, request->lanes);
+}
+
+void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *texture,
+                               const struct texture_request *request)
+{
+    struct gpu_span span = gpu_memory_span(port->memory, texture->image.address);
+    if (request->lanes && span.size < texture->bytes) {
+        port->faulted = true;
+        port->fault_address = (uint32_t)texture->image.address + span.size;
+        port->fault_lane = lowest_bit(request->lanes);
+    }
+    if (!texture->bytes || span.size < texture->bytes) {
+        give_zeros(request);
+        return;
+    }
+    struct sampling sampling = sampling_of(port, texture, request);
+    uint8_t tiny[4] = {0};
+    sampling.texels = texture->bytes < 4 ? memcpy(tiny, span.data, texture->bytes) : span.data;
+
+    bool rgba8 = suits_rgba8_path(&sampling);
+    FOR_EACH_VECTOR (first) {
+        if (!lanes_from(request->lanes, first))
+            continue;
+        if (request->gathers)
+            gather_group(&sampling, first);
+        else if (rgba8)
+            sample_group(&sampling, first, true);
+        else
+            sample_group(&sampling, first, false);
+    }
+}
+
+void SIMD_NAME(texture_query_lod)(struct memory_port *port, const struct texture *texture,
+                                  const struct texture_request *request)
+{
+    (void)port;
+    FOR_EACH_VECTOR (first) {
+        struct position position = position_of(texture, request, first);
+        struct detail detail = detail_of(texture, request, first, &position);
+        vec base = vec_splat(texture->image.base_level * FIXED_ONE);
+        const vec answers[4] = {vec_sub(detail.level, base), detail.lod, vec_zero(), vec_zero()};
+        for (uint32_t i = 0; i < 4; i++)
+            if (request->results[i])
+                store_lanes(request->results[i] + first, lanes_from(request->lanes, first),
+                            from_fixed(answers[i]));
+    }
+}

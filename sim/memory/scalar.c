@@ -1,0 +1,78 @@
+/* Scalar loads, stores and atomics. */
+#include "sim/memory/handlers.h"
+
+/* The part of an access that is carried out: dwords past `bytes` read as zero. */
+struct scalar_place {
+    uint8_t *data;
+    uint32_t bytes;
+};
+
+static void log_place(struct access_log *log, uint32_t address, uint32_t bytes, bool whole)
+{
+    struct places *places = &log->places[0];
+    places->address[0] = address;
+    places->lanes = 1;
+    places->bytes = bytes;
+    log->place_count = bytes != 0;
+    log->out_of_range = !whole;
+}
+
+/* Only the first dword must be mapped: compilers widen loads, trusting that a page goes on. */
+static inline struct scalar_place locate(struct wave *wave, const struct gcn_inst *inst)
+{
+    struct gcn_operand resource = inst->src[GCN_SRC_RESOURCE];
+    const uint32_t *words = &wave->state.sgpr[resource.index];
+    uint32_t wanted = memory_operations[inst->op].bytes, bytes = wanted;
+    uint32_t offset = (uint32_t)inst->memory.offset;
+    if (inst->src[GCN_SRC_SOFFSET].kind != GCN_OPERAND_NONE)
+        offset += wave_scalar_source(wave, inst, GCN_SRC_SOFFSET);
+    offset &= ~3u;
+
+    if (resource.dwords == BUFFER_DESCRIPTOR_WORDS) {
+        struct descriptor_field stride = buffer_field_of(wave->target, BUFFER_FIELD_STRIDE);
+        uint64_t size = words[buffer_field_of(wave->target, BUFFER_FIELD_RECORDS).word];
+        size *= MAX(bit_field(words[stride.word], stride.shift, stride.width), 1);
+        bytes = offset < size ? (uint32_t)MIN(size - offset, wanted) : 0;
+    }
+    uint32_t address = (words[0] & ~3u) + offset;
+    if (wave->memory_unit->log)
+        log_place(wave->memory_unit->log, address, bytes, bytes == wanted);
+    struct gpu_span span = gpu_memory_span(wave->memory, address);
+    if (bytes && !span.data)
+        wave_stop(wave, WAVE_FAULTED, "nothing is mapped at address 0x%08x", address);
+    return (struct scalar_place){span.data, MIN(bytes, span.size)};
+}
+
+void scalar_load(struct wave *wave, const struct gcn_inst *inst)
+{
+    struct scalar_place place = locate(wave, inst);
+    if (inst->dst[0].index == GCN_NULL)
+        return;
+    uint32_t *registers = &wave->state.sgpr[inst->dst[0].index];
+    uint32_t bytes = memory_operations[inst->op].bytes;
+    if (place.bytes < bytes)
+        memset(registers, 0, bytes);
+    if (place.bytes)
+        memcpy(registers, place.data, place.bytes);
+    wave->state.sgpr[GCN_NULL] = 0;
+}
+
+void scalar_update(struct wave *wave, const struct gcn_inst *inst)
+{
+    const struct memory_operation *operation = &memory_operations[inst->op];
+    const uint32_t *data = &wave->state.sgpr[inst->src[GCN_SRC_DATA].index];
+    struct scalar_place place = locate(wave, inst);
+    if (gcn_op_is(inst->op, GCN_STORE)) {
+        if (place.bytes)
+            memcpy(place.data, data, place.bytes);
+        return;
+    }
+    uint64_t operand = 0, compared = 0, old = 0;
+    memcpy(&operand, data, operation->bytes);
+    if (atomic_compares(operation->atomic))
+        memcpy(&compared, data + operation->bytes / 4, operation->bytes);
+    if (place.bytes == operation->bytes)
+        old = atomic_apply(operation->atomic, place.data, place.bytes, operand, compared);
+    if (inst->dst[0].kind == GCN_OPERAND_SGPR && inst->dst[0].index != GCN_NULL)
+        memcpy(&wave->state.sgpr[inst->dst[0].index], &old, operation->bytes);
+}

@@ -1,0 +1,104 @@
+/* Format conversion for a whole wave. It gives the same bits as isa/formats.h does for a texel. */
+#include "sim/memory/lanes.h"
+
+void SIMD_NAME(texels_decode)(const struct texel_codec *codec, const enum swizzle swizzle[4],
+                              lane_values words[], uint64_t lanes, uint32_t *const components[4])
+{
+    for (uint32_t component = 0; component < 4; component++) {
+        if (!components[component])
+            continue;
+        uint32_t channel = channel_selected(codec, swizzle[component]);
+        vec value = vec_splat(constant_selected(codec, swizzle[component]));
+        FOR_EACH_VECTOR (first) {
+            if (channel < 4) {
+                vec word = vec_load(words[codec->layout.shift[channel] / 32] + first);
+                value = channel_divide(codec, channel, channel_undivided(codec, channel, word));
+            }
+            store_lanes(components[component] + first, lanes_from(lanes, first), value);
+        }
+    }
+}
+
+static vec encode_channel(enum number_format number, uint32_t width, vec value)
+{
+    if (width == 32)
+        return value;
+    if (number == NUMBER_FORMAT_FLOAT && width == 16)
+        return vec_f16_from_f32(value);
+    if (number == NUMBER_FORMAT_UNORM && width <= 16) {
+        /* Adding 2^23 rounds the exact product to an integer, in the low bits. */
+        vec clamped = vec_clamp_f32(value, vec_zero(), vec_splat_f32(1));
+        vec most = vec_splat_f32((float)low_bits(width));
+        return vec_bit_field(vec_fma_f32(clamped, most, vec_splat_f32(0x1p23f)), 0, width);
+    }
+    uint32_t each[VEC_LANES];
+    vec_store(each, value);
+    for (uint32_t lane = 0; lane < VEC_LANES; lane++)
+        each[lane] = channel_encode(number, width, each[lane]);
+    return vec_load(each);
+}
+
+static void encode_each_lane(struct texel_format format, const uint32_t *const channels[4],
+                             uint32_t *words)
+{
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+        uint32_t texel[4];
+        for (uint32_t channel = 0; channel < 4; channel++)
+            texel[channel] = channels[channel] ? channels[channel][lane] : 0;
+        texel_pack(format, texel, &words[lane]);
+    }
+}
+
+void SIMD_NAME(texels_encode)(const struct texel_codec *codec, const enum swizzle swizzle[4],
+                              const uint32_t *const components[4], lane_values words[4])
+{
+    const uint32_t *channels[4] = {0};
+    for (uint32_t i = 4; i--;)
+        if (swizzle[i] >= SWIZZLE_X && components[i])
+            channels[swizzle[i] - SWIZZLE_X] = components[i];
+
+    const struct format_layout *layout = &codec->layout;
+    if (codec->format.data == DATA_FORMAT_5_9_9_9) {
+        encode_each_lane(codec->format, channels, words[0]);
+        return;
+    }
+    for (uint32_t channel = 0; channel < layout->channels; channel++) {
+        uint32_t *word = words[layout->shift[channel] / 32], shift = layout->shift[channel] % 32;
+        FOR_EACH_VECTOR (first) {
+            vec stored = encode_channel(codec->number[channel], layout->width[channel],
+                                        load_or_zero(channels[channel], first));
+            if (shift)
+                stored = vec_or(vec_shl(stored, shift), vec_load(word + first));
+            vec_store(word + first, stored);
+        }
+    }
+}
+
+uint32_t SIMD_NAME(components_narrow)(lane_values components[], uint32_t count, bool integers,
+                                      bool packed)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *to = components[packed ? i / 2 : i];
+        FOR_EACH_VECTOR (first) {
+            vec value = vec_load(components[i] + first);
+            value = integers ? vec_bit_field(value, 0, 16) : vec_f16_from_f32(value);
+            if (packed && i % 2)
+                value = vec_or(vec_shl(value, 16), vec_load(to + first));
+            vec_store(to + first, value);
+        }
+    }
+    return packed ? divide_up(count, 2) : count;
+}
+
+void SIMD_NAME(component_widen)(const uint32_t *halves, bool high, enum number_format number,
+                                uint32_t *component)
+{
+    FOR_EACH_VECTOR (first) {
+        vec value = vec_bit_field(vec_load(halves + first), high ? 16 : 0, 16);
+        if (number == NUMBER_FORMAT_SINT)
+            value = vec_sign_extend(value, 16);
+        else if (number != NUMBER_FORMAT_UINT)
+            value = vec_f32_from_f16(value);
+        vec_store(component + first, value);
+    }
+}

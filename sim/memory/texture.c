@@ -1,0 +1,82 @@
+/* What can be worked out from descriptors before any lane is looked at. */
+#include "sim/memory/texture.h"
+
+#include "base/bits.h"
+
+struct texel_codec texel_codec_of(struct texel_format format)
+{
+    struct texel_codec codec = {.format = format, .divisor = {1, 1, 1, 1}};
+    if (format_exists(format))
+        codec.layout = *format_layout_of(format.data);
+    for (uint32_t channel = 0; channel < codec.layout.channels; channel++) {
+        enum number_format number = channel_number_format(format, channel);
+        codec.number[channel] = number;
+        if (number == NUMBER_FORMAT_UNORM || number == NUMBER_FORMAT_SNORM)
+            codec.divisor[channel] = (float)low_bits(codec.layout.width[channel] -
+                                                     (number == NUMBER_FORMAT_SNORM ? 1u : 0));
+    }
+    return codec;
+}
+
+static uint32_t dimensions_of(enum image_type type)
+{
+    if (type == IMAGE_TYPE_1D || type == IMAGE_TYPE_1D_ARRAY)
+        return 1;
+    return type == IMAGE_TYPE_3D ? 3 : 2;
+}
+
+static const char *unsupported_sampling(const struct sampler_descriptor *sampler)
+{
+    if (sampler->anisotropy_log2)
+        return "anisotropic filtering";
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if (sampler->wrap[axis] >= WRAP_HALF_BORDER && sampler->border == BORDER_TABLE)
+            return "a custom border colour";
+    return NULL;
+}
+
+void texture_prepare(struct texture *texture, const struct image_descriptor *image,
+                     const struct sampler_descriptor *sampler)
+{
+    *texture = (struct texture){.image = *image, .dimensions = dimensions_of(image->type)};
+    if (sampler) {
+        texture->sampler = *sampler;
+        texture->unsupported = unsupported_sampling(sampler);
+    }
+    struct image_descriptor *view = &texture->image;
+    view->height = texture->dimensions == 1 ? 1 : MAX(view->height, 1);
+    view->depth = MAX(view->depth, 1);
+    view->samples = MAX(view->samples, 1);
+    view->last_level = MIN(view->last_level, MAX_IMAGE_LEVELS - 1);
+    view->base_level = MIN(view->base_level, view->last_level);
+    view->base_layer = view->type == IMAGE_TYPE_3D ? 0 : MIN(view->base_layer, view->depth - 1);
+    if (view->type < IMAGE_TYPE_1D || view->format.data == DATA_FORMAT_INVALID)
+        return;
+
+    struct image_layout layout = image_layout_of(view);
+    uint64_t bytes = image_bytes(&layout);
+    if (!format_exists(view->format)) {
+        texture->unsupported = "an image format that is compressed, planar or unknown";
+    } else if (bytes > INT32_MAX) {
+        texture->unsupported = "an image of 2 GiB or more";
+    } else {
+        texture->codec = texel_codec_of(view->format);
+        texture->bytes = (uint32_t)bytes;
+        for (uint32_t level = 0; level <= view->last_level; level++)
+            texture->level_offsets[level] = (uint32_t)image_level_of(&layout, level).offset;
+    }
+}
+
+void texture_size(const struct texture *texture, uint32_t level, uint32_t size[4])
+{
+    const struct image_descriptor *image = &texture->image;
+    size[0] = size[1] = size[2] = 0;
+    size[3] = texture->bytes ? image->last_level - image->base_level + 1 : 0;
+    if (level >= size[3])
+        return;
+    level += image->base_level;
+    uint32_t layers = image->depth - image->base_layer;
+    size[0] = MAX(image->width >> level, 1);
+    size[1] = image->type == IMAGE_TYPE_1D_ARRAY ? layers : MAX(image->height >> level, 1);
+    size[2] = image->type == IMAGE_TYPE_3D ? MAX(image->depth >> level, 1) : layers;
+}
