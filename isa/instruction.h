@@ -27,7 +27,6 @@
 
 #include <stddef.h>
 
-struct diag;
 struct text;
 
 enum { GCN_MAX_DST = 2, GCN_MAX_SRC = 4, GCN_MAX_INST_WORDS = 5, GCN_MAX_ADDRESSES = 13 };
@@ -270,13 +269,20 @@ static inline uint32_t gcn_branch_target(const struct gcn_inst *inst, uint32_t p
 /* The code of the inline constant that gives these bits in an operand of the type, or 0. */
 uint32_t gcn_inline_code(enum gcn_type type, uint64_t bits);
 uint64_t gcn_inline_value(enum gcn_type type, uint32_t code);
+bool gcn_is_inline_code(uint32_t code);
 
 /* Makes src[slot] a constant, inline if it can be; inst->op must be set. False if the bits fit no
  * literal, or the instruction has another one. */
 bool gcn_set_constant(struct gcn_inst *inst, uint32_t slot, uint64_t bits);
+bool gcn_set_literal(struct gcn_inst *inst, uint32_t slot, uint32_t literal);
 
 /* The bits of an inline or literal src[slot], before neg and abs. */
 uint64_t gcn_constant_value(const struct gcn_inst *inst, uint32_t slot);
+
+/* The sizes that the modifiers give a buffer or image instruction's operands. */
+uint32_t gcn_result_dwords(const struct gcn_target *target, const struct gcn_inst *inst);
+uint32_t gcn_data_dwords(const struct gcn_target *target, const struct gcn_inst *inst);
+uint32_t gcn_image_address_dwords(const struct gcn_target *target, const struct gcn_inst *inst);
 
 /* s_waitcnt */
 
