@@ -215,6 +215,7 @@ struct ir_modes {
 
     /* Float controls. Each is a set of sizes, such as 16 | 64. */
     uint32_t flush_denormals; /* starts as 32 */
+    uint32_t must_flush;      /* DenormFlushToZero: no rewrite may let a denormal through */
     uint32_t round_toward_zero;
     uint32_t preserve_signed_zero;
 };
@@ -228,7 +229,7 @@ struct ir_shader {
     ARRAY(struct descriptor_slot) descriptors; /* offset and stride are left to selection */
     const char *source_name;                   /* may be null */
 
-    bool simplifies;    /* the builder folds constants and applies the algebraic rules */
+    bool simplifies;    /* besides folding constants, the builder applies the algebraic rules */
     bool assume_no_nan; /* and may use the rules that are wrong for NaN */
 
     uint32_t id_count;
@@ -268,6 +269,12 @@ static inline bool ir_is_value(const struct ir_inst *inst, uint64_t value)
 static inline uint32_t ir_block_count(const struct ir_inst *inst)
 {
     return inst->op == IR_IF ? 2 : inst->op == IR_LOOP;
+}
+
+/* Its second operand is 32 bits wide, whatever the size of the first. */
+static inline bool ir_counts_bits(enum ir_op op)
+{
+    return op == IR_ISHL || op == IR_ISHR || op == IR_USHR || op == IR_FLDEXP;
 }
 
 /* Its result depends on nothing but its operands and its lane. */

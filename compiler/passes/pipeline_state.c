@@ -1,0 +1,49 @@
+/* Small rewrites that follow from the user's options and the pipeline's state. */
+#include "compiler/passes/passes.h"
+
+static struct ir_inst *demote(struct ir_builder *b, struct ir_inst *inst, void *context)
+{
+    (void)b, (void)context;
+    if (inst->op != IR_TERMINATE)
+        return NULL;
+    inst->op = IR_DEMOTE;
+    return inst;
+}
+
+bool ir_demote_kills(struct ir_shader *shader)
+{
+    return ir_rewrite(shader, demote, NULL);
+}
+
+static bool color_is_used(const struct pipeline_state *state, uint32_t location, uint32_t channel)
+{
+    enum { ALPHA = 3 };
+    if (state->color_targets_unknown || (location == 0 && state->dual_source_blend))
+        return true;
+    if (location == 0 && channel == ALPHA && state->alpha_to_coverage)
+        return true;
+    const struct color_target *target = &state->color_targets[location];
+    const uint32_t channels = format_layout_of(target->format.data)->channels;
+    return channel < channels || (channels && channel == ALPHA && target->blend_reads_alpha);
+}
+
+static struct ir_inst *remove_output(struct ir_builder *b, struct ir_inst *inst, void *context)
+{
+    const struct pipeline_state *state = context;
+    const uint32_t location = inst->index / 4;
+    if (inst->op != IR_STORE_OUTPUT)
+        return NULL;
+    const bool used =
+        b->shader->stage == STAGE_VERTEX
+            ? location != IR_LOCATION_POINT_SIZE || state->draws_points
+            : location >= MAX_COLOR_TARGETS || color_is_used(state, location, inst->index % 4);
+    if (used)
+        return NULL;
+    ir_remove(inst);
+    return inst;
+}
+
+bool ir_remove_unused_outputs(struct ir_shader *shader, const struct pipeline_state *state)
+{
+    return ir_rewrite(shader, remove_output, (void *)state);
+}
