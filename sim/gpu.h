@@ -49,6 +49,7 @@ uint64_t gpu_scratch_bytes(const struct gpu *gpu, const struct shader_registers 
 struct stage_binding {
     const struct gpu_shader *shader;
     uint32_t user_sgprs[MAX_USER_SGPRS];
+    uint64_t scratch_address; /* where its scratch descriptor points; each wave starts it fresh */
 };
 
 /* The vertex index in v0 is `first_vertex` plus the position in the draw or the index read there.

@@ -1,0 +1,163 @@
+#include "sim/pipeline/assembly.h"
+
+/* Primitive n of a run takes the indices at n * step + offsets[n % 2], after reading `span` from
+ * n * step on. The order is that of Vulkan's table of barycentric vertices, in which the provoking
+ * vertex is always the first or the last. */
+enum { FAN_HUB = 0xff };
+static const struct topology_rule {
+    uint8_t vertices, step, span;
+    uint8_t offsets[2][2][3]; /* by whether the last vertex provokes, then by parity */
+    uint8_t rotation[2];      /* by parity. Assumed: see docs/pipeline.md */
+} rules[TOPOLOGY_COUNT] = {
+/* clang-format off */
+#define ALWAYS(a, b, c) {{{a, b, c}, {a, b, c}}, {{a, b, c}, {a, b, c}}}
+    [TOPOLOGY_POINT_LIST]                = {1, 1, 1, ALWAYS(0, 0, 0), {0, 0}},
+    [TOPOLOGY_LINE_LIST]                 = {2, 2, 2, ALWAYS(0, 1, 1), {0, 0}},
+    [TOPOLOGY_LINE_STRIP]                = {2, 1, 2, ALWAYS(0, 1, 1), {0, 0}},
+    [TOPOLOGY_LINE_LIST_WITH_ADJACENCY]  = {2, 4, 4, ALWAYS(1, 2, 2), {0, 0}},
+    [TOPOLOGY_LINE_STRIP_WITH_ADJACENCY] = {2, 1, 4, ALWAYS(1, 2, 2), {0, 0}},
+    [TOPOLOGY_TRIANGLE_LIST]             = {3, 3, 3, ALWAYS(0, 1, 2), {2, 2}},
+    [TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY] = {3, 6, 6, ALWAYS(0, 2, 4), {2, 2}},
+    [TOPOLOGY_TRIANGLE_STRIP] =
+        {3, 1, 3, {{{0, 1, 2}, {0, 2, 1}}, {{0, 1, 2}, {1, 0, 2}}}, {2, 1}},
+    [TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] =
+        {3, 2, 6, {{{0, 2, 4}, {0, 4, 2}}, {{0, 2, 4}, {2, 0, 4}}}, {2, 1}},
+    [TOPOLOGY_TRIANGLE_FAN] =
+        {3, 1, 3, {{{1, 2, FAN_HUB}, {1, 2, FAN_HUB}}, {{FAN_HUB, 1, 2}, {FAN_HUB, 1, 2}}}, {2, 1}},
+    /* clang-format on */
+};
+
+uint32_t topology_vertex_count(enum topology topology)
+{
+    return rules[topology].vertices;
+}
+
+static uint32_t primitives_in_run(enum topology topology, uint32_t indices)
+{
+    const struct topology_rule *rule = &rules[topology];
+    return indices < rule->span ? 0 : (indices - rule->span) / rule->step + 1;
+}
+
+static uint32_t index_at(const struct assembly_plan *assembly, uint32_t bytes, uint32_t position)
+{
+    if (!bytes)
+        return position;
+    if (position >= assembly->readable_indices)
+        return 0;
+    const uint8_t *at = assembly->indices + (size_t)position * bytes;
+    uint16_t half;
+    uint32_t word;
+    switch (bytes) {
+    case 1: return *at;
+    case 2: memcpy(&half, at, sizeof half); return half;
+    default: memcpy(&word, at, sizeof word); return word;
+    }
+}
+
+static void find_runs(struct arena *arena, struct assembly_plan *assembly,
+                      const struct gpu_draw *draw)
+{
+    const uint32_t restart = (uint32_t)low_bits(8 * draw->index_bytes);
+    ARRAY(struct index_run) runs = {0};
+    assembly->primitives = 0;
+    for (uint64_t first = 0, end = 0; first < draw->count; first = ++end) {
+        while (end < assembly->readable_indices &&
+               index_at(assembly, draw->index_bytes, (uint32_t)end) != restart)
+            end++;
+        if (end == assembly->readable_indices)
+            end = draw->count;
+        const uint32_t primitives = primitives_in_run(draw->topology, (uint32_t)(end - first));
+        if (primitives)
+            PUSH(arena, runs, (struct index_run){(uint32_t)first, assembly->primitives});
+        assembly->primitives += primitives;
+    }
+    assembly->runs = runs.items;
+    assembly->run_count = runs.count;
+}
+
+struct assembly_plan plan_assembly(struct arena *arena, const struct gpu_memory *memory,
+                                   const struct gpu_draw *draw)
+{
+    struct assembly_plan assembly = {.primitives = primitives_in_run(draw->topology, draw->count)};
+    if (!draw->index_bytes)
+        return assembly;
+    const struct gpu_span span = gpu_memory_span(memory, draw->index_address);
+    assembly.indices = span.data;
+    assembly.readable_indices = MIN(span.size / draw->index_bytes, draw->count);
+    if (draw->primitive_restart)
+        find_runs(arena, &assembly, draw);
+    return assembly;
+}
+
+static struct index_run run_of_primitive(const struct assembly_plan *assembly, uint32_t primitive)
+{
+    if (!assembly->runs)
+        return (struct index_run){0, 0};
+    uint32_t low = 0, high = assembly->run_count;
+    while (high - low > 1) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (assembly->runs[middle].first_primitive <= primitive)
+            low = middle;
+        else
+            high = middle;
+    }
+    return assembly->runs[low];
+}
+
+/* A chunk shades a vertex again only if another has taken its place in this cache. */
+enum { CACHE_ENTRIES = 256 };
+
+struct vertex_list {
+    char *next;
+    uint32_t stride, count;
+    struct vertex *cache[CACHE_ENTRIES];
+};
+
+static struct vertex *find_vertex(struct vertex_list *list, uint32_t index, uint32_t instance)
+{
+    struct vertex **entry = &list->cache[index % CACHE_ENTRIES];
+    if (!*entry || (*entry)->index != index || (*entry)->instance != instance) {
+        *entry = (struct vertex *)list->next;
+        (*entry)->index = index;
+        (*entry)->instance = instance;
+        list->next += list->stride;
+        list->count++;
+    }
+    return *entry;
+}
+
+uint32_t assemble_chunk(struct chunk *chunk)
+{
+    const struct gpu_draw *draw = &chunk->plan->draw;
+    const struct assembly_plan *assembly = &chunk->plan->assembly;
+    const struct topology_rule *rule = &rules[draw->topology];
+    const bool last_provokes = draw->state.raster.last_vertex_provokes;
+    struct vertex_list list = {chunk->vertices, chunk->plan->geometry.vertex_bytes, .count = 0};
+
+    const uint64_t first = (uint64_t)chunk->number * CHUNK_PRIMITIVES;
+    uint32_t instance = (uint32_t)(first / assembly->primitives);
+    uint32_t number = (uint32_t)(first % assembly->primitives);
+    for (uint32_t i = 0; i < chunk->primitive_count; i++) {
+        const struct index_run run = run_of_primitive(assembly, number);
+        const uint32_t in_run = number - run.first_primitive;
+        struct primitive *primitive = &chunk->shapes[i].primitive;
+        primitive->number = number;
+        primitive->vertex_count = rule->vertices;
+        primitive->provoking = last_provokes ? rule->vertices - 1 : 0;
+        primitive->rotation = rule->rotation[in_run % 2];
+        primitive->front_facing = true;
+#pragma GCC unroll 3
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t offset = rule->offsets[last_provokes][in_run % 2][corner];
+            const uint32_t position = offset == FAN_HUB ? 0 : in_run * rule->step + offset;
+            const uint32_t index =
+                index_at(assembly, draw->index_bytes, run.first_index + position);
+            primitive->vertices[corner] = find_vertex(&list, draw->first_vertex + index, instance);
+        }
+        if (++number == assembly->primitives) {
+            number = 0;
+            instance++;
+        }
+    }
+    return list.count;
+}

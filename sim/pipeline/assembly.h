@@ -1,0 +1,17 @@
+/* The input assembler: from indices and a topology to primitives and the vertices they need. */
+#ifndef GCNSIM_SIM_PIPELINE_ASSEMBLY_H
+#define GCNSIM_SIM_PIPELINE_ASSEMBLY_H
+
+#include "sim/pipeline/batch.h"
+
+/* Any runs go into the arena. */
+struct assembly_plan plan_assembly(struct arena *arena, const struct gpu_memory *memory,
+                                   const struct gpu_draw *draw);
+
+uint32_t topology_vertex_count(enum topology topology);
+
+/* Fills in the primitive of each of the chunk's shapes, and the index and instance of each vertex
+ * that they use. Returns the number of vertices. */
+uint32_t assemble_chunk(struct chunk *chunk);
+
+#endif

@@ -1,0 +1,190 @@
+#include "sim/pipeline/batch.h"
+
+#include <stdlib.h>
+
+#include "sim/pipeline/assembly.h"
+#include "sim/pipeline/machine.h"
+
+/* A batch is run before it outgrows this, unless one segment needs more. */
+enum { BATCH_BYTES = 8 << 20, STORAGE_ALIGNMENT = 64 };
+
+#define MAX_DRAW_PRIMITIVES (UINT64_C(1) << 32)
+
+static void shade_vertices(struct worker *worker, struct chunk *chunk)
+{
+    const struct draw_plan *plan = chunk->plan;
+    const uint32_t count = assemble_chunk(chunk), stride = plan->geometry.vertex_bytes;
+    struct launch launch;
+    launch_prepare(&launch, worker, plan, STAGE_VERTEX, chunk->number);
+    for (uint32_t first = 0; first < count; first += WAVE_LANES, launch.id.number++) {
+        launch.exec = low_bits(count - first);
+        launch.vertex = (struct vertex_launch){
+            (struct vertex *)((char *)chunk->vertices + (size_t)first * stride), stride};
+        launch_submit(&launch);
+    }
+    worker->counters.primitives += chunk->primitive_count;
+}
+
+static void set_up(struct worker *worker, void *context, uint32_t task)
+{
+    struct batch *batch = context;
+    struct chunk *chunk = &batch->chunks[task];
+    memset(chunk->in_column, 0,
+           (batch->columns + batch->rows) * chunk->set_words * sizeof(uint64_t));
+    batch->chunk_tiles[task] =
+        SIMD_SELECT(worker->gpu->config.simd_path, set_up_chunk)(worker, chunk);
+}
+
+/* A scheduler keeps the vertex waves in flight, and so set-up has to wait for a later step. */
+static void process_geometry(struct worker *worker, void *context, uint32_t task)
+{
+    struct batch *batch = context;
+    shade_vertices(worker, &batch->chunks[task]);
+    if (!worker->gpu->hooks.scheduler.submit)
+        set_up(worker, batch, task);
+}
+
+void run_batch(struct gpu *gpu)
+{
+    struct batch *batch = &gpu->batch;
+    if (batch->chunk_count) {
+        const enum task_order order = batch->has_side_effects ? IN_ORDER : IN_ANY_ORDER;
+        run_tasks(gpu, order, batch->chunk_count, process_geometry, batch);
+        if (gpu->hooks.scheduler.submit)
+            run_tasks(gpu, order, batch->chunk_count, set_up, batch);
+        render_tiles(gpu, order);
+    }
+    empty_batch(gpu);
+}
+
+void empty_batch(struct gpu *gpu)
+{
+    gpu->batch.chunk_count = 0;
+    gpu->batch.used = 0;
+    gpu->batch.has_side_effects = false;
+    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++)
+        arena_release(&gpu->workers[i].for_batch);
+}
+
+static size_t aligned(size_t bytes)
+{
+    return (bytes + STORAGE_ALIGNMENT - 1) / STORAGE_ALIGNMENT * STORAGE_ALIGNMENT;
+}
+
+static void *take_storage(struct batch *batch, size_t bytes)
+{
+    void *storage = batch->storage + batch->used;
+    batch->used += aligned(bytes);
+    return storage;
+}
+
+/* Unlike an arena's, this memory is used again and again without being cleared. */
+static void make_room(struct gpu *gpu, size_t bytes, uint32_t chunks)
+{
+    struct batch *batch = &gpu->batch;
+    if (batch->used + bytes > BATCH_BYTES || batch->chunk_count + chunks > BATCH_CHUNKS)
+        run_batch(gpu);
+    if (bytes <= batch->capacity)
+        return;
+    free(batch->storage);
+    batch->capacity = MAX(bytes, BATCH_BYTES);
+    batch->storage = aligned_alloc(STORAGE_ALIGNMENT, batch->capacity);
+    if (!batch->storage) {
+        batch->capacity = 0;
+        diag_throw(&gpu->diag, STATUS_BAD_INPUT, "out of memory for a batch of primitives");
+    }
+}
+
+struct chunk_sizes {
+    size_t vertices, shapes, sets;
+};
+
+static struct chunk_sizes sizes_of_chunk(const struct batch *batch, const struct draw_plan *plan,
+                                         uint32_t primitives)
+{
+    const size_t vertices = (size_t)primitives * topology_vertex_count(plan->draw.topology);
+    return (struct chunk_sizes){
+        aligned(vertices * plan->geometry.vertex_bytes), aligned(primitives * sizeof(struct shape)),
+        aligned((batch->columns + batch->rows) * divide_up(primitives, 64) * sizeof(uint64_t))};
+}
+
+static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_t first_chunk,
+                          uint32_t primitives)
+{
+    struct batch *batch = &gpu->batch;
+    const uint32_t chunks = divide_up(primitives, CHUNK_PRIMITIVES);
+    const struct chunk_sizes sizes = sizes_of_chunk(batch, plan, MIN(primitives, CHUNK_PRIMITIVES));
+    make_room(gpu, aligned(sizeof *plan) + chunks * (sizes.vertices + sizes.shapes + sizes.sets),
+              chunks);
+
+    /* Each segment has its own copy of the plan, which is how tiles tell segments apart. */
+    const struct draw_plan *copy = memcpy(take_storage(batch, sizeof *plan), plan, sizeof *plan);
+    for (uint32_t i = 0; i < chunks; i++) {
+        struct chunk *chunk = &batch->chunks[batch->chunk_count++];
+        chunk->plan = copy;
+        chunk->number = first_chunk + i;
+        chunk->primitive_count = MIN(primitives - i * CHUNK_PRIMITIVES, CHUNK_PRIMITIVES);
+        chunk->vertices = take_storage(batch, sizes.vertices);
+        chunk->shapes = take_storage(batch, sizes.shapes);
+        chunk->set_words = divide_up(chunk->primitive_count, 64);
+        chunk->in_column = take_storage(batch, sizes.sets);
+        chunk->in_row = chunk->in_column + batch->columns * chunk->set_words;
+    }
+    batch->has_side_effects |= plan->has_side_effects;
+}
+
+static bool same_place(const struct surface *a, const struct surface *b)
+{
+    return a->address == b->address && a->row_pitch == b->row_pitch &&
+           a->format.data == b->format.data;
+}
+
+static bool same_framebuffer(const struct framebuffer *a, const struct framebuffer *b)
+{
+    bool same = a->width == b->width && a->height == b->height && a->samples == b->samples &&
+                same_place(&a->depth_stencil, &b->depth_stencil);
+    for (uint32_t target = 0; target < MAX_COLOR_TARGETS; target++)
+        same = same && same_place(&a->colors[target], &b->colors[target]);
+    return same;
+}
+
+static void use_framebuffer(struct gpu *gpu, const struct framebuffer *framebuffer)
+{
+    struct batch *batch = &gpu->batch;
+    if (same_framebuffer(&batch->framebuffer, framebuffer))
+        return;
+    run_batch(gpu);
+    const uint32_t columns = divide_up(framebuffer->width, TILE_SIZE);
+    const uint32_t rows = divide_up(framebuffer->height, TILE_SIZE);
+    ARRAY_RESERVE(&gpu->arena, batch->tile_counts, columns * rows);
+    batch->framebuffer = *framebuffer;
+    batch->columns = columns;
+    batch->rows = rows;
+}
+
+void queue_draw(struct gpu *gpu, const struct gpu_draw *draw)
+{
+    struct draw_plan plan;
+    plan_draw(&plan, gpu, &gpu->diag, draw);
+    use_framebuffer(gpu, &draw->state.framebuffer);
+
+    /* Hooks see one draw at a time, and the runs of a restarted draw last only for its command. */
+    const bool is_hooked =
+        gpu->hooks.runner.run || gpu->hooks.scheduler.submit || gpu->hooks.observer.report;
+    const bool runs_alone =
+        plan.has_side_effects || is_hooked || (draw->index_bytes && draw->primitive_restart);
+    if (runs_alone)
+        run_batch(gpu);
+
+    plan.assembly = plan_assembly(&gpu->for_command, gpu->config.memory, draw);
+    const uint64_t total = (uint64_t)plan.assembly.primitives * draw->instances;
+    if (total > MAX_DRAW_PRIMITIVES)
+        diag_throw(&gpu->diag, STATUS_BAD_INPUT, "a draw may have at most 2^32 primitives");
+    const uint32_t segment = SEGMENT_CHUNKS * CHUNK_PRIMITIVES;
+    for (uint64_t first = 0; first < total; first += segment) {
+        queue_segment(gpu, &plan, (uint32_t)(first / CHUNK_PRIMITIVES),
+                      (uint32_t)MIN(total - first, segment));
+        if (runs_alone)
+            run_batch(gpu);
+    }
+}

@@ -1,0 +1,77 @@
+/* How draws are cut up and shared among threads.
+ *
+ * A draw is cut into chunks of primitives, and each run of chunks is a segment; both have fixed
+ * sizes. A batch holds whole segments, of one draw or of many with one framebuffer, and runs in two
+ * steps. First each chunk shades its vertices, sets its primitives up and notes the tiles they
+ * touch. Then each tile rasterises its primitives in order. A pixel wave is launched when it is
+ * full or its segment ends, so no wave depends on the threads or on what else is in the batch. */
+#ifndef GCNSIM_SIM_PIPELINE_BATCH_H
+#define GCNSIM_SIM_PIPELINE_BATCH_H
+
+#include "sim/pipeline/shape.h"
+
+enum {
+    CHUNK_PRIMITIVES = 256,
+    SEGMENT_CHUNKS = 64,
+    BATCH_CHUNKS = 1024,
+    TILE_QUADS = TILE_SIZE / 2, /* a side */
+};
+
+struct chunk {
+    const struct draw_plan *plan;
+    uint32_t number; /* in its draw, whose instances follow one another */
+    uint32_t primitive_count;
+
+    void *vertices;
+    struct shape *shapes; /* the first of each primitive */
+
+    /* For each column and row of tiles, a set of the primitives that reach into it. */
+    uint32_t set_words;
+    uint64_t *in_column, *in_row;
+};
+
+/* A tile's waves are numbered on from one segment of a draw to the next. */
+struct tile_count {
+    uint64_t serial;
+    uint32_t waves;
+};
+
+struct batch {
+    struct framebuffer framebuffer;
+    uint32_t columns, rows;
+    ARRAY(struct tile_count) tile_counts;
+
+    char *storage; /* for plans and all that chunks point to */
+    size_t used, capacity;
+
+    uint32_t chunk_count;
+    struct chunk chunks[BATCH_CHUNKS];
+    struct box chunk_tiles[BATCH_CHUNKS]; /* apart, since every tile scans them */
+    bool has_side_effects;
+};
+
+void run_batch(struct gpu *gpu);
+void empty_batch(struct gpu *gpu);
+
+/* Takes a chunk whose vertices are shaded, and returns the tiles that it touches. */
+SIMD_DECLARE(struct box, set_up_chunk, (struct worker * worker, struct chunk *chunk));
+
+/* The rasteriser's state in one tile, for one segment. */
+struct tile {
+    struct box pixels;
+    struct launch launch; /* the wave that is filling */
+
+    /* With a scheduler: for each quad, the pixels that a wave in flight may yet write. */
+    uint8_t *in_flight;
+    uint64_t last_submitted;
+};
+
+SIMD_DECLARE(void, rasterize, (struct tile * tile, const struct shape *shape));
+
+/* Launches the tile's wave unless it is empty, and begins the next. */
+void launch_tile_wave(struct tile *tile);
+
+/* Returns once no wave in flight can write these pixels of a quad. */
+void wait_for_pixels(struct tile *tile, uint32_t x, uint32_t y, uint32_t pixels);
+
+#endif

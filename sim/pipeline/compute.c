@@ -1,0 +1,131 @@
+/* Dispatches: workgroups of waves that share LDS and meet at barriers. */
+#include "sim/pipeline/machine.h"
+
+enum { MAX_WORKGROUP_SIZE = MAX_WORKGROUP_WAVES * WAVE_LANES };
+
+static uint32_t threads_along(const struct gpu_shader *shader, uint32_t axis)
+{
+    return bit_field(shader->info.registers.compute_num_thread[axis], 0, 16);
+}
+
+static uint64_t workgroup_size(const struct gpu_shader *shader)
+{
+    return (uint64_t)threads_along(shader, 0) * threads_along(shader, 1) * threads_along(shader, 2);
+}
+
+/* Threads fill lanes with x running fastest. */
+static void load_thread_ids(const struct launch *launch, struct wave *wave)
+{
+    const uint32_t width = threads_along(launch->shader, 0),
+                   height = threads_along(launch->shader, 1);
+    const uint32_t first = launch->id.number * WAVE_LANES, axes = launch->shader->input_vgprs;
+    uint32_t id[3] = {first % width, first / width % height, first / width / height};
+    for (uint32_t lane = 0, lanes = count_bits(launch->exec); lane < lanes; lane++) {
+        wave->state.vgpr[0][lane] = id[0];
+        if (axes > 1)
+            wave->state.vgpr[1][lane] = id[1];
+        if (axes > 2)
+            wave->state.vgpr[2][lane] = id[2];
+        if (++id[0] == width) {
+            id[0] = 0;
+            if (++id[1] == height) {
+                id[1] = 0;
+                id[2]++;
+            }
+        }
+    }
+}
+
+void start_compute_wave(const struct launch *launch, struct wave *wave)
+{
+    const struct system_sgprs *sgprs = &launch->shader->sgprs;
+    const uint32_t number = launch->id.number;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if (sgprs->workgroup_id[axis] != NO_SGPR)
+            wave->state.sgpr[sgprs->workgroup_id[axis]] = launch->compute.workgroup[axis];
+    if (sgprs->workgroup_info != NO_SGPR) /* gfx10.3 repeats the wave's index from bit 20 */
+        wave->state.sgpr[sgprs->workgroup_info] =
+            (uint32_t)(number == 0) << 31 | number << 20 | number << 6 | launch->compute.waves;
+    load_thread_ids(launch, wave);
+    if (number == 0)
+        fill_fresh(wave->lds, wave->lds_size);
+}
+
+static void select_wave(struct launch *launch, uint32_t number)
+{
+    launch->id.number = number;
+    launch->exec = low_bits((uint32_t)workgroup_size(launch->shader) - number * WAVE_LANES);
+}
+
+/* Returns whether the wave is waiting at a barrier; if not, it has retired. */
+static bool run_to_barrier(const struct launch *launch, struct wave *wave)
+{
+    launch_run(launch, wave);
+    if (wave->state.status == WAVE_AT_BARRIER)
+        return true;
+    launch_retire(launch, wave);
+    return false;
+}
+
+/* Waves take turns from barrier to barrier. One that has ended is not waited for. */
+static void run_waves(struct launch *launch)
+{
+    struct worker *worker = launch->worker;
+    struct wave *waves[MAX_WORKGROUP_WAVES];
+    uint32_t waiting = 0;
+    for (uint32_t number = 0; number < launch->compute.waves; number++) {
+        const uint32_t place = count_bits(waiting);
+        select_wave(launch, number);
+        waves[number] = worker_wave(worker, place);
+        launch_start(launch, waves[number], worker->lds,
+                     worker->index * MAX_WORKGROUP_WAVES + place);
+        waiting |= (uint32_t)run_to_barrier(launch, waves[number]) << number;
+    }
+    while (waiting)
+        FOR_EACH_BIT (number, waiting) {
+            select_wave(launch, number);
+            if (!run_to_barrier(launch, waves[number]))
+                waiting &= ~(1u << number);
+        }
+}
+
+static void run_workgroup(struct worker *worker, void *context, uint32_t group)
+{
+    const struct gpu_dispatch *dispatch = context;
+    const uint32_t *counts = dispatch->workgroups;
+    struct launch launch;
+    launch.id = (struct wave_id){dispatch->id, STAGE_COMPUTE, group, 0};
+    launch.shader = dispatch->compute.shader;
+    launch.binding = &dispatch->compute;
+    launch.draw = NULL;
+    launch.dispatch = dispatch;
+    launch.worker = worker;
+    launch.plan = NULL;
+    launch.compute = (struct compute_launch){
+        {group % counts[0], group / counts[0] % counts[1], group / counts[0] / counts[1]},
+        divide_up((uint32_t)workgroup_size(launch.shader), WAVE_LANES)};
+    if (!worker->gpu->hooks.scheduler.submit) {
+        run_waves(&launch);
+        return;
+    }
+    for (uint32_t number = 0; number < launch.compute.waves; number++) {
+        select_wave(&launch, number);
+        launch_submit(&launch);
+    }
+}
+
+void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch)
+{
+    const uint64_t size = workgroup_size(dispatch->compute.shader);
+    if (size == 0 || size > MAX_WORKGROUP_SIZE)
+        diag_throw(&gpu->diag, STATUS_BAD_INPUT,
+                   "a workgroup must have from 1 to %d threads, not %llu", MAX_WORKGROUP_SIZE,
+                   (unsigned long long)size);
+    uint32_t groups;
+    if (__builtin_mul_overflow((uint64_t)dispatch->workgroups[0] * dispatch->workgroups[1],
+                               dispatch->workgroups[2], &groups))
+        diag_throw(&gpu->diag, STATUS_BAD_INPUT, "a dispatch must have fewer than 2^32 workgroups");
+    run_batch(gpu);
+    struct gpu_dispatch copy = *dispatch;
+    run_tasks(gpu, IN_ORDER, groups, run_workgroup, &copy);
+}

@@ -1,0 +1,37 @@
+/* The depth bounds, stencil and depth tests, for one sample of each pixel of a quad. */
+#ifndef GCNSIM_SIM_PIPELINE_DEPTH_H
+#define GCNSIM_SIM_PIPELINE_DEPTH_H
+
+#include "sim/pipeline/plan.h"
+
+struct depth_test {
+    struct quad_site site;
+    uint32_t pixels;
+    bool front_facing;
+    bool writes;                        /* false to leave the surface as it is */
+    const quad_i32 *stencil_references; /* null for the face's own */
+};
+
+/* Returns the pixels that pass. */
+uint32_t test_depth_stencil(const struct depth_plan *depth, const struct depth_test *test,
+                            quad_f32 z);
+
+static inline quad_i32 depth_passes(const struct depth_plan *depth, quad_f32 z, quad_f32 stored)
+{
+    return quad_select(z < stored, depth->less_passes,
+                       quad_select(z == stored, depth->equal_passes, depth->greater_passes));
+}
+
+/* The same test where depth->is_plain, short enough to inline. */
+ALWAYS_INLINE uint32_t test_plain_depth(const struct depth_plan *depth, struct quad_site site,
+                                        uint32_t pixels, bool writes, quad_f32 z)
+{
+    z = quad_clamp(z, depth->low, depth->high);
+    const quad_f32 stored = (quad_f32)quad_load(&depth->view, site, 0);
+    const quad_i32 passed = depth_passes(depth, z, stored) & quad_mask(pixels);
+    if (writes && depth->writes)
+        quad_store(&depth->view, site, 0, passed, (quad_i32)z);
+    return quad_mask_bits(passed);
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* Three ways into the pipeline, for tools and other engines. None costs anything when it is off.
+ *
+ * The waves of a command depend only on that command and on memory, so a wave_id names the same
+ * wave in every run: to replay one, run the scene again with a runner that waits for it. */
+#ifndef GCNSIM_SIM_PIPELINE_HOOKS_H
+#define GCNSIM_SIM_PIPELINE_HOOKS_H
+
+#include "sim/pipeline/launch.h"
+
+/* Executes started waves in place of wave_run(), which it may call. It returns once the wave has
+ * stopped, and leaves wave->exports and wave->state.status as wave_run() would. A wave that
+ * stopped at a barrier comes back when its workgroup has caught up; until then other waves come in
+ * other structs. `limit` is the one to pass on. It may throw through wave_runner_diag(). */
+struct wave_runner {
+    void (*run)(void *context, const struct launch *launch, struct wave *wave, uint64_t limit);
+    void *context;
+};
+
+struct diag *wave_runner_diag(const struct launch *launch);
+
+/* Owns the waves in flight, as the cycle engine does. It must start every launch, and retire them
+ * in the order of submission (the waves of dispatches in any order); the results are then those of
+ * the fast engine. The pipeline waits where later work depends on earlier: between the vertex and
+ * pixel waves of a batch, before an early depth test of pixels that are in flight, and at the end
+ * of every command. */
+struct wave_scheduler {
+    void (*submit)(void *context, const struct launch *launch, uint64_t limit); /* copies it */
+    void (*wait)(void *context, uint64_t most_in_flight);
+    void (*abandon)(void *context); /* a command has failed: forget every launch */
+    uint32_t slots;                 /* every `slot` given to launch_start() is below this */
+    void *context;
+};
+
+/* When the depth and stencil tests happen. */
+enum depth_order {
+    DEPTH_UNUSED,
+    DEPTH_EARLY,            /* tested and written before the shader */
+    DEPTH_REJECT_THEN_LATE, /* tested before the shader, tested again and written after it */
+    DEPTH_LATE,
+};
+
+enum fragment_fate {
+    FRAGMENT_UNCOVERED, /* a helper from the start, outside its primitive */
+    FRAGMENT_FAILED_EARLY,
+    FRAGMENT_KILLED, /* by the valid mask, an exported sample mask or alpha to coverage */
+    FRAGMENT_FAILED_LATE,
+    FRAGMENT_WRITTEN,
+};
+
+/* Colours are R, G, B, A: integers for an integer surface, otherwise the bits of floats. */
+struct color_report {
+    uint32_t exported[4], before[4], after[4];
+};
+
+/* One pixel of one primitive (under sample shading, one sample). Its pointers last for the call. */
+struct fragment_report {
+    const struct gpu_draw *draw;
+    const struct primitive *primitive;
+    uint32_t x, y;
+    uint32_t sample; /* the one whose stored values are given: the first covered */
+    enum fragment_fate fate;
+
+    /* Null if no wave held it. A fragment with a wave is a helper if `launched` is 0. */
+    const struct launch *launch;
+    const struct wave *wave; /* as it ended, with its raw exports */
+    uint32_t lane;
+
+    /* Sample masks: in the primitive, past the early test, past the shader, past the late test. */
+    uint8_t covered, launched, survived, written;
+
+    enum depth_order depth_order;
+    float depth; /* exported or interpolated, before any clamp */
+    struct depth_stencil_change stored;
+
+    uint32_t color_targets; /* a bit for each of `colors` that the wave exported */
+    struct color_report colors[MAX_COLOR_TARGETS];
+};
+
+/* A fragment is reported when its wave retires, or at once if its whole quad fails the early test.
+ * So those of one draw at one pixel may come out of order: sort them by instance and primitive. */
+struct fragment_observer {
+    void (*report)(void *context, const struct fragment_report *fragment);
+    void *context;
+};
+
+struct gpu_hooks {
+    struct wave_runner runner;
+    struct wave_scheduler scheduler; /* leaves the runner unused */
+    struct fragment_observer observer;
+
+    /* Unless this is set, hooks are called on the caller's thread, command after command. If it
+     * is, the runner and the observer are called from all threads; one tile is on one at a time. */
+    bool thread_safe;
+
+    /* Draws launch pixel waves only in the tile that holds this pixel. They are the same waves as
+     * ever, provided that nothing they read was itself drawn this way. */
+    bool one_tile;
+    uint32_t x, y;
+};
+
+/* Applies to later commands; null takes all hooks away. The GPU must have finished. */
+void gpu_set_hooks(struct gpu *gpu, const struct gpu_hooks *hooks);
+
+/* The thread that a hook is on, below gpu_thread_count(). */
+uint32_t launch_thread(const struct launch *launch);
+uint32_t gpu_thread_count(const struct gpu *gpu);
+
+#endif

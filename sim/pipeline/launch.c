@@ -1,0 +1,168 @@
+/* What starting and retiring a wave has in common for all stages. */
+#include "sim/pipeline/machine.h"
+
+void launch_prepare(struct launch *launch, struct worker *worker, const struct draw_plan *plan,
+                    enum shader_stage stage, uint32_t group)
+{
+    launch->id = (struct wave_id){plan->draw.id, stage, group, 0};
+    launch->exec = 0;
+    launch->binding = stage == STAGE_VERTEX ? &plan->draw.vertex : &plan->draw.fragment;
+    launch->shader = launch->binding->shader;
+    launch->draw = &plan->draw;
+    launch->dispatch = NULL;
+    launch->worker = worker;
+    launch->plan = plan;
+}
+
+uint32_t launch_lds_bytes(const struct launch *launch)
+{
+    const struct shader_registers *registers = &launch->shader->info.registers;
+    const uint32_t attributes = MIN(register_get(registers, PS_IN_NUM_INTERP), MAX_PARAMETERS);
+    switch (launch->id.stage) {
+    case STAGE_FRAGMENT:
+        return extra_lds_bytes(registers) +
+               attributes * launch->pixel.primitive_count * WAVE_PARAMETER_BYTES;
+    case STAGE_COMPUTE:
+        return MIN(register_get(registers, RSRC2_LDS_SIZE) * LDS_SIZE_UNIT, MAX_LDS_BYTES);
+    default: return 0;
+    }
+}
+
+void fill_fresh(uint8_t *memory, uint32_t bytes)
+{
+    for (uint32_t offset = 0; offset < bytes; offset += sizeof(quad_i32))
+        quad_write(memory + offset, quad_splat(WAVE_FRESH_BITS));
+}
+
+/* What another wave left in scratch memory would depend on the threads. */
+static void start_scratch(const struct launch *launch, struct wave *wave, uint32_t slot)
+{
+    const struct gpu_shader *shader = launch->shader;
+    const uint32_t offset = slot * shader->scratch_bytes;
+    wave->state.sgpr[shader->sgprs.scratch_offset] = offset;
+    const uint64_t address = launch->binding->scratch_address;
+    uint8_t *scratch = gpu_memory_translate(wave->memory, address + offset, shader->scratch_bytes);
+    if (address && scratch)
+        fill_fresh(scratch, shader->scratch_bytes);
+}
+
+void launch_start(const struct launch *launch, struct wave *wave, uint8_t *lds, uint32_t slot)
+{
+    const struct gpu_shader *shader = launch->shader;
+    const struct gpu_config *config = &launch->worker->gpu->config;
+    wave->memory = config->memory;
+    wave->lds = lds;
+    wave->lds_size = launch_lds_bytes(launch);
+    wave_start(wave, shader->program, shader->input_vgprs);
+    wave_set_exec(wave, launch->exec);
+    memcpy(wave->state.sgpr, launch->binding->user_sgprs,
+           shader->user_sgpr_count * sizeof(uint32_t));
+    if (shader->sgprs.scratch_offset != NO_SGPR)
+        start_scratch(launch, wave, slot);
+    switch (launch->id.stage) {
+    case STAGE_VERTEX: start_vertex_wave(launch, wave); break;
+    case STAGE_FRAGMENT: SIMD_SELECT(config->simd_path, start_pixel_wave)(launch, wave); break;
+    default: start_compute_wave(launch, wave); break;
+    }
+}
+
+const struct line_entry *shader_line_at(const struct gpu_shader *shader, uint32_t pc)
+{
+    uint32_t low = 0, high = shader->info.line_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (shader->info.lines[middle].offset <= pc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &shader->info.lines[low - 1] : NULL;
+}
+
+static void name_the_wave(const struct launch *launch, struct diag *diag)
+{
+    const struct wave_id *id = &launch->id;
+    if (id->stage == STAGE_VERTEX) {
+        diag_prefix(diag, "vertex wave %u.%u, from vertex %u: ", id->group, id->number,
+                    launch->vertex.first->index);
+    } else if (id->stage == STAGE_FRAGMENT) {
+        const uint32_t lane = lowest_bit(launch->exec);
+        diag_prefix(diag, "pixel wave %u.%u, at pixel %u,%u: ", id->group, id->number,
+                    launch->pixel.quads[0].x + lane % 2, launch->pixel.quads[0].y + lane / 2);
+    } else {
+        const uint32_t *group = launch->compute.workgroup;
+        diag_prefix(diag, "compute wave %u.%u, in workgroup %u,%u,%u: ", id->group, id->number,
+                    group[0], group[1], group[2]);
+    }
+}
+
+static _Noreturn void fail(const struct launch *launch, const struct wave *wave)
+{
+    struct worker *worker = launch->worker;
+    const struct gpu_shader_info *info = &launch->shader->info;
+    if (wave->state.status == WAVE_ENDED)
+        diag_fail(&worker->diag, STATUS_GPU_FAULT,
+                  "it ended without an export marked done, so the GPU would wait for ever");
+    else
+        wave_report(wave, &worker->diag);
+    name_the_wave(launch, &worker->diag);
+    const struct line_entry *line = shader_line_at(launch->shader, wave->state.pc);
+    if (line && line->line && info->source_name)
+        diag_prefix(&worker->diag, "%s:%u: ", info->source_name, line->line);
+    else if (info->name)
+        diag_prefix(&worker->diag, "shader %s: ", info->name);
+    worker->has_fault = true;
+    worker->fault = launch->id;
+    diag_rethrow(&worker->diag);
+}
+
+void launch_retire(const struct launch *launch, struct wave *wave)
+{
+    struct worker *worker = launch->worker;
+    if (wave->state.status != WAVE_ENDED || (launch->shader->must_export && !wave->exports.done))
+        fail(launch, wave);
+    worker->counters.wave_instructions += wave->state.instructions;
+    worker->counters.waves[launch->id.stage]++;
+    if (launch->id.stage == STAGE_VERTEX)
+        retire_vertex_wave(launch, wave);
+    else if (launch->id.stage == STAGE_FRAGMENT)
+        SIMD_SELECT(worker->gpu->config.simd_path, retire_pixel_wave)(launch, wave);
+}
+
+void launch_run(const struct launch *launch, struct wave *wave)
+{
+    const struct gpu *gpu = launch->worker->gpu;
+    const struct wave_runner *runner = &gpu->hooks.runner;
+    if (runner->run)
+        runner->run(runner->context, launch, wave, gpu->config.max_instructions);
+    else
+        wave_run(wave, gpu->config.max_instructions);
+}
+
+void launch_submit(const struct launch *launch)
+{
+    struct worker *worker = launch->worker;
+    struct gpu *gpu = worker->gpu;
+    const struct wave_scheduler *scheduler = &gpu->hooks.scheduler;
+    if (scheduler->submit) {
+        gpu->launches_submitted++;
+        scheduler->submit(scheduler->context, launch, gpu->config.max_instructions);
+        return;
+    }
+    struct wave *wave = worker_wave(worker, 0);
+    launch_start(launch, wave, worker->lds, worker->index * MAX_WORKGROUP_WAVES);
+    do
+        launch_run(launch, wave);
+    while (wave->state.status == WAVE_AT_BARRIER); /* it has no other wave to wait for */
+    launch_retire(launch, wave);
+}
+
+struct diag *wave_runner_diag(const struct launch *launch)
+{
+    return &launch->worker->diag;
+}
+
+uint32_t launch_thread(const struct launch *launch)
+{
+    return launch->worker->index;
+}

@@ -1,0 +1,151 @@
+/* A wave that the pipeline has produced, and the steps that take it through the GPU:
+ *
+ *     launch_start(launch, wave, ...);    loads its registers and LDS, as the hardware does
+ *     ...                                 something executes it to its end
+ *     launch_retire(launch, wave);        hands its exports to the fixed-function units
+ *
+ * The fast engine takes these steps itself, one wave at a time. hooks.h lets others take part. */
+#ifndef GCNSIM_SIM_PIPELINE_LAUNCH_H
+#define GCNSIM_SIM_PIPELINE_LAUNCH_H
+
+#include "isa/registers.h"
+#include "sim/gpu.h"
+#include "sim/wave/wave.h"
+
+enum {
+    TILE_SIZE = 64, /* pixels a side; tiles are numbered row by row */
+    MAX_WORKGROUP_WAVES = 16,
+    MAX_LDS_BYTES = 64 << 10,
+};
+
+struct gpu_shader {
+    struct gpu_shader_info info;
+    struct wave_program *program;
+    struct system_sgprs sgprs;
+    uint32_t user_sgpr_count, input_vgprs;
+    uint32_t scratch_bytes; /* per wave */
+    bool writes_memory;
+    bool must_export; /* its waves fault if they end without a done export */
+};
+
+/* What a vertex shader was given, and what it exported. */
+struct vertex {
+    uint32_t index, instance;
+    uint32_t outside; /* a set of enum clip_plane, and of cull distances */
+    float point_size;
+    float position[4];
+    int32_t x, y; /* on the screen, in 1/256 pixel; these four hold only if nothing is outside */
+    float z, inverse_w;
+    uint32_t slots[][4]; /* the parameters, then any clip and cull distances */
+};
+
+struct primitive {
+    const struct vertex *vertices[3]; /* in the API's order; lines and points repeat their last */
+    uint32_t number;                  /* within its instance */
+    uint8_t vertex_count;
+    uint8_t provoking; /* indexes `vertices` */
+    uint8_t rotation;  /* vertices[n] is hardware vertex (n + rotation) % 3 */
+    bool front_facing;
+};
+
+static inline const struct vertex *hardware_vertex(const struct primitive *primitive, uint32_t slot)
+{
+    static const uint8_t wrapped[] = {1, 2, 0, 1, 2};
+    return primitive->vertices[wrapped[slot + 2 - primitive->rotation]];
+}
+
+/* A set of a quad's samples: bit 4 s + p stands for sample s of pixel p. */
+#define EVERY_SAMPLE UINT32_C(0x11111111)
+
+/* The pixels that have a sample in the set. */
+static inline uint32_t pixels_of_samples(uint32_t samples)
+{
+    samples |= samples >> 16;
+    samples |= samples >> 8;
+    return (samples | samples >> 4) & 0xf;
+}
+
+/* One pixel's samples in the set, as a mask in which bit s is sample s. */
+static inline uint32_t samples_of_pixel(uint32_t samples, uint32_t pixel)
+{
+    samples = samples >> pixel & EVERY_SAMPLE;
+    samples = (samples | samples >> 3) & 0x03030303;
+    samples = (samples | samples >> 6) & 0x000f000f;
+    return (samples | samples >> 12) & 0xff;
+}
+
+/* Quad q fills lanes 4 q to 4 q + 3: pixels (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1). */
+struct quad {
+    uint16_t x, y;
+    uint16_t primitive; /* indexes pixel_launch.primitives */
+    uint16_t sample;    /* under sample shading, which gives each sample a quad of its own */
+    uint32_t covered;   /* the samples inside the primitive */
+    uint32_t alive;     /* those of them that passed the early test, and that this quad shades */
+};
+
+struct depth_stencil_value {
+    float depth;
+    uint8_t stencil;
+};
+
+struct depth_stencil_change {
+    struct depth_stencil_value before, after;
+};
+
+struct pixel_launch {
+    uint32_t quad_count, primitive_count;
+    struct quad quads[WAVE_QUADS];
+    const struct primitive *primitives[WAVE_QUADS];
+    struct depth_stencil_change early[WAVE_LANES]; /* kept only for a fragment observer */
+};
+
+struct vertex_launch {
+    struct vertex *first; /* lane n's lies n * stride bytes on */
+    uint32_t stride;
+};
+
+struct compute_launch {
+    uint32_t workgroup[3];
+    uint32_t waves; /* in the workgroup; they are launched one after another, and share LDS */
+};
+
+/* A plain value: a copy serves as well. What it points to lasts until it has retired. */
+struct launch {
+    struct wave_id id;
+    uint64_t exec;
+    const struct gpu_shader *shader;
+    const struct stage_binding *binding;
+    const struct gpu_draw *draw;         /* null for a dispatch */
+    const struct gpu_dispatch *dispatch; /* null for a draw */
+
+    struct worker *worker; /* private to the pipeline, as is the plan */
+    const struct draw_plan *plan;
+
+    union { /* by id.stage */
+        struct vertex_launch vertex;
+        struct pixel_launch pixel;
+        struct compute_launch compute;
+    };
+};
+
+static inline struct vertex *launch_vertex(const struct launch *launch, uint32_t lane)
+{
+    return (struct vertex *)((char *)launch->vertex.first + lane * launch->vertex.stride);
+}
+
+/* The LDS of the wave, or of its workgroup; at most MAX_LDS_BYTES. */
+uint32_t launch_lds_bytes(const struct launch *launch);
+
+/* `wave` has been through wave_init() and has its memory_unit. `lds` is aligned to 16 bytes; the
+ * first wave of a workgroup makes it fresh. No two waves in flight have the same `slot`, which
+ * picks their scratch memory. */
+void launch_start(const struct launch *launch, struct wave *wave, uint8_t *lds, uint32_t slot);
+
+/* Takes a wave that has stopped. One that did not end properly fails its command: the call then
+ * throws, past the caller and back into the GPU. */
+void launch_retire(const struct launch *launch, struct wave *wave);
+
+/* The entry of the shader's line table for an instruction, or null. */
+const struct line_entry *shader_line_at(const struct gpu_shader *shader, uint32_t pc);
+
+#endif

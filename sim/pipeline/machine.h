@@ -1,0 +1,91 @@
+/* The inside of struct gpu: its threads, and how work and failures pass between them. Everything
+ * in the pipeline runs under a guard, and fails by throwing. */
+#ifndef GCNSIM_SIM_PIPELINE_MACHINE_H
+#define GCNSIM_SIM_PIPELINE_MACHINE_H
+
+#include "base/pool.h"
+#include "sim/pipeline/batch.h"
+
+/* One thread's share of the GPU. */
+struct worker {
+    _Alignas(64) struct gpu_counters counters;
+    struct gpu *gpu;
+    uint32_t index;
+
+    struct diag diag;
+    uint32_t failed_task;
+    bool has_fault;
+    struct wave_id fault;
+
+    struct arena lasting, for_batch; /* both throw through `diag` */
+    struct wave *waves[MAX_WORKGROUP_WAVES];
+    struct memory_unit *memory_unit;
+    uint8_t *lds;
+};
+
+struct gpu {
+    struct gpu_config config;
+    struct gpu_hooks hooks;
+    struct pool *pool;
+    struct worker *workers;
+
+    struct diag diag; /* of the command under way */
+    struct arena arena, for_command;
+    ARRAY(struct gpu_shader *) shaders;
+
+    struct batch batch;
+    uint64_t draws_planned;
+    uint64_t launches_submitted; /* to the scheduler */
+
+    bool has_fault;
+    struct wave_id fault;
+};
+
+typedef void gpu_task(struct worker *worker, void *context, uint32_t task);
+
+enum task_order { IN_ANY_ORDER, IN_ORDER };
+
+/* Runs tasks 0 to count - 1, and every wave that they launch. A task throws through its worker's
+ * diag; the failure of the lowest task is then thrown again through the GPU's. */
+void run_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
+               void *context);
+
+/* One of the worker's waves, and its LDS; made on first use. */
+struct wave *worker_wave(struct worker *worker, uint32_t index);
+
+/* Fills in what the waves of one stage and group of a draw share, for the first of them. */
+void launch_prepare(struct launch *launch, struct worker *worker, const struct draw_plan *plan,
+                    enum shader_stage stage, uint32_t group);
+
+/* Executes a started wave until it stops, by the runner if there is one. */
+void launch_run(const struct launch *launch, struct wave *wave);
+
+/* Starts, runs and retires a wave, or hands it to the scheduler. */
+void launch_submit(const struct launch *launch);
+
+/* Gives memory the pattern of a fresh register. `bytes` is a multiple of 16. */
+void fill_fresh(uint8_t *memory, uint32_t bytes);
+
+/* The LDS that a pixel shader asks for, which comes before its parameters. */
+static inline uint32_t extra_lds_bytes(const struct shader_registers *registers)
+{
+    return MIN(register_get(registers, RSRC2_EXTRA_LDS_SIZE) * LDS_SIZE_UNIT, MAX_LDS_BYTES / 2);
+}
+
+/* The parts of launch_start() and launch_retire() that depend on the stage. */
+void start_vertex_wave(const struct launch *launch, struct wave *wave);
+void retire_vertex_wave(const struct launch *launch, const struct wave *wave);
+SIMD_DECLARE(void, start_pixel_wave, (const struct launch *launch, struct wave *wave));
+SIMD_DECLARE(void, retire_pixel_wave, (const struct launch *launch, const struct wave *wave));
+void start_compute_wave(const struct launch *launch, struct wave *wave);
+
+/* The second step of a batch. */
+void render_tiles(struct gpu *gpu, enum task_order order);
+
+/* The commands. */
+void queue_draw(struct gpu *gpu, const struct gpu_draw *draw);
+void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch);
+void run_clear(struct gpu *gpu, const struct gpu_clear *clear);
+void run_resolve(struct gpu *gpu, const struct gpu_resolve *resolve);
+
+#endif

@@ -1,0 +1,264 @@
+/* What a pixel wave starts with: its input VGPRs, the parameters in LDS, and the SGPRs that say
+ * which quad belongs to which primitive. Helper lanes get their inputs like any other. */
+#include "sim/pipeline/machine.h"
+
+#define BC_OPTIMIZE (UINT32_C(1) << 31)
+
+static bool is_enabled(const struct launch *launch, enum ps_input input)
+{
+    return input < PS_INPUT_COUNT && launch->shader->info.registers.spi_ps_input_ena >> input & 1;
+}
+
+/* The lanes of an input's first VGPR, which its others follow. Null unless it is enabled. */
+static uint32_t (*vgprs_of(const struct launch *launch, struct wave *wave,
+                           enum ps_input input))[WAVE_LANES]
+{
+    return is_enabled(launch, input) ? &wave->state.vgpr[launch->plan->pixel.input_vgprs[input]]
+                                     : NULL;
+}
+
+/* From each pixel's centre to a location in it. The centroid of a partly covered pixel is its
+ * first covered sample. */
+static struct quad_points offsets_to(const struct pixel_plan *pixel, const struct quad *quad,
+                                     enum pixel_location location)
+{
+    struct quad_points offsets = {{0}, {0}};
+    if (location == PIXEL_SAMPLE && pixel->shades_per_sample)
+        return at_sample(offsets, pixel->sample_offsets[quad->sample]);
+    if (location == PIXEL_CENTROID)
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            const uint32_t covered = samples_of_pixel(quad->covered, lane);
+            if (covered && covered != low_bits(pixel->samples)) {
+                offsets.x[lane] = (float)pixel->sample_offsets[lowest_bit(covered)].x / SUBPIXELS;
+                offsets.y[lane] = (float)pixel->sample_offsets[lowest_bit(covered)].y / SUBPIXELS;
+            }
+        }
+    return offsets;
+}
+
+ALWAYS_INLINE struct quad_points move_to(const struct launch *launch, const struct quad *quad,
+                                         enum pixel_location location, struct quad_points centers)
+{
+    if (location == PIXEL_CENTER)
+        return centers;
+    const struct quad_points offsets = offsets_to(&launch->plan->pixel, quad, location);
+    return (struct quad_points){centers.x + offsets.x, centers.y + offsets.y};
+}
+
+ALWAYS_INLINE void load_barycentrics(const struct launch *launch, struct wave *wave,
+                                     enum pixel_location location, enum ps_input perspective_input,
+                                     enum ps_input linear_input)
+{
+    uint32_t(*perspective)[WAVE_LANES] = vgprs_of(launch, wave, perspective_input);
+    uint32_t(*linear)[WAVE_LANES] = vgprs_of(launch, wave, linear_input);
+    if (!perspective && !linear)
+        return;
+    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q++) {
+        const struct quad *quad = &launch->pixel.quads[q];
+        const struct shape *shape = shape_of_quad(launch, quad);
+        const struct quad_points points =
+            move_to(launch, quad, location, quad_centers(shape, quad->x, quad->y));
+        const quad_f32 i_over_w = plane_at(shape, PLANE_I_OVER_W, points);
+        const quad_f32 j_over_w = plane_at(shape, PLANE_J_OVER_W, points);
+        if (perspective) {
+            const quad_f32 w = 1 / plane_at(shape, PLANE_INVERSE_W, points);
+            quad_write(&perspective[0][4 * q], (quad_i32)(i_over_w * w));
+            quad_write(&perspective[1][4 * q], (quad_i32)(j_over_w * w));
+        }
+        if (linear) { /* a vertex's weight on the screen is its w times its weight over W */
+            const float w1 = hardware_vertex(&shape->primitive, 1)->position[3];
+            const float w2 = hardware_vertex(&shape->primitive, 2)->position[3];
+            quad_write(&linear[0][4 * q], (quad_i32)(i_over_w * w1));
+            quad_write(&linear[1][4 * q], (quad_i32)(j_over_w * w2));
+        }
+    }
+}
+
+static void load_pull_model(const struct launch *launch, uint32_t (*vgprs)[WAVE_LANES])
+{
+    static const enum plane planes[] = {PLANE_I_OVER_W, PLANE_J_OVER_W, PLANE_INVERSE_W};
+    for (uint32_t q = 0; q < launch->pixel.quad_count; q++) {
+        const struct quad *quad = &launch->pixel.quads[q];
+        const struct shape *shape = shape_of_quad(launch, quad);
+        for (uint32_t i = 0; i < COUNT_OF(planes); i++)
+            quad_write(&vgprs[i][4 * q],
+                       (quad_i32)plane_at(shape, planes[i], quad_centers(shape, quad->x, quad->y)));
+    }
+}
+
+ALWAYS_INLINE quad_f32 position_input(const struct launch *launch, const struct quad *quad,
+                                      enum ps_input input, enum pixel_location location)
+{
+    const struct shape *shape = shape_of_quad(launch, quad);
+    const struct quad_points on_screen = {(quad_f32){0.5f, 1.5f, 0.5f, 1.5f} + (float)quad->x,
+                                          (quad_f32){0.5f, 0.5f, 1.5f, 1.5f} + (float)quad->y};
+    const struct quad_points points =
+        move_to(launch, quad, location,
+                input <= PS_INPUT_POS_Y ? on_screen : quad_centers(shape, quad->x, quad->y));
+    switch (input) {
+    case PS_INPUT_POS_X: return points.x;
+    case PS_INPUT_POS_Y: return points.y;
+    case PS_INPUT_POS_Z: return plane_at(shape, PLANE_Z, points);
+    default: return 1 / plane_at(shape, PLANE_INVERSE_W, points);
+    }
+}
+
+ALWAYS_INLINE void load_position(const struct launch *launch, struct wave *wave,
+                                 enum ps_input input)
+{
+    uint32_t(*vgpr)[WAVE_LANES] = vgprs_of(launch, wave, input);
+    if (!vgpr)
+        return;
+    const enum pixel_location location =
+        register_get(&launch->shader->info.registers, BARYC_POS_FLOAT_LOCATION);
+    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q++)
+        quad_write(&vgpr[0][4 * q],
+                   (quad_i32)position_input(launch, &launch->pixel.quads[q], input, location));
+}
+
+static uint32_t integer_input(const struct launch *launch, enum ps_input input, uint32_t lane)
+{
+    const struct quad *quad = &launch->pixel.quads[lane / 4];
+    const bool front = launch->pixel.primitives[quad->primitive]->front_facing;
+    switch (input) {
+    case PS_INPUT_FRONT_FACE:
+        return register_get(&launch->shader->info.registers, BARYC_FRONT_FACE_ALL_BITS)
+                   ? front
+                   : float_bits(front ? 1 : -1);
+    case PS_INPUT_ANCILLARY: return (uint32_t)quad->sample << 8;
+    case PS_INPUT_SAMPLE_COVERAGE:
+        return samples_of_pixel(
+            register_get(&launch->shader->info.registers, DB_PRE_SHADER_DEPTH_COVERAGE_ENABLE)
+                ? quad->alive
+                : quad->covered,
+            lane % 4);
+    case PS_INPUT_POS_FIXED_PT: return (quad->x + lane % 2) | (quad->y + lane / 2 % 2) << 16;
+    default: return 0; /* lines are not stippled */
+    }
+}
+
+static void load_integer_inputs(const struct launch *launch, struct wave *wave)
+{
+    const uint32_t inputs = 1 << PS_INPUT_LINE_STIPPLE | 1 << PS_INPUT_FRONT_FACE |
+                            1 << PS_INPUT_ANCILLARY | 1 << PS_INPUT_SAMPLE_COVERAGE |
+                            1 << PS_INPUT_POS_FIXED_PT;
+    FOR_EACH_BIT (input, launch->shader->info.registers.spi_ps_input_ena & inputs) {
+        uint32_t *lanes = wave->state.vgpr[launch->plan->pixel.input_vgprs[input]];
+        for (uint32_t lane = 0; lane < 4 * launch->pixel.quad_count; lane++)
+            lanes[lane] = integer_input(launch, input, lane);
+    }
+}
+
+/* P0, P10 and P20 of one attribute of one primitive. */
+struct parameter {
+    quad_f32 values[3];
+};
+
+static quad_f32 value_at(const struct vertex *vertex, uint32_t slot)
+{
+    return (quad_f32)quad_read(vertex->slots[slot]);
+}
+
+static struct parameter parameter_of(const struct draw_plan *plan, uint32_t control,
+                                     const struct primitive *primitive)
+{
+    static const quad_f32 defaults[] = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 0}, {1, 1, 1, 1}};
+    const uint32_t slot = field_get(control, INPUT_CNTL_OFFSET) % INPUT_OFFSET_SPECIAL;
+    const bool special = field_get(control, INPUT_CNTL_OFFSET) & INPUT_OFFSET_SPECIAL;
+    const bool flat = field_get(control, INPUT_CNTL_FLAT_SHADE);
+    if (field_get(control, INPUT_CNTL_PT_SPRITE_TEX) && primitive->vertex_count == 1)
+        return (struct parameter){{{0, 0, 0, 1}, {1, 0, 0, 0}, {0, 1, 0, 0}}};
+    if ((special && !flat) || slot >= plan->geometry.parameters)
+        return (struct parameter){{defaults[field_get(control, INPUT_CNTL_DEFAULT_VAL)]}};
+    if (flat && !special)
+        return (struct parameter){{value_at(primitive->vertices[primitive->provoking], slot)}};
+    if (special && field_get(control, INPUT_CNTL_ROTATE_PC_PTR) &&
+        launch_rules_of(plan->gpu->config.target)->reports_rotation)
+        return (struct parameter){{value_at(primitive->vertices[0], slot),
+                                   value_at(primitive->vertices[1], slot),
+                                   value_at(primitive->vertices[2], slot)}};
+    const quad_f32 p0 = value_at(hardware_vertex(primitive, 0), slot);
+    const quad_f32 p1 = value_at(hardware_vertex(primitive, 1), slot);
+    const quad_f32 p2 = value_at(hardware_vertex(primitive, 2), slot);
+    return special ? (struct parameter){{p0, p1, p2}} : (struct parameter){{p0, p1 - p0, p2 - p0}};
+}
+
+static void load_parameters(const struct launch *launch, uint8_t *lds)
+{
+    const struct shader_registers *registers = &launch->shader->info.registers;
+    const uint32_t attributes = MIN(register_get(registers, PS_IN_NUM_INTERP), MAX_PARAMETERS);
+    for (uint32_t attribute = 0; attribute < attributes; attribute++) {
+        const uint32_t control = registers->spi_ps_input_cntl[attribute];
+        for (uint32_t i = 0; i < launch->pixel.primitive_count; i++) {
+            const struct parameter parameter =
+                parameter_of(launch->plan, control, launch->pixel.primitives[i]);
+            for (uint32_t value = 0; value < 3; value++, lds += sizeof(quad_f32))
+                quad_write(lds, (quad_i32)parameter.values[value]);
+        }
+    }
+}
+
+/* A bit for each quad but the first that starts a primitive. */
+static uint32_t new_primitives(const struct pixel_launch *pixel)
+{
+    uint32_t starts = 0;
+    if (pixel->primitive_count > 1)
+        for (uint32_t q = 1; q < pixel->quad_count; q++)
+            starts |= (uint32_t)(pixel->quads[q].primitive - pixel->quads[q - 1].primitive) << q;
+    return starts;
+}
+
+static uint32_t rotations(const struct pixel_launch *pixel)
+{
+    uint32_t bits = 0;
+    for (uint32_t q = 0; q < pixel->quad_count; q++)
+        bits |= (uint32_t)pixel->primitives[pixel->quads[q].primitive]->rotation << 2 * q;
+    return bits;
+}
+
+/* When all is covered the hardware can skip the centroids, and leave the shader to use the centres.
+ * It needs a centre pair to stand in for them. */
+static bool skips_centroids(const struct launch *launch)
+{
+    const bool has_both = (is_enabled(launch, PS_INPUT_PERSP_CENTROID) &&
+                           is_enabled(launch, PS_INPUT_PERSP_CENTER)) ||
+                          (is_enabled(launch, PS_INPUT_LINEAR_CENTROID) &&
+                           is_enabled(launch, PS_INPUT_LINEAR_CENTER));
+    if (!has_both || register_get(&launch->shader->info.registers, PS_IN_BC_OPTIMIZE_DISABLE))
+        return false;
+    for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
+        if (launch->pixel.quads[q].covered != low_bits(4 * launch->plan->pixel.samples))
+            return false;
+    return true;
+}
+
+void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
+{
+    const struct system_sgprs *sgprs = &launch->shader->sgprs;
+    const uint32_t lds_offset = extra_lds_bytes(&launch->shader->info.registers);
+    const bool skips = skips_centroids(launch);
+    wave->state.sgpr[sgprs->primitive_mask] =
+        (skips ? BC_OPTIMIZE : 0) | new_primitives(&launch->pixel) << 15 | lds_offset;
+    if (sgprs->wave_id != NO_SGPR)
+        wave->state.sgpr[sgprs->wave_id] = launch->id.number;
+    if (sgprs->provoking_vertex != NO_SGPR)
+        wave->state.sgpr[sgprs->provoking_vertex] = rotations(&launch->pixel);
+    fill_fresh(wave->lds, lds_offset);
+    load_parameters(launch, wave->lds + lds_offset);
+
+    load_barycentrics(launch, wave, PIXEL_CENTER, PS_INPUT_PERSP_CENTER, PS_INPUT_LINEAR_CENTER);
+    load_barycentrics(launch, wave, PIXEL_SAMPLE, PS_INPUT_PERSP_SAMPLE, PS_INPUT_LINEAR_SAMPLE);
+    load_barycentrics(launch, wave, PIXEL_CENTROID,
+                      skips && is_enabled(launch, PS_INPUT_PERSP_CENTER) ? PS_INPUT_COUNT
+                                                                         : PS_INPUT_PERSP_CENTROID,
+                      skips && is_enabled(launch, PS_INPUT_LINEAR_CENTER)
+                          ? PS_INPUT_COUNT
+                          : PS_INPUT_LINEAR_CENTROID);
+    if (is_enabled(launch, PS_INPUT_PERSP_PULL_MODEL))
+        load_pull_model(launch, vgprs_of(launch, wave, PS_INPUT_PERSP_PULL_MODEL));
+    load_position(launch, wave, PS_INPUT_POS_X);
+    load_position(launch, wave, PS_INPUT_POS_Y);
+    load_position(launch, wave, PS_INPUT_POS_Z);
+    load_position(launch, wave, PS_INPUT_POS_W);
+    load_integer_inputs(launch, wave);
+}

@@ -1,0 +1,152 @@
+/* A draw's state and registers, worked out once into the form that each unit wants. */
+#ifndef GCNSIM_SIM_PIPELINE_PLAN_H
+#define GCNSIM_SIM_PIPELINE_PLAN_H
+
+#include "sim/pipeline/hooks.h"
+#include "sim/pipeline/quad.h"
+
+enum {
+    SUBPIXEL_BITS = 8,
+    SUBPIXELS = 1 << SUBPIXEL_BITS,
+
+    /* Primitives are clipped at the sides only beyond these screen coordinates. Even with the
+     * widest point added, an edge function then changes by less than 2^30 across a tile. */
+    GUARD_BAND_LOW = -4096,
+    GUARD_BAND_HIGH = MAX_IMAGE_SIDE + 4096,
+    MAX_POINT_SIZE = 8191,
+
+    MAX_DISTANCES = 8,
+};
+
+enum clip_plane {
+    CLIP_BEHIND_EYE,
+    CLIP_NEAR,
+    CLIP_FAR,
+    CLIP_LEFT,
+    CLIP_RIGHT,
+    CLIP_TOP,
+    CLIP_BOTTOM,
+    CLIP_USER,
+    CLIP_PLANE_COUNT = CLIP_USER + MAX_DISTANCES,
+};
+
+/* The other bits of vertex.outside. */
+enum {
+    OUTSIDE_A_PLANE = (1 << CLIP_PLANE_COUNT) - 1,
+    OUTSIDE_CULL_SHIFT = CLIP_PLANE_COUNT,
+    OUTSIDE_NOT_FINITE = 1 << (OUTSIDE_CULL_SHIFT + MAX_DISTANCES),
+};
+
+/* Both corners are included. */
+struct box {
+    int32_t left, top, right, bottom;
+};
+
+static inline struct box box_intersection(struct box a, struct box b)
+{
+    return (struct box){MAX(a.left, b.left), MAX(a.top, b.top), MIN(a.right, b.right),
+                        MIN(a.bottom, b.bottom)};
+}
+
+static inline struct box box_union(struct box a, struct box b)
+{
+    return (struct box){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                        MAX(a.bottom, b.bottom)};
+}
+
+static inline bool box_is_empty(struct box box)
+{
+    return box.left > box.right || box.top > box.bottom;
+}
+
+#define EMPTY_BOX ((struct box){INT32_MAX, INT32_MAX, -1, -1})
+
+/* Indices between two restarts. */
+struct index_run {
+    uint32_t first_index, first_primitive;
+};
+
+struct assembly_plan {
+    const uint8_t *indices;
+    uint32_t readable_indices;
+    uint32_t primitives;          /* in each instance */
+    const struct index_run *runs; /* null without primitive restart */
+    uint32_t run_count;
+};
+
+struct geometry_plan {
+    uint32_t parameters, vertex_bytes;
+    uint32_t clip_planes;                    /* a set of enum clip_plane */
+    uint32_t clip_distances, cull_distances; /* a bit for each */
+    float scale[3], offset[3];               /* from normalised to screen coordinates */
+    struct box pixels;                       /* viewport, scissor and framebuffer together */
+    bool biases_depth;
+};
+
+/* In 1/256 pixel from the pixel's centre. */
+struct sample_offset {
+    int8_t x, y;
+};
+
+/* Where a depth surface keeps its two values. */
+struct depth_layout {
+    uint32_t depth_mask; /* of the first dword; 0 without depth */
+    float depth_scale;   /* the stored value of 1.0 if it is UNORM, else 0 */
+    bool has_stencil;
+    uint32_t stencil_word, stencil_shift;
+};
+
+struct depth_plan {
+    quad_f32 low, high;                                 /* the clamp */
+    quad_i32 less_passes, equal_passes, greater_passes; /* the comparison, as masks */
+    struct surface_view view;
+    struct depth_layout layout;
+    enum depth_order order;
+    bool writes, tests_bounds, tests_stencil;
+    bool is_plain;                /* a float surface, and the depth test alone */
+    float min_bound, max_bound;   /* in stored units */
+    struct stencil_face faces[2]; /* by front_facing */
+};
+
+enum { NO_COMPONENT = 4 };
+
+struct color_plan {
+    struct surface_view view;
+    struct texel_format format;
+    const struct format_layout *layout;
+    uint32_t target, slot; /* the colour target, and the export that feeds it */
+    uint8_t components[4]; /* which of R, G, B, A each stored channel holds, or NO_COMPONENT */
+    uint32_t written_bits[MAX_TEXEL_BYTES / 4];
+    bool blends;
+};
+
+struct pixel_plan {
+    uint32_t samples;
+    const struct sample_offset *sample_offsets;
+    uint32_t enabled_samples; /* a bit for each */
+    bool shades_per_sample;
+    uint8_t input_vgprs[PS_INPUT_COUNT];
+
+    bool obeys_valid_mask, alpha_to_coverage;
+    bool exports_depth, exports_stencil, exports_mask;
+    uint32_t color_count;
+    struct color_plan colors[MAX_COLOR_TARGETS];
+};
+
+struct draw_plan {
+    struct gpu_draw draw;
+    struct gpu *gpu;
+    uint64_t serial; /* tells it from other draws, whatever their ids */
+    bool has_side_effects;
+
+    struct assembly_plan assembly;
+    struct geometry_plan geometry;
+    struct depth_plan depth;
+    struct pixel_plan pixel;
+};
+
+/* Fills in all but the assembly. Throws through `diag` at state that no GPU takes. */
+void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
+               const struct gpu_draw *draw);
+
+#endif

@@ -1,0 +1,160 @@
+/* The second step of a batch: feeds each tile its shapes, and launches the waves they fill. */
+#include "sim/pipeline/machine.h"
+
+static struct tile_count *count_of(const struct tile *tile)
+{
+    return &tile->launch.plan->gpu->batch.tile_counts.items[tile->launch.id.group];
+}
+
+static void begin_segment(struct tile *tile, struct worker *worker, const struct draw_plan *plan,
+                          int32_t column, int32_t row)
+{
+    const uint32_t number = (uint32_t)row * worker->gpu->batch.columns + (uint32_t)column;
+    tile->pixels = (struct box){column * TILE_SIZE, row * TILE_SIZE, (column + 1) * TILE_SIZE - 1,
+                                (row + 1) * TILE_SIZE - 1};
+    tile->in_flight = NULL;
+    launch_prepare(&tile->launch, worker, plan, STAGE_FRAGMENT, number);
+    tile->launch.pixel.quad_count = tile->launch.pixel.primitive_count = 0;
+    if (count_of(tile)->serial == plan->serial)
+        tile->launch.id.number = count_of(tile)->waves;
+}
+
+static void end_segment(struct tile *tile)
+{
+    if (!tile->launch.plan)
+        return;
+    launch_tile_wave(tile);
+    *count_of(tile) = (struct tile_count){tile->launch.plan->serial, tile->launch.id.number};
+}
+
+static uint8_t *in_flight_at(const struct tile *tile, uint32_t x, uint32_t y)
+{
+    return &tile->in_flight[y / 2 % TILE_QUADS * TILE_QUADS + x / 2 % TILE_QUADS];
+}
+
+void launch_tile_wave(struct tile *tile)
+{
+    struct launch *launch = &tile->launch;
+    struct pixel_launch *pixel = &launch->pixel;
+    if (!pixel->quad_count)
+        return;
+    launch->worker->counters.quads += pixel->quad_count;
+    launch->worker->counters.live_lanes += count_bits(launch->exec);
+    launch_submit(launch);
+    if (tile->in_flight) {
+        for (const struct quad *quad = pixel->quads; quad < pixel->quads + pixel->quad_count;
+             quad++)
+            *in_flight_at(tile, quad->x, quad->y) |= (uint8_t)pixels_of_samples(quad->alive);
+        tile->last_submitted = launch->plan->gpu->launches_submitted;
+    }
+    launch->id.number++;
+    launch->exec = 0;
+    pixel->quad_count = pixel->primitive_count = 0;
+}
+
+void wait_for_pixels(struct tile *tile, uint32_t x, uint32_t y, uint32_t pixels)
+{
+    if (!(*in_flight_at(tile, x, y) & pixels))
+        return;
+    const struct gpu *gpu = tile->launch.plan->gpu;
+    gpu->hooks.scheduler.wait(gpu->hooks.scheduler.context,
+                              gpu->launches_submitted - tile->last_submitted);
+    memset(tile->in_flight, 0, TILE_QUADS * TILE_QUADS);
+}
+
+static void rasterize_primitive(struct tile *tile, const struct shape *shape)
+{
+    for (; shape; shape = shape->next)
+        SIMD_SELECT(tile->launch.plan->gpu->config.simd_path, rasterize)(tile, shape);
+}
+
+static uint64_t primitives_in_tile(const struct chunk *chunk, uint32_t word, int32_t column,
+                                   int32_t row)
+{
+    return chunk->in_column[(uint32_t)column * chunk->set_words + word] &
+           chunk->in_row[(uint32_t)row * chunk->set_words + word];
+}
+
+static int32_t width_of(struct box box)
+{
+    return box.right - box.left + 1;
+}
+
+static uint32_t area_of(struct box box)
+{
+    return (uint32_t)(width_of(box) * (box.bottom - box.top + 1));
+}
+
+static void render_tile(struct worker *worker, void *context, uint32_t task)
+{
+    const struct box *tiles = context;
+    const struct batch *batch = &worker->gpu->batch;
+    const int32_t column = tiles->left + (int32_t)task % width_of(*tiles);
+    const int32_t row = tiles->top + (int32_t)task / width_of(*tiles);
+    const quad_i32 here = {column, row, column, row};
+    struct tile tile;
+    tile.launch.plan = NULL;
+    for (uint32_t i = 0; i < batch->chunk_count; i++) {
+        const quad_i32 box = quad_read(&batch->chunk_tiles[i]);
+        if (quad_mask_bits(quad_select(quad_mask(0x3), box > here, box < here)))
+            continue;
+        const struct chunk *chunk = &batch->chunks[i];
+        if (chunk->plan != tile.launch.plan) {
+            end_segment(&tile);
+            begin_segment(&tile, worker, chunk->plan, column, row);
+        }
+        for (uint32_t word = 0; word < chunk->set_words; word++)
+            FOR_EACH_BIT (bit, primitives_in_tile(chunk, word, column, row))
+                rasterize_primitive(&tile, &chunk->shapes[64 * word + bit]);
+    }
+    end_segment(&tile);
+}
+
+/* Where early tests wait for the waves in flight, going tile by tile would keep a scheduler nearly
+ * idle. This goes primitive by primitive instead, which gives every tile the same waves. */
+static void render_tiles_together(struct worker *worker, void *context, uint32_t task)
+{
+    (void)task;
+    const struct box *all = context;
+    const struct batch *batch = &worker->gpu->batch;
+    struct tile *tiles = NEW_ARRAY(&worker->for_batch, struct tile, area_of(*all));
+    for (uint32_t i = 0; i < batch->chunk_count; i++) {
+        const struct chunk *chunk = &batch->chunks[i];
+        const struct box box = box_intersection(batch->chunk_tiles[i], *all);
+        for (uint32_t index = 0; index < chunk->primitive_count; index++)
+            for (int32_t row = box.top; row <= box.bottom; row++)
+                for (int32_t column = box.left; column <= box.right; column++) {
+                    if (!(primitives_in_tile(chunk, index / 64, column, row) >> index % 64 & 1))
+                        continue;
+                    struct tile *tile =
+                        &tiles[(row - all->top) * width_of(*all) + column - all->left];
+                    if (!tile->launch.plan) {
+                        begin_segment(tile, worker, chunk->plan, column, row);
+                        tile->in_flight =
+                            NEW_ARRAY(&worker->for_batch, uint8_t, TILE_QUADS * TILE_QUADS);
+                    }
+                    rasterize_primitive(tile, &chunk->shapes[index]);
+                }
+    }
+    for (uint32_t i = 0; i < area_of(*all); i++)
+        end_segment(&tiles[i]);
+}
+
+void render_tiles(struct gpu *gpu, enum task_order order)
+{
+    const struct batch *batch = &gpu->batch;
+    struct box tiles = EMPTY_BOX;
+    for (uint32_t i = 0; i < batch->chunk_count; i++)
+        tiles = box_union(tiles, batch->chunk_tiles[i]);
+    if (gpu->hooks.one_tile) {
+        const int32_t column = (int32_t)(gpu->hooks.x / TILE_SIZE);
+        const int32_t row = (int32_t)(gpu->hooks.y / TILE_SIZE);
+        tiles = box_intersection(tiles, (struct box){column, row, column, row});
+    }
+    if (box_is_empty(tiles))
+        return;
+    if (gpu->hooks.scheduler.submit && batch->chunks[0].plan->depth.order == DEPTH_REJECT_THEN_LATE)
+        run_tasks(gpu, IN_ORDER, 1, render_tiles_together, &tiles);
+    else
+        run_tasks(gpu, order, area_of(tiles), render_tile, &tiles);
+}

@@ -1,0 +1,98 @@
+/* Shares tasks among the GPU's threads, so that a failure is the same for any number of them. */
+#include <stdatomic.h>
+
+#include "sim/memory/access.h"
+#include "sim/pipeline/machine.h"
+
+struct task_set {
+    struct gpu *gpu;
+    uint32_t count;
+    gpu_task *task;
+    void *context;
+    _Atomic uint32_t first_failure;
+};
+
+struct task_call {
+    struct task_set *set;
+    struct worker *worker;
+    uint32_t task;
+};
+
+static void call_task(void *context)
+{
+    const struct task_call *call = context;
+    call->set->task(call->worker, call->set->context, call->task);
+}
+
+/* Tasks start in order, so a task is skipped only for the failure of a lower one. */
+static void run_pooled_task(void *context, uint32_t task, uint32_t worker)
+{
+    struct task_set *set = context;
+    struct task_call call = {set, &set->gpu->workers[worker], task};
+    if (task > atomic_load_explicit(&set->first_failure, memory_order_relaxed) ||
+        diag_guard(&call.worker->diag, call_task, &call))
+        return;
+    call.worker->failed_task = task;
+    uint32_t first = atomic_load(&set->first_failure);
+    while (task < first && !atomic_compare_exchange_weak(&set->first_failure, &first, task))
+        continue;
+}
+
+static void run_in_order(void *context)
+{
+    struct task_set *set = context;
+    const struct wave_scheduler *scheduler = &set->gpu->hooks.scheduler;
+    for (uint32_t task = 0; task < set->count; task++)
+        set->task(&set->gpu->workers[0], set->context, task);
+    if (scheduler->submit)
+        scheduler->wait(scheduler->context, 0);
+}
+
+static _Noreturn void throw_failure_of(struct worker *failed)
+{
+    struct gpu *gpu = failed->gpu;
+    diag_fail(&gpu->diag, failed->diag.status, "%s", failed->diag.message);
+    gpu->has_fault = failed->has_fault;
+    gpu->fault = failed->fault;
+    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++) {
+        diag_clear(&gpu->workers[i].diag);
+        gpu->workers[i].has_fault = false;
+    }
+    diag_rethrow(&gpu->diag);
+}
+
+static bool hooks_need_one_thread(const struct gpu_hooks *hooks)
+{
+    return hooks->scheduler.submit ||
+           ((hooks->runner.run || hooks->observer.report) && !hooks->thread_safe);
+}
+
+void run_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
+               void *context)
+{
+    struct task_set set = {gpu, count, task, context, .first_failure = UINT32_MAX};
+    if (order == IN_ORDER || gpu_thread_count(gpu) == 1 || hooks_need_one_thread(&gpu->hooks)) {
+        if (!diag_guard(&gpu->workers[0].diag, run_in_order, &set))
+            throw_failure_of(&gpu->workers[0]);
+        return;
+    }
+    pool_run(gpu->pool, count, run_pooled_task, &set);
+    for (struct worker *worker = gpu->workers; worker < gpu->workers + gpu_thread_count(gpu);
+         worker++)
+        if (worker->diag.status != STATUS_OK && worker->failed_task == set.first_failure)
+            throw_failure_of(worker);
+}
+
+struct wave *worker_wave(struct worker *worker, uint32_t index)
+{
+    if (worker->waves[index])
+        return worker->waves[index];
+    if (!worker->lds) {
+        worker->memory_unit = NEW(&worker->lasting, struct memory_unit);
+        worker->lds = arena_allocate(&worker->lasting, 1, MAX_LDS_BYTES, 64);
+    }
+    struct wave *wave = NEW(&worker->lasting, struct wave);
+    wave_init(wave);
+    wave->memory_unit = worker->memory_unit;
+    return worker->waves[index] = wave;
+}
