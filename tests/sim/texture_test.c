@@ -1,0 +1,391 @@
+/* The texture unit against the formulas of the Vulkan specification, worked in doubles. */
+#include <math.h>
+
+#include "base/bits.h"
+#include "base/random.h"
+#include "sim/memory/texture.h"
+#include "tests/support/test.h"
+
+#define FORMAT(data, number) ((struct texel_format){DATA_FORMAT_##data, NUMBER_FORMAT_##number})
+
+struct fixture {
+    struct gpu_memory memory;
+    struct image_descriptor image;
+    struct sampler_descriptor sampler;
+    uint8_t *texels;
+    struct texture_request request;
+    union {
+        float real[WAVE_LANES];
+        lane_values bits;
+    } inputs[6], results[4];
+    struct access_log log;
+};
+
+static struct fixture *fixture_of(struct arena *arena, enum image_type type,
+                                  struct texel_format format, uint32_t width, uint32_t height,
+                                  uint32_t depth, uint32_t levels)
+{
+    struct fixture *f = NEW(arena, struct fixture);
+    f->image = (struct image_descriptor){.type = type,
+                                         .format = format,
+                                         .swizzle = SWIZZLE_IDENTITY,
+                                         .width = width,
+                                         .height = height,
+                                         .depth = depth,
+                                         .samples = type >= IMAGE_TYPE_2D_MSAA ? 4 : 1,
+                                         .last_level = levels - 1};
+    f->sampler = (struct sampler_descriptor){.mag_filter = TEXEL_FILTER_LINEAR,
+                                             .min_filter = TEXEL_FILTER_LINEAR,
+                                             .mip_filter = MIP_FILTER_LINEAR,
+                                             .max_lod = 15,
+                                             .truncates = true};
+    struct image_layout layout = image_layout_of(&f->image);
+    f->texels = arena_allocate(arena, image_bytes(&layout), 1, 8);
+    f->image.address =
+        gpu_memory_map(&f->memory, arena->diag, f->texels, image_bytes(&layout)).address;
+    f->request.lanes = UINT64_MAX;
+    for (uint32_t i = 0; i < 4; i++)
+        f->request.results[i] = f->results[i].bits;
+    for (uint32_t i = 0; i < 3; i++)
+        f->request.coordinates[i] = f->inputs[i].bits;
+    return f;
+}
+
+static uint8_t *texel_at(const struct fixture *f, uint32_t number, uint32_t x, uint32_t y,
+                         uint32_t slice)
+{
+    struct image_layout layout = image_layout_of(&f->image);
+    struct image_level level = image_level_of(&layout, number);
+    return f->texels + image_texel_offset(&layout, &level, x, y, slice, 0);
+}
+
+static void set_texel(struct fixture *f, uint32_t level, uint32_t x, uint32_t y, uint32_t slice,
+                      float value)
+{
+    memcpy(texel_at(f, level, x, y, slice), &value, sizeof value);
+}
+
+static void fill_randomly(struct fixture *f, struct random *random)
+{
+    struct image_layout layout = image_layout_of(&f->image);
+    for (uint64_t i = image_bytes(&layout); i--;)
+        f->texels[i] = (uint8_t)random_next(random);
+}
+
+/* Runs on both vector paths, and with a log, which rules out the path for RGBA8. */
+#define RUN(f, function) run(f, function##_portable, SIMD_SELECT(fastest_simd_path(), function))
+
+static void run(struct fixture *f, texture_function *portable, texture_function *fastest)
+{
+    struct texture texture;
+    texture_prepare(&texture, &f->image, &f->sampler);
+    struct memory_port port = {.memory = &f->memory};
+    lane_values first[4];
+    portable(&port, &texture, &f->request);
+    memcpy(first, f->results, sizeof first);
+    for (uint32_t logs = 0; logs < 2; logs++) {
+        access_log_clear(&f->log);
+        port.log = logs ? &f->log : NULL;
+        fastest(&port, &texture, &f->request);
+        assert_memory_equal(first, f->results, sizeof first);
+    }
+    assert_false(port.faulted);
+}
+
+static int64_t mirror(int64_t n)
+{
+    return n >= 0 ? n : -(1 + n);
+}
+
+/* -1 for the border. */
+static int64_t model_wrap(enum wrap_mode mode, int64_t i, int64_t size)
+{
+    if (mode == WRAP_REPEAT)
+        return (i % size + size) % size;
+    if (mode == WRAP_MIRROR)
+        return size - 1 - mirror((i % (2 * size) + 2 * size) % (2 * size) - size);
+    if (mode == WRAP_BORDER)
+        return i < 0 || i >= size ? -1 : i;
+    return CLAMP(mode == WRAP_EDGE ? i : mirror(i), 0, size - 1);
+}
+
+static double model_level(const struct fixture *f, uint32_t lane, uint32_t number, bool linear,
+                          uint32_t channel)
+{
+    struct image_layout layout = image_layout_of(&f->image);
+    struct image_level level = image_level_of(&layout, number);
+    const uint32_t sizes[3] = {level.width, level.height, level.depth};
+    uint32_t axes = layout.is_volume ? 3 : 2;
+    double sum = 0;
+    for (uint32_t tap = 0; tap < (linear ? 1u << axes : 1); tap++) {
+        double weight = 1;
+        int64_t at[3] = {0, 0, CLAMP(lrintf(f->inputs[2].real[lane]), 0, level.depth - 1)};
+        for (uint32_t axis = 0; axis < axes; axis++) {
+            double u = (double)f->inputs[axis].real[lane] * sizes[axis] - (linear ? 0.5 : 0);
+            u += (double)sign_extend(f->inputs[4].bits[lane] >> 8 * axis, 6);
+            uint32_t second = tap >> axis & 1;
+            weight *= !linear ? 1 : second ? u - floor(u) : 1 - (u - floor(u));
+            at[axis] = model_wrap(f->sampler.wrap[axis], (int64_t)floor(u) + second, sizes[axis]);
+        }
+        uint32_t channels[4] = {0, 0, 0, float_bits(1)};
+        if (at[0] >= 0 && at[1] >= 0 && at[2] >= 0)
+            texel_unpack(f->image.format,
+                         texel_at(f, number, (uint32_t)at[0], (uint32_t)at[1], (uint32_t)at[2]),
+                         channels);
+        sum += weight * float_from_bits(channels[channel]);
+    }
+    return sum;
+}
+
+static double model_sample(const struct fixture *f, uint32_t lane, uint32_t channel)
+{
+    double lod = f->inputs[3].real[lane], level = CLAMP(lod, 0, f->image.last_level);
+    bool linear = (lod > 0 ? f->sampler.min_filter : f->sampler.mag_filter) == TEXEL_FILTER_LINEAR;
+    if (f->sampler.mip_filter == MIP_FILTER_POINT)
+        level = ceil(level + 0.5) - 1;
+    double fraction = level - floor(level);
+    return (1 - fraction) * model_level(f, lane, (uint32_t)floor(level), linear, channel) +
+           fraction * model_level(f, lane, (uint32_t)ceil(level), linear, channel);
+}
+
+/* A multiple of 1/64, so that no weight is lost to the hardware's 8 bits. */
+static float random_real(struct random *random, int32_t low, int32_t high)
+{
+    return (float)low + (float)random_below(random, 64 * (uint32_t)(high - low)) / 64;
+}
+
+TEST(filtering_follows_the_specification)
+{
+    const struct texel_format formats[] = {
+        FORMAT(8_8_8_8, UNORM), FORMAT(8_8_8_8, UNORM), FORMAT(8_8_8_8, SRGB),     FORMAT(8, UNORM),
+        FORMAT(5_6_5, UNORM),   FORMAT(8_8, SNORM),     FORMAT(16_16_16_16, UNORM)};
+    const enum wrap_mode wraps[] = {WRAP_REPEAT, WRAP_MIRROR, WRAP_EDGE, WRAP_MIRROR_ONCE_EDGE,
+                                    WRAP_BORDER};
+    struct random random = {1};
+    for (uint32_t round = 0; round < 400; round++) {
+        struct fixture *f = fixture_of(arena, round % 3 ? IMAGE_TYPE_2D_ARRAY : IMAGE_TYPE_3D,
+                                       formats[round % COUNT_OF(formats)],
+                                       1 + random_below(&random, 16), 1 + random_below(&random, 16),
+                                       1 + random_below(&random, 4), 1 + random_below(&random, 4));
+        fill_randomly(f, &random);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            f->sampler.wrap[axis] = wraps[random_below(&random, COUNT_OF(wraps))];
+        f->sampler.border = BORDER_OPAQUE_BLACK;
+        f->sampler.mag_filter = random_below(&random, 2);
+        f->sampler.min_filter = random_below(&random, 2);
+        f->sampler.mip_filter = MIP_FILTER_POINT + random_below(&random, 2);
+        f->request.lod = f->inputs[3].bits;
+        f->request.offsets = f->inputs[4].bits;
+        f->request.lanes = random_next(&random) | (round % 2 ? UINT32_MAX : 0);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+            for (uint32_t i = 0; i < 4; i++)
+                f->inputs[i].real[lane] = random_real(&random, i == 3 ? -1 : -2, 3);
+            f->inputs[4].bits[lane] = round % 4 ? 0 : (uint32_t)random_next(&random);
+        }
+        RUN(f, texture_sample);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
+            for (uint32_t channel = 0; channel < 4; channel++)
+                assert_float_equal(
+                    f->results[channel].real[lane],
+                    (f->request.lanes >> lane & 1 ? model_sample(f, lane, channel) : 0), 1e-6);
+        gpu_memory_release(&f->memory);
+    }
+}
+
+/* Each level holds its own number. */
+static struct fixture *numbered_levels(struct arena *arena, enum image_type type, uint32_t layers)
+{
+    struct fixture *f = fixture_of(arena, type, FORMAT(32, FLOAT), 16, 16, layers, 5);
+    for (uint32_t level = 0; level < 5; level++)
+        for (uint32_t side = 16 >> level, i = 0; i < side * side * layers; i++)
+            set_texel(f, level, i % side, i / side % side, i / side / side, (float)level);
+    f->request.lod_from_quads = true;
+    return f;
+}
+
+TEST(the_level_comes_from_the_whole_quad)
+{
+    struct fixture *f = numbered_levels(arena, IMAGE_TYPE_2D, 1);
+    f->request.lanes = 0x888;
+    f->inputs[0].real[1] = 4.0f / 16;
+    f->inputs[0].real[6] = 3.0f / 16;
+    f->inputs[1].real[6] = 4.0f / 16;
+    f->inputs[0].real[9] = 0.25f / 16;
+    RUN(f, texture_sample);
+    assert_float_equal(f->results[0].real[3], 2, 0);
+    assert_float_equal(f->results[0].real[7], log2(5), 1.0 / 256);
+    assert_float_equal(f->results[0].real[11], 0, 0);
+    assert_float_equal(f->log.level[3], 2, 0);
+    assert_float_equal(f->log.lod[11], -2, 0);
+    assert_int_equal(f->log.blends_levels, 0x80);
+
+    f->request.bias = f->inputs[3].bits;
+    f->request.min_lod = f->inputs[4].bits;
+    f->inputs[3].real[3] = 0.25f;
+    f->inputs[4].real[11] = 1.5f;
+    f->sampler.lod_bias = 1;
+    f->sampler.max_lod = 3.25f;
+    RUN(f, texture_sample);
+    assert_float_equal(f->results[0].real[3], 3.25, 0);
+    assert_float_equal(f->results[0].real[7], 3.25, 0);
+    assert_float_equal(f->results[0].real[11], 1.5, 0);
+    RUN(f, texture_query_lod);
+    assert_float_equal(f->results[0].real[11], 1.5, 0);
+    assert_float_equal(f->results[1].real[11], -1, 0);
+    gpu_memory_release(&f->memory);
+}
+
+TEST(a_view_counts_from_its_first_level)
+{
+    struct fixture *f = numbered_levels(arena, IMAGE_TYPE_2D, 1);
+    f->image.base_level = 1;
+    f->request.lod_from_quads = false;
+    f->request.gradients[0][0] = f->inputs[3].bits;
+    f->inputs[3].real[5] = 4.0f / 8;
+    RUN(f, texture_sample);
+    assert_float_equal(f->results[0].real[4], 1, 0);
+    assert_float_equal(f->results[0].real[5], 3, 0);
+    gpu_memory_release(&f->memory);
+}
+
+/* The specification's table of face selection. */
+static void aim(struct fixture *f, uint32_t lane, float x, float y, float z)
+{
+    float major = fmaxf(fabsf(x), fmaxf(fabsf(y), fabsf(z)));
+    uint32_t face = major == fabsf(z) ? 4u + (z < 0) : major == fabsf(y) ? 2u + (y < 0) : x < 0;
+    const float s[] = {-z, z, x, x, x, -x}, t[] = {-y, -y, z, -z, -y, -y};
+    f->inputs[0].real[lane] = s[face] / major / 2 + 1.5f;
+    f->inputs[1].real[lane] = t[face] / major / 2 + 1.5f;
+    f->inputs[2].real[lane] = (float)face;
+}
+
+TEST(a_cube_is_continuous_across_edges_and_corners)
+{
+    struct random random = {2};
+    struct fixture *f = fixture_of(arena, IMAGE_TYPE_CUBE, FORMAT(8_8_8_8, UNORM), 4, 4, 6, 1);
+    fill_randomly(f, &random);
+    for (uint32_t round = 0; round < 20; round++) {
+        /* Pairs of lanes lie just either side of an edge, the first pair at its end. */
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane += 2) {
+            uint32_t axis = random_below(&random, 3);
+            float v[3];
+            for (uint32_t i = 0; i < 3; i++)
+                v[i] = i == axis && lane          ? random_real(&random, -1, 1)
+                       : random_below(&random, 2) ? 1.0f
+                                                  : -1.0f;
+            for (uint32_t side = 0; side < 2; side++) {
+                v[(axis + 1 + side) % 3] *= 1.00001f + 0.00001f * (float)side;
+                aim(f, lane + side, v[0], v[1], v[2]);
+            }
+        }
+        RUN(f, texture_sample);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane += 2) {
+            assert_int_not_equal(f->inputs[2].bits[lane], f->inputs[2].bits[lane + 1]);
+            assert_float_equal(f->results[1].real[lane], f->results[1].real[lane + 1], 1e-5);
+        }
+    }
+    gpu_memory_release(&f->memory);
+}
+
+TEST(a_quad_across_two_faces_keeps_its_level)
+{
+    struct fixture *f = numbered_levels(arena, IMAGE_TYPE_CUBE, 6);
+    for (uint32_t lane = 0; lane < 4; lane++)
+        aim(f, lane, lane % 2 ? 1.125f : 0.875f, 0, 1);
+    RUN(f, texture_sample);
+    assert_float_equal(f->results[0].real[1], 1, 0);
+    gpu_memory_release(&f->memory);
+}
+
+TEST(gathers_and_comparisons_see_four_texels)
+{
+    struct fixture *f = fixture_of(arena, IMAGE_TYPE_2D, FORMAT(32, FLOAT), 2, 2, 1, 1);
+    for (uint32_t i = 0; i < 4; i++)
+        set_texel(f, 0, i % 2, i / 2, 0, (float)i);
+    f->inputs[0].real[0] = 0.5f;
+    f->inputs[1].real[0] = 0.375f;
+    f->request.gathers = true;
+    RUN(f, texture_sample);
+    const float counter_clockwise[] = {2, 3, 1, 0};
+    for (uint32_t i = 0; i < 4; i++)
+        assert_float_equal(f->results[i].real[0], counter_clockwise[i], 0);
+
+    f->request.gathers = false;
+    f->request.reference = f->inputs[3].bits;
+    f->inputs[3].real[0] = 1;
+    const float passing[8] = {0, 0.25f, 0.375f, 0.625f, 0.375f, 0.625f, 0.75f, 1};
+    for (f->sampler.compare = 0; f->sampler.compare < 8; f->sampler.compare++) {
+        RUN(f, texture_sample);
+        assert_float_equal(f->results[0].real[0], passing[f->sampler.compare], 0);
+    }
+    gpu_memory_release(&f->memory);
+}
+
+TEST(loads_and_stores_convert_as_single_texels_do)
+{
+    struct random random = {3};
+    for (uint32_t unified = 1; unified < 150; unified++) {
+        struct texel_format format = format_from_unified(unified);
+        if (!format.data)
+            continue;
+        struct fixture *f = fixture_of(arena, IMAGE_TYPE_2D, format, 8, 8, 1, 1);
+        fill_randomly(f, &random);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+            f->inputs[0].bits[lane] = lane % 8;
+            f->inputs[1].bits[lane] = lane / 8;
+        }
+        RUN(f, texture_load);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+            uint32_t expected[4];
+            texel_unpack(format, texel_at(f, 0, lane % 8, lane / 8, 0), expected);
+            for (uint32_t i = 0; i < 4; i++) {
+                assert_int_equal(f->results[i].bits[lane], expected[i]);
+                f->results[i].bits[lane] ^= random_below(&random, 1u << lane / 2);
+                f->request.data[i] = f->results[i].bits;
+            }
+        }
+        RUN(f, texture_store);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+            uint32_t stored[4], expected[4];
+            for (uint32_t i = 0; i < 4; i++)
+                stored[i] = f->results[i].bits[lane];
+            texel_pack(format, stored, expected);
+            assert_memory_equal(texel_at(f, 0, lane % 8, lane / 8, 0), expected,
+                                format_layout_of(format.data)->bytes);
+        }
+        gpu_memory_release(&f->memory);
+    }
+}
+
+TEST(texels_outside_the_view_read_as_zero)
+{
+    struct fixture *f = fixture_of(arena, IMAGE_TYPE_2D_MSAA_ARRAY, FORMAT(32, UINT), 2, 2, 3, 1);
+    for (uint32_t i = 0; i < 2 * 2 * 3 * 4; i++)
+        memcpy(f->texels + 4 * i, &i, 4);
+    f->image.base_layer = 1;
+    f->request.sample = f->inputs[3].bits;
+    const uint32_t inside[4] = {1, 1, 1, 3};
+    for (uint32_t lane = 0; lane < 5; lane++)
+        for (uint32_t i = 0; i < 4; i++)
+            f->inputs[i].bits[lane] = inside[i] + (i == lane);
+    RUN(f, texture_load);
+    assert_memory_equal(f->results[0].bits, ((uint32_t[]){0, 0, 0, 0, 47, 16}),
+                        6 * sizeof(uint32_t));
+    assert_int_equal(f->log.out_of_range, 0xf);
+    gpu_memory_release(&f->memory);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(filtering_follows_the_specification),
+        cmocka_unit_test(the_level_comes_from_the_whole_quad),
+        cmocka_unit_test(a_view_counts_from_its_first_level),
+        cmocka_unit_test(a_cube_is_continuous_across_edges_and_corners),
+        cmocka_unit_test(a_quad_across_two_faces_keeps_its_level),
+        cmocka_unit_test(gathers_and_comparisons_see_four_texels),
+        cmocka_unit_test(loads_and_stores_convert_as_single_texels_do),
+        cmocka_unit_test(texels_outside_the_view_read_as_zero),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
