@@ -15,6 +15,7 @@
 #include "base/diag.h"
 #include "isa/instruction.h"
 #include "sim/wave/program.h"
+#include "sim/wave/workspace.h"
 
 #define WAVE_ALL_LANES UINT64_MAX
 
@@ -78,8 +79,9 @@ struct wave {
 
     const struct wave_program *program;
     const struct gcn_target *target;
-    uint32_t used_vgprs; /* those from here up still hold WAVE_FRESH_BITS */
+    uint32_t used_vgprs; /* the program touches none from here up, and they hold anything */
     char reason[WAVE_REASON_SIZE];
+    struct wave_workspace work;
 };
 
 /* Executes one instruction that another unit implements. */
@@ -92,7 +94,7 @@ void wave_init(struct wave *wave);
 void wave_start(struct wave *wave, const struct wave_program *program, uint32_t input_vgprs);
 
 /* Runs until the status is no longer WAVE_RUNNING. A wave hangs at the first branch that it takes
- * once state.instructions has reached `limit`. */
+ * backwards once state.instructions has reached `limit`. */
 enum wave_status wave_run(struct wave *wave, uint64_t limit);
 
 /* Executes the instruction at state.pc, under the same limit. */

@@ -1,0 +1,94 @@
+/* A kernel is what a vector instruction does to each lane, as a short list of primitives.
+ *
+ * Instructions are turned into kernels when they are decoded, with their modifiers and the float
+ * mode built in. That is the one place where their meaning is stated. A kernel is then either
+ * interpreted, a primitive at a time over 64 lanes, or joined with its neighbours and translated
+ * to host code. */
+#ifndef GCNSIM_SIM_WAVE_KERNEL_KERNEL_H
+#define GCNSIM_SIM_WAVE_KERNEL_KERNEL_H
+
+#include "sim/wave/mode.h"
+#include "sim/wave/wave.h"
+
+/* More than any one instruction needs. */
+enum { INSTRUCTION_NODES = 256 };
+
+/* The most in a kernel of several instructions. */
+enum { BLOCK_NODES = 3 * INSTRUCTION_NODES };
+
+/* An offset is in bytes from the start of struct wave. */
+enum node_kind {
+    NODE_CONSTANT,   /* `value` in every lane */
+    NODE_SCALAR,     /* the dword at offset `value` in every lane */
+    NODE_ROW,        /* the 64 dwords at offset `value` */
+    NODE_MASK,       /* the 64 bits at offset `value`, each spread over its lane */
+    NODE_PARAMETER,  /* the dword at `value` % 48 in the parameters of attribute `value` / 48 */
+    NODE_STORE,      /* writes in[0] to the row at offset `value`, in the lanes of EXEC */
+    NODE_STORE_MASK, /* packs in[0] to the 64 bits at offset `value`, with 0 outside EXEC */
+    NODE_PER_LANE,   /* has evaluate_per_lane() work on the workspace's rows */
+#define PRIMITIVE(name, ...) NODE_##name,
+#include "sim/wave/kernel/primitives.def"
+#undef PRIMITIVE
+    NODE_KIND_COUNT
+};
+
+struct node {
+    uint16_t kind;
+    uint16_t in[3]; /* earlier nodes */
+    uint32_t value;
+};
+
+struct kernel {
+    struct node *nodes;
+    uint32_t count, capacity;
+    uint32_t host_mode;  /* that it must run in */
+    bool needs_dpp;      /* it reads the workspace's dpp_values and dpp_lanes */
+    bool needs_specials; /* it reads the workspace's special_sources */
+    bool is_interpreted; /* it cannot be translated, or joined to what came before */
+};
+
+/* Host code for a run of instructions. */
+struct translated_block {
+    void (*code)(struct wave *wave);
+    uint32_t attributes; /* it interpolates none from here up */
+};
+
+uint32_t node_input_count(enum node_kind kind);
+
+/* Drops the nodes that nothing needs, and the stores that later ones overwrite. */
+void prune_kernel(struct kernel *kernel);
+
+/* For the kernel of one instruction, under its host mode. */
+SIMD_DECLARE(void, interpret_kernel,
+             (struct wave * wave, const struct kernel *kernel, const struct gcn_inst *inst));
+
+struct parameter_layout parameter_layout_of(uint32_t m0);
+
+static inline const struct parameter_layout *wave_parameters(struct wave *wave)
+{
+    if (wave->work.parameters.m0 != wave->state.sgpr[GCN_M0])
+        wave->work.parameters = parameter_layout_of(wave->state.sgpr[GCN_M0]);
+    return &wave->work.parameters;
+}
+
+#define WORK_OFFSET(member) ((uint32_t)offsetof(struct wave, work.member))
+
+enum { ROW_BYTES = WAVE_LANES * sizeof(uint32_t) };
+
+static inline uint32_t vgpr_offset(uint32_t index)
+{
+    return (uint32_t)offsetof(struct wave, state.vgpr) + index * ROW_BYTES;
+}
+
+static inline uint32_t sgpr_offset(uint32_t code)
+{
+    return (uint32_t)(offsetof(struct wave, state.sgpr) + code * sizeof(uint32_t));
+}
+
+static inline uint32_t scalar_destination_offset(struct gcn_operand operand)
+{
+    const bool is_written = operand.kind == GCN_OPERAND_SGPR && operand.index != GCN_NULL;
+    return is_written ? sgpr_offset(operand.index) : WORK_OFFSET(null_destination);
+}
+
+#endif

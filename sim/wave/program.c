@@ -1,0 +1,146 @@
+/* Decodes machine code into steps, handing each instruction to the unit that executes it. */
+#include "sim/wave/program.h"
+
+#include "isa/registers.h"
+#include "sim/memory/access.h"
+#include "sim/wave/kernel/translate.h"
+#include "sim/wave/step.h"
+
+static const struct step *run_off_the_end(struct wave *wave, const struct step *step)
+{
+    (void)step;
+    wave_stop(wave, WAVE_FAULTED, "the code ends without s_endpgm");
+    return NULL;
+}
+
+static const struct step *run_undecodable(struct wave *wave, const struct step *step)
+{
+    (void)step;
+    wave_stop(wave, WAVE_FAULTED, "the words are no %s instruction", wave->target->name);
+    return NULL;
+}
+
+static const struct step *run_unsupported(struct wave *wave, const struct step *step)
+{
+    wave_stop(wave, WAVE_UNSUPPORTED, "%s%s is not simulated",
+              gcn_op_name(wave->target, step->inst->op), step->inst->ds.gds ? " on GDS" : "");
+    return NULL;
+}
+
+static const struct step *run_memory(struct wave *wave, const struct step *step)
+{
+    if (gcn_op_is_vmem(step->inst->op))
+        use_host_mode(wave, HOST_DEFAULT_MODE);
+    step->handler(wave, step->inst);
+    return wave->state.status == WAVE_RUNNING ? step + 1 : NULL;
+}
+
+static step_function *decode_step(struct arena *arena, const struct wave_program *program,
+                                  struct step *step)
+{
+    const enum gcn_op op = step->inst->op;
+    if (gcn_op_is_salu(op)) {
+        step_function *arithmetic = decode_scalar(step);
+        return arithmetic ? arithmetic : decode_control(program, step);
+    }
+    if (gcn_op_is_valu(op)) {
+        step_function *move = decode_lane_move(step);
+        return move ? move : decode_vector(arena, program, step);
+    }
+    if (gcn_op_info(op)->format == GCN_FORMAT_DS)
+        return decode_lds(step);
+    if (op == OP_exp)
+        return run_export;
+    step->handler = memory_handler(program->target, step->inst, program->path);
+    return step->handler ? run_memory : NULL;
+}
+
+static uint32_t vgprs_touched(const struct gcn_inst *inst)
+{
+    const enum gcn_format format = gcn_op_info(inst->op)->format;
+    const bool is_relative = format == GCN_FORMAT_VOP1 && gcn_op_is(inst->op, GCN_READS_M0);
+    const bool may_start_indexing = inst->op == OP_s_set_gpr_idx_on ||
+                                    inst->op == OP_s_setreg_b32 ||
+                                    inst->op == OP_s_setreg_imm32_b32;
+    if (is_relative || may_start_indexing)
+        return GCN_VGPR_COUNT + WAVE_SPARE_VGPRS;
+
+    uint32_t end = 1; /* an export channel with no register reads v0 */
+    for (uint32_t i = 0; i <= GCN_MAX_SRC; i++) {
+        const struct gcn_operand operand = i < GCN_MAX_SRC ? inst->src[i] : inst->dst[0];
+        if (operand.kind == GCN_OPERAND_VGPR)
+            end = MAX(end, (uint32_t)operand.index + operand.dwords);
+    }
+    for (uint32_t i = 0; format == GCN_FORMAT_MIMG && i < GCN_MAX_ADDRESSES; i++)
+        end = MAX(end, gcn_address_vgpr(inst, i) + 1);
+    return end;
+}
+
+static bool writes_memory(enum gcn_op op)
+{
+    const enum gcn_format format = gcn_op_info(op)->format;
+    return gcn_op_is(op, GCN_STORE | GCN_ATOMIC) && format != GCN_FORMAT_DS &&
+           format != GCN_FORMAT_SCRATCH;
+}
+
+static uint32_t initial_mode(const struct shader_registers *registers)
+{
+    return register_get(registers, RSRC1_FLOAT_MODE) |
+           (register_get(registers, RSRC1_DX10_CLAMP) ? MODE_DX10_CLAMP : 0) |
+           (register_get(registers, RSRC1_IEEE_MODE) ? MODE_IEEE : 0);
+}
+
+static void find_instructions(struct arena *arena, struct wave_program *program,
+                              const uint32_t *words)
+{
+    const uint32_t word_count = program->word_count;
+    program->steps = NEW_ARRAY(arena, struct step, word_count + 1);
+    program->step_at_word = NEW_ARRAY(arena, uint32_t, word_count + 1);
+    for (uint32_t word = 0; word < word_count;) {
+        struct gcn_inst *inst = NEW(arena, struct gcn_inst);
+        const bool valid = gcn_decode(program->target, words + word, word_count - word, inst);
+        program->steps[program->step_count] = (struct step){
+            .run = run_undecodable, .instructions = 1, .pc = 4 * word, .inst = valid ? inst : NULL};
+        program->step_at_word[word++] = program->step_count++;
+        for (uint32_t i = 1; valid && i < inst->size; i++)
+            program->step_at_word[word++] = NO_STEP;
+    }
+    program->step_at_word[word_count] = program->step_count;
+    program->steps[program->step_count] =
+        (struct step){.run = run_off_the_end, .instructions = 1, .pc = 4 * word_count};
+}
+
+struct wave_program *wave_program_create(struct arena *arena, const struct gcn_shader *shader,
+                                         uint64_t address, enum simd_path path)
+{
+    struct wave_program *program = NEW(arena, struct wave_program);
+    program->target = shader->target;
+    program->path = path;
+    program->address = address;
+    program->mode = initial_mode(&shader->registers);
+    program->host_mode = host_mode_for(float_mode_of(program->mode, true));
+    program->word_count = shader->code_words;
+    program->translation = translation_create(arena);
+    find_instructions(arena, program, shader->words);
+
+    for (struct step *step = program->steps; step < program->steps + program->step_count; step++) {
+        if (!step->inst)
+            continue;
+        step_function *run = decode_step(arena, program, step);
+        step->run = run ? run : run_unsupported;
+        program->vgprs = MAX(program->vgprs, vgprs_touched(step->inst));
+        program->writes_memory |= writes_memory(step->inst->op);
+    }
+    return program;
+}
+
+const struct gcn_inst *wave_program_inst(const struct wave_program *program, uint32_t pc)
+{
+    const uint32_t index = step_index_at(program, pc);
+    return index == NO_STEP ? NULL : program->steps[index].inst;
+}
+
+bool wave_program_writes_memory(const struct wave_program *program)
+{
+    return program->writes_memory;
+}

@@ -1,0 +1,176 @@
+/* Starts waves, runs them, and says why they stopped. */
+#include "sim/wave/wave.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <wchar.h>
+
+#include "base/text.h"
+#include "sim/wave/kernel/translate.h"
+#include "sim/wave/step.h"
+
+static void refresh(void *registers, size_t bytes)
+{
+    /* The C library fills as fast as the host can, which a loop built for any host does not. */
+    _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "a wide character is a dword");
+    wmemset(registers, (wchar_t)WAVE_FRESH_BITS, bytes / sizeof(wchar_t));
+}
+
+void wave_init(struct wave *wave)
+{
+    wave->memory = NULL;
+    wave->memory_unit = NULL;
+    wave->lds = NULL;
+    wave->lds_size = 0;
+    wave->reason[0] = 0;
+    wave->work = (struct wave_workspace){.parameters = parameter_layout_of(0),
+                                         .host_mode = HOST_DEFAULT_MODE};
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
+        wave->work.lane_numbers[lane] = lane;
+}
+
+void wave_start(struct wave *wave, const struct wave_program *program, uint32_t input_vgprs)
+{
+    struct wave_state *state = &wave->state;
+    wave->used_vgprs = MAX(MIN(input_vgprs, GCN_VGPR_COUNT), program->vgprs);
+    refresh(state->vgpr, wave->used_vgprs * sizeof *state->vgpr);
+    refresh(state->sgpr, sizeof state->sgpr);
+    state->sgpr[GCN_NULL] = 0;
+    wave_set_exec(wave, WAVE_ALL_LANES);
+    state->scc = 0;
+    state->mode = program->mode;
+    state->flat_scratch[0] = state->flat_scratch[1] = 0;
+    state->pc = 0;
+    state->status = WAVE_RUNNING;
+    state->instructions = 0;
+
+    wave->exports.written = wave->exports.valid_lanes = 0;
+    wave->exports.has_valid_mask = wave->exports.done = false;
+
+    wave->program = program;
+    wave->target = program->target;
+}
+
+void wave_stop(struct wave *wave, enum wave_status status, const char *format, ...)
+{
+    if (wave->state.status != WAVE_RUNNING)
+        return;
+    wave->state.status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(wave->reason, sizeof wave->reason, format, arguments);
+    va_end(arguments);
+}
+
+/* Sets the pc after `step` has given `next`. A wave that has stopped for good stays at `step`. */
+static void advance(struct wave *wave, const struct step *step, const struct step *next,
+                    uint64_t limit)
+{
+    struct wave_state *state = &wave->state;
+    if (next && next <= step && state->instructions >= limit)
+        wave_stop(wave, WAVE_HUNG, "the shader has not ended after %" PRIu64 " instructions",
+                  limit);
+    const bool goes_on = state->status == WAVE_RUNNING || state->status == WAVE_AT_BARRIER;
+    state->pc = !goes_on ? step->pc : next ? next->pc : step[1].pc;
+}
+
+/* Whether there is an instruction to execute. */
+static bool resume(struct wave *wave)
+{
+    struct wave_state *state = &wave->state;
+    if (state->status == WAVE_AT_BARRIER)
+        state->status = WAVE_RUNNING;
+    if (step_index_at(wave->program, state->pc) == NO_STEP)
+        wave_stop(wave, WAVE_FAULTED, "no instruction starts here");
+    return state->status == WAVE_RUNNING;
+}
+
+static void execute_one(struct wave *wave, uint64_t limit)
+{
+    const struct wave_program *program = wave->program;
+    const struct step *step = &program->steps[step_index_at(program, wave->state.pc)];
+    const struct step *next = NULL;
+    if (wave->state.mode == program->mode || step->run != run_vector)
+        next = step->run(wave, step);
+    else if (wave->state.mode & MODE_GPR_INDEXING)
+        execute_indexed(wave, step->inst);
+    else
+        execute_vector(wave, step->inst);
+    wave->state.instructions++;
+    advance(wave, step, next, limit);
+}
+
+/* The fast path, for as long as MODE is what the program was decoded for. */
+static void execute_many(struct wave *wave, uint64_t limit)
+{
+    const struct wave_program *program = wave->program;
+    const struct step *next = fastest_steps(program) + step_index_at(program, wave->state.pc);
+    const struct step *step;
+    uint64_t instructions = wave->state.instructions;
+    do {
+        step = next;
+        wave->state.instructions = instructions;
+        instructions += step->instructions;
+        next = step->run(wave, step);
+    } while (next > step || (next && instructions < limit));
+    wave->state.instructions = instructions;
+    advance(wave, step, next, limit);
+}
+
+enum wave_status wave_run(struct wave *wave, uint64_t limit)
+{
+    if (!resume(wave))
+        return wave->state.status;
+    const uint64_t before = wave->state.instructions;
+    while (wave->state.status == WAVE_RUNNING) {
+        if (wave->state.mode == wave->program->mode)
+            execute_many(wave, limit);
+        else
+            execute_one(wave, limit);
+    }
+    use_host_mode(wave, HOST_DEFAULT_MODE);
+    translate_when_hot(wave->program, wave->state.instructions - before);
+    return wave->state.status;
+}
+
+enum wave_status wave_step(struct wave *wave, uint64_t limit)
+{
+    if (resume(wave))
+        execute_one(wave, limit);
+    use_host_mode(wave, HOST_DEFAULT_MODE);
+    return wave->state.status;
+}
+
+const struct gcn_inst *wave_next_inst(const struct wave *wave)
+{
+    return wave_program_inst(wave->program, wave->state.pc);
+}
+
+struct report {
+    const struct wave *wave;
+    struct arena arena;
+};
+
+static void write_report(void *context)
+{
+    struct report *report = context;
+    const struct wave *wave = report->wave;
+    struct text place = {.arena = &report->arena};
+    text_printf(&place, "at 0x%02x", wave->state.pc);
+    const struct gcn_inst *inst = wave_next_inst(wave);
+    if (inst) {
+        text_append(&place, ", ");
+        gcn_print(&place, wave->target, inst);
+    }
+    diag_fail(report->arena.diag,
+              wave->state.status == WAVE_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_GPU_FAULT,
+              "%s (%s)", wave->reason, text_string(&place));
+}
+
+bool wave_report(const struct wave *wave, struct diag *diag)
+{
+    struct report report = {.wave = wave, .arena = {.diag = diag}};
+    diag_guard(diag, write_report, &report);
+    arena_release(&report.arena);
+    return false;
+}
