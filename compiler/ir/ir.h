@@ -228,6 +228,7 @@ struct ir_shader {
     ARRAY(struct ir_local) locals;
     ARRAY(struct descriptor_slot) descriptors; /* offset and stride are left to selection */
     const char *source_name;                   /* may be null */
+    const uint8_t *declared_slots; /* once varyings are packed, the slot that each had before */
 
     bool simplifies;    /* besides folding constants, the builder applies the algebraic rules */
     bool assume_no_nan; /* and may use the rules that are wrong for NaN */

@@ -86,7 +86,7 @@ bool ir_spread_invariance(struct ir_shader *shader)
 {
     const struct closure closure = inputs_of(shader, is_invariant_output);
     FOR_EACH (inst, closure.found)
-        if (ir_has_trait(*inst, IR_ARITHMETIC))
+        if (ir_has_trait(*inst, IR_ARITHMETIC) || (*inst)->op == IR_PHI)
             (*inst)->flags |= IR_EXACT;
     return closure.found.count;
 }
