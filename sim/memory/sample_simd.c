@@ -14,7 +14,7 @@ struct sampling {
     const uint8_t *texels;
     uint32_t last_dword; /* the offset of the last four bytes */
     uint32_t channels;   /* a bit for each of X, Y, Z and W that a result needs */
-    bool unnormalized, seamless, needs_lod;
+    bool unnormalized, seamless, has_border, needs_lod;
     bool may_filter; /* integers never are */
 };
 
@@ -24,7 +24,14 @@ struct group {
     vec active;
     struct position position;
     vec linear;
+    vec level; /* fixed-point */
 };
+
+/* `pass` is 1 for the second of two levels. */
+VEC_INLINE vec level_number(const struct group *group, uint32_t pass)
+{
+    return vec_shr(vec_add(group->level, vec_splat(pass * (FIXED_ONE - 1))), FRACTION_BITS);
+}
 
 /* The two texels around a coordinate, along one axis. */
 struct axis {
@@ -75,8 +82,8 @@ VEC_INLINE vec texel_position(const struct sampling *sampling, const struct grou
         fixed =
             vec_add(fixed, vec_shl(vec_sign_extend(vec_shr(offsets, 8 * axis), 6), FRACTION_BITS));
     }
-    if (sampler->wrap[axis] == WRAP_HALF_BORDER ||
-        sampler->wrap[axis] == WRAP_MIRROR_ONCE_HALF_BORDER) {
+    if (sampling->has_border && (sampler->wrap[axis] == WRAP_HALF_BORDER ||
+                                 sampler->wrap[axis] == WRAP_MIRROR_ONCE_HALF_BORDER)) {
         vec lowest =
             sampler->wrap[axis] == WRAP_HALF_BORDER ? vec_zero() : vec_sub(vec_zero(), whole);
         fixed =
@@ -229,12 +236,11 @@ static void fill_cube_corners(const struct sampling *sampling, struct footprint 
     }
 }
 
-/* `pass` is 1 for the second of two levels. */
-static void read_footprint(const struct sampling *sampling, const struct group *group, vec number,
+static void read_footprint(const struct sampling *sampling, const struct group *group,
                            uint32_t pass, struct footprint *footprint)
 {
     const struct texture *texture = sampling->texture;
-    struct level level = level_of(texture, number);
+    struct level level = level_of(texture, level_number(group, pass));
     struct axis axes[3] = {0};
     for (uint32_t axis = 0; axis < texture->dimensions; axis++)
         axes[axis] = axis_of(sampling, group, axis, &level);
@@ -265,18 +271,18 @@ static void read_footprint(const struct sampling *sampling, const struct group *
         fill_cube_corners(sampling, footprint, missing);
 }
 
-static void filter_any(const struct sampling *sampling, const struct group *group, vec number,
-                       uint32_t pass, vec channels[4])
+static void filter_any(const struct sampling *sampling, const struct group *group, uint32_t pass,
+                       lane_values channels[4])
 {
     struct footprint footprint;
-    read_footprint(sampling, group, number, pass, &footprint);
+    read_footprint(sampling, group, pass, &footprint);
     FOR_EACH_BIT (channel, sampling->channels) {
         for (uint32_t axis = 0, left = 1u << footprint.axes; left > 1; axis++, left /= 2)
             for (uint32_t pair = 0; pair < left / 2; pair++)
                 footprint.texels[pair][channel] =
                     blend(sampling->texture->sampler.reduction, footprint.texels[2 * pair][channel],
                           footprint.texels[2 * pair + 1][channel], footprint.weights[axis]);
-        channels[channel] = footprint.texels[0][channel];
+        vec_store(channels[channel] + group->first, footprint.texels[0][channel]);
     }
 }
 
@@ -289,8 +295,7 @@ static bool suits_rgba8_path(const struct sampling *sampling)
     return texture->image.format.data == DATA_FORMAT_8_8_8_8 &&
            texture->image.format.number == NUMBER_FORMAT_UNORM &&
            (texture->image.type == IMAGE_TYPE_2D || texture->image.type == IMAGE_TYPE_2D_ARRAY) &&
-           texture->image.samples == 1 &&
-           MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
+           texture->image.samples == 1 && !sampling->has_border &&
            sampler->reduction == REDUCTION_BLEND && !sampling->request->reference && !sampling->log;
 }
 
@@ -299,31 +304,61 @@ VEC_INLINE vec weighted_sum(vec a, vec b, vec weight)
     return vec_add(vec_shl(a, FRACTION_BITS), vec_mul(vec_sub(b, a), weight));
 }
 
-VEC_INLINE void filter_rgba8(const struct sampling *sampling, const struct group *group, vec number,
-                             vec channels[4])
+/* Wrapping keeps every index inside the image, also in the lanes that are off. */
+VEC_INLINE void replace_with_texels(volatile uint32_t *indices, const uint8_t *texels)
 {
-    struct level level = level_of(sampling->texture, number);
-    struct axis x = axis_of(sampling, group, 0, &level), y = axis_of(sampling, group, 1, &level);
-    vec first_row = vec_mul(group->position.layer, level.size[1]);
-
-    /* X and Z, then Y and W, as 16-bit sums along each of the two rows. */
-    vec even[2], odd[2], bytes = vec_splat(0x00ff00ff);
-    for (uint32_t j = 0; j < 2; j++) {
-        vec row = vec_mul(vec_add(first_row, y.texel[j]), level.size[0]), texels[2];
-        for (uint32_t i = 0; i < 2; i++)
-            texels[i] = vec_gather(sampling->texels,
-                                   vec_add(level.offset, vec_shl(vec_add(row, x.texel[i]), 2)),
-                                   group->active);
-        even[j] = weighted_sum(vec_and(texels[0], bytes), vec_and(texels[1], bytes), x.weight);
-        odd[j] = weighted_sum(vec_and(vec_shr(texels[0], 8), bytes),
-                              vec_and(vec_shr(texels[1], 8), bytes), x.weight);
+    /* Volatile keeps the compiler from shuffling them through vector registers. */
+    for (uint32_t lane = 0; lane < VEC_LANES; lane++) {
+        uint32_t texel;
+        memcpy(&texel, texels + 4 * (size_t)indices[lane], sizeof texel);
+        indices[lane] = texel;
     }
-    for (uint32_t channel = 0; channel < 4; channel++) {
-        const vec *rows = channel % 2 ? odd : even;
-        uint32_t shift = channel / 2 * 16;
-        vec sum = weighted_sum(vec_bit_field(rows[0], shift, 16), vec_bit_field(rows[1], shift, 16),
-                               y.weight);
-        channels[channel] = vec_mul_f32(vec_f32_from_i32(sum), vec_splat_f32(0x1p-16f));
+}
+
+/* Each step is a loop of its own over the wave: that keeps the host's units full, and lets plain
+ * loads stand in for gathers, which are slower. */
+static void filter_rgba8(const struct sampling *shared, const struct group *groups, uint32_t count,
+                         uint32_t pass, lane_values channels[4])
+{
+    struct sampling sampling = *shared;
+    sampling.seamless = sampling.has_border = false;
+    _Alignas(32) lane_values texels[2][2], weights[2];
+    for (const struct group *group = groups; group < groups + count; group++) {
+        struct level level = level_of(sampling.texture, level_number(group, pass));
+        struct axis x = axis_of(&sampling, group, 0, &level),
+                    y = axis_of(&sampling, group, 1, &level);
+        vec first_row = vec_mul(group->position.layer, level.size[1]);
+        for (uint32_t j = 0; j < 2; j++) {
+            vec row = vec_add(vec_mul(vec_add(first_row, y.texel[j]), level.size[0]),
+                              vec_shr(level.offset, 2));
+            vec_store(texels[j][0] + group->first, vec_add(row, x.texel[0]));
+            vec_store(texels[j][1] + group->first, vec_add(row, x.texel[1]));
+        }
+        vec_store(weights[0] + group->first, x.weight);
+        vec_store(weights[1] + group->first, y.weight);
+    }
+    for (const struct group *group = groups; group < groups + count; group++)
+        for (uint32_t tap = 0; tap < 4; tap++)
+            replace_with_texels(texels[tap / 2][tap % 2] + group->first, sampling.texels);
+
+    for (const struct group *group = groups; group < groups + count; group++) {
+        /* X and Z, then Y and W, as 16-bit sums along each of the two rows. */
+        vec sums[2][2], bytes = vec_splat(0x00ff00ff), weight = vec_load(weights[0] + group->first);
+        for (uint32_t j = 0; j < 2; j++) {
+            vec left = vec_load(texels[j][0] + group->first),
+                right = vec_load(texels[j][1] + group->first);
+            sums[0][j] = weighted_sum(vec_and(left, bytes), vec_and(right, bytes), weight);
+            sums[1][j] = weighted_sum(vec_and(vec_shr(left, 8), bytes),
+                                      vec_and(vec_shr(right, 8), bytes), weight);
+        }
+        weight = vec_load(weights[1] + group->first);
+        for (uint32_t channel = 0; channel < 4; channel++) {
+            vec sum =
+                weighted_sum(vec_bit_field(sums[channel % 2][0], channel / 2 * 16, 16),
+                             vec_bit_field(sums[channel % 2][1], channel / 2 * 16, 16), weight);
+            vec_store(channels[channel] + group->first,
+                      vec_mul_f32(vec_f32_from_i32(sum), vec_splat_f32(0x1p-16f)));
+        }
     }
 }
 
@@ -342,8 +377,7 @@ static void log_detail(const struct sampling *sampling, const struct group *grou
     log->blends_levels |= (uint64_t)(group->bits & ~vec_mask_bits(whole)) << group->first;
 }
 
-/* Fills in the group, and returns its fixed-point levels. */
-VEC_INLINE vec start_group(const struct sampling *sampling, uint32_t first, struct group *group)
+VEC_INLINE void start_group(const struct sampling *sampling, uint32_t first, struct group *group)
 {
     const struct texture *texture = sampling->texture;
     group->first = first;
@@ -360,56 +394,74 @@ VEC_INLINE vec start_group(const struct sampling *sampling, uint32_t first, stru
                                                : vec_zero();
     if (sampling->log)
         log_detail(sampling, group, &detail);
-    return detail.level;
+    group->level = detail.level;
 }
 
-VEC_INLINE void give_result(const struct sampling *sampling, const struct group *group,
-                            uint32_t result, uint32_t component, const vec channels[4])
+/* Divides and swizzles one component of the filtered channels into a result. */
+static void give_result(const struct sampling *sampling, const struct group *groups, uint32_t count,
+                        uint32_t *result, uint32_t component, lane_values channels[4])
 {
-    const struct texel_codec *codec = &sampling->texture->codec;
+    const struct texel_codec codec = sampling->texture->codec;
     enum swizzle selector = sampling->texture->image.swizzle[component];
-    uint32_t channel = channel_selected(codec, selector);
-    if (sampling->request->results[result])
-        store_lanes(sampling->request->results[result] + group->first, group->bits,
-                    channel < 4 ? channel_divide(codec, channel, channels[channel])
-                                : vec_splat(constant_selected(codec, selector)));
-}
-
-VEC_INLINE void sample_group(const struct sampling *sampling, uint32_t first, bool rgba8)
-{
-    struct group group;
-    vec level = start_group(sampling, first, &group);
-    vec number = vec_shr(level, FRACTION_BITS), weight = vec_bit_field(level, 0, FRACTION_BITS);
-    vec has_second = vec_gt_i32(weight, vec_zero());
-    uint32_t passes = vec_mask_bits(has_second) & group.bits ? 2 : 1;
-
-    vec channels[2][4];
-    for (uint32_t pass = 0; pass < passes; pass++) {
-        if (rgba8)
-            filter_rgba8(sampling, &group, number, channels[pass]);
-        else
-            filter_any(sampling, &group, number, pass, channels[pass]);
-        number = vec_sub(number, has_second);
+    uint32_t channel = channel_selected(&codec, selector);
+    vec value = vec_splat(constant_selected(&codec, selector));
+    for (const struct group *group = groups; result && group < groups + count; group++) {
+        if (channel < 4)
+            value = channel_divide(&codec, channel, vec_load(channels[channel] + group->first));
+        store_lanes(result + group->first, group->bits, value);
     }
-    if (passes == 2)
-        FOR_EACH_BIT (channel, sampling->channels)
-            channels[0][channel] = blend(sampling->texture->sampler.reduction, channels[0][channel],
-                                         channels[1][channel], weight);
-    for (uint32_t component = 0; component < 4; component++)
-        give_result(sampling, &group, component, component, channels[0]);
 }
 
-static void gather_group(const struct sampling *sampling, uint32_t first)
+VEC_INLINE vec level_weight(const struct group *group)
+{
+    return vec_bit_field(group->level, 0, FRACTION_BITS);
+}
+
+static void sample_groups(const struct sampling *sampling, const struct group *groups,
+                          uint32_t count)
+{
+    uint32_t passes = 1;
+    for (const struct group *group = groups; sampling->needs_lod && group < groups + count; group++)
+        if (vec_mask_bits(vec_gt_i32(level_weight(group), vec_zero())) & group->bits)
+            passes = 2;
+
+    _Alignas(32) lane_values channels[2][4];
+    for (uint32_t pass = 0; pass < passes; pass++) {
+        if (suits_rgba8_path(sampling))
+            filter_rgba8(sampling, groups, count, pass, channels[pass]);
+        else
+            for (uint32_t i = 0; i < count; i++)
+                filter_any(sampling, &groups[i], pass, channels[pass]);
+    }
+    enum filter_reduction reduction = sampling->texture->sampler.reduction;
+    FOR_EACH_BIT (channel, passes == 2 ? sampling->channels : 0) {
+        for (const struct group *group = groups; group < groups + count; group++) {
+            uint32_t *sharper = channels[0][channel] + group->first;
+            vec_store(sharper,
+                      blend(reduction, vec_load(sharper),
+                            vec_load(channels[1][channel] + group->first), level_weight(group)));
+        }
+    }
+    for (uint32_t i = 0; i < 4; i++)
+        give_result(sampling, groups, count, sampling->request->results[i], i, channels[0]);
+}
+
+static void gather_groups(const struct sampling *sampling, const struct group *groups,
+                          uint32_t count)
 {
     /* Counter-clockwise from the lower left. */
     static const uint32_t taps[4] = {2, 3, 1, 0};
-    struct group group;
-    struct footprint footprint;
-    vec level = start_group(sampling, first, &group);
-    read_footprint(sampling, &group, vec_shr(level, FRACTION_BITS), 0, &footprint);
+    _Alignas(32) lane_values channels[4][4];
+    for (const struct group *group = groups; group < groups + count; group++) {
+        struct footprint footprint;
+        read_footprint(sampling, group, 0, &footprint);
+        FOR_EACH_BIT (channel, sampling->channels)
+            for (uint32_t i = 0; i < 4; i++)
+                vec_store(channels[i][channel] + group->first, footprint.texels[taps[i]][channel]);
+    }
     for (uint32_t i = 0; i < 4; i++)
-        give_result(sampling, &group, i, sampling->request->gathered_component,
-                    footprint.texels[taps[i]]);
+        give_result(sampling, groups, count, sampling->request->results[i],
+                    sampling->request->gathered_component, channels[i]);
 }
 
 static struct sampling sampling_of(const struct memory_port *port, const struct texture *texture,
@@ -427,6 +479,8 @@ static struct sampling sampling_of(const struct memory_port *port, const struct 
                     !sampler->no_cube_wrap,
         .may_filter = !format_is_integer(image->format),
     };
+    for (uint32_t axis = 0; axis < texture->dimensions; axis++)
+        sampling.has_border |= sampler->wrap[axis] >= WRAP_HALF_BORDER;
     sampling.needs_lod =
         !sampling.unnormalized && (image->last_level > image->base_level ||
                                    sampler->min_filter != sampler->mag_filter || port->log);
@@ -463,17 +517,15 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
     uint8_t tiny[4] = {0};
     sampling.texels = texture->bytes < 4 ? memcpy(tiny, span.data, texture->bytes) : span.data;
 
-    bool rgba8 = suits_rgba8_path(&sampling);
-    FOR_EACH_VECTOR (first) {
-        if (!lanes_from(request->lanes, first))
-            continue;
-        if (request->gathers)
-            gather_group(&sampling, first);
-        else if (rgba8)
-            sample_group(&sampling, first, true);
-        else
-            sample_group(&sampling, first, false);
-    }
+    struct group groups[WAVE_LANES / VEC_LANES];
+    uint32_t count = 0;
+    FOR_EACH_VECTOR (first)
+        if (lanes_from(request->lanes, first))
+            start_group(&sampling, first, &groups[count++]);
+    if (request->gathers)
+        gather_groups(&sampling, groups, count);
+    else
+        sample_groups(&sampling, groups, count);
 }
 
 void SIMD_NAME(texture_query_lod)(struct memory_port *port, const struct texture *texture,
