@@ -201,7 +201,7 @@ void SIMD_NAME(retire_pixel_wave)(const struct launch *launch, const struct wave
 {
     uint64_t alive[MAX_SAMPLES] = {0};
     find_survivors(launch, wave, alive);
-    if (!launch->plan->gpu->hooks.observer.report)
+    if (!is_observed(launch->plan))
         write_quads(launch, wave, (struct quad_range){0, launch->pixel.quad_count}, alive);
     else
         for (uint32_t q = 0; q < launch->pixel.quad_count; q++)

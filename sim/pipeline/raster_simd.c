@@ -199,39 +199,55 @@ static void test_quad_early(struct tile *tile, const struct shape *shape, struct
         count_bits(pixels_of_samples(tested) ^ pixels_of_samples(quad->alive));
 }
 
+/* A quad on its way into a wave, and what the early test did to it. */
+struct candidate {
+    struct quad quad;
+    struct depth_stencil_change early[4];
+};
+
 /* `quad.alive` starts as the samples to test. */
-static void add_quad(struct tile *tile, const struct shape *shape, struct quad quad)
+static void test_candidate(struct tile *tile, const struct shape *shape,
+                           struct candidate *candidate)
+{
+    const struct draw_plan *plan = tile->launch.plan;
+    struct quad *quad = &candidate->quad;
+    if (tile->in_flight)
+        wait_for_pixels(tile, quad->x, quad->y, pixels_of_samples(quad->alive));
+    if (is_observed(plan))
+        note_stored_depth(plan, quad, BEFORE, candidate->early);
+    if (tests_early(&plan->depth))
+        test_quad_early(tile, shape, quad);
+    if (is_observed(plan))
+        note_stored_depth(plan, quad, AFTER, candidate->early);
+}
+
+static void add_candidate(struct tile *tile, const struct shape *shape, struct candidate *candidate)
 {
     struct launch *launch = &tile->launch;
-    const struct draw_plan *plan = launch->plan;
-    const bool observed = plan->gpu->hooks.observer.report;
-    struct depth_stencil_change *early = &launch->pixel.early[4 * launch->pixel.quad_count];
-    if (tile->in_flight)
-        wait_for_pixels(tile, quad.x, quad.y, pixels_of_samples(quad.alive));
-    if (observed)
-        note_stored_depth(plan, &quad, BEFORE, early);
-    if (tests_early(&plan->depth))
-        test_quad_early(tile, shape, &quad);
-    if (observed)
-        note_stored_depth(plan, &quad, AFTER, early);
-
-    if (quad.alive && launch->shader) {
-        quad.primitive = join_wave(&launch->pixel, shape);
-        launch->exec |= (uint64_t)pixels_of_samples(quad.alive) << 4 * launch->pixel.quad_count;
-        launch->pixel.quads[launch->pixel.quad_count++] = quad;
+    struct quad *quad = &candidate->quad;
+    const uint32_t first_lane = 4 * launch->pixel.quad_count;
+    if (quad->alive && launch->shader) {
+        if (is_observed(launch->plan))
+            memcpy(&launch->pixel.early[first_lane], candidate->early, sizeof candidate->early);
+        quad->primitive = join_wave(&launch->pixel, shape);
+        launch->exec |= (uint64_t)pixels_of_samples(quad->alive) << first_lane;
+        launch->pixel.quads[launch->pixel.quad_count++] = *quad;
         if (launch->pixel.quad_count == WAVE_QUADS)
             launch_tile_wave(tile);
-    } else if (observed) {
+    } else if (is_observed(launch->plan)) {
         struct fragment_report reports[4];
-        begin_reports(plan, shape, &quad, early, reports);
-        send_reports(plan, quad.alive, quad.alive, reports);
+        begin_reports(launch->plan, shape, quad, candidate->early, reports);
+        send_reports(launch->plan, quad->alive, quad->alive, reports);
     }
 }
 
+/* As in the common case, the whole block is tested before any of it can complete a wave. */
 static void add_any_block(struct tile *tile, const struct shape *shape, int32_t x, int32_t y,
                           const uint64_t covered[MAX_SAMPLES])
 {
     const struct pixel_plan *pixel = &tile->launch.plan->pixel;
+    struct candidate candidates[WAVE_QUADS * MAX_SAMPLES];
+    uint32_t count = 0;
     uint64_t any = 0;
     for (uint32_t sample = 0; sample < pixel->samples; sample++)
         any |= covered[sample];
@@ -242,10 +258,14 @@ static void add_any_block(struct tile *tile, const struct shape *shape, int32_t 
             quad.covered |= bit_field(covered[sample], bit, 4) << 4 * sample;
         for (; quad.sample < (pixel->shades_per_sample ? pixel->samples : 1); quad.sample++) {
             quad.alive = quad.covered & (pixel->shades_per_sample ? 0xfu << 4 * quad.sample : ~0u);
-            if (quad.alive)
-                add_quad(tile, shape, quad);
+            if (!quad.alive)
+                continue;
+            candidates[count].quad = quad;
+            test_candidate(tile, shape, &candidates[count++]);
         }
     }
+    for (uint32_t i = 0; i < count; i++)
+        add_candidate(tile, shape, &candidates[i]);
 }
 
 ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, bool simple)
@@ -289,7 +309,7 @@ void SIMD_NAME(rasterize)(struct tile *tile, const struct shape *shape)
 {
     const struct draw_plan *plan = tile->launch.plan;
     if (plan->pixel.samples == 1 && plan->pixel.enabled_samples && tile->launch.shader &&
-        !tile->in_flight && !plan->gpu->hooks.observer.report)
+        !tile->in_flight && !is_observed(plan))
         walk_blocks(tile, shape, true);
     else
         walk_any_blocks(tile, shape);

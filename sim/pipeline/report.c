@@ -1,6 +1,5 @@
 #include "sim/pipeline/report.h"
 
-#include "sim/pipeline/machine.h"
 #include "sim/pipeline/surface.h"
 
 static bool is_on_screen(const struct draw_plan *plan, uint32_t x, uint32_t y)

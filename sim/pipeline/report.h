@@ -1,8 +1,13 @@
-/* Builds the fragment observer's reports. Nothing here runs without an observer. */
+/* Builds the fragment observer's reports. */
 #ifndef GCNSIM_SIM_PIPELINE_REPORT_H
 #define GCNSIM_SIM_PIPELINE_REPORT_H
 
-#include "sim/pipeline/shape.h"
+#include "sim/pipeline/machine.h"
+
+static inline bool is_observed(const struct draw_plan *plan)
+{
+    return plan->gpu->hooks.observer.report;
+}
 
 enum moment { BEFORE, AFTER };
 

@@ -66,8 +66,9 @@ TEST(a_mesh_covers_every_sample_exactly_once)
             const float angle = ((float)i + random_between(&random, 0, 0.9f)) * 6.2831853f / SPOKES;
             const float radius = exp2f(random_between(&random, 2, 14));
             const float w = random_between(&random, 0.1f, 9);
-            fan[i + 1] = (struct rig_vertex){{radius * cosf(angle) * w, radius * sinf(angle) * w, 0, w},
-                                             .color = {1}};
+            const float x = fan[0].position[0] + radius * cosf(angle);
+            const float y = fan[0].position[1] + radius * sinf(angle);
+            fan[i + 1] = (struct rig_vertex){{x * w, y * w, 0, w}, .color = {1}};
         }
         fan[SPOKES + 1] = fan[1];
         rig_draw(rig, TOPOLOGY_TRIANGLE_FAN, fan, COUNT_OF(fan));
