@@ -51,3 +51,36 @@ enum gcnsim_status worst_status(enum gcnsim_status a, enum gcnsim_status b)
     };
     return severity[a] >= severity[b] ? a : b;
 }
+
+void print_shell_word(FILE *file, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./,=:+-";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, file);
+        return;
+    }
+    fputc('\'', file);
+    for (; *word; word++)
+        *word == '\'' ? fputs("'\\''", file) : fputc(*word, file);
+    fputc('\'', file);
+}
+
+void print_pixel_command(FILE *file, const char *command, const char *scene,
+                         const struct gcnsim_options *options, uint32_t x, uint32_t y)
+{
+    fprintf(file, "gcnsim %s ", command);
+    print_shell_word(file, scene);
+    fprintf(file, " --pixel %u,%u", x, y);
+    const struct gcnsim_option_info *option;
+    for (size_t i = 0; (option = gcnsim_option_at(i)); i++) {
+        if (strcmp(option->name, "threads") == 0)
+            continue;
+        const char *value;
+        for (size_t j = 0; (value = gcnsim_options_get_at(options, option->name, j)); j++) {
+            fprintf(file, " --%s%s", option->name, option->value ? " " : "");
+            if (option->value)
+                print_shell_word(file, value);
+        }
+    }
+}

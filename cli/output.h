@@ -17,6 +17,13 @@ void print_json(json_t *object);
 /* A JSON string of any bytes, such as a path: what is not UTF-8 becomes a question mark. */
 json_t *json_text(const char *text);
 
+/* Quoted, if a shell would need that. */
+void print_shell_word(FILE *file, const char *word);
+
+/* The command line that looks into a pixel under these options, with no line end. */
+void print_pixel_command(FILE *file, const char *command, const char *scene,
+                         const struct gcnsim_options *options, uint32_t x, uint32_t y);
+
 /* Of several inputs' statuses, the one to end with. Wrong results and bad input come before
  * "unsupported", so that a script which accepts status 3 misses nothing. */
 enum gcnsim_status worst_status(enum gcnsim_status a, enum gcnsim_status b);

@@ -206,3 +206,15 @@ struct options options_copy(struct arena *arena, const struct options *options)
         options_set(arena, &copy, set->name, set->value);
     return copy;
 }
+
+struct compile_options compile_options_of(const struct options *options)
+{
+    const uint32_t passes = options->disabled_passes.count;
+    return (struct compile_options){
+        .target = options->target,
+        .kill_demotes = options->kill_demotes,
+        .assume_no_nan = options->assume_no_nan,
+        .never_dummy_export = options->never_dummy_export,
+        .disabled_passes = {options->disabled_passes.items, passes, passes},
+    };
+}

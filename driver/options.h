@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/simd_path.h"
+#include "compiler/options.h"
 #include "gcnsim/options.h"
 #include "isa/target.h"
 
@@ -40,6 +41,9 @@ void options_set(struct arena *arena, struct options *options, const char *name,
 
 /* A copy that shares no memory with the original. */
 struct options options_copy(struct arena *arena, const struct options *options);
+
+/* The part that is for the compiler. It shares memory with `options`. */
+struct compile_options compile_options_of(const struct options *options);
 
 /* What a public handle holds; the defaults for null. */
 struct options options_of(const struct gcnsim_options *handle);

@@ -7,5 +7,7 @@
 
 #include "gcnsim/core.h"
 #include "gcnsim/options.h"
+#include "gcnsim/picture.h"
+#include "gcnsim/scene.h"
 
 #endif

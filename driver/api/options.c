@@ -74,3 +74,12 @@ const char *gcnsim_options_get(const struct gcnsim_options *options, const char 
             value = set->value;
     return value;
 }
+
+const char *gcnsim_options_get_at(const struct gcnsim_options *options, const char *name,
+                                  size_t index)
+{
+    FOR_EACH (set, options->options.history)
+        if (strcmp(set->name, name) == 0 && index-- == 0)
+            return set->value;
+    return NULL;
+}

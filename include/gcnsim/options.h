@@ -39,4 +39,8 @@ GCNSIM_API bool gcnsim_options_set(struct gcnsim_options *options, const char *n
 /* The value last set, or null if the option has its default. Lasts as long as the options. */
 GCNSIM_API const char *gcnsim_options_get(const struct gcnsim_options *options, const char *name);
 
+/* For an option that may be repeated: each value that was set in turn, then null. */
+GCNSIM_API const char *gcnsim_options_get_at(const struct gcnsim_options *options, const char *name,
+                                             size_t index);
+
 #endif

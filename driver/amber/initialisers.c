@@ -1,0 +1,190 @@
+/* What a buffer holds at the start: DATA, FILL, FILL_LEVELS, SERIES_FROM and FILE. */
+#include <stb_image.h>
+
+#include "driver/amber/reader.h"
+
+static uint8_t *allocate_initial(struct reader *reader, struct scene_buffer *buffer, uint32_t size)
+{
+    uint8_t *bytes = NEW_ARRAY(reader->arena, uint8_t, size);
+    buffer->initial = bytes;
+    buffer->initial_size = size;
+    return bytes;
+}
+
+/* Copies the element at the start over all the rest. */
+static void replicate(uint8_t *bytes, uint64_t element_size, uint64_t size)
+{
+    for (uint64_t done = element_size; done < size; done *= 2)
+        memcpy(bytes + done, bytes, MIN(done, size - done));
+}
+
+static uint32_t level_0_bytes(const struct scene_buffer *buffer)
+{
+    return buffer->elements * buffer->type.size * buffer->layout.samples;
+}
+
+/* Takes the size of the data, unless the buffer is an image and has its own. */
+static void fit_elements(struct reader *reader, struct scene_buffer *buffer, uint32_t elements)
+{
+    if (buffer->is_image && elements != buffer->elements)
+        fail_at(reader->lexer, buffer->line, "'%s' has %u pixels, but its data is for %u",
+                buffer->name, buffer->elements, elements);
+    if (buffer->layout.samples > 1)
+        unsupported(reader->lexer, "data for a multisampled image");
+    buffer->elements = MAX(buffer->elements, elements);
+    resize_buffer(reader, buffer);
+}
+
+static struct literal read_scalar(struct lexer *lexer, const struct scalar_field *field)
+{
+    const struct literal value = read_literal(lexer, "a number or END");
+    if (field->kind != SCALAR_FLOAT && !value.is_integer)
+        fail(lexer, "the buffer holds whole numbers here, not %g", value.real);
+    return value;
+}
+
+/* Reads values up to END, or in a file to its end. As in Amber, a last element that is not
+ * complete is an error. */
+static void read_values(struct reader *reader, struct lexer *lexer, struct scene_buffer *buffer)
+{
+    const struct data_type *type = &buffer->type;
+    ARRAY(struct literal) values = {0};
+    while (lexer == reader->lexer ? block_continues(lexer, "DATA", buffer->line)
+                                  : skip_blank_lines(lexer)) {
+        const struct literal value =
+            read_scalar(lexer, &type->fields.items[values.count % type->fields.count]);
+        PUSH(reader->arena, values, value);
+    }
+    if (values.count % type->fields.count)
+        fail(lexer, "'%s' has %u values, which is not a multiple of the %u in an element",
+             buffer->name, values.count, type->fields.count);
+
+    const uint32_t elements = values.count / type->fields.count;
+    fit_elements(reader, buffer, elements);
+    uint8_t *bytes = allocate_initial(reader, buffer, elements * type->size);
+    for (uint32_t i = 0; i < values.count; i++)
+        scalar_store(&type->fields.items[i % type->fields.count],
+                     bytes + (size_t)(i / type->fields.count) * type->size, values.items[i]);
+}
+
+static void read_data(struct reader *reader, struct scene_buffer *buffer)
+{
+    read_values(reader, reader->lexer, buffer);
+}
+
+static void read_fill(struct reader *reader, struct scene_buffer *buffer)
+{
+    const struct literal value = read_literal(reader->lexer, "a number");
+    if (double_bits(value.real) == 0)
+        return;
+    uint8_t *bytes = allocate_initial(reader, buffer, level_0_bytes(buffer));
+    FOR_EACH (field, buffer->type.fields)
+        scalar_store(field, bytes, value);
+    replicate(bytes, buffer->type.size, buffer->initial_size);
+}
+
+static void read_level_fills(struct reader *reader, struct scene_buffer *image)
+{
+    struct lexer *lexer = reader->lexer;
+    if (!image->is_image)
+        fail(lexer, "FILL_LEVELS is for an IMAGE");
+    uint8_t *bytes = allocate_initial(reader, image, image->size);
+    for (uint32_t i = 0; i < image->layout.levels; i++) {
+        const struct image_level level = image_level_of(&image->layout, i);
+        FOR_EACH (field, image->type.fields) {
+            if (!block_continues(lexer, "FILL_LEVELS", image->line))
+                fail(lexer, "FILL_LEVELS lacks values for level %u", i);
+            scalar_store(field, bytes + level.offset, read_scalar(lexer, field));
+        }
+        replicate(bytes + level.offset, image->type.size, level.depth * level.slice_pitch);
+    }
+    if (block_continues(lexer, "FILL_LEVELS", image->line))
+        fail_expected(lexer, "END after a pixel for each level");
+}
+
+static void read_series(struct reader *reader, struct scene_buffer *buffer)
+{
+    struct lexer *lexer = reader->lexer;
+    if (buffer->type.fields.count != 1)
+        fail(lexer, "SERIES_FROM needs a scalar type");
+    struct literal value = read_literal(lexer, "the first value");
+    expect_word(lexer, "INC_BY");
+    const struct literal step = read_literal(lexer, "the step");
+    value.is_integer &= step.is_integer;
+
+    uint8_t *bytes = allocate_initial(reader, buffer, level_0_bytes(buffer));
+    for (uint32_t offset = 0; offset < buffer->initial_size; offset += buffer->type.size) {
+        scalar_store(buffer->type.fields.items, bytes + offset, value);
+        value.bits += step.bits;
+        value.real += step.real;
+    }
+}
+
+static void load_png(struct reader *reader, struct scene_buffer *image, const char *path,
+                     struct bytes file)
+{
+    const struct pixel_format *format = &image->type.format;
+    int width, height, channels;
+    if (format->texel.data != DATA_FORMAT_8_8_8_8)
+        fail(reader->lexer, "a PNG needs a format with four 8-bit channels");
+    if (!stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels) ||
+        width < 1 || height < 1 || width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE)
+        fail(reader->lexer, "%s is not a PNG of at most %d pixels a side", path, MAX_IMAGE_SIDE);
+    if (!image->is_image) {
+        image->is_image = true;
+        image->layout.width = (uint32_t)width;
+        image->layout.height = (uint32_t)height;
+        resize_buffer(reader, image);
+    }
+    fit_elements(reader, image, (uint32_t)(width * height));
+
+    uint8_t *bytes = allocate_initial(reader, image, level_0_bytes(image));
+    uint8_t *rgba = stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
+    if (!rgba)
+        fail(reader->lexer, "%s is a damaged PNG", path);
+    for (uint32_t i = 0; i < image->initial_size; i++)
+        if (format->swizzle[i % 4] >= SWIZZLE_X)
+            bytes[i - i % 4 + format->swizzle[i % 4] - SWIZZLE_X] = rgba[i];
+    stbi_image_free(rgba);
+}
+
+static void read_file(struct reader *reader, struct scene_buffer *buffer)
+{
+    enum { TEXT, BINARY, PNG };
+    uint32_t kind = PNG;
+    accept_choice(reader->lexer, "TEXT BINARY PNG", &kind);
+    const char *path;
+    const struct bytes file = read_named_file(reader, &path);
+    if (kind == PNG) {
+        load_png(reader, buffer, path, file);
+    } else if (kind == TEXT) {
+        struct lexer lexer = {reader->arena, path, text_from_bytes(reader->arena, path, file), 1};
+        read_values(reader, &lexer, buffer);
+    } else {
+        fit_elements(reader, buffer, divide_up((uint32_t)file.size, buffer->type.size));
+        buffer->initial = file.data;
+        buffer->initial_size = (uint32_t)file.size;
+    }
+}
+
+bool accept_initialiser(struct reader *reader, struct scene_buffer *buffer)
+{
+    static const struct {
+        const char *keyword;
+        bool needs_size;
+        void (*read)(struct reader *reader, struct scene_buffer *buffer);
+    } initialisers[] = {
+        {"DATA", false, read_data},         {"FILE", false, read_file},
+        {"FILL", true, read_fill},          {"FILL_LEVELS", true, read_level_fills},
+        {"SERIES_FROM", true, read_series},
+    };
+    for (size_t i = 0; i < COUNT_OF(initialisers); i++) {
+        if (!accept_word(reader->lexer, initialisers[i].keyword))
+            continue;
+        if (initialisers[i].needs_size && buffer->elements == 0)
+            fail(reader->lexer, "%s needs a SIZE before it", initialisers[i].keyword);
+        initialisers[i].read(reader, buffer);
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,67 @@
+/* SAMPLER. */
+#include "driver/amber/reader.h"
+
+static enum wrap_mode read_wrap_mode(struct lexer *lexer)
+{
+    static const enum wrap_mode modes[] = {WRAP_REPEAT, WRAP_MIRROR, WRAP_EDGE, WRAP_BORDER,
+                                           WRAP_MIRROR_ONCE_EDGE};
+    return modes[read_choice(lexer, "repeat mirrored_repeat clamp_to_edge clamp_to_border "
+                                    "mirrored_clamp_to_edge")];
+}
+
+static void read_border(struct lexer *lexer, struct scene_sampler *sampler)
+{
+    const uint32_t choice =
+        read_choice(lexer, "float_transparent_black int_transparent_black float_opaque_black "
+                           "int_opaque_black float_opaque_white int_opaque_white");
+    sampler->state.border = choice / 2;
+    sampler->has_integer_border = choice % 2;
+}
+
+static bool accept_option(struct lexer *lexer, struct scene_sampler *sampler)
+{
+    struct sampler_descriptor *state = &sampler->state;
+    uint32_t choice;
+    if (accept_word(lexer, "MAG_FILTER"))
+        state->mag_filter = read_choice(lexer, "nearest linear");
+    else if (accept_word(lexer, "MIN_FILTER"))
+        state->min_filter = read_choice(lexer, "nearest linear");
+    else if (accept_word(lexer, "MIP_FILTER"))
+        state->mip_filter = MIP_FILTER_POINT + read_choice(lexer, "nearest linear");
+    else if (accept_choice(lexer, "ADDRESS_MODE_U ADDRESS_MODE_V ADDRESS_MODE_W", &choice))
+        state->wrap[choice] = read_wrap_mode(lexer);
+    else if (accept_word(lexer, "BORDER_COLOR"))
+        read_border(lexer, sampler);
+    else if (accept_choice(lexer, "NORMALIZED_COORDS UNNORMALIZED_COORDS", &choice))
+        state->unnormalized = choice;
+    else if (accept_word(lexer, "COMPARE"))
+        sampler->compares = read_switch(lexer);
+    else if (accept_word(lexer, "COMPARE_OP"))
+        state->compare = read_choice(lexer, COMPARE_OP_NAMES);
+    else
+        return accept_float(lexer, "MIN_LOD", &state->min_lod) ||
+               accept_float(lexer, "MAX_LOD", &state->max_lod) ||
+               accept_float(lexer, "LOD_BIAS", &state->lod_bias);
+    return true;
+}
+
+void read_sampler(struct reader *reader)
+{
+    struct lexer *lexer = reader->lexer;
+    struct scene_sampler *sampler = NEW(reader->arena, struct scene_sampler);
+    struct sampler_descriptor *state = &sampler->state;
+    sampler->name = read_name(lexer, "the sampler's name");
+    define_name(reader, NAMES_OF_SAMPLERS, sampler->name, sampler);
+    state->mip_filter = MIP_FILTER_POINT;
+    state->max_lod = 1;
+    while (!at_line_end(lexer))
+        if (!accept_option(lexer, sampler))
+            fail_expected(lexer, "a sampler option such as MAG_FILTER or ADDRESS_MODE_U");
+
+    if (state->unnormalized)
+        state->min_lod = state->max_lod = 0;
+    if (state->max_lod < state->min_lod)
+        fail(lexer, "MAX_LOD %g is below MIN_LOD %g", state->max_lod, state->min_lod);
+    state->truncates =
+        state->mag_filter == TEXEL_FILTER_POINT && state->min_filter == TEXEL_FILTER_POINT;
+}

@@ -1,0 +1,226 @@
+/* The fixed-function state of a graphics pipeline. Choices are listed in the order of the
+ * enumerations that they set. */
+#include "driver/amber/reader.h"
+
+static void read_framebuffer_size(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    struct framebuffer *framebuffer = &draft->pipeline.state.framebuffer;
+    framebuffer->width = read_integer(lexer, "the width", 1, MAX_IMAGE_SIDE);
+    framebuffer->height = read_integer(lexer, "the height", 1, MAX_IMAGE_SIDE);
+}
+
+static void read_viewport(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    struct viewport *viewport = &draft->pipeline.state.raster.viewport;
+    *viewport = (struct viewport){.max_depth = 1};
+    viewport->x = read_float(lexer, "x");
+    viewport->y = read_float(lexer, "y");
+    expect_word(lexer, "SIZE");
+    viewport->width = read_float(lexer, "the width");
+    viewport->height = read_float(lexer, "the height");
+    while (accept_float(lexer, "MIN_DEPTH", &viewport->min_depth) ||
+           accept_float(lexer, "MAX_DEPTH", &viewport->max_depth))
+        continue;
+    draft->has_viewport = true;
+}
+
+static void read_scissor(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    draft->pipeline.state.raster.scissor = read_rectangle(lexer);
+    draft->has_scissor = true;
+}
+
+static void read_depth_line(struct lexer *lexer, struct graphics_state *state)
+{
+    struct depth_state *depth = &state->depth;
+    struct raster_state *raster = &state->raster;
+    enum { TEST, WRITE, COMPARE_OP, CLAMP, BOUNDS_TEST, BOUNDS, BIAS };
+    switch (read_choice(lexer, "TEST WRITE COMPARE_OP CLAMP BOUNDS_TEST BOUNDS BIAS")) {
+    case TEST: depth->test = read_switch(lexer); break;
+    case WRITE: depth->write = read_switch(lexer); break;
+    case COMPARE_OP: depth->compare = read_choice(lexer, COMPARE_OP_NAMES); break;
+    case CLAMP: raster->depth_clamp = read_switch(lexer); break;
+    case BOUNDS_TEST: depth->bounds_test = read_switch(lexer); break;
+    case BOUNDS:
+        if (!accept_float(lexer, "min", &depth->min_bound) ||
+            !accept_float(lexer, "max", &depth->max_bound))
+            fail_expected(lexer, "BOUNDS min NUMBER max NUMBER");
+        break;
+    default:
+        if (!accept_float(lexer, "constant", &raster->depth_bias_constant) ||
+            !accept_float(lexer, "clamp", &raster->depth_bias_clamp) ||
+            !accept_float(lexer, "slope", &raster->depth_bias_slope))
+            fail_expected(lexer, "BIAS constant NUMBER clamp NUMBER slope NUMBER");
+    }
+}
+
+static void read_depth(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    for (const uint32_t line = lexer->line; block_continues(lexer, "DEPTH", line);)
+        read_depth_line(lexer, &draft->pipeline.state);
+}
+
+static enum stencil_op read_stencil_op(struct lexer *lexer)
+{
+    return read_choice(lexer, "keep zero replace increment_and_clamp decrement_and_clamp invert "
+                              "increment_and_wrap decrement_and_wrap");
+}
+
+static uint8_t read_stencil_value(struct lexer *lexer)
+{
+    return (uint8_t)read_integer(lexer, "a value", 0, UINT32_MAX);
+}
+
+static void read_stencil_face(struct lexer *lexer, struct stencil_state *stencil,
+                              struct stencil_face *face)
+{
+    enum { TEST, FAIL_OP, PASS_OP, DEPTH_FAIL_OP, COMPARE_OP, COMPARE_MASK, WRITE_MASK, REFERENCE };
+    for (const uint32_t line = lexer->line; block_continues(lexer, "STENCIL", line);) {
+        switch (read_choice(lexer, "TEST FAIL_OP PASS_OP DEPTH_FAIL_OP COMPARE_OP COMPARE_MASK "
+                                   "WRITE_MASK REFERENCE")) {
+        case TEST: stencil->test = read_switch(lexer); break;
+        case FAIL_OP: face->fail = read_stencil_op(lexer); break;
+        case PASS_OP: face->pass = read_stencil_op(lexer); break;
+        case DEPTH_FAIL_OP: face->depth_fail = read_stencil_op(lexer); break;
+        case COMPARE_OP: face->compare = read_choice(lexer, COMPARE_OP_NAMES); break;
+        case COMPARE_MASK: face->compare_mask = read_stencil_value(lexer); break;
+        case WRITE_MASK: face->write_mask = read_stencil_value(lexer); break;
+        default: face->reference = read_stencil_value(lexer);
+        }
+    }
+}
+
+static void read_stencil(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    enum { FRONT, BACK, BOTH };
+    struct stencil_state *stencil = &draft->pipeline.state.stencil;
+    const uint32_t faces = read_choice(lexer, "front back front_and_back");
+    if (faces == BOTH) {
+        /* Each face keeps what the block does not set, so it is read once for each. */
+        struct lexer again = *lexer;
+        read_stencil_face(&again, stencil, &stencil->back);
+    }
+    read_stencil_face(lexer, stencil, faces == BACK ? &stencil->back : &stencil->front);
+}
+
+static enum blend_factor read_blend_factor(struct lexer *lexer)
+{
+    return read_choice(lexer, "zero one src_color one_minus_src_color dst_color "
+                              "one_minus_dst_color src_alpha one_minus_src_alpha dst_alpha "
+                              "one_minus_dst_alpha constant_color one_minus_constant_color "
+                              "constant_alpha one_minus_constant_alpha src_alpha_saturate "
+                              "src1_color one_minus_src1_color src1_alpha one_minus_src1_alpha");
+}
+
+static enum blend_op read_blend_op(struct lexer *lexer)
+{
+    uint32_t op;
+    if (accept_choice(lexer, "add substract reverse_substract", &op)) /* Amber's spelling */
+        return op;
+    if (accept_word(lexer, "zero src dst src_over dst_over src_in dst_in src_out dst_out src_atop "
+                           "dst_atop xor multiply screen overlay darken lighten color_dodge "
+                           "color_burn hard_light soft_light difference exclusion invert "
+                           "invert_rgb linear_dodge linear_burn vivid_light linear_light pin_light "
+                           "hard_mix hsl_hue hsl_saturation hsl_color hsl_luminosity plus "
+                           "plus_clamped plus_clamped_alpha plus_darker minus minus_clamped "
+                           "contrast invert_org red green blue"))
+        unsupported(lexer, "the operations of VK_EXT_blend_operation_advanced");
+    return read_choice(lexer, "add subtract reverse_subtract min max");
+}
+
+static void read_blend(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    enum { SRC_COLOR, DST_COLOR, COLOR_OP, SRC_ALPHA, DST_ALPHA, ALPHA_OP, CONSTANT };
+    struct graphics_state *state = &draft->pipeline.state;
+    struct blend_state blend = state->blend[0];
+    blend.enable = true;
+    for (const uint32_t line = lexer->line; block_continues(lexer, "BLEND", line);) {
+        switch (read_choice(lexer, "SRC_COLOR_FACTOR DST_COLOR_FACTOR COLOR_OP SRC_ALPHA_FACTOR "
+                                   "DST_ALPHA_FACTOR ALPHA_OP CONSTANT")) {
+        case SRC_COLOR: blend.color.source = read_blend_factor(lexer); break;
+        case DST_COLOR: blend.color.destination = read_blend_factor(lexer); break;
+        case COLOR_OP: blend.color.op = read_blend_op(lexer); break;
+        case SRC_ALPHA: blend.alpha.source = read_blend_factor(lexer); break;
+        case DST_ALPHA: blend.alpha.destination = read_blend_factor(lexer); break;
+        case ALPHA_OP: blend.alpha.op = read_blend_op(lexer); break;
+        default:
+            for (uint32_t i = 0; i < 4; i++)
+                state->blend_constant[i] = read_float(lexer, "red, green, blue and alpha");
+        }
+    }
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        state->blend[i] = blend;
+}
+
+static void read_write_mask(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    static const char channels[] = "rgba";
+    const char *letters = accept_word(lexer, "none") ? "" : read_name(lexer, "channels");
+    uint32_t mask = 0;
+    for (const char *letter = letters; *letter; letter++) {
+        if (!strchr(channels, *letter))
+            fail(lexer, "expected 'none' or letters of 'rgba', not '%s'", letters);
+        mask |= 1u << (strchr(channels, *letter) - channels);
+    }
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        draft->pipeline.state.blend[i].write_mask = mask;
+}
+
+static bool accept_setting(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    struct raster_state *raster = &draft->pipeline.state.raster;
+    struct multisample_state *multisample = &draft->pipeline.state.multisample;
+    if (accept_word(lexer, "POLYGON_MODE"))
+        raster->polygon_mode = read_choice(lexer, "fill line point");
+    else if (accept_word(lexer, "CULL_MODE"))
+        raster->cull_mode = read_choice(lexer, "none front back front_and_back");
+    else if (accept_word(lexer, "FRONT_FACE"))
+        raster->front_is_clockwise = read_choice(lexer, "counter_clockwise clockwise");
+    else if (accept_word(lexer, "PROVOKING_VERTEX"))
+        raster->last_vertex_provokes = read_choice(lexer, "first last");
+    else if (accept_word(lexer, "PRIMITIVE_RESTART"))
+        draft->pipeline.primitive_restart = read_switch(lexer);
+    else if (accept_word(lexer, "ALPHA_TO_COVERAGE"))
+        multisample->alpha_to_coverage = read_switch(lexer);
+    else if (accept_word(lexer, "SAMPLE_SHADING"))
+        multisample->shades_per_sample = read_switch(lexer);
+    else if (accept_word(lexer, "NO_COLOR_TARGET"))
+        draft->has_no_color_target = true;
+    else
+        return accept_integer(lexer, "SAMPLE_MASK", 0, UINT32_MAX, &multisample->sample_mask) ||
+               accept_float(lexer, "LINE_WIDTH", &raster->line_width);
+    return true;
+}
+
+bool accept_graphics_state(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    static const struct {
+        const char *keyword;
+        void (*read)(struct lexer *lexer, struct pipeline_draft *draft);
+    } statements[] = {
+        {"FRAMEBUFFER_SIZE", read_framebuffer_size},
+        {"VIEWPORT", read_viewport},
+        {"SCISSOR", read_scissor},
+        {"DEPTH", read_depth},
+        {"STENCIL", read_stencil},
+        {"BLEND", read_blend},
+        {"COLOR_WRITE_MASK", read_write_mask},
+    };
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        if (accept_word(lexer, statements[i].keyword)) {
+            statements[i].read(lexer, draft);
+            return true;
+        }
+    }
+    return accept_setting(lexer, draft);
+}
+
+struct rectangle read_rectangle(struct lexer *lexer)
+{
+    struct rectangle rectangle;
+    rectangle.x = read_integer(lexer, "x", 0, MAX_IMAGE_SIDE);
+    rectangle.y = read_integer(lexer, "y", 0, MAX_IMAGE_SIDE);
+    rectangle.width = read_keyed_integer(lexer, "SIZE", 1, MAX_IMAGE_SIDE);
+    rectangle.height = read_integer(lexer, "the height", 1, MAX_IMAGE_SIDE);
+    return rectangle;
+}

@@ -1,0 +1,139 @@
+/* Pictures of colour, depth and stencil. */
+#include "driver/picture.h"
+
+#include <math.h>
+#include <stb_image_write.h>
+
+#include "base/bits.h"
+
+struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
+                      const struct gcnsim_view *view)
+{
+    const struct pixel_format *format = &image->type.format;
+    if (!image->is_image)
+        diag_throw(diag, STATUS_BAD_INPUT, "'%s' is not an image", image->name);
+    if ((view->aspect == GCNSIM_ASPECT_STENCIL && !format->has_stencil) ||
+        (view->aspect == GCNSIM_ASPECT_FITTED_DEPTH && !format->has_depth))
+        diag_throw(diag, STATUS_BAD_INPUT, "'%s' is %s, which has no %s", image->name, format->name,
+                   view->aspect == GCNSIM_ASPECT_STENCIL ? "stencil" : "depth");
+    if (view->level >= image->layout.levels ||
+        view->layer >= image_level_of(&image->layout, view->level).depth)
+        diag_throw(diag, STATUS_BAD_INPUT, "'%s' has no level %u, layer %u", image->name,
+                   view->level, view->layer);
+    const struct image_level level = image_level_of(&image->layout, view->level);
+    return (struct plane){image, level, bytes + level.offset + view->layer * level.slice_pitch};
+}
+
+void plane_values(const struct plane *plane, uint32_t x, uint32_t y, uint32_t sample,
+                  double values[4])
+{
+    const struct pixel_format *format = &plane->image->type.format;
+    const uint8_t *pixel = plane->bytes + sample * plane->level.sample_pitch +
+                           y * plane->level.row_pitch + (size_t)x * plane->image->type.size;
+    if (!pixel_is_depth_stencil(format)) {
+        pixel_color(format, pixel, values);
+        return;
+    }
+    double channels[4];
+    pixel_channels(format, pixel, channels);
+    values[0] = format->has_depth ? channels[0] : 0;
+    values[1] = format->has_stencil ? channels[stencil_channel(format)] : 0;
+    values[2] = values[3] = 0;
+}
+
+static void mean_values(const struct plane *plane, uint32_t index, double mean[4])
+{
+    const uint32_t samples = plane->image->layout.samples, width = plane->level.width;
+    memset(mean, 0, 4 * sizeof *mean);
+    for (uint32_t sample = 0; sample < samples; sample++) {
+        double values[4];
+        plane_values(plane, index % width, index / width, sample, values);
+        for (uint32_t i = 0; i < 4; i++)
+            mean[i] += values[i] / samples;
+    }
+}
+
+/* The values that are shown as black and as white. */
+struct range {
+    double low, high;
+};
+
+static struct range fitted_range(const struct plane *plane)
+{
+    struct range range = {INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < plane->level.width * plane->level.height; i++) {
+        double values[4];
+        mean_values(plane, i, values);
+        if (isfinite(values[0]))
+            range = (struct range){fmin(range.low, values[0]), fmax(range.high, values[0])};
+    }
+    return range.low < range.high ? range : (struct range){0, 1};
+}
+
+static uint8_t shade(double value, struct range range)
+{
+    const double fraction = (value - range.low) / (range.high - range.low);
+    return (uint8_t)(CLAMP(fraction, 0, 1) * UINT8_MAX + 0.5);
+}
+
+/* The usual framebuffer needs only its bytes put in order. */
+static void copy_bytes(const struct plane *plane, uint8_t *rgba)
+{
+    const enum swizzle *swizzle = plane->image->type.format.swizzle;
+    for (size_t at = 0; at < plane->level.sample_pitch; at += 4)
+        for (uint32_t i = 0; i < 4; i++)
+            rgba[at + i] =
+                swizzle[i] == SWIZZLE_ONE ? UINT8_MAX : plane->bytes[at + swizzle[i] - SWIZZLE_X];
+}
+
+static void shade_color(const struct pixel_format *format, const double values[4], uint8_t *pixel)
+{
+    const struct range range = {0, format_is_integer(format->texel) ? UINT8_MAX : 1};
+    for (uint32_t i = 0; i < 4; i++)
+        pixel[i] = format->texel.number == NUMBER_FORMAT_SRGB && i < 3
+                       ? srgb_from_linear((float)values[i])
+                       : shade(values[i], range);
+    if (format->swizzle[3] == SWIZZLE_ONE)
+        pixel[3] = UINT8_MAX;
+}
+
+void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t *rgba)
+{
+    static const uint8_t magenta[4] = {255, 0, 255, 255};
+    const struct pixel_format *format = &plane->image->type.format;
+    if (format->texel.data == DATA_FORMAT_8_8_8_8 && format->texel.number == NUMBER_FORMAT_UNORM &&
+        plane->image->layout.samples == 1) {
+        copy_bytes(plane, rgba);
+        return;
+    }
+    const bool shows_stencil = aspect == GCNSIM_ASPECT_STENCIL || !format->has_depth;
+    const struct range grey = aspect == GCNSIM_ASPECT_FITTED_DEPTH
+                                  ? fitted_range(plane)
+                                  : (struct range){0, shows_stencil ? UINT8_MAX : 1};
+    for (uint32_t i = 0; i < plane->level.width * plane->level.height; i++, rgba += 4) {
+        double values[4];
+        mean_values(plane, i, values);
+        if (isunordered(values[0], values[1]) || isunordered(values[2], values[3])) {
+            memcpy(rgba, magenta, sizeof magenta);
+        } else if (pixel_is_depth_stencil(format)) {
+            memset(rgba, shade(values[shows_stencil], grey), 3);
+            rgba[3] = UINT8_MAX;
+        } else {
+            shade_color(format, values, rgba);
+        }
+    }
+}
+
+static void keep_png(void *context, void *data, int size)
+{
+    text_append_bytes(context, data, (size_t)size);
+}
+
+struct bytes png_encode(struct arena *arena, const struct gcnsim_picture *picture)
+{
+    struct text png = {.arena = arena};
+    if (!stbi_write_png_to_func(keep_png, &png, (int)picture->width, (int)picture->height, 4,
+                                picture->rgba, 0))
+        diag_throw(arena->diag, STATUS_BAD_INPUT, "out of memory");
+    return (struct bytes){(const uint8_t *)png.chars, png.length};
+}

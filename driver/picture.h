@@ -1,0 +1,27 @@
+/* From an image's bytes to something that a person can look at. */
+#ifndef GCNSIM_DRIVER_PICTURE_H
+#define GCNSIM_DRIVER_PICTURE_H
+
+#include "driver/scene.h"
+#include "gcnsim/picture.h"
+
+/* One level and layer of an image, with all its samples. */
+struct plane {
+    const struct scene_buffer *image;
+    struct image_level level;
+    const uint8_t *bytes; /* of its first pixel */
+};
+
+/* Throws if the buffer has no such plane or aspect. */
+struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
+                      const struct gcnsim_view *view);
+
+/* As gcnsim_scene_pixel() has them. */
+void plane_values(const struct plane *plane, uint32_t x, uint32_t y, uint32_t sample,
+                  double values[4]);
+
+void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t *rgba);
+
+struct bytes png_encode(struct arena *arena, const struct gcnsim_picture *picture);
+
+#endif

@@ -1,0 +1,102 @@
+/* Machine code for each pipeline: our compiler's, or the code that the user supplied. Pipelines
+ * that differ only in state the compiler is not told of share one compile. */
+#include <string.h>
+
+#include "base/map.h"
+#include "compiler/compiler.h"
+#include "driver/simulator/simulator.h"
+
+static bool reads_source_alpha(enum blend_factor factor)
+{
+    return factor == BLEND_SRC_ALPHA || factor == BLEND_ONE_MINUS_SRC_ALPHA ||
+           factor == BLEND_SRC_ALPHA_SATURATE || factor >= BLEND_SRC1_ALPHA;
+}
+
+/* Padding is zeroed too, for the sake of the cache's key. */
+static void describe_state(const struct scene_pipeline *pipeline, struct pipeline_state *state)
+{
+    memset(state, 0, sizeof *state);
+    if (pipeline->is_compute)
+        return;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
+        const struct blend_state *blend = &pipeline->state.blend[i];
+        if (!pipeline->colors[i].buffer)
+            continue;
+        state->color_targets[i].format = pipeline->colors[i].buffer->type.format.texel;
+        const enum blend_factor factors[] = {blend->color.source, blend->color.destination,
+                                             blend->alpha.source, blend->alpha.destination};
+        for (size_t j = 0; blend->enable && j < COUNT_OF(factors); j++) {
+            state->color_targets[i].blend_reads_alpha |= reads_source_alpha(factors[j]);
+            state->dual_source_blend |= factors[j] >= BLEND_SRC1_COLOR;
+        }
+    }
+    state->alpha_to_coverage = pipeline->state.multisample.alpha_to_coverage;
+    state->samples = pipeline->state.framebuffer.samples;
+    state->sample_shading = pipeline->state.multisample.shades_per_sample;
+    state->last_vertex_provokes = pipeline->state.raster.last_vertex_provokes;
+    state->draws_points = pipeline->draws_points;
+    FOR_EACH (attribute, pipeline->attributes)
+        state->instance_rate_inputs |= (uint32_t)attribute->per_instance << attribute->location;
+}
+
+static const struct compiled_pipeline *compile_once(struct engine *engine, struct map *cache,
+                                                    const struct scene_pipeline *pipeline)
+{
+    struct arena *arena = engine->arena;
+    struct pipeline_state state;
+    describe_state(pipeline, &state);
+    struct text key = {.arena = arena};
+    text_append_bytes(&key, &state, sizeof state);
+
+    struct stage_source sources[STAGE_COUNT];
+    uint32_t count = 0;
+    for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const struct stage_source *source = &engine->sources[pipeline->index].stages[stage].source;
+        if (!source->spirv.words)
+            continue;
+        sources[count++] = *source;
+        text_printf(&key, "%p", (const void *)source->spirv.words);
+        FOR_EACH (constant, source->specialisations)
+            text_printf(&key, " %u=%llx;", constant->id, (unsigned long long)constant->value);
+    }
+
+    struct compiled_pipeline *compiled = map_find(cache, key.chars, key.length);
+    if (compiled)
+        return compiled;
+    compiled = NEW(arena, struct compiled_pipeline);
+    const struct compile_options options = compile_options_of(engine->options);
+    if (count)
+        *compiled = compile_pipeline(arena, sources, count, &state, &options);
+    return *map_slot(cache, key.chars, key.length) = compiled;
+}
+
+static const struct gcn_shader *load_gcn(struct engine *engine, const struct scene_shader *shader,
+                                         enum shader_stage stage)
+{
+    (void)stage;
+    diag_throw(engine->arena->diag, STATUS_UNSUPPORTED, "%s: GCN code in a scene",
+               shader->source.name);
+}
+
+void compile_pipelines(struct simulator *simulator)
+{
+    struct engine *engine = &simulator->engine;
+    struct map cache = {.arena = engine->arena};
+    FOR_EACH (each, engine->scene->pipelines) {
+        const struct scene_pipeline *pipeline = *each;
+        const struct compiled_pipeline *compiled = compile_once(engine, &cache, pipeline);
+        struct loaded_stage *stages = simulator->pipelines[pipeline->index].stages;
+        for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+            const struct stage_input *input = &engine->sources[pipeline->index].stages[stage];
+            if (!input->shader)
+                continue;
+            const struct gcn_shader *code = input->shader->is_gcn
+                                                ? load_gcn(engine, input->shader, stage)
+                                                : compiled->stages[stage].shader;
+            stages[stage] = (struct loaded_stage){
+                .pipeline = pipeline, .input = input, .code = code, .registers = code->registers};
+        }
+        if (stages[STAGE_FRAGMENT].code)
+            link_varyings(engine->arena->diag, &stages[STAGE_VERTEX], &stages[STAGE_FRAGMENT]);
+    }
+}

@@ -1,0 +1,76 @@
+/* Scenes: load one once, run it as often as you like, and look at its buffers.
+ *
+ * The structures here belong to the library, which may add members at their ends. Those that
+ * describe a run last until the next run, and the others as long as the scene. */
+#ifndef GCNSIM_SCENE_H
+#define GCNSIM_SCENE_H
+
+#include "gcnsim/options.h"
+
+struct gcnsim_scene;
+
+/* Reads AmberScript or a bare fragment shader, and compiles its pipelines. The options are
+ * copied, and may be null. */
+GCNSIM_API struct gcnsim_scene *gcnsim_scene_load(const char *path,
+                                                  const struct gcnsim_options *options,
+                                                  struct gcnsim_error *error);
+GCNSIM_API void gcnsim_scene_destroy(struct gcnsim_scene *scene);
+
+/* Runs the scene from its start. A failed expectation is no error: see gcnsim_scene_mismatch(). */
+GCNSIM_API bool gcnsim_scene_run(struct gcnsim_scene *scene, struct gcnsim_error *error);
+
+/* The same, but stops as soon as it has run this many draws and dispatches. */
+GCNSIM_API bool gcnsim_scene_run_draws(struct gcnsim_scene *scene, uint32_t draws,
+                                       struct gcnsim_error *error);
+
+struct gcnsim_statistics {
+    double compile_ms;            /* from source text to pipelines that are ready to run */
+    double draw_ms;               /* clears, draws and dispatches; no read-back */
+    bool draw_includes_compiling; /* a driver compiled as it drew: run again for a true time */
+    uint32_t draws;               /* and dispatches */
+    uint64_t expectations, failed_expectations;
+    uint64_t wave_instructions; /* 0 on an engine that runs no waves */
+    uint64_t cycles;            /* 0 on any but the cycle engine */
+};
+
+GCNSIM_API const struct gcnsim_statistics *
+gcnsim_scene_statistics(const struct gcnsim_scene *scene);
+
+/* An EXPECT that failed in the last run, or that passed for a poor reason. */
+struct gcnsim_mismatch {
+    const char *message;
+    uint32_t line;
+    bool is_warning;
+    const char *buffer;
+    bool has_pixel;
+    uint32_t x, y; /* the first that is wrong */
+};
+
+/* Each in turn, then null. */
+GCNSIM_API const struct gcnsim_mismatch *gcnsim_scene_mismatch(const struct gcnsim_scene *scene,
+                                                               size_t index);
+
+struct gcnsim_buffer {
+    const char *name;
+    const char *format;     /* Vulkan's name without its prefix; empty if it has none */
+    uint32_t width, height; /* 0 unless it is an image */
+    uint32_t levels, layers, samples;
+    bool has_depth, has_stencil;
+    bool is_attachment; /* some pipeline renders to it */
+    bool is_written;    /* by any means */
+    size_t size;        /* bytes */
+};
+
+/* Each in turn, then null. */
+GCNSIM_API const struct gcnsim_buffer *gcnsim_scene_buffer(const struct gcnsim_scene *scene,
+                                                           size_t index);
+
+/* The name of the image that the scene's last draw renders to; null if it has no draw. */
+GCNSIM_API const char *gcnsim_scene_main_image(const struct gcnsim_scene *scene);
+
+/* A buffer's bytes as the last run left them, until the next run. An image's rows have no padding;
+ * it has a plane of them for each sample, within each layer, within each level. */
+GCNSIM_API const void *gcnsim_scene_bytes(struct gcnsim_scene *scene, const char *buffer,
+                                          struct gcnsim_error *error);
+
+#endif
