@@ -19,13 +19,13 @@ static uint64_t stored_bits(const struct scalar_field *field, struct literal val
     }
 }
 
-void scalar_store(const struct scalar_field *field, uint8_t *element, struct literal value)
+void literal_store(const struct scalar_field *field, uint8_t *element, struct literal value)
 {
     const uint64_t bits = stored_bits(field, value);
     memcpy(element + field->offset, &bits, field->bytes);
 }
 
-struct literal scalar_load(const struct scalar_field *field, const uint8_t *element)
+struct literal literal_load(const struct scalar_field *field, const uint8_t *element)
 {
     uint64_t bits = 0;
     memcpy(&bits, element + field->offset, field->bytes);

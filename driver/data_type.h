@@ -27,8 +27,8 @@ struct literal {
 };
 
 /* An integer field takes an integer's low bits, and the whole part of any other number. */
-void scalar_store(const struct scalar_field *field, uint8_t *element, struct literal value);
-struct literal scalar_load(const struct scalar_field *field, const uint8_t *element);
+void literal_store(const struct scalar_field *field, uint8_t *element, struct literal value);
+struct literal literal_load(const struct scalar_field *field, const uint8_t *element);
 
 bool data_types_match(const struct data_type *a, const struct data_type *b);
 

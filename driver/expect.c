@@ -56,8 +56,8 @@ static struct literal as_stored(struct scalar_field field, struct literal value)
 {
     uint8_t bytes[sizeof(uint64_t)];
     field.offset = 0;
-    scalar_store(&field, bytes, value);
-    return scalar_load(&field, bytes);
+    literal_store(&field, bytes, value);
+    return literal_load(&field, bytes);
 }
 
 static bool value_passes(const struct expectation *expectation, const struct scalar_field *field,
@@ -92,7 +92,7 @@ static struct verdict check_values(struct arena *arena, const struct expectation
     uint32_t wrong = 0;
     for (uint32_t i = 0; i < expectation->values.count; i++) {
         const struct value_place place = expected_value_place(expectation, i);
-        const struct literal actual = scalar_load(&place.field, bytes + place.element);
+        const struct literal actual = literal_load(&place.field, bytes + place.element);
         const struct literal expected = expectation->values.items[i];
         if (value_passes(expectation, &place.field, actual, expected) || wrong++)
             continue;
@@ -229,7 +229,7 @@ static const char *element_text(struct arena *arena, const struct data_type *typ
     for (uint32_t i = 0; i < MIN(type->fields.count, MOST_SHOWN); i++) {
         const struct scalar_field *field = &type->fields.items[i];
         text_printf(&text, "%s%s", i ? " " : "",
-                    literal_text(arena, field, scalar_load(field, element)));
+                    literal_text(arena, field, literal_load(field, element)));
     }
     return text_string(&text);
 }
@@ -277,7 +277,8 @@ static double root_mean_square_error(const struct scene_buffer *buffer, const ui
     double sum = 0;
     for (uint32_t i = 0, at = 0; i < buffer->elements; i++, at += buffer->type.size) {
         FOR_EACH (field, buffer->type.fields) {
-            const double error = scalar_load(field, a + at).real - scalar_load(field, b + at).real;
+            const double error =
+                literal_load(field, a + at).real - literal_load(field, b + at).real;
             sum += error * error;
         }
     }

@@ -17,14 +17,14 @@ static void add_binding(struct reader *reader, struct scene_pipeline *pipeline,
         }
     }
     if (pipeline->bindings.count == MAX_BINDINGS)
-        fail(reader->lexer, "the pipeline passes the limit of %d bindings", MAX_BINDINGS);
+        script_fail(reader->lexer, "the pipeline passes the limit of %d bindings", MAX_BINDINGS);
     PUSH(reader->arena, pipeline->bindings, *binding);
 }
 
 static void read_place(struct lexer *lexer, struct scene_binding *binding)
 {
     if (accept_word(lexer, "KERNEL"))
-        unsupported(lexer, "OpenCL kernel arguments");
+        script_unsupported(lexer, "OpenCL kernel arguments");
     binding->set = read_keyed_integer(lexer, "DESCRIPTOR_SET", 0, MAX_DESCRIPTOR_SETS - 1);
     binding->binding = read_keyed_integer(lexer, "BINDING", 0, UINT32_MAX);
 }
@@ -87,12 +87,14 @@ static bool accept_fixed_use(struct reader *reader, struct pipeline_draft *draft
     const bool is_depth = pixel_is_depth_stencil(&buffer->type.format);
     if (accept_word(lexer, "color")) {
         if (is_depth)
-            fail(lexer, "'%s' has a depth or stencil format, not a colour one", buffer->name);
+            script_fail(lexer, "'%s' has a depth or stencil format, not a colour one",
+                        buffer->name);
         const uint32_t location = read_keyed_integer(lexer, "LOCATION", 0, MAX_COLOR_TARGETS - 1);
         pipeline->colors[location] = read_attachment(lexer, buffer);
     } else if (accept_word(lexer, "depth_stencil")) {
         if (!is_depth)
-            fail(lexer, "'%s' needs a depth or stencil format, such as D32_SFLOAT", buffer->name);
+            script_fail(lexer, "'%s' needs a depth or stencil format, such as D32_SFLOAT",
+                        buffer->name);
         pipeline->depth_stencil = read_attachment(lexer, buffer);
     } else if (accept_word(lexer, "resolve")) {
         PUSH(reader->arena, draft->resolves, buffer);
@@ -177,7 +179,7 @@ void read_vertex_data(struct reader *reader, struct pipeline_draft *draft)
             fail_expected(lexer, "RATE, FORMAT, OFFSET or STRIDE");
     }
     if (!type.format.vulkan)
-        unsupported(lexer, "vertex data of a 64-bit, matrix or STRUCT type with no FORMAT");
+        script_unsupported(lexer, "vertex data of a 64-bit, matrix or STRUCT type with no FORMAT");
     attribute.format = type.format;
     attribute.stride = attribute.stride ? attribute.stride : type.size;
 
@@ -196,6 +198,6 @@ void read_index_data(struct reader *reader, struct pipeline_draft *draft)
     FOR_EACH (field, indices->type.fields)
         if (field->kind == SCALAR_FLOAT || field->bytes > 4 ||
             field->bytes * indices->type.fields.count != indices->type.size)
-            fail(reader->lexer, "indices must be 8, 16 or 32-bit integers");
+            script_fail(reader->lexer, "indices must be 8, 16 or 32-bit integers");
     draft->pipeline.indices = indices;
 }

@@ -26,16 +26,18 @@ static void check_image_shape(const struct lexer *lexer, const struct scene_buff
     const uint32_t longest =
         MAX(MAX(layout->width, layout->height), layout->is_volume ? layout->depth : 1);
     if (!image->type.format.vulkan || pixel_bytes(&image->type.format) != image->type.size)
-        fail_at(lexer, image->line, "'%s' is an image, so its type must be a format or a vector",
-                image->name);
+        script_fail_at(lexer, image->line,
+                       "'%s' is an image, so its type must be a format or a vector", image->name);
     if (layout->levels > highest_bit(longest) + 1)
-        fail_at(lexer, image->line, "'%s' is %u pixels across, which allows %u MIP_LEVELS, not %u",
-                image->name, longest, highest_bit(longest) + 1, layout->levels);
+        script_fail_at(lexer, image->line,
+                       "'%s' is %u pixels across, which allows %u MIP_LEVELS, not %u", image->name,
+                       longest, highest_bit(longest) + 1, layout->levels);
     if (layout->samples > 1 && (layout->levels > 1 || image->dimension != IMAGE_2D))
-        fail_at(lexer, image->line, "'%s' has SAMPLES, so it must be DIM_2D with one level",
-                image->name);
+        script_fail_at(lexer, image->line, "'%s' has SAMPLES, so it must be DIM_2D with one level",
+                       image->name);
     if (image->dimension == IMAGE_CUBE && layout->width != layout->height)
-        fail_at(lexer, image->line, "the faces of the cube '%s' must be square", image->name);
+        script_fail_at(lexer, image->line, "the faces of the cube '%s' must be square",
+                       image->name);
 }
 
 void resize_buffer(struct reader *reader, struct scene_buffer *buffer)
@@ -50,8 +52,8 @@ void resize_buffer(struct reader *reader, struct scene_buffer *buffer)
     }
     reader->buffer_bytes += size - buffer->size;
     if (reader->buffer_bytes > MAX_SCENE_BYTES)
-        fail_at(reader->lexer, buffer->line, "the scene's buffers pass the limit of %d MiB",
-                MAX_SCENE_BYTES >> 20);
+        script_fail_at(reader->lexer, buffer->line, "the scene's buffers pass the limit of %d MiB",
+                       MAX_SCENE_BYTES >> 20);
     if (buffer->is_image)
         buffer->elements = layout->width * layout->height * layout->depth;
     buffer->size = (uint32_t)size;
@@ -63,9 +65,9 @@ static bool accept_levels_or_samples(struct lexer *lexer, struct image_layout *l
     if (!accept_integer(lexer, "SAMPLES", 1, 64, &layout->samples))
         return accept_integer(lexer, "MIP_LEVELS", 1, MAX_IMAGE_LEVELS, &layout->levels);
     if (count_bits(layout->samples) != 1)
-        fail(lexer, "SAMPLES must be a power of two, not %u", layout->samples);
+        script_fail(lexer, "SAMPLES must be a power of two, not %u", layout->samples);
     if (layout->samples > MAX_SAMPLES)
-        unsupported(lexer, "%u samples; the most is %d", layout->samples, MAX_SAMPLES);
+        script_unsupported(lexer, "%u samples; the most is %d", layout->samples, MAX_SAMPLES);
     return true;
 }
 
@@ -139,7 +141,7 @@ void read_image(struct reader *reader)
         fail_expected(lexer, "DEPTH");
     if ((layout->height > 1 && image->dimension == IMAGE_1D) ||
         (layout->is_volume ? layers : layout->depth) > 1)
-        fail(lexer, "DIM_1D has no HEIGHT; only DIM_3D has a DEPTH, and it has no LAYERS");
+        script_fail(lexer, "DIM_1D has no HEIGHT; only DIM_3D has a DEPTH, and it has no LAYERS");
 
     layout->height = MAX(layout->height, 1);
     if (!layout->is_volume)

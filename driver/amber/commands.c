@@ -20,8 +20,8 @@ static void read_clear(struct reader *reader, struct scene_command *command)
     struct lexer *lexer = reader->lexer;
     command->pipeline = read_pipeline_name(reader);
     if (command->pipeline->is_compute)
-        fail(lexer, "'%s' is a compute pipeline, which has nothing to clear",
-             command->pipeline->name);
+        script_fail(lexer, "'%s' is a compute pipeline, which has nothing to clear",
+                    command->pipeline->name);
     if (command->kind == COMMAND_CLEAR_COLOR)
         for (uint32_t i = 0; i < 4; i++)
             command->clear.color[i] = (float)read_integer(lexer, "a channel", 0, UINT8_MAX);
@@ -54,8 +54,8 @@ static struct scene_draw draw_of_corners(struct reader *reader, enum topology to
                                          uint64_t count)
 {
     if (reader->corner_values.count + 2 * count > MAX_CORNER_VALUES)
-        fail(reader->lexer, "the scene's rectangles and grids pass the limit of %d corners",
-             MAX_CORNER_VALUES / 2);
+        script_fail(reader->lexer, "the scene's rectangles and grids pass the limit of %d corners",
+                    MAX_CORNER_VALUES / 2);
     if (!reader->corners)
         reader->corners = add_buffer(
             reader, NULL, type_of_format(reader->arena, pixel_format_named("R32G32_SFLOAT")));
@@ -110,7 +110,7 @@ static struct scene_draw read_grid_draw(struct reader *reader, struct area area)
 static enum topology read_topology(struct lexer *lexer)
 {
     if (accept_word(lexer, "PATCH_LIST"))
-        unsupported(lexer, "tessellation");
+        script_unsupported(lexer, "tessellation");
     return read_choice(lexer, "POINT_LIST LINE_LIST LINE_STRIP TRIANGLE_LIST TRIANGLE_STRIP "
                               "TRIANGLE_FAN LINE_LIST_WITH_ADJACENCY LINE_STRIP_WITH_ADJACENCY "
                               "TRIANGLE_LIST_WITH_ADJACENCY TRIANGLE_STRIP_WITH_ADJACENCY");
@@ -144,17 +144,17 @@ static struct scene_draw read_array_draw(struct lexer *lexer, const struct scene
             fail_expected(lexer, "INDEXED, START_IDX, COUNT, START_INSTANCE or INSTANCE_COUNT");
     }
     if (draw.indexed && !pipeline->indices)
-        fail(lexer, "an INDEXED draw needs INDEX_DATA in the pipeline");
+        script_fail(lexer, "an INDEXED draw needs INDEX_DATA in the pipeline");
 
     const uint32_t available = vertices_available(pipeline, draw.indexed);
     if (draw.count == 0 && draw.first_vertex >= available)
-        fail(lexer, "the draw needs a COUNT: the pipeline has no data from START_IDX on");
+        script_fail(lexer, "the draw needs a COUNT: the pipeline has no data from START_IDX on");
     if (draw.count == 0)
         draw.count = available - draw.first_vertex;
     if (draw.indexed && draw.count > available)
-        fail(lexer, "COUNT is %u, but there are only %u indices", draw.count, available);
+        script_fail(lexer, "COUNT is %u, but there are only %u indices", draw.count, available);
     if ((uint64_t)draw.count * draw.instances > MAX_DRAW_VERTICES)
-        fail(lexer, "the draw passes the limit of %d vertices", MAX_DRAW_VERTICES);
+        script_fail(lexer, "the draw passes the limit of %d vertices", MAX_DRAW_VERTICES);
     return draw;
 }
 
@@ -192,7 +192,7 @@ static void read_copy(struct reader *reader, struct scene_command *command)
     command->copy.to = read_reference(reader, NAMES_OF_BUFFERS);
     command->copy.to->is_written = true;
     if (command->copy.from == command->copy.to)
-        fail(reader->lexer, "a buffer cannot be copied to itself");
+        script_fail(reader->lexer, "a buffer cannot be copied to itself");
 }
 
 static void read_generate_mipmaps(struct reader *reader, struct scene_command *command)
@@ -201,9 +201,10 @@ static void read_generate_mipmaps(struct reader *reader, struct scene_command *c
     command->copy.to->is_written = true;
     const struct scene_buffer *image = command->copy.to;
     if (image->layout.levels == 1)
-        fail(reader->lexer, "'%s' needs MIP_LEVELS above 1", image->name);
+        script_fail(reader->lexer, "'%s' needs MIP_LEVELS above 1", image->name);
     if (format_is_integer(image->type.format.texel) || image->type.format.has_stencil)
-        fail(reader->lexer, "the integers of %s cannot be filtered", image->type.format.name);
+        script_fail(reader->lexer, "the integers of %s cannot be filtered",
+                    image->type.format.name);
 }
 
 static void read_expect(struct reader *reader, struct scene_command *command)

@@ -11,7 +11,7 @@ static bool accept_tolerances(struct reader *reader, struct expectation *expecta
         struct tolerance tolerance = {.amount = read_literal(lexer, "a tolerance").real};
         tolerance.is_percent = accept_word(lexer, "%");
         if (!(tolerance.amount >= 0))
-            fail(lexer, "a tolerance cannot be %g", tolerance.amount);
+            script_fail(lexer, "a tolerance cannot be %g", tolerance.amount);
         PUSH(reader->arena, expectation->tolerances, tolerance);
     } while (expectation->tolerances.count < 4 && at_number(lexer));
     return true;
@@ -49,7 +49,7 @@ static void read_value_expectation(struct reader *reader, struct expectation *ex
     const bool is_tolerant = accept_tolerances(reader, expectation);
     expectation->compare = COMPARE_LESS + read_choice(lexer, "LT EQ LE GT NE GE");
     if (is_tolerant && expectation->compare != COMPARE_EQUAL)
-        fail(lexer, "TOLERANCE goes only with EQ");
+        script_fail(lexer, "TOLERANCE goes only with EQ");
     do
         add_value(reader, expectation, read_literal(lexer, "a number"));
     while (!at_line_end(lexer));
@@ -130,5 +130,5 @@ void validate_expectation(const struct lexer *lexer, const struct scene_command 
                               ? value_problem(lexer->arena, expectation)
                               : pixel_problem(lexer->arena, expectation);
     if (problem)
-        fail_at(lexer, command->line, "'%s' %s", expectation->buffer->name, problem);
+        script_fail_at(lexer, command->line, "'%s' %s", expectation->buffer->name, problem);
 }

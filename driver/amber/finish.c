@@ -29,22 +29,23 @@ static void fit_attachment(struct reader *reader, const struct scene_pipeline *p
     const bool fits =
         image->is_image && level.width == framebuffer->width && level.height == framebuffer->height;
     if (!fits && image->is_attachment)
-        fail_at(reader->lexer, pipeline->line,
-                "'%s' is %u by %u in an earlier pipeline, but FRAMEBUFFER_SIZE here is %u by %u",
-                image->name, level.width, level.height, framebuffer->width, framebuffer->height);
+        script_fail_at(
+            reader->lexer, pipeline->line,
+            "'%s' is %u by %u in an earlier pipeline, but FRAMEBUFFER_SIZE here is %u by %u",
+            image->name, level.width, level.height, framebuffer->width, framebuffer->height);
     if (!fits) {
         if (MAX(framebuffer->width, framebuffer->height) << attachment->level > MAX_IMAGE_SIDE)
-            fail_at(reader->lexer, pipeline->line,
-                    "level 0 of '%s' would pass the limit of %d pixels a side", image->name,
-                    MAX_IMAGE_SIDE);
+            script_fail_at(reader->lexer, pipeline->line,
+                           "level 0 of '%s' would pass the limit of %d pixels a side", image->name,
+                           MAX_IMAGE_SIDE);
         image->is_image = true;
         image->layout.width = framebuffer->width << attachment->level;
         image->layout.height = framebuffer->height << attachment->level;
         resize_buffer(reader, image);
     }
     if (attachment->layer >= image_level_of(&image->layout, attachment->level).depth)
-        fail_at(reader->lexer, pipeline->line, "that level of '%s' has no LAYER %u", image->name,
-                attachment->layer);
+        script_fail_at(reader->lexer, pipeline->line, "that level of '%s' has no LAYER %u",
+                       image->name, attachment->layer);
     image->is_attachment = image->is_written = true;
 }
 
@@ -56,8 +57,8 @@ static void add_to_framebuffer(struct reader *reader, struct scene_pipeline *pip
     fit_attachment(reader, pipeline, attachment);
     uint32_t *samples = &pipeline->state.framebuffer.samples;
     if (*samples && *samples != attachment->buffer->layout.samples)
-        fail_at(reader->lexer, pipeline->line, "the attachments of '%s' differ in SAMPLES",
-                pipeline->name);
+        script_fail_at(reader->lexer, pipeline->line, "the attachments of '%s' differ in SAMPLES",
+                       pipeline->name);
     *samples = attachment->buffer->layout.samples;
 }
 
@@ -70,10 +71,10 @@ static void pair_resolves(struct reader *reader, struct pipeline_draft *draft)
             target++;
         if (target == MAX_COLOR_TARGETS || pipeline->state.framebuffer.samples == 1 ||
             (*resolve)->layout.samples != 1 || pixel_is_depth_stencil(&(*resolve)->type.format))
-            fail_at(reader->lexer, pipeline->line,
-                    "to be a resolve target, '%s' needs one sample, a colour format, and a "
-                    "multisampled colour target of its own",
-                    (*resolve)->name);
+            script_fail_at(reader->lexer, pipeline->line,
+                           "to be a resolve target, '%s' needs one sample, a colour format, and a "
+                           "multisampled colour target of its own",
+                           (*resolve)->name);
         pipeline->resolves[target].buffer = *resolve;
         fit_attachment(reader, pipeline, &pipeline->resolves[target++]);
     }
@@ -114,8 +115,9 @@ static void finish_copy(struct reader *reader, const struct scene_command *comma
         resize_buffer(reader, to);
     }
     if (to->size != from->size)
-        fail_at(reader->lexer, command->line, "cannot copy the %u bytes of '%s' to the %u of '%s'",
-                from->size, from->name, to->size, to->name);
+        script_fail_at(reader->lexer, command->line,
+                       "cannot copy the %u bytes of '%s' to the %u of '%s'", from->size, from->name,
+                       to->size, to->name);
 }
 
 static const char *resource_problem(enum binding_kind kind, const struct bound_resource *resource)
@@ -140,12 +142,12 @@ static void check_bindings(const struct lexer *lexer, const struct scene_pipelin
         FOR_EACH (element, binding->elements) {
             const char *problem = element->buffer ? resource_problem(binding->kind, element) : NULL;
             if (problem)
-                fail_at(lexer, binding->line, "'%s' %s", element->buffer->name, problem);
+                script_fail_at(lexer, binding->line, "'%s' %s", element->buffer->name, problem);
         }
     }
     if (pipeline->push_constants && pipeline->push_constants->size > MAX_PUSH_CONSTANT_BYTES)
-        fail_at(lexer, pipeline->line, "the push constants '%s' pass the limit of %d bytes",
-                pipeline->push_constants->name, MAX_PUSH_CONSTANT_BYTES);
+        script_fail_at(lexer, pipeline->line, "the push constants '%s' pass the limit of %d bytes",
+                       pipeline->push_constants->name, MAX_PUSH_CONSTANT_BYTES);
 }
 
 void finish_scene(struct reader *reader)
@@ -170,7 +172,7 @@ void finish_scene(struct reader *reader)
         if (command->kind == COMMAND_EXPECT)
             validate_expectation(reader->lexer, command);
         if (command->kind == COMMAND_GENERATE_MIPMAPS && !command->copy.to->is_image)
-            fail_at(reader->lexer, command->line, "'%s' is neither an IMAGE nor rendered to",
-                    command->copy.to->name);
+            script_fail_at(reader->lexer, command->line, "'%s' is neither an IMAGE nor rendered to",
+                           command->copy.to->name);
     }
 }

@@ -27,10 +27,10 @@ static uint32_t level_0_bytes(const struct scene_buffer *buffer)
 static void fit_elements(struct reader *reader, struct scene_buffer *buffer, uint32_t elements)
 {
     if (buffer->is_image && elements != buffer->elements)
-        fail_at(reader->lexer, buffer->line, "'%s' has %u pixels, but its data is for %u",
-                buffer->name, buffer->elements, elements);
+        script_fail_at(reader->lexer, buffer->line, "'%s' has %u pixels, but its data is for %u",
+                       buffer->name, buffer->elements, elements);
     if (buffer->layout.samples > 1)
-        unsupported(reader->lexer, "data for a multisampled image");
+        script_unsupported(reader->lexer, "data for a multisampled image");
     buffer->elements = MAX(buffer->elements, elements);
     resize_buffer(reader, buffer);
 }
@@ -39,7 +39,7 @@ static struct literal read_scalar(struct lexer *lexer, const struct scalar_field
 {
     const struct literal value = read_literal(lexer, "a number or END");
     if (field->kind != SCALAR_FLOAT && !value.is_integer)
-        fail(lexer, "the buffer holds whole numbers here, not %g", value.real);
+        script_fail(lexer, "the buffer holds whole numbers here, not %g", value.real);
     return value;
 }
 
@@ -56,15 +56,15 @@ static void read_values(struct reader *reader, struct lexer *lexer, struct scene
         PUSH(reader->arena, values, value);
     }
     if (values.count % type->fields.count)
-        fail(lexer, "'%s' has %u values, which is not a multiple of the %u in an element",
-             buffer->name, values.count, type->fields.count);
+        script_fail(lexer, "'%s' has %u values, which is not a multiple of the %u in an element",
+                    buffer->name, values.count, type->fields.count);
 
     const uint32_t elements = values.count / type->fields.count;
     fit_elements(reader, buffer, elements);
     uint8_t *bytes = allocate_initial(reader, buffer, elements * type->size);
     for (uint32_t i = 0; i < values.count; i++)
-        scalar_store(&type->fields.items[i % type->fields.count],
-                     bytes + (size_t)(i / type->fields.count) * type->size, values.items[i]);
+        literal_store(&type->fields.items[i % type->fields.count],
+                      bytes + (size_t)(i / type->fields.count) * type->size, values.items[i]);
 }
 
 static void read_data(struct reader *reader, struct scene_buffer *buffer)
@@ -79,7 +79,7 @@ static void read_fill(struct reader *reader, struct scene_buffer *buffer)
         return;
     uint8_t *bytes = allocate_initial(reader, buffer, level_0_bytes(buffer));
     FOR_EACH (field, buffer->type.fields)
-        scalar_store(field, bytes, value);
+        literal_store(field, bytes, value);
     replicate(bytes, buffer->type.size, buffer->initial_size);
 }
 
@@ -87,14 +87,14 @@ static void read_level_fills(struct reader *reader, struct scene_buffer *image)
 {
     struct lexer *lexer = reader->lexer;
     if (!image->is_image)
-        fail(lexer, "FILL_LEVELS is for an IMAGE");
+        script_fail(lexer, "FILL_LEVELS is for an IMAGE");
     uint8_t *bytes = allocate_initial(reader, image, image->size);
     for (uint32_t i = 0; i < image->layout.levels; i++) {
         const struct image_level level = image_level_of(&image->layout, i);
         FOR_EACH (field, image->type.fields) {
             if (!block_continues(lexer, "FILL_LEVELS", image->line))
-                fail(lexer, "FILL_LEVELS lacks values for level %u", i);
-            scalar_store(field, bytes + level.offset, read_scalar(lexer, field));
+                script_fail(lexer, "FILL_LEVELS lacks values for level %u", i);
+            literal_store(field, bytes + level.offset, read_scalar(lexer, field));
         }
         replicate(bytes + level.offset, image->type.size, level.depth * level.slice_pitch);
     }
@@ -106,7 +106,7 @@ static void read_series(struct reader *reader, struct scene_buffer *buffer)
 {
     struct lexer *lexer = reader->lexer;
     if (buffer->type.fields.count != 1)
-        fail(lexer, "SERIES_FROM needs a scalar type");
+        script_fail(lexer, "SERIES_FROM needs a scalar type");
     struct literal value = read_literal(lexer, "the first value");
     expect_word(lexer, "INC_BY");
     const struct literal step = read_literal(lexer, "the step");
@@ -114,7 +114,7 @@ static void read_series(struct reader *reader, struct scene_buffer *buffer)
 
     uint8_t *bytes = allocate_initial(reader, buffer, level_0_bytes(buffer));
     for (uint32_t offset = 0; offset < buffer->initial_size; offset += buffer->type.size) {
-        scalar_store(buffer->type.fields.items, bytes + offset, value);
+        literal_store(buffer->type.fields.items, bytes + offset, value);
         value.bits += step.bits;
         value.real += step.real;
     }
@@ -126,10 +126,11 @@ static void load_png(struct reader *reader, struct scene_buffer *image, const ch
     const struct pixel_format *format = &image->type.format;
     int width, height, channels;
     if (format->texel.data != DATA_FORMAT_8_8_8_8)
-        fail(reader->lexer, "a PNG needs a format with four 8-bit channels");
+        script_fail(reader->lexer, "a PNG needs a format with four 8-bit channels");
     if (!stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels) ||
         width < 1 || height < 1 || width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE)
-        fail(reader->lexer, "%s is not a PNG of at most %d pixels a side", path, MAX_IMAGE_SIDE);
+        script_fail(reader->lexer, "%s is not a PNG of at most %d pixels a side", path,
+                    MAX_IMAGE_SIDE);
     if (!image->is_image) {
         image->is_image = true;
         image->layout.width = (uint32_t)width;
@@ -141,7 +142,7 @@ static void load_png(struct reader *reader, struct scene_buffer *image, const ch
     uint8_t *bytes = allocate_initial(reader, image, level_0_bytes(image));
     uint8_t *rgba = stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
     if (!rgba)
-        fail(reader->lexer, "%s is a damaged PNG", path);
+        script_fail(reader->lexer, "%s is a damaged PNG", path);
     for (uint32_t i = 0; i < image->initial_size; i++)
         if (format->swizzle[i % 4] >= SWIZZLE_X)
             bytes[i - i % 4 + format->swizzle[i % 4] - SWIZZLE_X] = rgba[i];
@@ -182,7 +183,7 @@ bool accept_initialiser(struct reader *reader, struct scene_buffer *buffer)
         if (!accept_word(reader->lexer, initialisers[i].keyword))
             continue;
         if (initialisers[i].needs_size && buffer->elements == 0)
-            fail(reader->lexer, "%s needs a SIZE before it", initialisers[i].keyword);
+            script_fail(reader->lexer, "%s needs a SIZE before it", initialisers[i].keyword);
         initialisers[i].read(reader, buffer);
         return true;
     }

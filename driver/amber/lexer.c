@@ -23,19 +23,19 @@ static _Noreturn void throw_at(const struct lexer *lexer, uint32_t line)
     diag_vfail((lexer)->arena->diag, status, format, arguments); \
     va_end(arguments)
 
-void fail(const struct lexer *lexer, const char *format, ...)
+void script_fail(const struct lexer *lexer, const char *format, ...)
 {
     RECORD_FAILURE(lexer, STATUS_BAD_INPUT, format);
     throw_at(lexer, lexer->line);
 }
 
-void fail_at(const struct lexer *lexer, uint32_t line, const char *format, ...)
+void script_fail_at(const struct lexer *lexer, uint32_t line, const char *format, ...)
 {
     RECORD_FAILURE(lexer, STATUS_BAD_INPUT, format);
     throw_at(lexer, line);
 }
 
-void unsupported(const struct lexer *lexer, const char *format, ...)
+void script_unsupported(const struct lexer *lexer, const char *format, ...)
 {
     RECORD_FAILURE(lexer, STATUS_UNSUPPORTED, format);
     diag_prefix(lexer->arena->diag, "unsupported: ");
@@ -84,8 +84,9 @@ void fail_expected(struct lexer *lexer, const char *wanted)
     enum { LONGEST_SHOWN = 60 };
     const size_t length = peek(lexer);
     if (length == 0)
-        fail(lexer, "expected %s before the end of the line", wanted);
-    fail(lexer, "expected %s, not '%.*s'", wanted, (int)MIN(length, LONGEST_SHOWN), lexer->next);
+        script_fail(lexer, "expected %s before the end of the line", wanted);
+    script_fail(lexer, "expected %s, not '%.*s'", wanted, (int)MIN(length, LONGEST_SHOWN),
+                lexer->next);
 }
 
 bool at_line_end(struct lexer *lexer)
@@ -111,7 +112,7 @@ bool skip_blank_lines(struct lexer *lexer)
 bool block_continues(struct lexer *lexer, const char *block, uint32_t line)
 {
     if (!skip_blank_lines(lexer))
-        fail_at(lexer, line, "%s has no END", block);
+        script_fail_at(lexer, line, "%s has no END", block);
     return !accept_word(lexer, "END");
 }
 
@@ -161,7 +162,7 @@ static const char *read_quoted(struct lexer *lexer)
     for (; *end != '"'; end++) {
         end += *end == '\\';
         if (*end == '\n' || !*end)
-            fail(lexer, "a quotation mark is not closed");
+            script_fail(lexer, "a quotation mark is not closed");
     }
     char *text = NEW_ARRAY(lexer->arena, char, (size_t)(end - lexer->next)), *out = text;
     for (const char *in = lexer->next + 1; in < end; in++) {
@@ -237,7 +238,7 @@ float read_float(struct lexer *lexer, const char *wanted)
 {
     const float value = (float)read_literal(lexer, wanted).real;
     if (!isfinite(value))
-        fail(lexer, "%s must be finite", wanted);
+        script_fail(lexer, "%s must be finite", wanted);
     return value;
 }
 
@@ -279,7 +280,7 @@ struct bytes read_raw_block(struct lexer *lexer, const char *block)
     while (end && !closes_block(end))
         end = strstr(end + 1, "END");
     if (!end)
-        fail(lexer, "%s has no END", block);
+        script_fail(lexer, "%s has no END", block);
 
     const char *start = lexer->next + 1;
     for (; lexer->next < end; lexer->next++)

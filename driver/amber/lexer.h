@@ -14,10 +14,11 @@ struct lexer {
 };
 
 /* All three throw, with the file and a line in front of the message. */
-_Noreturn void fail(const struct lexer *lexer, const char *format, ...) PRINTF_LIKE(2, 3);
-_Noreturn void fail_at(const struct lexer *lexer, uint32_t line, const char *format, ...)
+_Noreturn void script_fail(const struct lexer *lexer, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void script_fail_at(const struct lexer *lexer, uint32_t line, const char *format, ...)
     PRINTF_LIKE(3, 4);
-_Noreturn void unsupported(const struct lexer *lexer, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void script_unsupported(const struct lexer *lexer, const char *format, ...)
+    PRINTF_LIKE(2, 3);
 
 /* Says what was wanted, and what stands there instead. */
 _Noreturn void fail_expected(struct lexer *lexer, const char *wanted);

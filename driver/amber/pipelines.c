@@ -11,7 +11,7 @@ static struct specialisation read_specialisation(struct lexer *lexer)
     uint32_t bits;
     const struct scalar_field field = {kinds[read_choice(lexer, "uint32 int32 float")], sizeof bits,
                                        0};
-    scalar_store(&field, (uint8_t *)&bits, read_literal(lexer, "the constant's value"));
+    literal_store(&field, (uint8_t *)&bits, read_literal(lexer, "the constant's value"));
     return (struct specialisation){id, bits};
 }
 
@@ -22,10 +22,10 @@ static void read_attach(struct reader *reader, struct pipeline_draft *draft)
     const enum shader_stage declared = attached.shader->source.stage;
     const enum shader_stage stage = accept_word(lexer, "TYPE") ? read_stage(lexer) : declared;
     if (stage == STAGE_COUNT || (declared != STAGE_COUNT && declared != stage))
-        fail(lexer, "a multi shader needs a TYPE, and any other keeps its own");
+        script_fail(lexer, "a multi shader needs a TYPE, and any other keeps its own");
     if ((stage == STAGE_COMPUTE) != draft->pipeline.is_compute)
-        fail(lexer, "'%s' cannot be attached to a %s pipeline", attached.shader->name,
-             draft->pipeline.is_compute ? "compute" : "graphics");
+        script_fail(lexer, "'%s' cannot be attached to a %s pipeline", attached.shader->name,
+                    draft->pipeline.is_compute ? "compute" : "graphics");
 
     if (accept_word(lexer, "ENTRY_POINT"))
         attached.entry_point = read_name(lexer, "the entry point's name");
@@ -42,7 +42,7 @@ static struct scene_stage *read_attached_shader(struct reader *reader, struct pi
     for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
         if (draft->pipeline.stages[stage].shader == shader)
             return &draft->pipeline.stages[stage];
-    fail(reader->lexer, "'%s' is not attached to this pipeline", shader->name);
+    script_fail(reader->lexer, "'%s' is not attached to this pipeline", shader->name);
 }
 
 static void read_subgroup(struct reader *reader, struct pipeline_draft *draft)
@@ -74,13 +74,14 @@ static void read_optimisations(struct reader *reader, struct pipeline_draft *dra
 static void refuse_compile_options(struct reader *reader, struct pipeline_draft *draft)
 {
     (void)draft;
-    unsupported(reader->lexer, "COMPILE_OPTIONS and kernel arguments, which are for OpenCL C");
+    script_unsupported(reader->lexer,
+                       "COMPILE_OPTIONS and kernel arguments, which are for OpenCL C");
 }
 
 static void refuse_tessellation(struct reader *reader, struct pipeline_draft *draft)
 {
     (void)draft;
-    unsupported(reader->lexer, "tessellation");
+    script_unsupported(reader->lexer, "tessellation");
 }
 
 static void read_pipeline_statement(struct reader *reader, struct pipeline_draft *draft)
@@ -122,8 +123,8 @@ static void read_body(struct reader *reader, struct pipeline_draft *draft, const
          expect_line_end(lexer))
         read_pipeline_statement(reader, draft);
     if (!pipeline->stages[pipeline->is_compute ? STAGE_COMPUTE : STAGE_VERTEX].shader)
-        fail_at(lexer, pipeline->line, "the pipeline '%s' needs a %s shader", name,
-                pipeline->is_compute ? "compute" : "vertex");
+        script_fail_at(lexer, pipeline->line, "the pipeline '%s' needs a %s shader", name,
+                       pipeline->is_compute ? "compute" : "vertex");
 }
 
 static struct graphics_state amber_default_state(void)
@@ -148,7 +149,7 @@ void read_pipeline(struct reader *reader)
 {
     struct pipeline_draft *draft = NEW(reader->arena, struct pipeline_draft);
     if (accept_word(reader->lexer, "raytracing"))
-        unsupported(reader->lexer, "ray tracing");
+        script_unsupported(reader->lexer, "ray tracing");
     draft->pipeline.is_compute = read_choice(reader->lexer, "graphics compute");
     draft->pipeline.state = amber_default_state();
     read_body(reader, draft, read_name(reader->lexer, "the pipeline's name"));

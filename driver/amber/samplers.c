@@ -61,7 +61,7 @@ void read_sampler(struct reader *reader)
     if (state->unnormalized)
         state->min_lod = state->max_lod = 0;
     if (state->max_lod < state->min_lod)
-        fail(lexer, "MAX_LOD %g is below MIN_LOD %g", state->max_lod, state->min_lod);
+        script_fail(lexer, "MAX_LOD %g is below MIN_LOD %g", state->max_lod, state->min_lod);
     state->truncates =
         state->mag_filter == TEXEL_FILTER_POINT && state->min_filter == TEXEL_FILTER_POINT;
 }

@@ -12,7 +12,7 @@ void define_name(struct reader *reader, enum name_space space, const char *name,
 {
     void **slot = map_slot(&reader->names[space], name, strlen(name));
     if (*slot)
-        fail(reader->lexer, "there is already a %s named '%s'", space_names[space], name);
+        script_fail(reader->lexer, "there is already a %s named '%s'", space_names[space], name);
     *slot = thing;
 }
 
@@ -24,11 +24,12 @@ void *find_name(const struct reader *reader, enum name_space space, const char *
 void *read_reference(struct reader *reader, enum name_space space)
 {
     if (at_line_end(reader->lexer))
-        fail(reader->lexer, "expected the name of a %s", space_names[space]);
+        script_fail(reader->lexer, "expected the name of a %s", space_names[space]);
     const char *name = read_name(reader->lexer, "a name");
     void *thing = find_name(reader, space, name);
     if (!thing)
-        fail(reader->lexer, "no %s named '%s' comes before this line", space_names[space], name);
+        script_fail(reader->lexer, "no %s named '%s' comes before this line", space_names[space],
+                    name);
     return thing;
 }
 
@@ -50,7 +51,7 @@ struct bytes read_named_file(struct reader *reader, const char **path)
     *path = path_beside(reader->arena, lexer->path, read_name(reader->lexer, "a file name"));
     struct named_file file = {.arena = reader->arena, .path = *path};
     if (!diag_guard(reader->arena->diag, load_file, &file))
-        fail(lexer, "cannot read the file"); /* puts our line before the recorded cause */
+        script_fail(lexer, "cannot read the file"); /* puts our line before the recorded cause */
     return file.bytes;
 }
 
@@ -85,12 +86,12 @@ static void read_setting(struct reader *reader)
 
 static void refuse_ray_tracing(struct reader *reader)
 {
-    unsupported(reader->lexer, "ray tracing");
+    script_unsupported(reader->lexer, "ray tracing");
 }
 
 static void refuse_vkscript(struct reader *reader)
 {
-    unsupported(reader->lexer, "VkScript; scenes are written in AmberScript");
+    script_unsupported(reader->lexer, "VkScript; scenes are written in AmberScript");
 }
 
 static const struct {
@@ -136,7 +137,7 @@ struct scene *amber_read(struct arena *arena, const char *path, const char *text
         reader.names[i].arena = arena;
 
     if (!skip_blank_lines(&lexer))
-        fail_at(&lexer, 1, "the scene is empty");
+        script_fail_at(&lexer, 1, "the scene is empty");
     do {
         read_statement(&reader);
         expect_line_end(&lexer);

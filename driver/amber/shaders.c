@@ -49,11 +49,11 @@ struct virtual_file {
 enum shader_stage read_stage(struct lexer *lexer)
 {
     if (accept_word(lexer, "geometry"))
-        unsupported(lexer, "geometry shaders");
+        script_unsupported(lexer, "geometry shaders");
     if (accept_word(lexer, "tessellation_control tessellation_evaluation"))
-        unsupported(lexer, "tessellation shaders");
+        script_unsupported(lexer, "tessellation shaders");
     if (accept_word(lexer, "ray_generation any_hit closest_hit miss intersection callable"))
-        unsupported(lexer, "ray tracing shaders");
+        script_unsupported(lexer, "ray tracing shaders");
     return (enum shader_stage)read_choice(lexer, "vertex fragment compute multi");
 }
 
@@ -86,7 +86,7 @@ static void read_source(struct reader *reader, struct shader_source *source)
         source->bytes = read_raw_block(lexer, "SHADER");
     }
     if (source->bytes.size == 0)
-        fail(lexer, "the shader is empty");
+        script_fail(lexer, "the shader is empty");
 }
 
 void read_shader(struct reader *reader)
@@ -102,14 +102,14 @@ void read_shader(struct reader *reader)
     PUSH(reader->arena, reader->scene->shaders, shader);
 
     if (accept_word(lexer, "OPENCL-C"))
-        unsupported(lexer, "OpenCL C shaders");
+        script_unsupported(lexer, "OpenCL C shaders");
     const enum shader_format format =
         read_choice(lexer, "GLSL HLSL SPIRV-ASM SPIRV-BIN SPIRV-HEX GCN PASSTHROUGH");
     source->language = languages[format];
     shader->is_gcn = format == FORMAT_GCN;
     if (format == FORMAT_PASSTHROUGH) {
         if (source->stage != STAGE_VERTEX)
-            fail(lexer, "only a vertex shader can be PASSTHROUGH");
+            script_fail(lexer, "only a vertex shader can be PASSTHROUGH");
         source->name = "PASSTHROUGH";
         source->bytes = (struct bytes){(const uint8_t *)passthrough, strlen(passthrough)};
         return;

@@ -124,7 +124,7 @@ static enum blend_op read_blend_op(struct lexer *lexer)
                            "hard_mix hsl_hue hsl_saturation hsl_color hsl_luminosity plus "
                            "plus_clamped plus_clamped_alpha plus_darker minus minus_clamped "
                            "contrast invert_org red green blue"))
-        unsupported(lexer, "the operations of VK_EXT_blend_operation_advanced");
+        script_unsupported(lexer, "the operations of VK_EXT_blend_operation_advanced");
     return read_choice(lexer, "add subtract reverse_subtract min max");
 }
 
@@ -159,7 +159,7 @@ static void read_write_mask(struct lexer *lexer, struct pipeline_draft *draft)
     uint32_t mask = 0;
     for (const char *letter = letters; *letter; letter++) {
         if (!strchr(channels, *letter))
-            fail(lexer, "expected 'none' or letters of 'rgba', not '%s'", letters);
+            script_fail(lexer, "expected 'none' or letters of 'rgba', not '%s'", letters);
         mask |= 1u << (strchr(channels, *letter) - channels);
     }
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)

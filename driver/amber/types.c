@@ -78,15 +78,17 @@ static struct type_name parse_type_name(struct reader *reader, const char *text)
     if (*suffix) {
         const size_t digits = strspn(suffix + 1, "0123456789");
         if (digits > 6 || strcmp(suffix + 1 + digits, "]") != 0)
-            fail(reader->lexer, "'%s' should end in [] or in a length below a million", text);
+            script_fail(reader->lexer, "'%s' should end in [] or in a length below a million",
+                        text);
         name.is_array = true;
         name.length = (uint32_t)strtoul(suffix + 1, NULL, 10);
     }
     name.structure = find_name(reader, NAMES_OF_STRUCTS, base);
     if (!name.structure && !parse_numeric(base, &name))
-        fail(reader->lexer,
-             "'%s' is not a type: try uint32, vec4<float>, mat3x3<float>, a format or a STRUCT",
-             text);
+        script_fail(
+            reader->lexer,
+            "'%s' is not a type: try uint32, vec4<float>, mat3x3<float>, a format or a STRUCT",
+            text);
     return name;
 }
 
@@ -94,10 +96,11 @@ static void place(struct reader *reader, struct data_type *outer, const struct d
                   uint64_t offset)
 {
     if (offset + inner->size > MAX_ELEMENT_BYTES)
-        fail(reader->lexer, "the type is larger than the limit of %d MiB", MAX_ELEMENT_BYTES >> 20);
+        script_fail(reader->lexer, "the type is larger than the limit of %d MiB",
+                    MAX_ELEMENT_BYTES >> 20);
     if (inner->fields.count > MAX_STRUCT_FIELDS - reader->struct_fields)
-        fail(reader->lexer, "the scene's types have more than the limit of %d scalars",
-             MAX_STRUCT_FIELDS);
+        script_fail(reader->lexer, "the scene's types have more than the limit of %d scalars",
+                    MAX_STRUCT_FIELDS);
     reader->struct_fields += inner->fields.count;
     FOR_EACH (field, inner->fields)
         PUSH(reader->arena, outer->fields,
@@ -115,8 +118,8 @@ static struct laid_out repeated(struct reader *reader, const struct laid_out *el
     if (stride == 0)
         stride = round_up(element->type.size, array.alignment);
     if (stride < element->type.size)
-        fail(reader->lexer, "a stride of %u is less than the %u bytes of an element", stride,
-             element->type.size);
+        script_fail(reader->lexer, "a stride of %u is less than the %u bytes of an element", stride,
+                    element->type.size);
     for (uint32_t i = 0; i < count; i++)
         place(reader, &array.type, &element->type, (uint64_t)i * stride);
     array.type.size = count * stride;
@@ -168,8 +171,8 @@ static void read_member(struct reader *reader, struct structure *structure)
         const struct laid_out member = lay_out(reader, &name, layout, matrix_stride, array_stride);
         /* The buffer's layout is not known yet, so an offset need only suit the tighter one. */
         if (layout == LAYOUT_STD430 && offset < whole->type.size)
-            fail(lexer, "OFFSET %u lies inside the member before, which ends at %u", offset,
-                 whole->type.size);
+            script_fail(lexer, "OFFSET %u lies inside the member before, which ends at %u", offset,
+                        whole->type.size);
         place(reader, &whole->type, &member.type,
               offset == NO_OFFSET ? round_up(whole->type.size, member.alignment)
                                   : MAX(offset, whole->type.size));
@@ -192,9 +195,9 @@ void read_struct(struct reader *reader)
         read_member(reader, structure);
     const uint32_t least = structure->layouts[LAYOUT_STD430].type.size;
     if (least == 0)
-        fail_at(lexer, line, "the STRUCT has no members");
+        script_fail_at(lexer, line, "the STRUCT has no members");
     if (stride && stride < least)
-        fail_at(lexer, line, "STRIDE %u is less than the members' %u bytes", stride, least);
+        script_fail_at(lexer, line, "STRIDE %u is less than the members' %u bytes", stride, least);
 
     for (enum data_layout layout = 0; layout < LAYOUT_COUNT; layout++) {
         struct laid_out *whole = &structure->layouts[layout];
@@ -233,7 +236,7 @@ static struct pixel_format format_named(const struct lexer *lexer, const char *n
     const char *underscore = strchr(name, '_');
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (!format.vulkan && underscore && strstr(underscore, endings[i]))
-            unsupported(lexer, "the format %s", name);
+            script_unsupported(lexer, "the format %s", name);
     return format;
 }
 
@@ -242,7 +245,7 @@ struct data_type read_format_type(struct reader *reader)
     const char *name = read_name(reader->lexer, "a format");
     const struct pixel_format format = format_named(reader->lexer, name);
     if (!format.vulkan)
-        fail(reader->lexer, "'%s' is not a format such as R8G8B8A8_UNORM", name);
+        script_fail(reader->lexer, "'%s' is not a format such as R8G8B8A8_UNORM", name);
     return type_of_format(reader->arena, format);
 }
 
