@@ -28,7 +28,7 @@ static void set_up_scratch(struct mir_program *program)
     mir_append(program, entry,
                &(struct mir_inst){.gcn.op = OP_s_load_dwordx4,
                                   .dst = {program->scratch_descriptor},
-                                  .src = {mir_input(MIR_SGPR, 0, 2)},
+                                  .src[GCN_SRC_RESOURCE] = mir_input(MIR_SGPR, 0, 2),
                                   .invariant = true});
     FOR_EACH (inst, body)
         PUSH(program->arena, entry->insts, *inst);

@@ -1,0 +1,229 @@
+/* Looking inside a run: findings, the history of a pixel, and traces of waves.
+ *
+ * The structures belong to the library, which may add members at their ends; reach them only
+ * through the pointers and the functions here. In a lane mask, bit n is lane n, and lanes 4q to
+ * 4q + 3 are the pixels (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1) of quad q. */
+#ifndef GCNSIM_INSPECT_H
+#define GCNSIM_INSPECT_H
+
+#include "gcnsim/options.h"
+
+struct gcnsim_scene;
+
+enum { GCNSIM_LANES = 64 };
+
+/* Stands for "any" in a filter, and for "none" in a result. */
+#define GCNSIM_NONE UINT32_MAX
+
+struct gcnsim_instruction {
+    uint32_t index; /* in its listing */
+    uint32_t pc;    /* in bytes */
+    const char *text;
+    uint32_t line;      /* in the listing's file; 0 if unknown */
+    const char *source; /* that line, without its indentation; "" if unknown */
+    uint32_t spirv_id;  /* the result that it helps to compute; 0 if unknown */
+};
+
+struct gcnsim_listing {
+    const char *shader; /* its name in the scene */
+    const char *stage;  /* "vertex", "fragment" or "compute" */
+    const char *file;   /* that the lines count in */
+    const char *source; /* the whole text of that file; "" if unknown */
+    uint32_t instruction_count;
+    const struct gcnsim_instruction *const *instructions;
+};
+
+/* The same wave has the same name in every run. It is written "number", or "group.number". */
+struct gcnsim_wave_name {
+    uint32_t draw;   /* counts a scene's draws and dispatches from 0 */
+    uint32_t group;  /* its screen tile, run of primitives or workgroup */
+    uint32_t number; /* within the group */
+};
+
+struct gcnsim_finding {
+    const char *name; /* of its kind, such as "killed-neighbour"; docs/checks.md lists them */
+    bool is_note;     /* legal but suspect */
+    const char *message, *fix;
+    const char *fault; /* "shader", "compiled code" or "pipeline state" */
+    uint64_t count;    /* of pixels; of lanes, outside a scene's fragment shaders */
+
+    const struct gcnsim_listing *listing;
+    const struct gcnsim_instruction *instruction;
+    const struct gcnsim_instruction *cause; /* the earlier instruction behind it, or null */
+    const char *cause_role;                 /* what that did, such as "discard" */
+    const struct gcnsim_instruction *sink;  /* where an undefined value did harm, or null */
+
+    /* The first place that it was seen. */
+    struct gcnsim_wave_name wave;
+    uint32_t lane;
+    uint32_t x, y; /* GCNSIM_NONE if the lane is no pixel */
+};
+
+/* A register's value from some step on. */
+struct gcnsim_register {
+    const char *name;
+    uint32_t id; /* orders them: the scalar registers, then the vector ones */
+    bool is_vector;
+    uint64_t undefined;     /* lanes; all or none for a scalar */
+    const uint32_t *values; /* GCNSIM_LANES of them, or one */
+};
+
+struct gcnsim_step {
+    const struct gcnsim_instruction *instruction;
+    uint64_t cycle; /* of issue, if the trace has cycles */
+
+    /* All after the instruction. A launched lane in none of the last three is inactive. */
+    uint64_t exec;
+    uint64_t live, helper, killed;
+
+    uint32_t write_count;
+    const struct gcnsim_register *const *writes;
+
+    /* For each lane, the lanes that it read; null unless the instruction reads across lanes. */
+    const uint64_t *lanes_read;
+    const float *levels; /* the mip level of each lane; null unless it is a sample */
+};
+
+struct gcnsim_lane {
+    uint32_t x, y;         /* GCNSIM_NONE if it is no pixel */
+    uint32_t discard_step; /* GCNSIM_NONE if it was not discarded */
+    const struct gcnsim_instruction *discard;
+    bool demoted; /* rather than killed */
+};
+
+struct gcnsim_trace {
+    struct gcnsim_wave_name wave;
+    const struct gcnsim_listing *listing;
+    uint64_t launched; /* whole quads, in a pixel wave */
+    uint64_t covered;  /* on at the launch; the other launched lanes are helpers */
+    const struct gcnsim_lane *const *lanes;
+
+    uint32_t input_count;
+    const struct gcnsim_register *const *inputs; /* as the launch left them */
+
+    uint32_t step_count;
+    const struct gcnsim_step *const *steps;
+    uint64_t instructions; /* executed; more than step_count if the trace was cut short */
+    bool has_cycles;
+
+    uint32_t finding_count; /* in this wave alone */
+    const struct gcnsim_finding *const *findings;
+};
+
+enum gcnsim_fate {
+    GCNSIM_FATE_HELPER, /* outside its primitive; it ran only for its quad's derivatives */
+    GCNSIM_FATE_FAILED_EARLY,
+    GCNSIM_FATE_KILLED,
+    GCNSIM_FATE_DEMOTED,
+    GCNSIM_FATE_MASKED, /* by alpha to coverage or an exported sample mask */
+    GCNSIM_FATE_FAILED_LATE,
+    GCNSIM_FATE_WRITTEN,
+};
+
+/* "helper", "failed-early" and so on. */
+GCNSIM_API const char *gcnsim_fate_name(enum gcnsim_fate fate);
+
+enum gcnsim_test { GCNSIM_TEST_NONE, GCNSIM_TEST_PASSED, GCNSIM_TEST_FAILED };
+
+/* Colours are R, G, B, A, as the shader sees them. */
+struct gcnsim_export {
+    uint32_t target;
+    const char *buffer;
+    double exported[4], before[4], after[4];
+};
+
+/* One thing that happened to a fragment, as a label and a sentence. */
+struct gcnsim_event {
+    const char *label, *text;
+    uint32_t step; /* of the fragment's trace, or GCNSIM_NONE */
+};
+
+struct gcnsim_fragment {
+    uint32_t draw, instance, primitive;
+    const char *pipeline;
+    uint32_t line; /* of the draw in the scene */
+    enum gcnsim_fate fate;
+
+    const struct gcnsim_trace *trace; /* null if no wave held it */
+    uint32_t lane;
+
+    uint32_t samples;
+    uint32_t covered, written; /* sample masks */
+    enum gcnsim_test early_test, late_test;
+    bool has_depth;
+    float depth, depth_before, depth_after;
+    uint32_t stencil_before, stencil_after;
+    float mip_level; /* of its first sample; negative if it took none */
+
+    uint32_t export_count;
+    const struct gcnsim_export *const *exports;
+
+    /* All of the above in words, in the order it happened. */
+    uint32_t event_count;
+    const struct gcnsim_event *const *events;
+};
+
+/* The result of an inspection. All that it points to lasts until it is destroyed. */
+struct gcnsim_inspection {
+    /* Each once, in the order first seen. For a pixel, those that affect it. */
+    uint32_t finding_count;
+    const struct gcnsim_finding *const *findings;
+
+    /* For a pixel: all that touched it, in order; then, in sentences, why it is as it is. */
+    uint32_t fragment_count;
+    const struct gcnsim_fragment *const *fragments;
+    uint32_t cause_count;
+    const char *const *causes;
+
+    /* Why the run stopped short, if the GPU hung or faulted; the rest holds up to there. */
+    const char *gpu_fault;
+};
+
+GCNSIM_API void gcnsim_inspection_destroy(const struct gcnsim_inspection *inspection);
+
+/* Runs the scene with every wave checked. */
+GCNSIM_API const struct gcnsim_inspection *gcnsim_check(struct gcnsim_scene *scene,
+                                                        struct gcnsim_error *error);
+
+/* Whether a finding of gcnsim_check() affects the pixel. */
+GCNSIM_API bool gcnsim_finding_covers(const struct gcnsim_finding *finding, uint32_t x, uint32_t y);
+
+/* Runs as little of the scene as decides the pixel, up to and including `last_draw`. */
+GCNSIM_API const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x,
+                                                          uint32_t y, uint32_t last_draw,
+                                                          struct gcnsim_error *error);
+
+/* Which waves to trace. Start from GCNSIM_ALL_WAVES. */
+struct gcnsim_wave_filter {
+    struct gcnsim_wave_name wave;
+    uint32_t x, y;
+    const char *stage;
+    bool registers; /* record what each instruction writes */
+};
+
+#define GCNSIM_ALL_WAVES                                                               \
+    {                                                                                  \
+        {GCNSIM_NONE, GCNSIM_NONE, GCNSIM_NONE}, GCNSIM_NONE, GCNSIM_NONE, NULL, false \
+    }
+
+/* The trace lasts only for the call. */
+typedef void gcnsim_trace_handler(const struct gcnsim_trace *trace, void *context);
+
+/* Hands over each chosen wave as it ends. The result has the findings of those waves. */
+GCNSIM_API const struct gcnsim_inspection *
+gcnsim_trace_scene(struct gcnsim_scene *scene, const struct gcnsim_wave_filter *filter,
+                   gcnsim_trace_handler *handler, void *context, struct gcnsim_error *error);
+
+/* One wave with no scene around it. It has all of LDS, and registers that are not set hold 0. */
+struct gcnsim_bare_wave {
+    const char *path;  /* a listing, raw code or a code object */
+    const char *stage; /* picks among several shaders, and says how to check; may be null */
+    uint64_t exec;
+    const char *const *settings; /* such as "v2=1.0,-1.0" or "s[0:1]=0xff"; ends with null */
+};
+
+GCNSIM_API const struct gcnsim_inspection *
+gcnsim_trace_code(const struct gcnsim_bare_wave *wave, const struct gcnsim_options *options,
+                  gcnsim_trace_handler *handler, void *context, struct gcnsim_error *error);
+
+#endif

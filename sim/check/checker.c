@@ -1,0 +1,181 @@
+/* Takes a wave through the checker's parts. */
+#include "isa/registers.h"
+#include "sim/check/state.h"
+#include "sim/wave/lanes.h"
+
+struct checker *checker_create(struct arena *arena)
+{
+    struct checker *checker = NEW(arena, struct checker);
+    checker->arena = arena;
+    checker->vgprs_touched = GCN_VGPR_COUNT;
+    return checker;
+}
+
+/* The VGPRs that the launch fills, a bit each. */
+static uint64_t input_vgprs(const struct checker *checker, const struct shader_registers *registers)
+{
+    switch (checker->launch.stage) {
+    case STAGE_VERTEX: return low_bits(register_get(registers, RSRC1_VGPR_COMP_CNT) + 1);
+    case STAGE_COMPUTE: return low_bits(register_get(registers, RSRC2_TIDIG_COMP_CNT) + 1);
+    default: break;
+    }
+    uint64_t filled = 0;
+    FOR_EACH_BIT (input, registers->spi_ps_input_ena & low_bits(PS_INPUT_COUNT))
+        filled |= low_bits(ps_input_size(input))
+                  << ps_input_vgpr(registers->spi_ps_input_addr, input);
+    return filled;
+}
+
+static void reset_vectors(struct checker *checker)
+{
+    for (uint32_t vgpr = 0; vgpr < checker->vgprs_touched; vgpr++) {
+        checker->vectors[vgpr] = (struct vector_shadow){.undefined = WAVE_ALL_LANES};
+        checker->last_writes[vgpr] = (struct vector_write){0};
+        if (checker->parked[vgpr])
+            checker->parked[vgpr]->lanes = 0;
+    }
+    const struct shader_registers *registers = checker->launch.registers;
+    const uint64_t inputs = registers ? input_vgprs(checker, registers) : 0;
+    checker->vgprs_touched = inputs ? highest_bit(inputs) + 1 : GCN_VGPR_COUNT;
+    for (uint32_t vgpr = 0; vgpr < checker->vgprs_touched; vgpr++) {
+        if (!registers || (vgpr < 64 && (inputs >> vgpr & 1)))
+            checker->vectors[vgpr].undefined = 0;
+    }
+}
+
+static void reset_scalars(struct checker *checker)
+{
+    const struct shader_registers *registers = checker->launch.registers;
+    const uint32_t inputs =
+        registers ? system_sgprs_of(checker->wave->target, checker->launch.stage, registers).end
+                  : SCC_SHADOW + 1;
+    for (uint32_t i = 0; i <= SCC_SHADOW; i++)
+        checker->scalars[i] = (struct scalar_shadow){.undefined = i < inputs ? 0 : UINT32_MAX};
+    checker->scalars[GCN_NULL].undefined = 0;
+    checker->scalars[GCN_EXEC] = checker->scalars[GCN_EXEC_HI] =
+        (struct scalar_shadow){.exact = true, .is_live_mask = true};
+}
+
+void checker_begin(struct checker *checker, struct wave *wave, const struct check_launch *launch)
+{
+    checker->wave = wave;
+    checker->launch = *launch;
+    checker->facts = NULL;
+    checker->pc = 0;
+    checker->taken_branch_step = 0;
+    checker->origins.count = checker->findings.count = 0;
+    checker->scratch.count = checker->live_stores.count = 0;
+    checker->hazards.count = 0;
+    checker->loop.turns = 0;
+    checker->loop.stuck = checker->loop.has_snapshot = false;
+    checker->exports = (struct export_history){.last_pc = NO_PC};
+    /* Numbering goes on from the last wave's, which makes all its accesses look finished. */
+    struct counters *counters = &checker->counters;
+    memcpy(counters->finished, counters->issued, sizeof counters->finished);
+    counters->in_flight = 0;
+    begin_lanes(checker);
+    reset_scalars(checker);
+    reset_vectors(checker);
+}
+
+static void track(struct checker *checker)
+{
+    const enum gcn_op op = checker->facts->inst->op;
+    const enum gcn_format format = gcn_op_info(op)->format;
+    if (gcn_op_is_salu(op)) {
+        track_scalar(checker);
+    } else if (gcn_op_is_valu(op)) {
+        note_inputs(checker);
+        track_vector(checker);
+    } else if (format == GCN_FORMAT_DS) {
+        track_lds(checker);
+    } else if (format == GCN_FORMAT_EXP) {
+        track_export(checker);
+    } else {
+        track_memory(checker);
+    }
+}
+
+static void resolve_indexing(struct checker *checker)
+{
+    enum { MODE_GPR_IDX_EN = 1 << 27 };
+    const struct gcn_inst *inst = checker->facts->inst;
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    const bool relative = info->format == GCN_FORMAT_VOP1 && (info->flags & GCN_READS_M0);
+    if (!relative && !((checker->wave->state.mode & MODE_GPR_IDX_EN) && gcn_op_is_valu(inst->op)))
+        return;
+    checker->indexed_inst = with_indexed_vgprs(checker->wave, inst);
+    checker->indexed_facts = *checker->facts;
+    checker->indexed_facts.inst = &checker->indexed_inst;
+    gcn_list_accesses(checker->wave->target, &checker->indexed_inst,
+                      &checker->indexed_facts.accesses);
+    checker->facts = &checker->indexed_facts;
+}
+
+void checker_before(struct checker *checker)
+{
+    struct wave *wave = checker->wave;
+    checker->pc = wave->state.pc;
+    checker->facts = facts_at(checker->launch.facts, checker->pc);
+    if (!checker->facts)
+        return;
+    resolve_indexing(checker);
+    checker->step = wave->state.instructions;
+    checker->exec = wave_exec(wave);
+    checker->was_exact = checker->scalars[GCN_EXEC].exact;
+    checker->sampled_wrap.lanes = 0;
+    check_timing(checker);
+    track(checker);
+
+    if (checker->sampled_wrap.lanes && !wave->memory_unit->log) {
+        access_log_clear(&checker->log);
+        wave->memory_unit->log = &checker->log;
+    }
+}
+
+enum wave_status checker_after(struct checker *checker)
+{
+    struct wave *wave = checker->wave;
+    const bool executed = checker->facts && wave->state.status < WAVE_HUNG;
+    if (executed) {
+        note_results(checker);
+        follow_exec(checker);
+        if (wave->state.pc != checker->pc + 4u * checker->facts->inst->size) {
+            checker->taken_branch_pc = checker->pc;
+            checker->taken_branch_step = checker->step;
+        }
+        watch_loop(checker);
+    }
+    if (wave->memory_unit && wave->memory_unit->log == &checker->log)
+        wave->memory_unit->log = NULL;
+    return wave->state.status;
+}
+
+const struct wave_verdict *checker_end(struct checker *checker)
+{
+    settle_discards(checker);
+    if (checker->wave->state.status == WAVE_HUNG)
+        diagnose_hang(checker);
+    else if (checker->wave->state.status == WAVE_ENDED)
+        check_exports_at_end(checker);
+
+    FOR_EACH (origin, checker->origins) {
+        if (origin->finding.lanes)
+            PUSH(checker->arena, checker->findings, origin->finding);
+    }
+    checker->verdict.findings = checker->findings.items;
+    checker->verdict.finding_count = checker->findings.count;
+    return &checker->verdict;
+}
+
+const struct inst_facts *checker_instruction(const struct checker *checker)
+{
+    return checker->facts;
+}
+
+uint64_t checker_undefined_lanes(const struct checker *checker, uint32_t code)
+{
+    if (code >= GCN_FIRST_VGPR)
+        return checker->vectors[code - GCN_FIRST_VGPR].undefined;
+    return checker->scalars[code == GCN_SCC ? SCC_SHADOW : code].undefined ? WAVE_ALL_LANES : 0;
+}

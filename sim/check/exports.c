@@ -1,0 +1,134 @@
+/* Exports, and what the units behind them need to have been told by the end of the wave. */
+#include "isa/registers.h"
+#include "sim/check/state.h"
+
+static void check_valid_mask(struct checker *checker)
+{
+    const struct wave_verdict *verdict = &checker->verdict;
+    report(checker, FINDING_HELPER_EXPORT, checker->pc, checker->lanes.wqm_pc,
+           checker->exec & verdict->launched & ~verdict->covered);
+    FOR_EACH_BIT (lane, checker->exec & checker->lanes.discarded)
+        report(checker, FINDING_KILLED_LANE_RETURNS, checker->pc, verdict->discards[lane].pc,
+               lane_bit(lane));
+}
+
+void track_export(struct checker *checker)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    const bool position = inst->exp.target >= GCN_EXP_POS0 && inst->exp.target < GCN_EXP_PRIM;
+    for (const struct gcn_operand *source = inst->src; source < inst->src + GCN_MAX_SRC; source++) {
+        if (source->kind != GCN_OPERAND_VGPR)
+            continue;
+        struct vector_shadow value;
+        clear_shadow(&value);
+        absorb(checker, &value, *source, checker->exec);
+        vector_to_sink(checker, &value, SINK_EXPORT);
+        note_nan_export(checker, source->index);
+    }
+    if (position || is_pixel_wave(checker))
+        checker->exports.last_pc = checker->pc;
+    checker->exports.position_done |= position && inst->exp.done;
+    if (is_pixel_wave(checker) && inst->exp.valid_mask && inst->exp.done)
+        check_valid_mask(checker);
+}
+
+static void report_missing_done(struct checker *checker, const char *what)
+{
+    struct finding *finding = report(checker, FINDING_MISSING_DONE, checker->pc,
+                                     checker->exports.last_pc, checker->verdict.covered);
+    if (finding)
+        finding->phrase = what;
+}
+
+static uint32_t first_discard(const struct checker *checker)
+{
+    const uint64_t lanes = checker->lanes.discarded;
+    return lanes ? checker->verdict.discards[lowest_bit(lanes)].pc : NO_PC;
+}
+
+static bool allocates_exports(const struct shader_registers *registers)
+{
+    return registers->spi_shader_col_format || registers->spi_shader_z_format;
+}
+
+static void check_done_and_vm(struct checker *checker)
+{
+    const struct shader_registers *registers = checker->launch.registers;
+    const struct wave_exports *exports = &checker->wave->exports;
+    const bool exported = checker->exports.last_pc != NO_PC;
+    const bool must_export =
+        registers ? allocates_exports(registers) ||
+                        launch_rules_of(checker->wave->target)->pixel_waves_must_export
+                  : exported;
+    if (must_export && !exports->done)
+        report_missing_done(checker, "pixel");
+    if (must_export && exported && !exports->has_valid_mask)
+        report(checker, FINDING_MISSING_VM, checker->exports.last_pc, first_discard(checker),
+               checker->verdict.covered);
+}
+
+static void check_discards(struct checker *checker, const struct shader_registers *registers)
+{
+    const struct graphics_state *state = checker->launch.state;
+    const bool writes_depth = state->framebuffer.depth_stencil.address &&
+                              ((state->depth.test && state->depth.write) || state->stencil.test);
+    const bool forced_early = register_get(registers, DB_DEPTH_BEFORE_SHADER);
+    const char *obstacle = NULL;
+    if (!allocates_exports(registers))
+        obstacle = "SPI_SHADER_COL_FORMAT and SPI_SHADER_Z_FORMAT are both 0, so no export carries "
+                   "the mask of survivors";
+    else if (!register_get(registers, DB_KILL_ENABLE))
+        obstacle = "KILL_ENABLE is off in DB_SHADER_CONTROL";
+
+    FOR_EACH_BIT (lane, obstacle || (forced_early && writes_depth) ? checker->lanes.discarded : 0) {
+        const uint32_t pc = checker->verdict.discards[lane].pc;
+        const uint32_t last_export = checker->exports.last_pc;
+        struct finding *finding =
+            obstacle ? report(checker, FINDING_LOST_DISCARD,
+                              last_export == NO_PC ? checker->pc : last_export, pc, lane_bit(lane))
+                     : report(checker, NOTE_EARLY_DEPTH_DISCARD, pc, NO_PC, lane_bit(lane));
+        if (finding && obstacle)
+            finding->phrase = obstacle;
+    }
+}
+
+static void check_alpha_to_coverage(struct checker *checker,
+                                    const struct shader_registers *registers)
+{
+    enum { ALPHA = 1 << 3 };
+    const struct wave_exports *exports = &checker->wave->exports;
+    const enum export_format format = nibble_at(registers->spi_shader_col_format, 0);
+    const uint32_t sent = exports->written & 1 ? exports->targets[GCN_EXP_MRT0].enable : 0;
+    const uint32_t source = format == EXPORT_FORMAT_32_AR
+                                ? launch_rules_of(checker->wave->target)->alpha_source_32_ar
+                                : 3;
+    const bool in_colour = format < EXPORT_FORMAT_COUNT &&
+                           (export_format_channels(format) & ALPHA) && (sent >> source & 1);
+    const bool in_depth =
+        (exports->written >> GCN_EXP_MRTZ & 1) && (exports->targets[GCN_EXP_MRTZ].enable & ALPHA);
+    if (in_colour || in_depth)
+        return;
+    const uint32_t last_export = checker->exports.last_pc;
+    struct finding *finding =
+        report(checker, FINDING_MISSING_ALPHA, last_export == NO_PC ? checker->pc : last_export,
+               NO_PC, live_lanes(checker));
+    if (finding) {
+        finding->phrase = format < EXPORT_FORMAT_COUNT ? export_format_name(format) : "invalid";
+        finding->numbers[0] = sent;
+    }
+}
+
+void check_exports_at_end(struct checker *checker)
+{
+    const struct check_launch *launch = &checker->launch;
+    if (launch->stage == STAGE_VERTEX && !checker->exports.position_done)
+        report_missing_done(checker, "position");
+    if (!is_pixel_wave(checker))
+        return;
+    check_done_and_vm(checker);
+    if (!launch->state)
+        return;
+    check_discards(checker, launch->registers);
+    if (launch->state->multisample.alpha_to_coverage)
+        check_alpha_to_coverage(checker, launch->registers);
+}

@@ -1,0 +1,143 @@
+#include "sim/check/facts.h"
+
+#include <string.h>
+
+#include "sim/check/finding.h"
+
+/* How far ahead the idioms of compilers are looked for. */
+enum { IDIOM_LENGTH = 12 };
+
+#define BOTH_WIDTHS(name, table) [OP_s_##name##_b32] = (table), [OP_s_##name##_b64] = (table)
+#define WITH_SAVEEXEC(name, table) BOTH_WIDTHS(name, table), BOTH_WIDTHS(name##_saveexec, table)
+
+static const uint8_t truth_tables[OP_COUNT] = {
+    BOTH_WIDTHS(mov, LOGIC_A),
+    BOTH_WIDTHS(not, LOGIC_NOT_A),
+    WITH_SAVEEXEC(and, LOGIC_AND),
+    WITH_SAVEEXEC(or, LOGIC_OR),
+    WITH_SAVEEXEC(xor, LOGIC_XOR),
+    WITH_SAVEEXEC(andn2, LOGIC_ANDN2),
+    WITH_SAVEEXEC(orn2, LOGIC_ORN2),
+    WITH_SAVEEXEC(nand, LOGIC_NAND),
+    WITH_SAVEEXEC(nor, LOGIC_NOR),
+    WITH_SAVEEXEC(xnor, LOGIC_XNOR),
+    BOTH_WIDTHS(andn1_saveexec, LOGIC_ANDN1),
+    BOTH_WIDTHS(orn1_saveexec, LOGIC_ORN1),
+};
+
+static bool writes_exec(const struct inst_facts *facts)
+{
+    for (uint32_t i = 0; i < facts->accesses.write_count; i++) {
+        if (gcn_ranges_overlap(facts->accesses.writes[i], (struct gcn_range){GCN_EXEC, 2, true}))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t pc_after(const struct inst_facts *facts, uint32_t pc)
+{
+    return pc + 4u * facts->inst->size;
+}
+
+/* Whether the code at `pc` ends the wave with no more vector work than an export. */
+static bool only_exits(const struct program_facts *program, uint32_t pc)
+{
+    const struct inst_facts *facts;
+    for (uint32_t i = 0; i < IDIOM_LENGTH && (facts = facts_at(program, pc)); i++) {
+        const struct gcn_inst *inst = facts->inst;
+        if (inst->op == OP_s_endpgm)
+            return true;
+        const bool empty_export = inst->op == OP_exp && !inst->exp.enable;
+        const bool zeroes = inst->op == OP_s_mov_b64 && inst->src[0].kind == GCN_OPERAND_INLINE;
+        if (!empty_export && !zeroes && inst->op != OP_s_branch &&
+            gcn_op_info(inst->op)->cost != GCN_COST_INTERNAL)
+            return false;
+        pc = inst->op == OP_s_branch ? gcn_branch_target(inst, pc) : pc_after(facts, pc);
+    }
+    return false;
+}
+
+static void find_idioms(const struct program_facts *program, struct inst_facts *facts, uint32_t pc)
+{
+    pc = pc_after(facts, pc);
+    const struct inst_facts *next = facts_at(program, pc);
+    facts->guards_early_exit = next && next->inst->op == OP_s_cbranch_scc0 &&
+                               only_exits(program, gcn_branch_target(next->inst, pc));
+    bool scalar_so_far = true, same_exec = true;
+    for (uint32_t i = 0; i < IDIOM_LENGTH && (next = facts_at(program, pc)); i++) {
+        const enum gcn_op op = next->inst->op;
+        scalar_so_far &= gcn_op_is_salu(op);
+        same_exec &= !writes_exec(next) && facts->next_store == NO_PC;
+        facts->rewakes_quads |= scalar_so_far && op == OP_s_wqm_b64;
+        if (same_exec && gcn_op_is_vmem(op) && gcn_op_is(op, GCN_STORE | GCN_ATOMIC))
+            facts->next_store = pc;
+        pc = pc_after(next, pc);
+    }
+}
+
+/* A discard updates several masks, in a run of scalar instructions around its early exit. */
+static void mark_run_around(struct inst_facts *const *at, uint32_t words, uint32_t centre)
+{
+    for (int32_t direction = -1; direction <= 1; direction += 2) {
+        for (uint32_t word = centre, left = IDIOM_LENGTH; word < words && left;
+             word += (uint32_t)direction, left--) {
+            if (at[word] && !gcn_op_is_salu(at[word]->inst->op))
+                break;
+            if (at[word])
+                at[word]->near_early_exit = true;
+        }
+    }
+}
+
+static void note_attribute(struct program_facts *program, const struct gcn_inst *inst)
+{
+    if (gcn_op_info(inst->op)->format != GCN_FORMAT_VINTRP ||
+        inst->interp.attribute >= MAX_PARAMETERS)
+        return;
+    if (inst->op == OP_v_interp_mov_f32)
+        program->slots_read[inst->interp.attribute] |=
+            (uint8_t)(1u << (inst->interp.parameter & 3));
+    else
+        program->interpolated |= 1u << inst->interp.attribute;
+}
+
+static struct inst_facts *facts_of(struct arena *arena, const struct gcn_target *target,
+                                   const struct gcn_inst *inst)
+{
+    static const struct gcn_wait no_wait = {{GCN_NO_WAIT, GCN_NO_WAIT, GCN_NO_WAIT, GCN_NO_WAIT}};
+    struct inst_facts *facts = NEW(arena, struct inst_facts);
+    *facts = (struct inst_facts){
+        .inst = inst,
+        .queue = gcn_queue_of(target, inst),
+        .wait = gcn_wait_of(target, inst),
+        .logic = truth_tables[inst->op],
+        .combines_exec = truth_tables[inst->op] && gcn_op_is(inst->op, GCN_WRITES_EXEC),
+        .next_store = NO_PC,
+    };
+    facts->waits = memcmp(&facts->wait, &no_wait, sizeof no_wait) != 0;
+    gcn_list_accesses(target, inst, &facts->accesses);
+    return facts;
+}
+
+const struct program_facts *gather_facts(struct arena *arena, const struct gcn_target *target,
+                                         const struct wave_program *program, uint32_t code_bytes)
+{
+    struct inst_facts **at = NEW_ARRAY(arena, struct inst_facts *, code_bytes / 4);
+    struct program_facts *facts = NEW(arena, struct program_facts);
+    *facts = (struct program_facts){
+        .target = target, .at = (const struct inst_facts **)at, .words = code_bytes / 4};
+    for (uint32_t word = 0; word < facts->words; word++) {
+        const struct gcn_inst *inst = wave_program_inst(program, 4 * word);
+        if (inst) {
+            at[word] = facts_of(arena, target, inst);
+            note_attribute(facts, inst);
+        }
+    }
+    for (uint32_t word = 0; word < facts->words; word++) {
+        if (at[word] && at[word]->logic)
+            find_idioms(facts, at[word], 4 * word);
+        if (at[word] && at[word]->guards_early_exit)
+            mark_run_around(at, facts->words, word);
+    }
+    return facts;
+}

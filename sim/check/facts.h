@@ -1,0 +1,62 @@
+/* What the checker needs to know of each instruction, worked out once for all waves. */
+#ifndef GCNSIM_SIM_CHECK_FACTS_H
+#define GCNSIM_SIM_CHECK_FACTS_H
+
+#include "isa/counters.h"
+#include "sim/wave/program.h"
+
+/* A function of two bits, a and b: bit (a + 2b) is the result. */
+enum truth_table {
+    LOGIC_NONE = 0,
+    LOGIC_A = 0xa,
+    LOGIC_B = 0xc,
+    LOGIC_NOT_A = 0xf & ~LOGIC_A,
+    LOGIC_NOT_B = 0xf & ~LOGIC_B,
+    LOGIC_AND = LOGIC_A & LOGIC_B,
+    LOGIC_OR = LOGIC_A | LOGIC_B,
+    LOGIC_XOR = LOGIC_A ^ LOGIC_B,
+    LOGIC_ANDN1 = LOGIC_NOT_A & LOGIC_B,
+    LOGIC_ANDN2 = LOGIC_A & LOGIC_NOT_B,
+    LOGIC_ORN1 = LOGIC_NOT_A | LOGIC_B,
+    LOGIC_ORN2 = LOGIC_A | LOGIC_NOT_B,
+    LOGIC_NAND = 0xf & ~LOGIC_AND,
+    LOGIC_NOR = 0xf & ~LOGIC_OR,
+    LOGIC_XNOR = 0xf & ~LOGIC_XOR,
+};
+
+struct inst_facts {
+    const struct gcn_inst *inst;
+    struct gcn_accesses accesses;
+    enum gcn_queue queue;
+    struct gcn_wait wait;
+    bool waits;
+
+    /* Of bitwise scalar instructions. For those that combine with EXEC, b is EXEC. */
+    enum truth_table logic;
+    bool combines_exec;
+
+    bool guards_early_exit; /* the next instruction ends the wave if this one leaves SCC at 0 */
+    bool near_early_exit;   /* it is among the scalar instructions around such a one */
+    bool rewakes_quads;     /* an s_wqm follows before any vector instruction */
+    uint32_t next_store;    /* the pc of a store or atomic before EXEC next changes, or NO_PC */
+};
+
+struct program_facts {
+    const struct gcn_target *target;
+    const struct inst_facts **at; /* by pc / 4; null where no instruction starts */
+    uint32_t words;
+
+    /* For each attribute: whether it is interpolated, and which slots v_interp_mov reads. */
+    uint32_t interpolated;
+    uint8_t slots_read[MAX_PARAMETERS];
+};
+
+const struct program_facts *gather_facts(struct arena *arena, const struct gcn_target *target,
+                                         const struct wave_program *program, uint32_t code_bytes);
+
+static inline const struct inst_facts *facts_at(const struct program_facts *facts, uint32_t pc)
+{
+    return pc % 4 == 0 && pc / 4 < facts->words ? facts->at[pc / 4] : NULL;
+}
+
+#endif

@@ -1,0 +1,209 @@
+/* The words for each kind of finding. */
+#include "sim/check/finding.h"
+
+#include <string.h>
+
+#include "isa/counters.h"
+
+struct row {
+    struct finding_info info;
+    /* {lane} and {other} name lanes; {pc} and {cause} instructions; {reg} the register; {counter}
+     * the one numbered n0; {n0}..{n3} the numbers; {v0}..{v2} the values; {reader} and {phrase}
+     * stand for themselves. */
+    const char *message;
+};
+
+static const struct row rows[FINDING_KIND_COUNT] = {
+    [FINDING_UNWRITTEN_REGISTER] =
+        {{"unwritten-register", FAULT_COMPILED_CODE, NULL,
+          "Write it on every path first. If it holds a variable of the shader, initialise that."},
+         "The instruction at {pc} read {reg}, which nothing had written for {lane}."},
+    [FINDING_KILLED_NEIGHBOUR] =
+        {{"killed-neighbour", FAULT_SHADER, "discard",
+          "Take the derivative or sample before the discard, or use demote (--kill demote)."},
+         "The {reader} at {pc} read {other}, which was switched off by the discard at {cause}, so "
+         "its result in {lane} is undefined."},
+    [FINDING_INACTIVE_NEIGHBOUR] =
+        {{"inactive-neighbour", FAULT_SHADER, "switched off",
+          "Take the derivative or sample before the branch, or give an explicit level or "
+          "gradients."},
+         "The {reader} at {pc} read {other}, which was switched off at {cause}, so its result in "
+         "{lane} is undefined. The branch left {n0} of the quad's 4 lanes active."},
+    [FINDING_SLEEPING_NEIGHBOUR] =
+        {{"sleeping-neighbour", FAULT_COMPILED_CODE, "exact mode",
+          "Enter whole quad mode (s_wqm_b64) before it, and stay there until it has run."},
+         "The {reader} at {pc} ran outside whole quad mode: {other} is a helper and was off, so "
+         "the result in {lane} is undefined."},
+    [FINDING_STALE_NEIGHBOUR] =
+        {{"stale-neighbour", FAULT_COMPILED_CODE, "written without helpers",
+          "Compute the value, and all that it depends on, in whole quad mode (s_wqm_b64)."},
+         "The {reader} at {pc} read {reg} of {other}, which is stale: that lane was off at "
+         "{cause}, "
+         "where the value was made. The result in {lane} is undefined."},
+    [FINDING_EMPTY_FIRST_LANE] =
+        {{"empty-first-lane", FAULT_COMPILED_CODE, "emptied exec",
+          "Branch around it with s_cbranch_execz."},
+         "The instruction at {pc} read the first active lane of {reg} with no lane active, and got "
+         "whatever lane 0 holds."},
+    [FINDING_HELPER_STORE] =
+        {{"helper-store", FAULT_COMPILED_CODE, "helpers switched on",
+          "Return to exact mode first: s_and_b64 exec, exec, the live mask."},
+         "The instruction at {pc} wrote memory for {lane}, which is a helper ({phrase})."},
+    [FINDING_HELPER_EXPORT] =
+        {{"helper-export", FAULT_COMPILED_CODE, "helpers switched on",
+          "Return to exact mode first: s_and_b64 exec, exec, the live mask."},
+         "The export at {pc} reports {lane} as a surviving pixel, but it is a helper that the "
+         "primitive does not cover."},
+    [FINDING_HELPER_CHOSEN] =
+        {{"helper-chosen", FAULT_SHADER, "lane chosen",
+          "Choose among the lanes that are not helpers: test gl_HelperInvocation first."},
+         "The lane chosen at {cause} to act for the wave, {other}, is a helper. Its write at {pc} "
+         "was dropped, and no live lane wrote."},
+    [FINDING_KILLED_LANE_RETURNS] =
+        {{"killed-lane-returns", FAULT_COMPILED_CODE, "discard",
+          "Clear the lane in every saved mask, and and-in the live mask before the export."},
+         "The export at {pc} reports {lane} as a surviving pixel, but it was discarded at "
+         "{cause}."},
+    [FINDING_MISSING_WAIT] =
+        {{"missing-wait", FAULT_COMPILED_CODE, "still in flight", "Add the wait before it."},
+         "The instruction at {pc} {phrase} {reg} while the one at {cause} may still be using it; "
+         "s_waitcnt {counter}({n1}) is needed."},
+    [FINDING_MISSING_WAIT_STATES] =
+        {{"missing-wait-states", FAULT_COMPILED_CODE, "hazard opened",
+          "Put s_nop, or independent instructions, between the two."},
+         "Hazard at {pc}, after {cause}: {phrase}; {n0} wait states, {n1} needed."},
+    [FINDING_UNCURED_ERRATUM] = {{"uncured-erratum", FAULT_COMPILED_CODE, "hazard opened",
+                                  "Put the instruction that the erratum calls for between the two; "
+                                  "time alone does not help."},
+                                 "Hazard at {pc}, after {cause}: {phrase}."},
+    [FINDING_EMPTY_LOOP] =
+        {{"empty-loop", FAULT_COMPILED_CODE, "emptied exec",
+          "Stay in whole quad mode through the loop, or leave the loop when exec is empty."},
+         "The loop closed at {pc} repeats with exec = 0. Exec was emptied at {cause}{phrase}."},
+    [FINDING_HELPER_LOOP] =
+        {{"helper-loop", FAULT_SHADER, "became a helper",
+          "Let helpers take part in what the exit depends on, or leave the loop if "
+          "helperInvocationEXT()."},
+         "The loop closed at {pc} makes no progress: only helpers remain, {n0} of them, such as "
+         "{lane} ({phrase}). Their exit test cannot become true."},
+    [FINDING_ENDLESS_LOOP] =
+        {{"endless-loop", FAULT_SHADER, NULL,
+          "Check the loop's exit test. If it is only long, raise --max-instructions."},
+         "The loop closed at {pc} {phrase}, with {lane} still in it."},
+    [FINDING_MISSING_DONE] =
+        {{"missing-done", FAULT_COMPILED_CODE, "last export", "Set done on the last such export."},
+         "The wave ends at {pc} with no {phrase} export marked done, which hangs the GPU."},
+    [FINDING_MISSING_VM] =
+        {{"missing-vm", FAULT_COMPILED_CODE, "discard", "Set vm on the last export."},
+         "No export has vm set, up to the last at {pc}, so the hardware never learns which pixels "
+         "survive."},
+    [FINDING_LOST_DISCARD] =
+        {{"lost-discard", FAULT_PIPELINE_STATE, "discard",
+          "Allocate an export format (32_R will do), set KILL_ENABLE, and export null with done "
+          "and vm."},
+         "The discard of {lane} cannot reach the depth unit: {phrase}. Depth and stencil are "
+         "written for dead pixels."},
+    [FINDING_MISSING_ALPHA] =
+        {{"missing-alpha", FAULT_COMPILED_CODE, NULL,
+          "Export alpha to mrt0 in a format that carries it (32_AR), even with no colour target."},
+         "Alpha-to-coverage needs the alpha of colour output 0, but no export supplies it: "
+         "SPI_SHADER_COL_FORMAT gives mrt0 the format {phrase}, and the wave enabled channel mask "
+         "{n0}."},
+    [FINDING_WRONG_FLAT_VERTEX] =
+        {{"wrong-flat-vertex", FAULT_COMPILED_CODE, NULL,
+          "Set FLAT_SHADE, without passthrough, in the attribute's SPI_PS_INPUT_CNTL."},
+         "The read at {pc} takes P0 of attribute {n0} as a flat value. In primitive {n1}, P0 holds "
+         "vertex {n2}, but vertex {n3} provokes."},
+    [NOTE_NAN_EXPORT] = {{"nan-export", FAULT_SHADER, "NaN arose",
+                          "Guard the operation that makes it."},
+                         "The export at {pc} sends NaN for {lane}. It arose at {cause}."},
+    [NOTE_MIP_SEAM] =
+        {{"mip-seam", FAULT_SHADER, "coordinate wrapped",
+          "Take the gradients from the unwrapped coordinate (textureGrad), or let the sampler "
+          "wrap."},
+         "A coordinate of the sample at {pc} jumps inside the quad of {lane}, because it wraps at "
+         "{cause}: level {v0}, against {v1} in the quads beside it. All four lanes are valid."},
+    [NOTE_EARLY_DEPTH_DISCARD] =
+        {{"early-depth-discard", FAULT_PIPELINE_STATE, NULL,
+          "Drop early_fragment_tests, or turn depth writes off for this draw."},
+         "Forced early tests wrote depth for {lane} before the shader ran, and the discard at {pc} "
+         "cannot take that back. Later draws are tested against it."},
+    [NOTE_EXTRAPOLATED_INPUT] =
+        {{"extrapolated-input", FAULT_SHADER, NULL, "Declare the input centroid."},
+         "Attribute {n0}.{phrase} is {v0} in {lane}, outside its vertices' range {v1} to {v2}: the "
+         "primitive covers {n1} of {n2} samples, but not the point that is interpolated at {pc}."},
+    [NOTE_VERTEX_ORDER] =
+        {{"vertex-order", FAULT_COMPILED_CODE, NULL,
+          "If the API's order matters, find the provoking vertex's slot by comparing with a flat "
+          "input, or use ROTATE_PC_PTR on gfx1030."},
+         "The read at {pc} takes per-vertex values in the hardware's order, and nothing tells the "
+         "code what that is. In primitive {n0}, slots P0, P10 and P20 hold vertices {n1}, {n2} and "
+         "{n3}."},
+};
+
+const struct finding_info *finding_info(enum finding_kind kind)
+{
+    return &rows[kind].info;
+}
+
+const char *fault_name(enum fault fault)
+{
+    static const char *const names[] = {"shader", "compiled code", "pipeline state"};
+    return names[fault];
+}
+
+static void append_register(struct text *out, const struct gcn_target *target, uint32_t code)
+{
+    if (code == SCRATCH_REGISTER)
+        text_append(out, "scratch memory");
+    else if (code == GCN_SCC)
+        text_append(out, "scc");
+    else if (code >= GCN_FIRST_VGPR)
+        gcn_print_operand(out, target, gcn_vgpr(code - GCN_FIRST_VGPR, 1));
+    else
+        gcn_print_operand(out, target, gcn_sgpr(code, code == GCN_EXEC ? 2 : 1));
+}
+
+static void append_field(struct text *out, const char *field, const struct finding *finding,
+                         const struct finding_names *names)
+{
+#define IS(name) (strncmp(field, name "}", sizeof(name)) == 0)
+    if (IS("lane") || IS("other"))
+        text_append(out, names->lane(names->context, out->arena,
+                                     IS("lane") ? finding->lane : finding->other_lane));
+    else if (IS("pc") || IS("cause"))
+        text_append(
+            out, names->place(names->context, out->arena, IS("pc") ? finding->pc : finding->cause));
+    else if (IS("reader") || IS("phrase"))
+        text_append(out, IS("reader") ? names->reader : finding->phrase);
+    else if (IS("reg"))
+        append_register(out, names->target, finding->reg);
+    else if (IS("counter"))
+        text_append(out, gcn_counter_names[finding->numbers[0]]);
+    else if (field[0] == 'n')
+        text_printf(out, "%u", finding->numbers[field[1] - '0']);
+    else
+        text_printf(out, "%.3g", finding->values[field[1] - '0']);
+#undef IS
+}
+
+void finding_describe(struct text *out, const struct finding *finding,
+                      const struct finding_names *names)
+{
+    static const char *const sinks[] = {[SINK_EXPORT] = "an export",
+                                        [SINK_STORE] = "a store",
+                                        [SINK_ADDRESS] = "an address",
+                                        [SINK_BRANCH] = "a branch"};
+    const char *rest = rows[finding->kind].message;
+    for (const char *field; (field = strchr(rest, '{')); rest = strchr(field, '}') + 1) {
+        text_append_bytes(out, rest, (size_t)(field - rest));
+        append_field(out, field + 1, finding, names);
+    }
+    text_append(out, rest);
+    if (finding->via != NO_PC)
+        text_printf(out, " The wave came through the branch at %s.",
+                    names->place(names->context, out->arena, finding->via));
+    if (finding->sink != SINK_NONE)
+        text_printf(out, " The value reaches %s at %s.", sinks[finding->sink],
+                    names->place(names->context, out->arena, finding->sink_pc));
+}

@@ -1,0 +1,94 @@
+/* What the checker can say about a wave. */
+#ifndef GCNSIM_SIM_CHECK_FINDING_H
+#define GCNSIM_SIM_CHECK_FINDING_H
+
+#include "base/text.h"
+#include "isa/target.h"
+
+#define NO_PC UINT32_MAX
+#define SCRATCH_REGISTER UINT32_MAX
+
+enum finding_kind {
+    /* Undefined values; reported only once they reach a sink. */
+    FINDING_UNWRITTEN_REGISTER,
+    FINDING_KILLED_NEIGHBOUR,
+    FINDING_INACTIVE_NEIGHBOUR,
+    FINDING_SLEEPING_NEIGHBOUR,
+    FINDING_STALE_NEIGHBOUR,
+    FINDING_EMPTY_FIRST_LANE,
+
+    FINDING_HELPER_STORE,
+    FINDING_HELPER_EXPORT,
+    FINDING_HELPER_CHOSEN,
+    FINDING_KILLED_LANE_RETURNS,
+    FINDING_MISSING_WAIT,
+    FINDING_MISSING_WAIT_STATES,
+    FINDING_UNCURED_ERRATUM,
+    FINDING_EMPTY_LOOP,
+    FINDING_HELPER_LOOP,
+    FINDING_ENDLESS_LOOP,
+    FINDING_MISSING_DONE,
+    FINDING_MISSING_VM,
+    FINDING_LOST_DISCARD,
+    FINDING_MISSING_ALPHA,
+    FINDING_WRONG_FLAT_VERTEX,
+
+    NOTE_NAN_EXPORT,
+    NOTE_MIP_SEAM,
+    NOTE_EARLY_DEPTH_DISCARD,
+    NOTE_EXTRAPOLATED_INPUT,
+    NOTE_VERTEX_ORDER,
+    FINDING_KIND_COUNT,
+};
+
+/* Legal but suspect. */
+static inline bool is_note(enum finding_kind kind)
+{
+    return kind >= NOTE_NAN_EXPORT;
+}
+
+enum fault { FAULT_SHADER, FAULT_COMPILED_CODE, FAULT_PIPELINE_STATE };
+
+enum sink { SINK_NONE, SINK_EXPORT, SINK_STORE, SINK_ADDRESS, SINK_BRANCH };
+
+/* One problem in one wave. Kind, pc and cause tell it from the others. */
+struct finding {
+    enum finding_kind kind;
+    uint32_t pc, cause;
+    uint64_t lanes; /* those it affected; none while an undefined value has reached no sink */
+
+    enum sink sink;
+    uint32_t sink_pc;
+
+    /* An example, for the message. What each field means depends on the kind. */
+    uint32_t lane, other_lane;
+    uint32_t reg; /* an operand code, or SCRATCH_REGISTER */
+    uint32_t via; /* the pc of a branch on the way, or NO_PC */
+    uint32_t numbers[4];
+    float values[3];
+    const char *phrase;
+};
+
+struct finding_info {
+    const char *name;
+    enum fault fault;
+    const char *cause; /* what the earlier instruction did, in a few words */
+    const char *fix;
+};
+
+const struct finding_info *finding_info(enum finding_kind kind);
+const char *fault_name(enum fault fault);
+
+/* How a message names things that the checker knows only by number. */
+struct finding_names {
+    const char *(*lane)(const void *context, struct arena *arena, uint32_t lane);
+    const char *(*place)(const void *context, struct arena *arena, uint32_t pc);
+    const void *context;
+    const char *reader; /* the instruction at the finding's pc: "sample", "DPP"... */
+    const struct gcn_target *target;
+};
+
+void finding_describe(struct text *out, const struct finding *finding,
+                      const struct finding_names *names);
+
+#endif

@@ -1,0 +1,169 @@
+/* What each lane is. The hardware knows only EXEC: helpers, discards and whole quad mode are all
+ * conventions of the code, so they are read from where its masks come from. */
+#include "sim/check/state.h"
+
+void begin_lanes(struct checker *checker)
+{
+    struct wave_verdict *verdict = &checker->verdict;
+    verdict->covered = wave_exec(checker->wave);
+    verdict->launched = is_pixel_wave(checker) ? whole_quads(verdict->covered) : verdict->covered;
+    checker->lanes = (struct lane_history){
+        .asleep = verdict->launched & ~verdict->covered, .wqm_pc = NO_PC, .emptied_pc = NO_PC};
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+        verdict->discards[lane] = (struct discard){NEVER, NO_PC, false};
+        checker->lanes.off_pc[lane] = NO_PC;
+    }
+}
+
+void note_discard(struct checker *checker, uint64_t lanes)
+{
+    lanes &= live_lanes(checker);
+    FOR_EACH_BIT (lane, lanes)
+        checker->verdict.discards[lane] =
+            (struct discard){checker->step, checker->pc, checker->facts->rewakes_quads};
+    checker->lanes.discarded |= lanes;
+}
+
+/* Lanes that were off for a branch or a kill have missed what their quad computed meanwhile. */
+static void mark_missed_writes(struct checker *checker, uint64_t woken)
+{
+    for (uint32_t vgpr = 0; vgpr < checker->vgprs_touched; vgpr++) {
+        const struct vector_write write = checker->last_writes[vgpr];
+        FOR_EACH_BIT (lane, woken & whole_quads(write.lanes) & ~write.lanes) {
+            if (write.step > checker->lanes.off_step[lane])
+                add_mark(&checker->vectors[vgpr], MARK_STALE, lane_bit(lane), write.pc);
+        }
+    }
+}
+
+static void enter_whole_quad_mode(struct checker *checker, uint64_t woken)
+{
+    struct lane_history *lanes = &checker->lanes;
+    lanes->intruders = woken & ~lanes->asleep;
+    if (lanes->intruders && checker->facts->inst->op == OP_s_wqm_b64)
+        mark_missed_writes(checker, lanes->intruders);
+    lanes->asleep = 0;
+    lanes->wqm_pc = checker->pc;
+}
+
+static void enter_exact_mode(struct checker *checker, uint64_t exec, struct scalar_shadow before)
+{
+    checker->lanes.asleep =
+        checker->exec & ~exec & ~checker->lanes.intruders & ~live_lanes(checker);
+    const uint32_t store = checker->facts->next_store;
+    if (!exec && before.chosen && store != NO_PC && checker->lanes.asleep) {
+        struct finding *finding =
+            report(checker, FINDING_HELPER_CHOSEN, store, before.chosen_pc, live_lanes(checker));
+        if (finding)
+            finding->other_lane = lowest_bit(checker->exec);
+    }
+}
+
+/* An undefined bit of EXEC is a branch taken on an undefined value. */
+static void settle_exec(struct checker *checker)
+{
+    origin_id origin = NEVER_WRITTEN;
+    const uint64_t undefined = undefined_mask_bits(checker, gcn_sgpr(GCN_EXEC, 2), &origin);
+    if (undefined)
+        reach_sink(checker, origin, undefined & live_lanes(checker), SINK_BRANCH);
+    checker->scalars[GCN_EXEC].undefined = checker->scalars[GCN_EXEC_HI].undefined = 0;
+}
+
+void follow_exec(struct checker *checker)
+{
+    struct lane_history *lanes = &checker->lanes;
+    const uint64_t exec = wave_exec(checker->wave);
+    const struct scalar_shadow shadow = checker->scalars[GCN_EXEC];
+    if (shadow.undefined | checker->scalars[GCN_EXEC_HI].undefined)
+        settle_exec(checker);
+    if (gcn_op_is_valu(checker->facts->inst->op) && exec != WAVE_ALL_LANES)
+        lanes->ran_since_discard |= checker->exec & lanes->discarded;
+
+    const bool turns_exact = shadow.exact && !checker->was_exact;
+    if (is_pixel_wave(checker) && turns_exact)
+        enter_exact_mode(checker, exec, shadow);
+    else if (is_pixel_wave(checker) && !shadow.exact && checker->was_exact)
+        enter_whole_quad_mode(checker, exec & ~checker->exec);
+
+    FOR_EACH_BIT (lane, checker->exec & ~exec) {
+        lanes->off_step[lane] = checker->step;
+        lanes->off_pc[lane] = checker->pc;
+    }
+    if (checker->exec && !exec) {
+        lanes->emptied_pc = checker->pc;
+        lanes->emptied_by_exact = turns_exact && !(checker->exec & live_lanes(checker));
+    }
+}
+
+void check_store_lanes(struct checker *checker)
+{
+    const uint64_t helpers = checker->exec & checker->verdict.launched & ~live_lanes(checker);
+    struct finding *finding =
+        report(checker, FINDING_HELPER_STORE, checker->pc, checker->lanes.wqm_pc, helpers);
+    if (finding)
+        finding->phrase =
+            checker->verdict.covered & lane_bit(finding->lane) ? "discarded" : "not covered";
+
+    if (!is_pixel_wave(checker) || !(checker->exec & live_lanes(checker)))
+        return;
+    FOR_EACH (pc, checker->live_stores) {
+        if (*pc == checker->pc)
+            return;
+    }
+    PUSH(checker->arena, checker->live_stores, checker->pc);
+}
+
+/* The lanes that the wave ends without, by its own account. */
+static uint64_t lost_lanes(const struct checker *checker)
+{
+    const struct wave *wave = checker->wave;
+    if (!is_pixel_wave(checker) || wave->state.status != WAVE_ENDED)
+        return 0;
+    const uint64_t survivors =
+        wave->exports.has_valid_mask ? wave->exports.valid_lanes : wave_exec(wave);
+    return checker->verdict.covered & ~survivors;
+}
+
+/* Whether the instruction that last switched the lane off was a discard. Of a helper nothing is
+ * exported, so it is taken as one if it clears bits of EXEC and is never undone. */
+static bool was_killed_at(const struct checker *checker, uint32_t lane, uint32_t pc)
+{
+    const struct inst_facts *facts = facts_at(checker->launch.facts, pc);
+    if (!facts || checker->lanes.off_pc[lane] != pc || (wave_exec(checker->wave) & lane_bit(lane)))
+        return false;
+    if (checker->verdict.covered & lane_bit(lane))
+        return checker->verdict.discards[lane].step != NEVER;
+    return facts->inst->op == OP_s_andn2_b64 && facts->inst->src[0].index == GCN_EXEC &&
+           facts->near_early_exit;
+}
+
+void settle_discards(struct checker *checker)
+{
+    struct lane_history *lanes = &checker->lanes;
+    struct discard *discards = checker->verdict.discards;
+    /* Where no idiom gave a discard away, it is where the lane went off for good. */
+    FOR_EACH_BIT (lane, lost_lanes(checker) & ~lanes->discarded) {
+        if (lanes->off_pc[lane] != NO_PC) {
+            discards[lane] = (struct discard){lanes->off_step[lane], lanes->off_pc[lane], false};
+            lanes->discarded |= lane_bit(lane);
+        }
+    }
+    FOR_EACH_BIT (lane, lanes->ran_since_discard)
+        discards[lane].demoted = true;
+    FOR_EACH_BIT (lane, checker->verdict.launched & ~checker->verdict.covered) {
+        if (was_killed_at(checker, lane, lanes->off_pc[lane]))
+            discards[lane] = (struct discard){lanes->off_step[lane], lanes->off_pc[lane], false};
+    }
+
+    FOR_EACH (origin, checker->origins) {
+        struct finding *finding = &origin->finding;
+        if (finding->kind == FINDING_INACTIVE_NEIGHBOUR && finding->lanes &&
+            was_killed_at(checker, finding->other_lane, finding->cause))
+            finding->kind = FINDING_KILLED_NEIGHBOUR;
+        /* In a loop that serves one lane after another, the live lanes get their turn. */
+        FOR_EACH (pc, checker->live_stores) {
+            if (finding->kind == FINDING_HELPER_CHOSEN && finding->pc == *pc)
+                finding->lanes = 0;
+        }
+    }
+}

@@ -1,0 +1,197 @@
+/* Vector arithmetic: each lane of a result carries what that lane's inputs carried. */
+#include "sim/check/state.h"
+
+void taint(struct vector_shadow *shadow, uint64_t lanes, origin_id origin)
+{
+    FOR_EACH_BIT (lane, lanes & ~shadow->undefined)
+        shadow->origins[lane] = origin;
+    shadow->undefined |= lanes;
+}
+
+void add_mark(struct vector_shadow *shadow, enum mark_kind kind, uint64_t lanes, uint32_t pc)
+{
+    if (!lanes)
+        return;
+    struct mark *mark = &shadow->marks[kind];
+    if (!mark->lanes)
+        mark->pc = pc;
+    mark->lanes |= lanes;
+    shadow->marked = true;
+}
+
+void absorb_shadow(struct checker *checker, struct vector_shadow *value,
+                   const struct vector_shadow *source, uint32_t reg, uint64_t lanes)
+{
+    const uint64_t undefined = source->undefined & lanes & ~value->undefined;
+    origin_id unwritten = NEVER_WRITTEN;
+    FOR_EACH_BIT (lane, undefined) {
+        if (source->origins[lane] == NEVER_WRITTEN && unwritten == NEVER_WRITTEN)
+            unwritten = origin_here(checker, FINDING_UNWRITTEN_REGISTER, NO_PC, reg);
+        value->origins[lane] = source->origins[lane] ? source->origins[lane] : unwritten;
+    }
+    value->undefined |= undefined;
+    for (enum mark_kind kind = 0; source->marked && kind < MARK_COUNT; kind++)
+        add_mark(value, kind, source->marks[kind].lanes & lanes, source->marks[kind].pc);
+}
+
+void absorb(struct checker *checker, struct vector_shadow *value, struct gcn_operand operand,
+            uint64_t lanes)
+{
+    if (operand.kind == GCN_OPERAND_VGPR) {
+        for (uint32_t vgpr = operand.index; vgpr < operand.index + operand.dwords; vgpr++)
+            absorb_shadow(checker, value, &checker->vectors[vgpr], GCN_FIRST_VGPR + vgpr, lanes);
+    } else if (lanes && (operand.kind == GCN_OPERAND_SGPR || operand.kind == GCN_OPERAND_SPECIAL)) {
+        const struct scalar_shadow shadow = read_scalar(checker, operand);
+        taint(value, shadow.undefined ? lanes : 0, shadow.origin);
+        add_mark(value, MARK_CHOSEN, shadow.chosen ? lanes : 0, shadow.chosen_pc);
+    }
+}
+
+void merge_shadow(struct vector_shadow *into, const struct vector_shadow *value, uint64_t lanes)
+{
+    into->undefined = (into->undefined & ~lanes) | (value->undefined & lanes);
+    FOR_EACH_BIT (lane, value->undefined & lanes)
+        into->origins[lane] = value->origins[lane];
+    if (!into->marked && !value->marked)
+        return;
+    into->marked = false;
+    for (enum mark_kind kind = 0; kind < MARK_COUNT; kind++) {
+        into->marks[kind].lanes &= ~lanes;
+        into->marked |= into->marks[kind].lanes != 0;
+        add_mark(into, kind, value->marks[kind].lanes & lanes, value->marks[kind].pc);
+    }
+}
+
+void write_vector(struct checker *checker, struct gcn_operand operand,
+                  const struct vector_shadow *value, uint64_t lanes)
+{
+    if (operand.kind != GCN_OPERAND_VGPR)
+        return;
+    const uint64_t asleep = checker->lanes.asleep;
+    const uint64_t left_out = asleep & ~checker->exec & whole_quads(lanes);
+    for (uint32_t vgpr = operand.index; vgpr < operand.index + operand.dwords; vgpr++) {
+        struct vector_shadow *shadow = &checker->vectors[vgpr];
+        /* The first write that left helpers out is the one to blame. */
+        const struct mark stale = value->marks[MARK_STALE];
+        merge_shadow(shadow, value, lanes);
+        if (left_out && !shadow->prepared) {
+            add_mark(shadow, MARK_STALE, left_out, checker->pc);
+            shadow->marks[MARK_STALE].pc = stale.lanes ? stale.pc : checker->pc;
+        }
+        shadow->prepared = (asleep & lanes) != 0;
+        checker->last_writes[vgpr] = (struct vector_write){checker->step, lanes, checker->pc};
+        if (checker->parked[vgpr])
+            checker->parked[vgpr]->lanes &= ~lanes;
+    }
+    checker->vgprs_touched = MAX(checker->vgprs_touched, (uint32_t)operand.index + operand.dwords);
+}
+
+void vector_to_sink(struct checker *checker, const struct vector_shadow *value, enum sink sink)
+{
+    FOR_EACH_BIT (lane, value->undefined & checker->exec & live_lanes(checker))
+        reach_sink(checker, value->origins[lane], lane_bit(lane), sink);
+}
+
+static void absorb_mask(struct checker *checker, struct vector_shadow *value,
+                        struct gcn_operand mask)
+{
+    origin_id origin = NEVER_WRITTEN;
+    const uint64_t undefined = undefined_mask_bits(checker, mask, &origin);
+    taint(value, undefined & checker->exec, origin);
+}
+
+static void write_result_mask(struct checker *checker, struct gcn_operand mask,
+                              const struct vector_shadow *value)
+{
+    const uint64_t live = value->undefined & live_lanes(checker);
+    const uint64_t example = live ? live : value->undefined;
+    const struct mark chosen = value->marks[MARK_CHOSEN];
+    write_mask(checker, mask, value->undefined,
+               (struct scalar_shadow){.origin = example ? value->origins[lowest_bit(example)] : 0,
+                                      .exact = checker->was_exact,
+                                      .chosen = chosen.lanes != 0,
+                                      .chosen_pc = chosen.pc});
+}
+
+/* Whether the old destination goes into the result, rather than merely sharing its register. */
+static bool accumulates(const struct gcn_inst *inst)
+{
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    return (info->flags & GCN_READS_DST) &&
+           (info->format == GCN_FORMAT_VOP2 || inst->op == OP_v_interp_p2_f32);
+}
+
+/* Compilers pack an unused channel from whatever register is at hand. */
+static bool is_padding(const struct checker *checker, uint32_t slot)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    const struct gcn_operand source = inst->src[slot];
+    const enum gcn_type result = gcn_op_info(inst->op)->dst[0];
+    if (slot != 1 || gcn_op_info(inst->op)->format == GCN_FORMAT_VOP3P ||
+        (result != GCN_TYPE_PK_F16 && result != GCN_TYPE_PK_B16))
+        return false;
+    if (source.kind == GCN_OPERAND_SGPR)
+        return checker->scalars[source.index].origin == NEVER_WRITTEN;
+    return source.kind == GCN_OPERAND_VGPR && source.index >= checker->vgprs_touched;
+}
+
+/* Returns the lanes that the instruction writes. */
+static uint64_t absorb_sources(struct checker *checker, struct vector_shadow *value)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    uint64_t written = checker->exec, readers[GCN_MAX_SRC] = {written, written, written, written};
+    if (inst->op == OP_v_cndmask_b32) {
+        readers[0] &= ~scalar_value(checker, 2);
+        readers[1] &= scalar_value(checker, 2);
+    }
+    const bool permlane = inst->op == OP_v_permlane16_b32 || inst->op == OP_v_permlanex16_b32;
+    if (inst->encoding >= GCN_ENCODING_DPP || permlane) {
+        const bool fetches_inactive = permlane ? inst->vop.op_sel & 1 : inst->dpp.fetch_inactive;
+        const uint64_t served =
+            absorb_permuted(checker, value, inst->src[0].index, !fetches_inactive);
+        written = inst->dpp.bound_ctrl ? written : served;
+        readers[0] = 0;
+    }
+    for (uint32_t slot = 0; slot < GCN_MAX_SRC; slot++) {
+        if (info->src[slot] == GCN_TYPE_MASK)
+            absorb_mask(checker, value, inst->src[slot]);
+        else if (inst->src[slot].kind != GCN_OPERAND_NONE && !is_padding(checker, slot))
+            absorb(checker, value, inst->src[slot], readers[slot]);
+    }
+    if (accumulates(inst))
+        absorb(checker, value, inst->dst[0], written);
+    if (info->flags & GCN_READS_VCC)
+        absorb_mask(checker, value, gcn_sgpr(GCN_VCC, 2));
+    if (info->flags & GCN_READS_M0)
+        absorb(checker, value, gcn_sgpr(GCN_M0, 1), written);
+    return written;
+}
+
+void track_vector(struct checker *checker)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    if (gcn_op_is(inst->op, GCN_SCALAR_DST) || inst->op == OP_v_writelane_b32) {
+        track_lane_access(checker);
+        return;
+    }
+
+    struct vector_shadow value;
+    clear_shadow(&value);
+    if (inst->op == OP_v_swap_b32) {
+        struct vector_shadow other = value;
+        absorb(checker, &value, inst->src[0], checker->exec);
+        absorb(checker, &other, inst->dst[0], checker->exec);
+        write_vector(checker, inst->src[0], &other, checker->exec);
+        write_vector(checker, inst->dst[0], &value, checker->exec);
+        return;
+    }
+    const uint64_t written = absorb_sources(checker, &value);
+    write_vector(checker, inst->dst[0], &value, written);
+    for (uint32_t i = 0; i < GCN_MAX_DST; i++) {
+        if (inst->dst[i].kind == GCN_OPERAND_SGPR)
+            write_result_mask(checker, inst->dst[i], &value);
+    }
+    if (gcn_op_is(inst->op, GCN_WRITES_EXEC))
+        write_result_mask(checker, gcn_sgpr(GCN_EXEC, 2), &value);
+}
