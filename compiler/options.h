@@ -21,6 +21,7 @@ struct compile_options {
     bool kill_demotes;
     bool assume_no_nan;
     bool never_dummy_export;
+    bool omit_whole_quads; /* a deliberate miscompile, to show what helper lanes are for */
 
     ARRAY(const char *) disabled_passes; /* "all" stands for every optional one */
     bool validate;                       /* after each pass */
@@ -42,9 +43,17 @@ struct pipeline_state {
     uint32_t samples; /* 0 counts as 1 */
     bool sample_shading;
     bool last_vertex_provokes;
-    bool draws_points;
+    bool draws_points, draws_lines;
     uint32_t instance_rate_inputs; /* a bit for each location */
 };
+
+/* In the order of the API. */
+static inline uint32_t provoking_vertex(const struct pipeline_state *state)
+{
+    if (!state->last_vertex_provokes || state->draws_points)
+        return 0;
+    return state->draws_lines ? 1 : 2;
+}
 
 /* Whether the user has left this optional pass or optimisation on. */
 bool pass_is_enabled(const struct compile_options *options, const char *name);

@@ -95,6 +95,7 @@ enum ir_location {
     IR_LOCATION_STENCIL,
     IR_LOCATION_SAMPLE_MASK,
     IR_LOCATION_SECOND_COLOR, /* location 0, index 1 */
+    IR_LOCATION_VERTEX_TAG,   /* the vertex index, by which a pixel tells the order of vertices */
     IR_LOCATION_COUNT,
     IR_SLOT_COUNT = IR_LOCATION_COUNT * 4,
 };
@@ -209,6 +210,7 @@ struct ir_modes {
     uint32_t workgroup_size[3];
     uint32_t shared_bytes;
     uint32_t clip_distances, cull_distances;
+    uint64_t forwarded_locations; /* a bit for each that the next stage reads */
     bool early_fragment_tests, post_depth_coverage;
     bool shades_per_sample;
     enum ir_depth_layout depth_layout;

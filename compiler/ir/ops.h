@@ -146,6 +146,7 @@
     /* [array element] index: into ir_shader.descriptors. Only for direct use, never in a phi. */ \
     OP(DESCRIPTOR, "descriptor", 1, GIVEN, IR_PURE | IR_GUARDED)                                  \
     OP(BUFFER_SIZE, "buffer_size", 1, 32, IR_PURE)            /* [descriptor] in bytes */         \
+    OP(DESCRIPTOR_WORD, "descriptor_word", 1, 32, IR_PURE)    /* [descriptor] index: which */     \
     OP(LOAD_PUSH, "load_push", 1, GIVEN, IR_PURE | IR_GUARDED) /* [address] */                    \
     OP(LOAD_BUFFER, "load_buffer", 2, GIVEN, IR_READS)        /* [descriptor, address] */         \
     OP(STORE_BUFFER, "store_buffer", 3, NONE, IR_EFFECT)      /* [descriptor, address, value] */  \
@@ -217,6 +218,7 @@
     VALUE(SAMPLE_POSITION, "sample_position", 32, false) /* xy */                                 \
     VALUE(SAMPLE_MASK_IN, "sample_mask_in", 32, false)                                            \
     VALUE(PULL_MODEL, "pull_model", 32, false)         /* 1/w, i/w, j/w */                        \
+    VALUE(QUAD_ROTATIONS, "quad_rotations", 32, true)  /* of the vertices; two bits a quad */     \
     VALUE(LOCAL_ID, "local_id", 32, false)             /* xyz */                                  \
     VALUE(WORKGROUP_ID, "workgroup_id", 32, true)      /* xyz */                                  \
     VALUE(WORKGROUP_COUNT, "workgroup_count", 32, true) /* xyz */                                 \

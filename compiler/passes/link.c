@@ -148,7 +148,7 @@ static struct ir_inst *read_flat(struct ir_builder *b, struct ir_inst *inst, voi
 
 bool ir_flatten_provoking_reads(struct ir_shader *shader, const struct pipeline_state *state)
 {
-    struct provoking_reads reads = {.vertex = state->last_vertex_provokes ? 2 : 0};
+    struct provoking_reads reads = {.vertex = provoking_vertex(state)};
     if (shader->stage != STAGE_FRAGMENT)
         return false;
     ir_visit(&shader->body, note_other_vertices, &reads);

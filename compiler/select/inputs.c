@@ -1,0 +1,162 @@
+/* System values, vertex fetch and interpolation. */
+#include "base/bits.h"
+#include "compiler/select/selector.h"
+#include "isa/descriptors.h"
+
+static uint32_t attribute_control(enum attribute_kind kind)
+{
+    const bool passes_through = kind == ATTRIBUTE_HARDWARE_ORDER || kind == ATTRIBUTE_API_ORDER;
+    uint32_t control =
+        field_with(0, INPUT_CNTL_FLAT_SHADE, passes_through || kind == ATTRIBUTE_FLAT);
+    control = field_with(control, INPUT_CNTL_ROTATE_PC_PTR, kind == ATTRIBUTE_API_ORDER);
+    control = field_with(control, INPUT_CNTL_PT_SPRITE_TEX, kind == ATTRIBUTE_POINT_COORD);
+    return field_with(control, INPUT_CNTL_OFFSET,
+                      passes_through || kind == ATTRIBUTE_POINT_COORD ? INPUT_OFFSET_SPECIAL : 0);
+}
+
+/* Attributes are numbered as they are first read. The driver links each to a parameter. */
+static struct gcn_interp find_attribute(struct selector *s, uint32_t slot, enum attribute_kind kind)
+{
+    struct shader_registers *registers = &s->out->registers;
+    const uint8_t location = (uint8_t)(slot / 4), channel = slot % 4;
+    struct attribute *attribute = &s->attributes[location][kind];
+    if (!attribute->channels) {
+        const uint32_t number = register_get(registers, PS_IN_NUM_INTERP);
+        if (number == MAX_PARAMETERS)
+            refuse(s, "a fragment shader with more than 32 attributes");
+        attribute->number = (uint8_t)number;
+        registers->spi_ps_input_cntl[number] = attribute_control(kind);
+        register_set(registers, PS_IN_NUM_INTERP, number + 1);
+    }
+    if (!(attribute->channels >> channel & 1) && kind != ATTRIBUTE_POINT_COORD)
+        PUSH(s->result_arena, s->out->abi.varyings,
+             (struct varying){location, channel, attribute->number, channel});
+    attribute->channels |= (uint8_t)(1u << channel);
+    return (struct gcn_interp){.attribute = attribute->number, .channel = channel};
+}
+
+static struct mir_operand interpolate(struct emitter *e, struct gcn_interp interp,
+                                      struct mir_operand i, struct mir_operand j)
+{
+    const struct mir_operand result = new_vgpr(e, 1);
+    EMIT(e, .gcn = {.op = OP_v_interp_p1_f32, .interp = interp}, .dst = {result},
+         .src = {to_vgpr(e, i)});
+    EMIT(e, .gcn = {.op = OP_v_interp_p2_f32, .interp = interp}, .dst = {result},
+         .src = {to_vgpr(e, j)});
+    return result;
+}
+
+static struct mir_operand read_vertex(struct selector *s, uint32_t slot, enum attribute_kind kind,
+                                      uint32_t vertex)
+{
+    static const uint8_t parameters[] = {GCN_INTERP_P0, GCN_INTERP_P10, GCN_INTERP_P20};
+    struct gcn_interp interp = find_attribute(s, slot, kind);
+    interp.parameter = parameters[vertex];
+    return EMIT(s->e, .gcn = {.op = OP_v_interp_mov_f32, .interp = interp},
+                .dst = {new_vgpr(s->e, 1)})
+        ->dst[0];
+}
+
+static struct mir_operand instance_index(struct selector *s)
+{
+    struct mir_operand *index = scoped_value(s, &s->launch.base_instance, 0);
+    if (index->kind == MIR_ABSENT)
+        *index = emit_integer(s->e, IR_IADD, s->launch.base_instance,
+                              mir_input(MIR_VGPR, launch_rules_of(s->e->target)->instance_vgpr, 1));
+    return *index;
+}
+
+/* The attribute's descriptor knows its format, so the code does not depend on it. */
+static void fetch_attribute(struct selector *s, const struct ir_inst *inst)
+{
+    static const enum gcn_op loads[] = {OP_buffer_load_format_x, OP_buffer_load_format_xy,
+                                        OP_buffer_load_format_xyz, OP_buffer_load_format_xyzw};
+    struct emitter *e = s->e;
+    const uint32_t location = inst->index / 4, first = inst->index % 4;
+    const uint32_t last =
+        first + highest_bit(inst->components > 1 ? inst->read_components | 1u : 1u);
+
+    const struct mir_operand descriptor = new_sgpr(e, BUFFER_DESCRIPTOR_WORDS),
+                             data = new_vgpr(e, last + 1);
+    load_scalars(s, descriptor, table_pointer(s, &s->launch.vertex_buffers), mir_constant(0),
+                 count_bits(s->survey.attributes & low_bits(location)) * 4 *
+                     BUFFER_DESCRIPTOR_WORDS);
+    const struct mir_operand index = s->state->instance_rate_inputs >> location & 1
+                                         ? instance_index(s)
+                                         : mir_input(MIR_VGPR, 0, 1);
+    EMIT(e, .gcn = {.op = loads[last], .memory.idxen = true}, .dst = {data},
+         .src = {index, descriptor, mir_constant(0)}, .invariant = true);
+    define_slice(s, inst, 0, mir_part(data, first, last + 1 - first));
+}
+
+static struct mir_operand fragment_value(struct selector *s, enum ir_system_value value,
+                                         uint32_t component)
+{
+    enum { SAMPLE_ID_LOW = 8, SAMPLE_ID_BITS = 4, W = 3 };
+    struct emitter *e = s->e;
+    switch (value) {
+    case IR_SYSTEM_FRAG_COORD: {
+        const struct mir_operand position = ps_input(s, PS_INPUT_POS_X + component);
+        return component == W ? valu1(e, OP_v_rcp_f32, position) : position;
+    }
+    case IR_SYSTEM_POINT_COORD: {
+        const struct mir_operand center = ps_input(s, PS_INPUT_PERSP_CENTER);
+        return interpolate(e, find_attribute(s, component, ATTRIBUTE_POINT_COORD),
+                           dword_of(center, 0), dword_of(center, 1));
+    }
+    case IR_SYSTEM_FRONT_FACING:
+        return valu2(e, OP_v_cmp_ne_u32, mir_constant(0), ps_input(s, PS_INPUT_FRONT_FACE));
+    case IR_SYSTEM_SAMPLE_ID:
+        return emit_bit_field(e, ps_input(s, PS_INPUT_ANCILLARY), SAMPLE_ID_LOW, SAMPLE_ID_BITS,
+                              false);
+    case IR_SYSTEM_SAMPLE_MASK_IN: return ps_input(s, PS_INPUT_SAMPLE_COVERAGE);
+    case IR_SYSTEM_PULL_MODEL:
+        return dword_of(ps_input(s, PS_INPUT_PERSP_PULL_MODEL), (component + 2) % 3);
+    case IR_SYSTEM_QUAD_ROTATIONS: return mir_input(MIR_SGPR, s->launch.system.provoking_vertex, 1);
+    default: refuse(s, "the built-in PrimitiveId");
+    }
+}
+
+static struct mir_operand system_value(struct selector *s, enum ir_system_value value,
+                                       uint32_t component)
+{
+    enum { WAVE_INDEX_LOW = 6, WAVE_INDEX_BITS = 6 };
+    const struct launch *launch = &s->launch;
+    switch (value) {
+    case IR_SYSTEM_VERTEX_INDEX: return mir_input(MIR_VGPR, 0, 1);
+    case IR_SYSTEM_INSTANCE_INDEX: return instance_index(s);
+    case IR_SYSTEM_BASE_VERTEX: return launch->base_vertex;
+    case IR_SYSTEM_BASE_INSTANCE: return launch->base_instance;
+    case IR_SYSTEM_DRAW_INDEX: return launch->draw_index;
+    case IR_SYSTEM_LOCAL_ID: return mir_input(MIR_VGPR, component, 1);
+    case IR_SYSTEM_WORKGROUP_ID:
+        return mir_input(MIR_SGPR, launch->system.workgroup_id[component], 1);
+    case IR_SYSTEM_WORKGROUP_COUNT: return launch->workgroup_count[component];
+    case IR_SYSTEM_SUBGROUP_ID:
+        return emit_bit_field(s->e, mir_input(MIR_SGPR, launch->system.workgroup_info, 1),
+                              WAVE_INDEX_LOW, WAVE_INDEX_BITS, false);
+    case IR_SYSTEM_LANE_ID: return count_lanes_below(s->e, mir_constant64(UINT64_MAX));
+    default: return fragment_value(s, value, component);
+    }
+}
+
+void select_input(struct selector *s, const struct ir_inst *inst)
+{
+    switch (inst->op) {
+    case IR_SYSTEM_VALUE: define(s, inst, system_value(s, inst->index, inst->offset)); break;
+    case IR_LOAD_ATTRIBUTE: fetch_attribute(s, inst); break;
+    case IR_BARYCENTRIC: define_slice(s, inst, 0, ps_input(s, barycentric_input(inst))); break;
+    case IR_INTERPOLATE:
+        define(s, inst,
+               interpolate(s->e, find_attribute(s, inst->index, ATTRIBUTE_SMOOTH),
+                           component_of(s, inst->args[0], 0), component_of(s, inst->args[0], 1)));
+        break;
+    case IR_LOAD_FLAT: define(s, inst, read_vertex(s, inst->index, ATTRIBUTE_FLAT, 0)); break;
+    default:
+        define(s, inst,
+               read_vertex(s, inst->index,
+                           inst->flags & IR_HARDWARE_ORDER ? ATTRIBUTE_HARDWARE_ORDER
+                                                           : ATTRIBUTE_API_ORDER,
+                           inst->offset));
+    }
+}
