@@ -5,7 +5,6 @@
 #include "compiler/ir/ir.h"
 
 /* Each list ends with null. */
-extern const char *const ir_stage_names[];
 extern const char *const ir_flag_names[]; /* by bit */
 extern const char *const ir_descriptor_names[];
 extern const char *const ir_dimension_names[];

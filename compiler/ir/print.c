@@ -19,10 +19,10 @@
 #include "base/bits.h"
 #include "compiler/ir/names.h"
 #include "compiler/ir/simplify.h"
+#include "isa/description.h"
 
 #define AS_NAME(name, text, ...) text,
 const char *const ir_system_value_names[] = {IR_SYSTEM_VALUES(AS_NAME) NULL};
-const char *const ir_stage_names[] = {"vertex", "fragment", "compute", NULL};
 const char *const ir_descriptor_names[] = {"buffer", "texel_buffer", "image", "sampler", NULL};
 const char *const ir_dimension_names[] = {"1d", "2d", "3d", "cube", NULL};
 const char *const ir_flag_names[] = {
@@ -168,7 +168,7 @@ static void print_block(const struct printer *printer, const struct ir_block *bl
 static void print_declarations(struct text *out, const struct ir_shader *shader)
 {
     const uint32_t *size = shader->modes.workgroup_size;
-    text_append(out, ir_stage_names[shader->stage]);
+    text_append(out, shader_stage_names[shader->stage]);
     if (shader->stage == STAGE_COMPUTE)
         text_printf(out, " %u %u %u", size[0], size[1], size[2]);
     text_append(out, "\n");

@@ -1,0 +1,320 @@
+/* The whole compiler in order: one table of passes, and the few lines that run it. */
+#include "compiler/compiler.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "compiler/passes/passes.h"
+#include "compiler/select/select.h"
+#include "compiler/spirv/spirv.h"
+
+/* One stage on its way through. */
+struct job {
+    const struct compile_options *options;
+    const struct pipeline_state *state;
+    const struct stage_source *source;
+    struct arena *scratch, *result_arena;
+    struct ir_shader *ir;
+    struct mir_program *machine; /* once instructions are selected */
+    struct compiled_stage *result;
+};
+
+enum phase {
+    PREPARE,
+    CLEAN,   /* repeats until it changes nothing; follows any change in the next four phases */
+    RESHAPE, /* repeats too */
+    LINK,
+    LOWER,
+    ARRANGE,
+    MACHINE,
+    SWITCH, /* not a pass of its own, but something that one asks pass_is_enabled() about */
+};
+
+/* One of the functions is set. */
+struct pass {
+    enum phase phase;
+    struct pass_info info;
+    bool (*on_ir)(struct ir_shader *shader);
+    bool (*with_state)(struct ir_shader *shader, const struct pipeline_state *state);
+    bool (*on_pair)(struct ir_shader *vertex, struct ir_shader *fragment);
+    void (*on_machine)(struct mir_program *program);
+    void (*on_job)(struct job *job);
+};
+
+static void translate(struct job *job)
+{
+    job->ir = spirv_to_ir(job->scratch, job->source, job->options);
+    job->ir->simplifies = pass_is_enabled(job->options, "algebra");
+    job->ir->assume_no_nan = job->options->assume_no_nan;
+    if (job->options->kill_demotes)
+        ir_demote_kills(job->ir);
+}
+
+static void select_for(struct job *job)
+{
+    struct gcn_shader *shader = job->result->shader = NEW(job->result_arena, struct gcn_shader);
+    shader->target = job->options->target;
+    shader->stage = job->ir->stage;
+    job->machine =
+        select_instructions(job->ir, job->state, job->options, job->result_arena, shader);
+    if (job->ir->source_name)
+        shader->source_name = arena_string(job->result_arena, job->ir->source_name);
+    ir_name_varyings_as_declared(job->ir, &shader->abi);
+}
+
+static void allocate(struct job *job)
+{
+    mir_allocate_registers(job->machine, pass_is_enabled(job->options, "coalesce"));
+}
+
+static void emit(struct job *job)
+{
+    mir_emit(job->machine, job->result_arena, job->result->shader);
+    job->result->statistics = job->machine->statistics;
+}
+
+/* clang-format off */
+#define NEEDED(name, summary) {name, summary, false}
+#define OPTIONAL(name, summary) {name, summary, true}
+
+static const struct pass passes[] = {
+    {PREPARE, NEEDED("translate", "SPIR-V to IR, with functions inlined"), .on_job = translate},
+    {PREPARE, OPTIONAL("unused-outputs", "drop what no attachment receives"), .with_state = ir_remove_unused_outputs},
+    {PREPARE, NEEDED("promote", "variables to SSA values"), .on_ir = ir_promote_scalars},
+    {PREPARE, NEEDED("invariance", "make exact what feeds an Invariant output"), .on_ir = ir_spread_invariance},
+
+    {CLEAN, OPTIONAL("split-arrays", "arrays with constant indices to values"), .on_ir = ir_split_arrays},
+    {CLEAN, NEEDED("simplify", "fold constants, drop copies and needless phis"), .on_ir = ir_simplify_values},
+    {SWITCH, .info = OPTIONAL("algebra", "the algebraic rules")},
+    {CLEAN, OPTIONAL("tidy-flow", "remove constant branches and needless jumps"), .on_ir = ir_simplify_flow},
+    {CLEAN, OPTIONAL("number-values", "compute equal values once"), .on_ir = ir_number_values},
+    {CLEAN, NEEDED("dead-code", "remove what nothing needs"), .on_ir = ir_remove_dead_code},
+
+    {RESHAPE, OPTIONAL("flatten", "short ifs to selects"), .on_ir = ir_flatten_ifs},
+    {RESHAPE, OPTIONAL("tables", "constant arrays to data beside the code"), .on_ir = ir_find_tables},
+    {RESHAPE, OPTIONAL("unroll", "unroll short counted loops"), .on_ir = ir_unroll_loops},
+    {RESHAPE, OPTIONAL("provoking-reads", "per-vertex inputs to flat ones"), .with_state = ir_flatten_provoking_reads},
+
+    {LINK, OPTIONAL("forward-varyings", "do not pass constants and duplicates"), .on_pair = ir_forward_varyings},
+    {LINK, OPTIONAL("dead-varyings", "do not compute what is not read"), .on_pair = ir_remove_dead_varyings},
+    {LINK, OPTIONAL("pack-varyings", "use the fewest parameters"), .on_pair = ir_pack_varyings},
+
+    {LOWER, OPTIONAL("select-arrays", "index small arrays with selects"), .on_ir = ir_select_from_arrays},
+    {LOWER, NEEDED("widen-arrays", "make the other arrays hold dwords"), .on_ir = ir_widen_arrays},
+    {LOWER, OPTIONAL("divide", "divide by constants by multiplying"), .on_ir = ir_divide_by_constants},
+    {LOWER, OPTIONAL("offsets", "constant parts of addresses to offsets"), .on_ir = ir_fold_offsets},
+
+    {ARRANGE, OPTIONAL("merge-accesses", "merge and narrow loads and stores"), .on_ir = ir_merge_accesses},
+    {ARRANGE, OPTIONAL("hoist", "move invariants out of loops"), .on_ir = ir_hoist_invariants},
+
+    {MACHINE, OPTIONAL("sink", "move values down to their uses"), .on_ir = ir_sink},
+    {MACHINE, NEEDED("select", "choose instructions, exec masks and the ABI"), .on_job = select_for},
+    {SWITCH, .info = OPTIONAL("combine", "form mads, modifiers and three-operand instructions")},
+    {MACHINE, NEEDED("dead-instructions", "remove what selection left unused"), .on_machine = mir_remove_dead_code},
+    {MACHINE, OPTIONAL("schedule", "hide latency within the occupancy target"), .on_machine = mir_schedule},
+    {MACHINE, NEEDED("allocate", "assign registers, and spill"), .on_job = allocate},
+    {SWITCH, .info = OPTIONAL("coalesce", "give both ends of a copy one register")},
+    {MACHINE, NEEDED("lower", "expand copies and other pseudo-instructions"), .on_machine = mir_lower},
+    {MACHINE, OPTIONAL("tidy-branches", "remove branches that skip little"), .on_machine = mir_tidy_branches},
+    {MACHINE, NEEDED("far-branches", "bridge branches that cannot reach"), .on_machine = mir_bridge_far_branches},
+    {MACHINE, NEEDED("waits", "insert s_waitcnt"), .on_machine = mir_insert_waits},
+    {MACHINE, NEEDED("hazards", "insert wait states"), .on_machine = mir_insert_hazard_cures},
+    {MACHINE, NEEDED("emit", "encode"), .on_job = emit},
+};
+/* clang-format on */
+
+const struct pass_info *compiler_pass(uint32_t index)
+{
+    return index < COUNT_OF(passes) ? &passes[index].info : NULL;
+}
+
+static bool names(const char *choice, const char *name)
+{
+    return strcmp(choice, name) == 0 || strcmp(choice, "all") == 0;
+}
+
+bool pass_is_enabled(const struct compile_options *options, const char *name)
+{
+    FOR_EACH (disabled, options->disabled_passes)
+        if (names(*disabled, name))
+            return false;
+    return true;
+}
+
+static bool is_due(const struct pass *pass, enum phase phase, const struct compile_options *options)
+{
+    return pass->phase == phase &&
+           (!pass->info.optional || pass_is_enabled(options, pass->info.name));
+}
+
+static void validate(void *context)
+{
+    const struct job *job = context;
+    if (job->machine)
+        mir_validate(job->machine);
+    else
+        ir_validate(job->ir);
+}
+
+static void inspect(struct job *job, const struct pass *pass, bool changed)
+{
+    const struct compile_options *options = job->options;
+    const char *name = pass->info.name;
+    if (options->dump_after && names(options->dump_after, name) &&
+        (changed || strcmp(options->dump_after, name) == 0)) {
+        text_printf(options->dump, "; after %s\n", name);
+        if (job->machine)
+            mir_print(options->dump, job->machine);
+        else
+            ir_print(options->dump, job->ir);
+        text_append(options->dump, "\n");
+    }
+    struct diag *diag = job->ir->arena->diag;
+    if (changed && options->validate && !diag_guard(diag, validate, job)) {
+        diag_prefix(diag, "after the pass %s: ", name);
+        diag_rethrow(diag);
+    }
+}
+
+static bool run_phase(struct job *job, enum phase phase)
+{
+    bool any_change = false;
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if (!is_due(pass, phase, job->options))
+            continue;
+        bool changed = true;
+        if (pass->on_ir)
+            changed = pass->on_ir(job->ir);
+        else if (pass->with_state)
+            changed = pass->with_state(job->ir, job->state);
+        else if (pass->on_machine)
+            pass->on_machine(job->machine);
+        else
+            pass->on_job(job);
+        inspect(job, pass, changed);
+        any_change |= changed;
+    }
+    return any_change;
+}
+
+/* Real shaders settle within a few rounds. The limit keeps the time linear for any other. */
+enum { MAX_ROUNDS = 12 };
+
+static void clean(struct job *job)
+{
+    for (uint32_t round = 0; round < MAX_ROUNDS && run_phase(job, CLEAN); round++)
+        continue;
+}
+
+static void optimise(struct job *job)
+{
+    clean(job);
+    for (uint32_t round = 0; round < MAX_ROUNDS && run_phase(job, RESHAPE); round++)
+        clean(job);
+}
+
+void ir_optimise(struct ir_shader *shader, const struct compile_options *options)
+{
+    ir_promote_scalars(shader);
+    clean(&(struct job){.options = options, .ir = shader});
+}
+
+static void start_stage(struct job *job)
+{
+    run_phase(job, PREPARE);
+    optimise(job);
+}
+
+static void link_stages(struct job *vertex, struct job *fragment)
+{
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if (!is_due(pass, LINK, vertex->options))
+            continue;
+        const bool changed = pass->on_pair(vertex->ir, fragment->ir);
+        inspect(vertex, pass, changed);
+        inspect(fragment, pass, changed);
+        if (changed && pass->on_pair == ir_forward_varyings)
+            optimise(fragment);
+        if (changed && pass->on_pair == ir_remove_dead_varyings)
+            clean(vertex);
+    }
+    forward_built_ins(vertex->ir, fragment->ir, vertex->options->target);
+}
+
+static void finish_stage(struct job *job)
+{
+    if (run_phase(job, LOWER))
+        clean(job);
+    if (run_phase(job, ARRANGE))
+        clean(job);
+    run_phase(job, MACHINE);
+}
+
+/* Processor time, so that other work on the host does not count. */
+static double milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void for_each_stage(struct job *jobs, void (*step)(struct job *job))
+{
+    for (struct job *job = jobs; job < jobs + STAGE_COUNT; job++) {
+        if (!job->source)
+            continue;
+        const double start = milliseconds_now();
+        step(job);
+        job->result->milliseconds += milliseconds_now() - start;
+    }
+}
+
+static void compile_jobs(void *context)
+{
+    struct job *jobs = context, *vertex = &jobs[STAGE_VERTEX], *fragment = &jobs[STAGE_FRAGMENT];
+    for_each_stage(jobs, start_stage);
+    if (vertex->source && fragment->source) {
+        const double start = milliseconds_now();
+        link_stages(vertex, fragment);
+        fragment->result->milliseconds += milliseconds_now() - start;
+    }
+    for_each_stage(jobs, finish_stage);
+}
+
+static void check_pass_name(struct diag *diag, const char *name, bool to_disable)
+{
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
+        if (names(name, pass->info.name) &&
+            (to_disable ? pass->info.optional : pass->phase != SWITCH))
+            return;
+    diag_throw(diag, STATUS_BAD_INPUT,
+               "'%s' is not a pass that can be %s (see compile --list-passes)", name,
+               to_disable ? "disabled" : "dumped");
+}
+
+struct compiled_pipeline compile_pipeline(struct arena *arena, const struct stage_source *sources,
+                                          uint32_t source_count, const struct pipeline_state *state,
+                                          const struct compile_options *options)
+{
+    FOR_EACH (name, options->disabled_passes)
+        check_pass_name(arena->diag, *name, true);
+    if (options->dump_after)
+        check_pass_name(arena->diag, options->dump_after, false);
+
+    struct compiled_pipeline pipeline = {0};
+    struct arena scratch = {.diag = arena->diag};
+    struct job jobs[STAGE_COUNT] = {0};
+    for (const struct stage_source *source = sources; source < sources + source_count; source++) {
+        const enum shader_stage stage = source->spirv.stage;
+        if (jobs[stage].source)
+            diag_throw(arena->diag, STATUS_BAD_INPUT, "%s and %s are both for the same stage",
+                       jobs[stage].source->spirv.name, source->spirv.name);
+        jobs[stage] = (struct job){options,  state, source,
+                                   &scratch, arena, .result = &pipeline.stages[stage]};
+    }
+    const bool compiled = diag_guard(arena->diag, compile_jobs, jobs);
+    arena_release(&scratch);
+    if (!compiled)
+        diag_rethrow(arena->diag);
+    return pipeline;
+}
