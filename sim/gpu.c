@@ -43,6 +43,7 @@ void gpu_destroy(struct gpu *gpu)
         arena_release(&gpu->workers[i].lasting);
     FOR_EACH (shader, gpu->shaders)
         wave_program_release((*shader)->program);
+    release_journals(gpu);
     arena_release(&gpu->arena);
     pool_destroy(gpu->pool);
     free(gpu->batch.storage);

@@ -16,7 +16,8 @@ struct cached_texture {
 /* What wave.memory_unit points to. It starts zeroed, needs no release, and serves any number of
  * waves on one thread. */
 struct memory_unit {
-    struct access_log *log; /* null unless someone is watching */
+    struct access_log *log;  /* null unless someone is watching */
+    struct journal *journal; /* null unless its waves run out of turn */
     struct cached_texture textures[CACHED_TEXTURES];
 };
 

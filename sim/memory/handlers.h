@@ -12,7 +12,9 @@ SIMD_DECLARE(wave_handler, image_access, );
 
 static inline struct memory_port port_of(const struct wave *wave)
 {
-    return (struct memory_port){.memory = wave->memory, .log = wave->memory_unit->log};
+    return (struct memory_port){.memory = wave->memory,
+                                .log = wave->memory_unit->log,
+                                .journal = wave->memory_unit->journal};
 }
 
 /* Stops the wave if the port met an unmapped address. */

@@ -9,19 +9,26 @@ struct run {
     uint64_t lanes;
 };
 
-static uint32_t lowest_address(const struct places *places, uint64_t lanes)
+/* `flip` is 0 to find the lowest address, and all ones to find the highest. */
+static uint32_t extreme_address(const struct places *places, uint64_t lanes, uint32_t flip)
 {
     vec lowest = vec_splat(UINT32_MAX);
     FOR_EACH_VECTOR (first) {
         vec absent = vec_mask_from_bits(~lanes_from(lanes, first));
-        lowest = vec_min_u32(lowest, vec_or(vec_load(places->address + first), absent));
+        vec address = vec_xor(vec_load(places->address + first), vec_splat(flip));
+        lowest = vec_min_u32(lowest, vec_or(address, absent));
     }
     for (uint32_t distance = 1; distance < VEC_LANES; distance *= 2)
         lowest = vec_min_u32(lowest,
                              vec_permute(lowest, vec_xor(vec_lane_numbers(), vec_splat(distance))));
     uint32_t each[VEC_LANES];
     vec_store(each, lowest);
-    return each[0];
+    return each[0] ^ flip;
+}
+
+static uint32_t bytes_spanned(const struct run *run, const struct places *places)
+{
+    return extreme_address(places, run->lanes, UINT32_MAX) - run->span.address + places->bytes;
 }
 
 /* Takes the lanes of one block out of `*waiting`. False when none is left, or on a fault. */
@@ -30,7 +37,7 @@ static bool next_run(struct memory_port *port, const struct places *places, uint
 {
     if (!*waiting || port->faulted)
         return false;
-    uint32_t lowest = lowest_address(places, *waiting);
+    uint32_t lowest = extreme_address(places, *waiting, 0);
     run->span = gpu_memory_span(port->memory, lowest);
     if (run->span.size < places->bytes) {
         port->faulted = true;
@@ -91,6 +98,9 @@ void SIMD_NAME(places_read)(struct memory_port *port, const struct places *place
             vec_store(words[word] + first, vec_zero());
     struct run run;
     for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
+        if (port->journal)
+            port->faulted =
+                !journal_note_read(port->journal, run.span, bytes_spanned(&run, places));
         if (places->bytes >= 4) {
             read_dwords(&run, places, words);
             continue;
@@ -113,18 +123,32 @@ static inline void write_lane(uint8_t *to, uint32_t bytes, const uint32_t *const
         memcpy(to + 4 * word, &words[word][lane], 4);
 }
 
+static inline uint8_t *destination(struct journal *journal, uint8_t *to, uint32_t bytes)
+{
+    return journal ? journal_hold(journal, to, bytes) : to;
+}
+
 void SIMD_NAME(places_write)(struct memory_port *port, const struct places *places,
                              const uint32_t *const words[])
 {
+    struct journal *journal = port->journal;
+    const uint32_t bytes = places->bytes;
     struct run run;
     for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
+        if (journal && !journal_note_write(journal, run.span, bytes_spanned(&run, places),
+                                           WAVE_LANES, bytes)) {
+            port->faulted = true;
+            return;
+        }
         FOR_EACH_VECTOR (first) {
             if (is_contiguous(&run, places, first)) {
-                vec_store(host_address(&run, places, first), vec_load(words[0] + first));
+                vec_store(destination(journal, host_address(&run, places, first), sizeof(vec)),
+                          vec_load(words[0] + first));
                 continue;
             }
             FOR_EACH_BIT (lane, run.lanes & (uint64_t)VEC_ALL_BITS << first)
-                write_lane(host_address(&run, places, lane), places->bytes, words, lane);
+                write_lane(destination(journal, host_address(&run, places, lane), bytes), bytes,
+                           words, lane);
         }
     }
 }
@@ -140,6 +164,8 @@ void SIMD_NAME(places_update)(struct memory_port *port, const struct places *pla
 {
     uint32_t dwords = places->bytes / 4;
     memset(old, 0, 2 * sizeof(lane_values));
+    if (port->journal && places->lanes)
+        port->faulted = port->journal->spoiled = true;
     struct run run;
     for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
         FOR_EACH_BIT (lane, run.lanes) {

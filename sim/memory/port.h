@@ -4,7 +4,7 @@
 #define GCNSIM_SIM_MEMORY_PORT_H
 
 #include "isa/target.h"
-#include "sim/memory/memory.h"
+#include "sim/memory/journal.h"
 
 /* One 32-bit value for each lane, like a VGPR. */
 typedef uint32_t lane_values[WAVE_LANES];
@@ -44,7 +44,8 @@ static inline void access_log_clear(struct access_log *log)
 
 struct memory_port {
     const struct gpu_memory *memory;
-    struct access_log *log; /* may be null */
+    struct access_log *log;  /* may be null */
+    struct journal *journal; /* null unless the work is out of turn; spoiling it faults */
 
     /* Set by an access to an unmapped address, which reads and writes nothing. */
     bool faulted;

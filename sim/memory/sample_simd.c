@@ -1,3 +1,5 @@
+if (port->journal && !port->faulted)
+    port->faulted = !journal_note_read(port->journal, span, texture->bytes);
 /* Sampling: wrapping, fetching and filtering, eight lanes at a time.
  *
  * Weights have 8 bits, and normalised texels are filtered before they are divided, so a bilinear

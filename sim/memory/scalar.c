@@ -3,7 +3,7 @@
 
 /* The part of an access that is carried out: dwords past `bytes` read as zero. */
 struct scalar_place {
-    uint8_t *data;
+    struct gpu_span span;
     uint32_t bytes;
 };
 
@@ -40,12 +40,15 @@ static inline struct scalar_place locate(struct wave *wave, const struct gcn_ins
     struct gpu_span span = gpu_memory_span(wave->memory, address);
     if (bytes && !span.data)
         wave_stop(wave, WAVE_FAULTED, "nothing is mapped at address 0x%08x", address);
-    return (struct scalar_place){span.data, MIN(bytes, span.size)};
+    return (struct scalar_place){span, MIN(bytes, span.size)};
 }
 
 void scalar_load(struct wave *wave, const struct gcn_inst *inst)
 {
     struct scalar_place place = locate(wave, inst);
+    struct journal *journal = wave->memory_unit->journal;
+    if (journal && !journal_note_read(journal, place.span, place.bytes))
+        wave_stop(wave, WAVE_FAULTED, "a load out of turn");
     if (inst->dst[0].index == GCN_NULL)
         return;
     uint32_t *registers = &wave->state.sgpr[inst->dst[0].index];
@@ -53,7 +56,7 @@ void scalar_load(struct wave *wave, const struct gcn_inst *inst)
     if (place.bytes < bytes)
         memset(registers, 0, bytes);
     if (place.bytes)
-        memcpy(registers, place.data, place.bytes);
+        memcpy(registers, place.span.data, place.bytes);
     wave->state.sgpr[GCN_NULL] = 0;
 }
 
@@ -62,9 +65,13 @@ void scalar_update(struct wave *wave, const struct gcn_inst *inst)
     const struct memory_operation *operation = &memory_operations[inst->op];
     const uint32_t *data = &wave->state.sgpr[inst->src[GCN_SRC_DATA].index];
     struct scalar_place place = locate(wave, inst);
+    if (wave->memory_unit->journal) {
+        wave_stop(wave, WAVE_FAULTED, "a scalar store out of turn");
+        return;
+    }
     if (gcn_op_is(inst->op, GCN_STORE)) {
         if (place.bytes)
-            memcpy(place.data, data, place.bytes);
+            memcpy(place.span.data, data, place.bytes);
         return;
     }
     uint64_t operand = 0, compared = 0, old = 0;
@@ -72,7 +79,7 @@ void scalar_update(struct wave *wave, const struct gcn_inst *inst)
     if (atomic_compares(operation->atomic))
         memcpy(&compared, data + operation->bytes / 4, operation->bytes);
     if (place.bytes == operation->bytes)
-        old = atomic_apply(operation->atomic, place.data, place.bytes, operand, compared);
+        old = atomic_apply(operation->atomic, place.span.data, place.bytes, operand, compared);
     if (inst->dst[0].kind == GCN_OPERAND_SGPR && inst->dst[0].index != GCN_NULL)
         memcpy(&wave->state.sgpr[inst->dst[0].index], &old, operation->bytes);
 }

@@ -89,9 +89,16 @@ static void run_waves(struct launch *launch)
         }
 }
 
-static void run_workgroup(struct worker *worker, void *context, uint32_t group)
+struct dispatch_job {
+    const struct gpu_dispatch *dispatch;
+    uint32_t first_group; /* that of task 0 */
+};
+
+static void run_workgroup(struct worker *worker, void *context, uint32_t task)
 {
-    const struct gpu_dispatch *dispatch = context;
+    const struct dispatch_job *job = context;
+    const struct gpu_dispatch *dispatch = job->dispatch;
+    const uint32_t group = job->first_group + task;
     const uint32_t *counts = dispatch->workgroups;
     struct launch launch;
     launch.id = (struct wave_id){dispatch->id, STAGE_COMPUTE, group, 0};
@@ -126,6 +133,10 @@ void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch)
                                dispatch->workgroups[2], &groups))
         diag_throw(&gpu->diag, STATUS_BAD_INPUT, "a dispatch must have fewer than 2^32 workgroups");
     run_batch(gpu);
-    struct gpu_dispatch copy = *dispatch;
-    run_tasks(gpu, IN_ORDER, groups, run_workgroup, &copy);
+    struct dispatch_job job = {dispatch, 0};
+    if (groups > 1 && gpu_thread_count(gpu) > 1 && !is_hooked(gpu) &&
+        !dispatch->compute.shader->scratch_bytes)
+        job.first_group = run_workgroups_ahead(gpu, groups, divide_up((uint32_t)size, WAVE_LANES),
+                                               run_workgroup, &job);
+    run_tasks(gpu, IN_ORDER, groups - job.first_group, run_workgroup, &job);
 }

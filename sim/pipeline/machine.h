@@ -34,6 +34,7 @@ struct gpu {
     ARRAY(struct gpu_shader *) shaders;
 
     struct batch batch;
+    struct stretch *stretches; /* of speculation.c; null until first used */
     uint64_t draws_planned;
     uint64_t launches_submitted; /* to the scheduler */
 
@@ -81,6 +82,16 @@ void start_compute_wave(const struct launch *launch, struct wave *wave);
 
 /* The second step of a batch. */
 void render_tiles(struct gpu *gpu, enum task_order order);
+
+/* Runs the first of a dispatch's workgroups on all threads, and returns how many that was. */
+uint32_t run_workgroups_ahead(struct gpu *gpu, uint32_t groups, uint32_t waves_per_group,
+                              gpu_task *run_workgroup, void *context);
+void release_journals(struct gpu *gpu);
+
+static inline bool is_hooked(const struct gpu *gpu)
+{
+    return gpu->hooks.runner.run || gpu->hooks.scheduler.submit || gpu->hooks.observer.report;
+}
 
 /* The commands. */
 void queue_draw(struct gpu *gpu, const struct gpu_draw *draw);

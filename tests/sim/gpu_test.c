@@ -196,6 +196,31 @@ TEST(workgroups_that_race_take_their_turns_in_order)
     rig_destroy(rig);
 }
 
+TEST(the_last_store_wins_and_atomics_go_in_order_on_any_number_of_threads)
+{
+    struct rig *rig = drawing_rig(arena, "gfx900", 8);
+    const uint32_t *words = dispatch(rig, 1, 1, 5000,
+                                     "v_mov_b32 v0, s4\n"
+                                     "buffer_store_dword v0, off, s[0:3], 0\n"
+                                     "s_endpgm\n");
+    assert_int_equal(words[0], 4999);
+
+    words = dispatch(rig, 1, 1, 5000, /* the later workgroups each take a ticket */
+                     "v_mov_b32 v0, 1\n"
+                     "s_cmp_lt_u32 s4, 4500\n"
+                     "s_cbranch_scc1 store\n"
+                     "buffer_atomic_add v0, off, s[0:3], 0 glc\n"
+                     "s_waitcnt vmcnt(0)\n"
+                     "store:\n"
+                     "s_lshl_b32 s4, s4, 2\n"
+                     "buffer_store_dword v0, off, s[0:3], s4 offset:4\n"
+                     "s_endpgm\n");
+    for (uint32_t i = 0; i < 5000; i++)
+        assert_int_equal(words[i + 1], i < 4500 ? 1 : i - 4500);
+    assert_int_equal(gpu_counters_of(rig->gpu).waves[STAGE_COMPUTE], 10000);
+    rig_destroy(rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_target_smaller_than_the_framebuffer_is_refused),
         cmocka_unit_test(the_waves_of_a_workgroup_meet_at_a_barrier),
         cmocka_unit_test(workgroups_that_race_take_their_turns_in_order),
+        cmocka_unit_test(the_last_store_wins_and_atomics_go_in_order_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
