@@ -44,8 +44,6 @@ struct pass {
 static void translate(struct job *job)
 {
     job->ir = spirv_to_ir(job->scratch, job->source, job->options);
-    job->ir->simplifies = pass_is_enabled(job->options, "algebra");
-    job->ir->assume_no_nan = job->options->assume_no_nan;
     if (job->options->kill_demotes)
         ir_demote_kills(job->ir);
 }

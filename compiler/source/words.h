@@ -39,9 +39,9 @@ static inline uint32_t spirv_version(uint32_t minor)
 }
 
 /* Declares `inst`, each instruction in turn of a module whose lengths are known to add up. */
-#define FOR_EACH_SPIRV(inst, words, count)                              \
-    for (__typeof__ (&(words)[0])(inst) = (words) + SPIRV_HEADER_WORDS; \
-         (inst) < (words) + (count); (inst) += spirv_length(inst))
+#define FOR_EACH_SPIRV(inst, words, count)                                                        \
+    for (__typeof__(*(words)) *(inst) = (words) + SPIRV_HEADER_WORDS; (inst) < (words) + (count); \
+         (inst) += spirv_length(inst))
 
 /* The string that starts at word `first`; empty if it does not end within the instruction. */
 const char *spirv_string(const uint32_t *inst, uint32_t first);

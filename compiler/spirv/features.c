@@ -153,7 +153,10 @@ void apply_execution_mode(struct translator *t, const uint32_t *inst)
     case SpvExecutionModeDepthLess: modes->depth_layout = IR_DEPTH_LESS; break;
     case SpvExecutionModeDepthUnchanged: modes->depth_layout = IR_DEPTH_UNCHANGED; break;
     case SpvExecutionModeDenormPreserve: modes->flush_denormals &= ~size; break;
-    case SpvExecutionModeDenormFlushToZero: modes->flush_denormals |= size; break;
+    case SpvExecutionModeDenormFlushToZero:
+        modes->flush_denormals |= size;
+        modes->must_flush |= size;
+        break;
     case SpvExecutionModeRoundingModeRTZ: modes->round_toward_zero |= size; break;
     case SpvExecutionModeSignedZeroInfNanPreserve: modes->preserve_signed_zero |= size; break;
     case SPIRV_MODE_FAST_MATH_DEFAULT: /* taking none of the liberties is always right */
