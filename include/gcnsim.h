@@ -5,6 +5,7 @@
 #ifndef GCNSIM_H
 #define GCNSIM_H
 
+#include "gcnsim/code.h"
 #include "gcnsim/core.h"
 #include "gcnsim/options.h"
 #include "gcnsim/picture.h"

@@ -39,6 +39,18 @@ static void keep_literal(struct gcn_inst *inst, const struct gcn_inst *shown)
             gcn_set_literal(inst, i, shown->literal);
 }
 
+/* llvm-objdump assumes 32 lanes on GFX10, and so shows half of each mask. */
+static void widen_mask(struct diag *diag, struct gcn_operand *operand, enum gcn_type type,
+                       bool words_agree)
+{
+    if (type != GCN_TYPE_MASK || operand->kind != GCN_OPERAND_SGPR || operand->dwords != 1 ||
+        operand->index == GCN_NULL)
+        return;
+    if (!words_agree)
+        diag_throw(diag, STATUS_UNSUPPORTED, "a 32-bit lane mask: wave32 code is not supported");
+    operand->dwords = 2;
+}
+
 void assembly_add_instruction(struct assembly *assembly, const struct inst_parser *parser,
                               struct scanner *scanner, const struct shown_words *shown,
                               uint32_t line)
@@ -58,6 +70,12 @@ void assembly_add_instruction(struct assembly *assembly, const struct inst_parse
     struct gcn_inst inst = scan_instruction(scanner, parser, &label);
     if (decodes)
         keep_literal(&inst, &decoded);
+    if (target->generation >= GCN_GFX10_1) {
+        const struct gcn_op_info *info = gcn_op_info(inst.op);
+        for (uint32_t i = 0; i < GCN_MAX_DST; i++)
+            widen_mask(scanner->diag, &inst.dst[i], info->dst[i], decodes);
+        widen_mask(scanner->diag, &inst.src[2], info->src[2], decodes);
+    }
     uint32_t words[GCN_MAX_INST_WORDS];
     const char *why;
     const uint32_t size = gcn_encode(target, &inst, words, &why);

@@ -23,8 +23,8 @@ enum abi_preset {
 struct shader_draft {
     struct gcn_shader shader;
     bool has_stage;
-    const char *other_stage; /* the name of a hardware stage that we do not have, or null */
-    uint32_t first_line;     /* in a listing */
+    const char *other_stage;        /* the name of a hardware stage that we do not have, or null */
+    uint32_t first_line, last_line; /* in a listing */
 
     struct shader_registers stated; /* the bits of shader.registers that were given */
     enum abi_preset preset;

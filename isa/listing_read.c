@@ -329,6 +329,7 @@ static struct assembly *prepare_instruction(struct reader *reader)
         shader->target = reader->target;
         unit->draft.first_line = reader->line;
     }
+    unit->draft.last_line = reader->line;
     struct line_entry entry =
         unit->has_own_lines ? unit->own_line : (struct line_entry){.line = reader->line};
     entry.offset = unit->assembly.words.count * 4;

@@ -124,6 +124,10 @@ static void scan_constant(struct parse *parse, uint32_t slot)
 {
     struct scanner *scanner = parse->scanner;
     const bool as_literal = scan_call(scanner, "lit");
+    const struct word symbol = scan_peek_word(scanner);
+    if (symbol.chars[symbol.length] == '@')
+        diag_throw(scanner->diag, STATUS_UNSUPPORTED,
+                   "relocations are not supported in listings; load the object file instead");
     if (!starts_number(scanner) || !gcn_type_dwords(gcn_op_info(parse->inst.op)->src[slot]))
         scan_fail(scanner, "an operand");
 

@@ -8,7 +8,10 @@ static void print_mnemonic(struct text *out, const struct gcn_target *target,
     text_append(out, gcn_op_name(target, inst->op));
     const bool has_choice = gcn_op_has_encoding(target, inst->op, GCN_ENCODING_NATIVE) &&
                             gcn_op_has_encoding(target, inst->op, GCN_ENCODING_VOP3);
-    const bool is_bare = inst->encoding == GCN_ENCODING_NATIVE && !gcn_op_info(inst->op)->dst[0];
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    const bool is_bare = inst->encoding == GCN_ENCODING_SDWA
+                             ? info->format == GCN_FORMAT_VOPC && target->generation == GCN_GFX8
+                             : inst->encoding == GCN_ENCODING_NATIVE && !info->dst[0];
     if (encoding_suffixes[inst->encoding] && has_choice && !is_bare)
         text_append(out, encoding_suffixes[inst->encoding]);
 }

@@ -191,6 +191,8 @@ static void print_format(const struct context *context)
         if (pair % 16)
             text_printf(context->out, " format:[BUF_FMT_%s_%s]", data_formats[pair % 16],
                         number_formats[pair / 16]);
+        else if (format == 0)
+            text_append(context->out, " format:[BUF_FMT_INVALID]");
         else
             text_printf(context->out, " format:%u", format);
         return;

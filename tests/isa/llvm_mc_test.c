@@ -1,0 +1,190 @@
+/* Holds every row of the opcode table, in every encoding and on every target, against llvm-mc:
+ * it must assemble our text to our words, and we must assemble its text of our words to them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "isa/syntax.h"
+#include "tests/support/random_inst.h"
+#include "tests/support/test.h"
+
+enum { VARIANTS = 4, TRIES = 200, REPORTS = 20 };
+
+struct sample {
+    struct gcn_inst inst;
+    const char *text, *bytes;
+};
+
+struct comparison {
+    struct arena *arena;
+    const struct gcn_target *target;
+    struct inst_parser parser;
+    ARRAY(struct sample) samples;
+    uint32_t failures;
+};
+
+static void expect_same(struct comparison *comparison, const char *what,
+                        const struct sample *sample, const char *expected, const char *actual)
+{
+    if (strcmp(expected, actual) != 0 && comparison->failures++ < REPORTS)
+        print_error("%s, %s of '%s': %s, not %s\n", comparison->target->name, what, sample->text,
+                    actual, expected);
+}
+
+/* In llvm-mc's notation; null if the instruction is not valid. */
+static const char *bytes_of(struct comparison *comparison, const struct gcn_inst *inst,
+                            uint32_t words[GCN_MAX_INST_WORDS])
+{
+    const char *why;
+    const uint32_t size = gcn_encode(comparison->target, inst, words, &why);
+    struct text text = {.arena = comparison->arena};
+    for (uint32_t i = 0; i < 4 * size; i++)
+        text_printf(&text, "%c0x%02x%s", i ? ',' : '[', words[i / 4] >> i % 4 * 8 & 0xff,
+                    i + 1 == 4 * size ? "]" : "");
+    return text.chars;
+}
+
+static const char *text_of(struct comparison *comparison, const struct gcn_inst *inst)
+{
+    struct text text = {.arena = comparison->arena};
+    gcn_print(&text, comparison->target, inst);
+    return text.chars;
+}
+
+static const char *assemble(struct comparison *comparison, const char *text)
+{
+    struct word label;
+    uint32_t words[GCN_MAX_INST_WORDS];
+    const struct gcn_inst inst = scan_instruction(&(struct scanner){text, comparison->arena->diag},
+                                                  &comparison->parser, &label);
+    const char *bytes = bytes_of(comparison, &inst, words);
+    return bytes ? bytes : "refused";
+}
+
+/* Forms that AMD's manuals give and LLVM 14 lacks. */
+static bool llvm_has(const struct gcn_target *target, enum gcn_op op, enum gcn_encoding encoding)
+{
+    const bool is_dpp = encoding == GCN_ENCODING_DPP || encoding == GCN_ENCODING_DPP8;
+    if (op == OP_v_dot2c_f32_f16 || op == OP_v_dot4c_i32_i8 || !gcn_op_info(op)->dst[0])
+        return encoding != GCN_ENCODING_VOP3;
+    if (op == OP_v_cvt_pkrtz_f16_f32 ||
+        (gcn_op_is(op, GCN_READS_M0) && target->generation == GCN_GFX8))
+        return !is_dpp && encoding != GCN_ENCODING_SDWA;
+    return !(is_dpp && gcn_op_info(op)->format == GCN_FORMAT_VOPC);
+}
+
+static void add_sample(struct comparison *comparison, struct random *random, enum gcn_op op,
+                       enum gcn_encoding encoding)
+{
+    for (uint32_t attempt = 0; attempt < TRIES; attempt++) {
+        struct sample sample = {.inst = random_inst(random, comparison->target, op, encoding)};
+        uint32_t words[GCN_MAX_INST_WORDS];
+        sample.bytes = bytes_of(comparison, &sample.inst, words);
+        if (!sample.bytes)
+            continue;
+        sample.text = text_of(comparison, &sample.inst);
+        struct gcn_inst decoded;
+        assert_true(gcn_decode(comparison->target, words, GCN_MAX_INST_WORDS, &decoded));
+        expect_same(comparison, "our decoding", &sample, sample.text,
+                    text_of(comparison, &decoded));
+        expect_same(comparison, "our assembly", &sample, sample.bytes,
+                    assemble(comparison, sample.text));
+        PUSH(comparison->arena, comparison->samples, sample);
+        return;
+    }
+    fail_msg("%s never encodes in encoding %d on %s", gcn_op_info(op)->name, encoding,
+             comparison->target->name);
+}
+
+/* Returns what llvm-mc prints: a line for each sample. */
+static char *run_llvm_mc(struct comparison *comparison, bool disassemble)
+{
+    struct arena *arena = comparison->arena;
+    struct text input = {.arena = arena};
+    FOR_EACH (sample, comparison->samples)
+        text_printf(&input, "%s\n", disassemble ? sample->bytes : sample->text);
+    const char *output = scratch_path(arena, "output.s");
+    const char *command = arena_printf(
+        arena,
+        "llvm-mc -arch=amdgcn -mcpu=%s -mattr=+wavefrontsize64,-wavefrontsize32 %s '%s' -o '%s'",
+        comparison->target->name, disassemble ? "-disassemble" : "-show-encoding",
+        scratch_file(arena, "input.s", input.chars), output);
+    assert_int_equal(system(command), 0);
+    return arena_string(arena, file_read_text(arena, output));
+}
+
+static char *next_instruction(char **output)
+{
+    char *line;
+    do {
+        line = strsep(output, "\n");
+        assert_non_null(line);
+        line += strspn(line, " \t");
+    } while (!*line || *line == '.');
+    for (size_t length = strlen(line); line[length - 1] == ' '; length--)
+        line[length - 1] = '\0';
+    return line;
+}
+
+static void compare_with_llvm(struct arena *arena, enum gcn_generation generation)
+{
+    const struct gcn_target *target = gcn_target_of(generation);
+    struct comparison comparison = {
+        .arena = arena, .target = target, .parser = inst_parser_create(arena, target)};
+    struct random random = {generation};
+    for (enum gcn_op op = 0; op < OP_COUNT; op++)
+        for (enum gcn_encoding encoding = GCN_ENCODING_NATIVE; encoding < GCN_ENCODING_COUNT;
+             encoding++)
+            for (uint32_t i = 0; i < VARIANTS && gcn_op_has_encoding(target, op, encoding) &&
+                                 llvm_has(target, op, encoding);
+                 i++)
+                add_sample(&comparison, &random, op, encoding);
+
+    char *assembled = run_llvm_mc(&comparison, false),
+         *disassembled = run_llvm_mc(&comparison, true);
+    FOR_EACH (sample, comparison.samples) {
+        const char *encoding = strstr(next_instruction(&assembled), "; encoding: ");
+        assert_non_null(encoding);
+        expect_same(&comparison, "our encoding", sample, strchr(encoding, '['), sample->bytes);
+
+        const char *text = next_instruction(&disassembled);
+        expect_same(&comparison, "our assembly of LLVM's text", sample, sample->bytes,
+                    assemble(&comparison, text));
+        /* Before GFX10 the number of image addresses is anyone's guess. */
+        if (generation >= GCN_GFX10_1 || gcn_op_info(sample->inst.op)->format != GCN_FORMAT_MIMG)
+            expect_same(&comparison, "our text", sample, text, sample->text);
+    }
+    assert_int_equal(comparison.failures, 0);
+}
+
+TEST(gfx803_agrees)
+{
+    compare_with_llvm(arena, GCN_GFX8);
+}
+
+TEST(gfx900_agrees)
+{
+    compare_with_llvm(arena, GCN_GFX9);
+}
+
+TEST(gfx1010_agrees)
+{
+    compare_with_llvm(arena, GCN_GFX10_1);
+}
+
+TEST(gfx1030_agrees)
+{
+    compare_with_llvm(arena, GCN_GFX10_3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gfx803_agrees),
+        cmocka_unit_test(gfx900_agrees),
+        cmocka_unit_test(gfx1010_agrees),
+        cmocka_unit_test(gfx1030_agrees),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
