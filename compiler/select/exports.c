@@ -184,8 +184,7 @@ static struct mir_inst *export_null(struct emitter *e)
     return EMIT(e, .gcn = {.op = OP_exp, .exp.target = GCN_EXP_NULL}, .pinned = true);
 }
 
-void finish_fragment(struct emitter *e, const struct fragment_outputs *outputs,
-                     struct mir_block *early_exit, const struct pipeline_state *state,
+bool finish_fragment(struct emitter *e, const struct fragment_outputs *outputs, const struct pipeline_state *state,
                      const struct compile_options *options, struct shader_registers *registers)
 {
     struct mir_inst *depth = export_depth(e, outputs, registers);
@@ -201,11 +200,12 @@ void finish_fragment(struct emitter *e, const struct fragment_outputs *outputs,
         last = export_null(e);
     }
     end_pixels(e, last);
+    return last != NULL;
+}
 
-    if (early_exit) {
-        e->line = e->spirv_id = 0;
-        begin_block(e, early_exit);
-        emit_copy(e, mir_exec(), mir_constant64(0));
-        end_pixels(e, last ? export_null(e) : NULL);
-    }
+void finish_empty_wave(struct emitter *e, bool exports)
+{
+    e->line = e->spirv_id = 0;
+    emit_copy(e, mir_exec(), mir_constant64(0));
+    end_pixels(e, exports ? export_null(e) : NULL);
 }

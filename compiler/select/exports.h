@@ -24,10 +24,15 @@ struct mir_inst *emit_export(struct emitter *e, uint32_t target, const struct ou
 /* How a driver would have this target's colour exported. */
 enum export_format choose_export_format(struct texel_format format, bool needs_alpha);
 
-/* Emits the exports and s_endpgm, then `early_exit` unless it is null, and sets the export
- * formats and CB_SHADER_MASK. */
-void finish_fragment(struct emitter *e, const struct fragment_outputs *outputs,
-                     struct mir_block *early_exit, const struct pipeline_state *state,
-                     const struct compile_options *options, struct shader_registers *registers);
+/* Emits the exports and s_endpgm, and sets the export formats and CB_SHADER_MASK. Returns whether
+ * there was any export. */
+bool finish_fragment(struct emitter *e, const struct fragment_outputs *outputs,
+    const struct pipeline_state *state, const struct compile_options *options, struct shader_registers *registers);
+
+/* Ends the shader in place of that, when the attachments are not known. See epilogue.h. */
+void hand_over_to_epilogue(struct emitter *e, struct fragment_outputs *outputs, const struct pipeline_state *state, struct shader_registers *registers);
+
+/* Ends a wave that has no pixel left. */
+void finish_empty_wave(struct emitter *e, bool exports);
 
 #endif

@@ -159,5 +159,14 @@ void export_fragment(struct selector *s)
         outputs.stencil = *outputs_at(s, IR_LOCATION_STENCIL);
     }
     set_depth_control(s, &outputs);
-    finish_fragment(s->e, &outputs, s->early_exit, s->state, s->options, &s->out->registers);
+
+    bool exports = true;
+    if (s->state->color_targets_unknown)
+        hand_over_to_epilogue(s->e, &outputs, s->state, &s->out->registers);
+    else
+        exports = finish_fragment(s->e, &outputs, s->state, s->options, &s->out->registers);
+    if (s->early_exit) {
+ begin_block(s->e, s->early_exit);
+ finish_empty_wave(s->e, exports);
+}
 }
