@@ -2,7 +2,7 @@
 #include "base/bits.h"
 #include "compiler/machine/effects.h"
 
-enum { MAX_INPUT_SGPRS = 48, MAX_INPUT_VGPRS = 32 };
+enum { MAX_INPUT_SGPRS = 48, MAX_INPUT_VGPRS = 36 };
 
 static struct mir_operand new_unspillable(struct mir_program *program, enum mir_class file,
                                           uint32_t dwords)

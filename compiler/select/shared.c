@@ -161,7 +161,8 @@ void select_barrier(struct selector *s, const struct ir_inst *inst)
 
     /* A workgroup shares one vector cache; what others wrote lies beyond it. */
     if ((inst->index & IR_BARRIER_MEMORY) && (inst->index & IR_BARRIER_DEVICE)) {
-        EMIT(e, .gcn.op = OP_buffer_wbinvl1, .pinned = true);
+        EMIT(e, .gcn.op = target_has(e, OP_buffer_gl0_inv) ? OP_buffer_gl0_inv : OP_buffer_wbinvl1,
+             .pinned = true);
         if (e->rules->has_shader_array_cache)
             EMIT(e, .gcn.op = OP_buffer_gl1_inv, .pinned = true);
     }
