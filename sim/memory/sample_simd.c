@@ -1,5 +1,3 @@
-if (port->journal && !port->faulted)
-    port->faulted = !journal_note_read(port->journal, span, texture->bytes);
 /* Sampling: wrapping, fetching and filtering, eight lanes at a time.
  *
  * Weights have 8 bits, and normalised texels are filtered before they are divided, so a bilinear
@@ -511,6 +509,8 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
         port->fault_address = (uint32_t)texture->image.address + span.size;
         port->fault_lane = lowest_bit(request->lanes);
     }
+    if (port->journal && !port->faulted)
+        port->faulted = !journal_note_read(port->journal, span, texture->bytes);
     if (!texture->bytes || span.size < texture->bytes) {
         give_zeros(request);
         return;

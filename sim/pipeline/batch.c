@@ -1,15 +1,12 @@
-is_hooked(gpu) || #include "sim/pipeline/batch.h"
+#include "sim/pipeline/batch.h"
 
 #include <stdlib.h>
 
 #include "sim/pipeline/assembly.h"
 #include "sim/pipeline/machine.h"
 
-    /* A batch is run before it outgrows this, unless one segment needs more. */
-    enum {
-        BATCH_BYTES = 8 << 20,
-        STORAGE_ALIGNMENT = 64
-    };
+/* A batch is run before it outgrows this, unless one segment needs more. */
+enum { BATCH_BYTES = 8 << 20, STORAGE_ALIGNMENT = 64 };
 
 #define MAX_DRAW_PRIMITIVES (UINT64_C(1) << 32)
 
@@ -173,7 +170,7 @@ void queue_draw(struct gpu *gpu, const struct gpu_draw *draw)
 
     /* Hooks see one draw at a time, and the runs of a restarted draw last only for its command. */
     const bool runs_alone =
-        plan.has_side_effects || is_hooked || (draw->index_bytes && draw->primitive_restart);
+        plan.has_side_effects || is_hooked(gpu) || (draw->index_bytes && draw->primitive_restart);
     if (runs_alone)
         run_batch(gpu);
 
