@@ -83,6 +83,16 @@ static void set_dummy_export(const struct setting *setting)
     setting->options->never_dummy_export = choice_of(setting);
 }
 
+static void set_color_exports(const struct setting *setting)
+{
+    setting->options->uses_epilogues = choice_of(setting);
+}
+
+static void set_whole_quads(const struct setting *setting)
+{
+    setting->options->omit_whole_quads = choice_of(setting);
+}
+
 static void set_assume_no_nan(const struct setting *setting)
 {
     setting->options->assume_no_nan = switch_of(setting);
@@ -143,6 +153,10 @@ static const struct option_row {
       "whether a fragment shader with no outputs exports where it must (default auto)",
       GCNSIM_OPTIONS_COMPILER},
      set_dummy_export},
+    {{"whole-quads", "auto|never",
+      "whether helper lanes run where derivatives need them (default auto)",
+      GCNSIM_OPTIONS_COMPILER},
+     set_whole_quads},
     {{"assume-no-nan", NULL, "allow rewrites that change results for NaN", GCNSIM_OPTIONS_COMPILER},
      set_assume_no_nan},
     {{"disable-pass", "NAME", "leave out an optimisation; may be repeated",
@@ -162,6 +176,10 @@ static const struct option_row {
       GCNSIM_OPTIONS_SIMULATOR},
      set_engine},
 
+    {{"color-exports", "inline|epilogue",
+      "where fragment shaders export: in their own code (default), or in a linked epilogue",
+      GCNSIM_OPTIONS_SCENE},
+     set_color_exports},
     {{"threads", "N", "host threads (default: one per processor)", GCNSIM_OPTIONS_SCENE},
      set_threads},
     {{"shader", "NAME=FILE", "replace a scene's shader with source or GCN code; may be repeated",
@@ -215,6 +233,7 @@ struct compile_options compile_options_of(const struct options *options)
         .kill_demotes = options->kill_demotes,
         .assume_no_nan = options->assume_no_nan,
         .never_dummy_export = options->never_dummy_export,
+        .omit_whole_quads = options->omit_whole_quads,
         .disabled_passes = {options->disabled_passes.items, passes, passes},
     };
 }

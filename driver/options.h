@@ -20,6 +20,8 @@ struct options {
 
     bool kill_demotes;
     bool never_dummy_export;
+    bool omit_whole_quads;
+    bool uses_epilogues;
     bool assume_no_nan;
     ARRAY(const char *) disabled_passes;
 

@@ -1,6 +1,7 @@
 /* The commands that a scene runs: RUN, CLEAR, COPY and the rest. Rectangles and grids become
  * ordinary draws here, with the corners and in the order that Amber gives them. */
 #include "driver/amber/reader.h"
+#include "sim/pipeline/assembly.h"
 
 enum {
     MAX_WORKGROUPS = 65535, /* along each axis, as Vulkan guarantees */
@@ -183,6 +184,7 @@ static void read_run(struct reader *reader, struct scene_command *command)
     }
     pipeline->draws_points |= command->draw.topology == TOPOLOGY_POINT_LIST ||
                               pipeline->state.raster.polygon_mode == POLYGON_POINT;
+    pipeline->draws_lines |= topology_vertex_count(command->draw.topology) == 2;
 }
 
 static void read_copy(struct reader *reader, struct scene_command *command)

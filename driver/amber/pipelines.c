@@ -169,6 +169,6 @@ void read_derived_pipeline(struct reader *reader)
     UNSHARE(reader->arena, draft->pipeline.bindings);
     UNSHARE(reader->arena, draft->pipeline.attributes);
     UNSHARE(reader->arena, draft->resolves);
-    draft->pipeline.is_run = draft->pipeline.draws_points = false;
+    draft->pipeline.is_run = draft->pipeline.draws_points = draft->pipeline.draws_lines = false;
     read_body(reader, draft, name);
 }

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "compiler/compiler.h"
+#include "compiler/select/epilogue.h"
 #include "driver/simulator/simulator.h"
 
 static bool reads_source_alpha(enum blend_factor factor)
@@ -35,6 +36,7 @@ static void describe_state(const struct scene_pipeline *pipeline, struct pipelin
     state->sample_shading = pipeline->state.multisample.shades_per_sample;
     state->last_vertex_provokes = pipeline->state.raster.last_vertex_provokes;
     state->draws_points = pipeline->draws_points;
+    state->draws_lines = pipeline->draws_lines;
     FOR_EACH (attribute, pipeline->attributes)
         state->instance_rate_inputs |= (uint32_t)attribute->per_instance << attribute->location;
 }
@@ -45,6 +47,11 @@ static const struct compiled_pipeline *compile_once(struct engine *engine, struc
     struct arena *arena = engine->arena;
     struct pipeline_state state;
     describe_state(pipeline, &state);
+    if (engine->options->uses_epilogues) {
+        state.color_targets_unknown = true;
+        state.alpha_to_coverage = false;
+        memset(state.color_targets, 0, sizeof state.color_targets);
+    }
     struct text key = {.arena = arena};
     text_append_bytes(&key, &state, sizeof state);
 
@@ -70,6 +77,16 @@ static const struct compiled_pipeline *compile_once(struct engine *engine, struc
     return *map_slot(cache, key.chars, key.length) = compiled;
 }
 
+static const struct gcn_shader *with_epilogue(struct engine *engine, struct epilogue_cache *cache,
+                                              const struct scene_pipeline *pipeline,
+                                              const struct gcn_shader *body)
+{
+    struct pipeline_state state;
+    describe_state(pipeline, &state);
+    const struct compile_options options = compile_options_of(engine->options);
+    return link_epilogue(engine->arena, cache, body, &state, &options);
+}
+
 static const struct gcn_shader *load_gcn(struct engine *engine, const struct scene_shader *shader,
                                          enum shader_stage stage)
 {
@@ -82,6 +99,7 @@ void compile_pipelines(struct simulator *simulator)
 {
     struct engine *engine = &simulator->engine;
     struct map cache = {.arena = engine->arena};
+    struct epilogue_cache epilogues = {.epilogues.arena = engine->arena};
     FOR_EACH (each, engine->scene->pipelines) {
         const struct scene_pipeline *pipeline = *each;
         const struct compiled_pipeline *compiled = compile_once(engine, &cache, pipeline);
@@ -93,6 +111,9 @@ void compile_pipelines(struct simulator *simulator)
             const struct gcn_shader *code = input->shader->is_gcn
                                                 ? load_gcn(engine, input->shader, stage)
                                                 : compiled->stages[stage].shader;
+            if (stage == STAGE_FRAGMENT && engine->options->uses_epilogues &&
+                !input->shader->is_gcn)
+                code = with_epilogue(engine, &epilogues, pipeline, code);
             stages[stage] = (struct loaded_stage){
                 .pipeline = pipeline, .input = input, .code = code, .registers = code->registers};
         }
