@@ -27,7 +27,7 @@ installed_archives = $(foreach name,$(1), \
 GLSLANG_LIBS := -Wl,--start-group -lglslang \
     $(call installed_archives,MachineIndependent GenericCodeGen OSDependent OGLCompiler SPIRV) \
     -lglslang-default-resource-limits -lSPIRV-Tools-opt -lSPIRV-Tools -Wl,--end-group -lstdc++
-LIBS := $(GLSLANG_LIBS) $(shell pkg-config --silence-errors --libs $(PACKAGES)) -ldl -lm
+LIBS := $(GLSLANG_LIBS) $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lZydis -ldl -lm
 
 # V=1 shows whole commands.
 say = $(if $(V),,@printf '  %-6s %s\n' '$(1)' '$@';)

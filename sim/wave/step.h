@@ -3,6 +3,7 @@
 #ifndef GCNSIM_SIM_WAVE_STEP_H
 #define GCNSIM_SIM_WAVE_STEP_H
 
+#include "sim/wave/kernel/x86.h"
 #include "sim/wave/vector/lower.h"
 #include "sim/wave/wave.h"
 
@@ -26,6 +27,13 @@ struct scalar_source {
 struct scalar_operands {
     struct scalar_source sources[2];
     uint32_t destination; /* an offset in the wave, like those of the sources */
+};
+
+/* Host code for a run of vector instructions. */
+struct translated_block {
+    host_function *all_lanes, *some_lanes;
+    const void *constants;
+    uint32_t attributes; /* it interpolates none from here up */
 };
 
 struct step {

@@ -47,12 +47,6 @@ struct kernel {
     bool is_interpreted; /* it cannot be translated, or joined to what came before */
 };
 
-/* Host code for a run of instructions. */
-struct translated_block {
-    void (*code)(struct wave *wave);
-    uint32_t attributes; /* it interpolates none from here up */
-};
-
 uint32_t node_input_count(enum node_kind kind);
 
 /* Drops the nodes that nothing needs, and the stores that later ones overwrite. */

@@ -1,23 +1,216 @@
-/* Chooses the steps that a program runs. */
+/* Finds the runs of instructions that can be translated, and keeps the host code made for them. */
 #include "sim/wave/kernel/translate.h"
 
-struct translation *translation_create(struct arena *arena)
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+/* Translating an instruction takes about as long as interpreting it this many times. */
+enum { HOT_EXECUTIONS = 200 };
+
+struct translation {
+    _Atomic(const struct step *) steps; /* null until they are ready */
+    atomic_bool is_claimed;
+    atomic_uint_fast64_t instructions;
+
+    struct diag diag;
+    struct arena arena;
+    void *code;
+    size_t code_size;
+};
+
+struct placed_block {
+    uint32_t step;
+    size_t all_lanes, some_lanes; /* offsets in the code */
+};
+
+struct translator {
+    const struct wave_program *program;
+    struct translation *translation;
+    struct arena temporary;
+    struct step *steps;
+    bool *is_branch_target;
+    struct text code;
+    ARRAY(struct placed_block) blocks;
+};
+
+static bool parameters_fit(struct wave *wave, uint32_t attributes)
 {
-    (void)arena;
-    return NULL;
+    const struct parameter_layout *layout = wave_parameters(wave);
+    return layout->quad_offsets[0] + attributes * layout->attribute_stride <= wave->lds_size;
+}
+
+static const struct step *run_block(struct wave *wave, const struct step *step)
+{
+    const struct wave_program *program = wave->program;
+    const struct translated_block *block = &step->block;
+    if (block->attributes && !parameters_fit(wave, block->attributes)) {
+        const struct step *plain = &program->steps[step_index_at(program, step->pc)];
+        for (uint32_t i = 0; i < step->instructions; i++)
+            plain[i].run(wave, &plain[i]);
+    } else {
+        _Alignas(HOST_SLOT_BYTES) char scratch[HOST_SCRATCH_BYTES];
+        use_host_mode(wave, program->host_mode);
+        (wave_exec(wave) == WAVE_ALL_LANES ? block->all_lanes
+                                           : block->some_lanes)(wave, scratch, block->constants);
+    }
+    return step + step->instructions;
+}
+
+/* False, leaving the kernel as it was, if the step cannot join it. */
+static bool join_step(const struct wave_program *program, struct kernel *kernel,
+                      const struct step *step)
+{
+    if (step->run == run_nothing)
+        return true;
+    if (step->run != run_vector || step->kernel.host_mode != program->host_mode ||
+        kernel->count + INSTRUCTION_NODES > kernel->capacity)
+        return false;
+    struct kernel longer = *kernel;
+    lower_instruction(&longer, program->target, step->inst, program->mode);
+    if (!longer.is_interpreted)
+        *kernel = longer;
+    return !longer.is_interpreted;
+}
+
+static bool ends_by_writing_exec(const struct kernel *kernel)
+{
+    const struct node *last = kernel->count ? &kernel->nodes[kernel->count - 1] : NULL;
+    return last && last->kind == NODE_STORE_MASK && last->value >= sgpr_offset(GCN_EXEC - 1);
+}
+
+static uint32_t attributes_read(const struct kernel *kernel)
+{
+    uint32_t attributes = 0;
+    for (uint32_t i = 0; i < kernel->count; i++) {
+        if (kernel->nodes[i].kind == NODE_PARAMETER)
+            attributes = MAX(attributes, kernel->nodes[i].value / WAVE_PARAMETER_BYTES + 1);
+    }
+    return attributes;
+}
+
+/* Translates as many steps as it can from `first` on, and gives their number. */
+static uint32_t translate_block(struct translator *translator, uint32_t first)
+{
+    const struct wave_program *program = translator->program;
+    struct node nodes[BLOCK_NODES];
+    struct kernel kernel = {.nodes = nodes, .capacity = BLOCK_NODES};
+    uint32_t end = first;
+    while (join_step(program, &kernel, &program->steps[end])) {
+        end++;
+        if (ends_by_writing_exec(&kernel) || translator->is_branch_target[end])
+            break;
+    }
+    prune_kernel(&kernel);
+    if (kernel.count == 0)
+        return end - first;
+
+    struct placed_block placed = {.step = first, .all_lanes = translator->code.length};
+    x86_compile(&translator->code, &kernel, true);
+    placed.some_lanes = translator->code.length;
+    x86_compile(&translator->code, &kernel, false);
+    PUSH(&translator->temporary, translator->blocks, placed);
+
+    struct step *step = &translator->steps[first];
+    step->run = run_block;
+    step->instructions = end - first;
+    step->block = (struct translated_block){
+        .constants = x86_constants(&translator->translation->arena, &kernel),
+        .attributes = attributes_read(&kernel)};
+    return end - first;
+}
+
+static host_function *function_at(const void *code, size_t offset)
+{
+    const void *address = (const char *)code + offset;
+    host_function *function;
+    memcpy((void *)&function, (const void *)&address, sizeof function);
+    return function;
+}
+
+/* The code is never writable and executable at once. */
+static void install_code(struct translator *translator)
+{
+    struct translation *translation = translator->translation;
+    const size_t size = translator->code.length;
+    void *code = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (code == MAP_FAILED)
+        diag_throw(&translation->diag, STATUS_UNSUPPORTED, "no memory for host code");
+    translation->code = memcpy(code, translator->code.chars, size);
+    translation->code_size = size;
+    if (mprotect(code, size, PROT_READ | PROT_EXEC) != 0)
+        diag_throw(&translation->diag, STATUS_UNSUPPORTED, "the system forbids generated code");
+    FOR_EACH (placed, translator->blocks) {
+        struct translated_block *block = &translator->steps[placed->step].block;
+        block->all_lanes = function_at(code, placed->all_lanes);
+        block->some_lanes = function_at(code, placed->some_lanes);
+    }
+}
+
+static void translate_blocks(void *context)
+{
+    struct translator *translator = context;
+    const struct wave_program *program = translator->program;
+    translator->steps = arena_copy(&translator->translation->arena, program->steps,
+                                   (program->step_count + 1) * sizeof *program->steps);
+    translator->is_branch_target = NEW_ARRAY(&translator->temporary, bool, program->step_count + 1);
+    for (uint32_t i = 0; i < program->step_count; i++) {
+        const struct step *step = &program->steps[i];
+        if (step->inst && gcn_op_is(step->inst->op, GCN_BRANCH))
+            translator->is_branch_target[(int64_t)i + step->distance] = true;
+    }
+    for (uint32_t i = 0; i < program->step_count;) {
+        const uint32_t translated = translate_block(translator, i);
+        i += MAX(translated, 1);
+    }
+    if (translator->blocks.count)
+        install_code(translator);
+}
+
+bool translate_program(const struct wave_program *program)
+{
+    struct translation *translation = program->translation;
+    if (program->path != SIMD_PATH_AVX2 || atomic_exchange(&translation->is_claimed, true))
+        return false;
+    struct translator translator = {
+        .program = program, .translation = translation, .temporary = {.diag = &translation->diag}};
+    translator.code.arena = &translator.temporary;
+    const bool succeeded = diag_guard(&translation->diag, translate_blocks, &translator);
+    arena_release(&translator.temporary);
+    if (succeeded)
+        atomic_store(&translation->steps, translator.steps);
+    return succeeded;
 }
 
 void translate_when_hot(const struct wave_program *program, uint64_t instructions)
 {
-    (void)program, (void)instructions;
+    struct translation *translation = program->translation;
+    if (program->path == SIMD_PATH_AVX2 && !atomic_load(&translation->is_claimed) &&
+        atomic_fetch_add(&translation->instructions, instructions) + instructions >=
+            (uint64_t)HOT_EXECUTIONS * program->step_count)
+        translate_program(program);
 }
 
 const struct step *fastest_steps(const struct wave_program *program)
 {
-    return program->steps;
+    const struct step *steps = atomic_load(&program->translation->steps);
+    return steps ? steps : program->steps;
+}
+
+struct translation *translation_create(struct arena *arena)
+{
+    struct translation *translation = NEW(arena, struct translation);
+    translation->arena.diag = &translation->diag;
+    return translation;
 }
 
 void wave_program_release(struct wave_program *program)
 {
-    (void)program;
+    if (!program)
+        return;
+    struct translation *translation = program->translation;
+    atomic_store(&translation->steps, NULL);
+    if (translation->code)
+        munmap(translation->code, translation->code_size);
+    translation->code = NULL;
+    arena_release(&translation->arena);
 }

@@ -8,6 +8,9 @@
 
 struct translation *translation_create(struct arena *arena);
 
+/* Whether this call has translated it. Only the first tries. */
+bool translate_program(const struct wave_program *program);
+
 /* Counts executed instructions, and translates the program once that has become worth its cost.
  * Any thread may call it while others run the program. */
 void translate_when_hot(const struct wave_program *program, uint64_t instructions);

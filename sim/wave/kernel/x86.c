@@ -1,0 +1,447 @@
+/* The code is a loop over the rows of 16 lanes that have any lane on. Its body does the whole
+ * kernel on two vectors in step, which gives the processor two chains of work to overlap. Each
+ * primitive is the instruction that sim/simd_avx2.h uses, with its operands in the same order. */
+#include "sim/wave/kernel/x86.h"
+
+#include <Zydis/Encoder.h>
+
+#define WAVE ZYDIS_REGISTER_RDI
+#define SCRATCH ZYDIS_REGISTER_RSI
+#define CONSTANTS ZYDIS_REGISTER_RDX
+#define FIRST_LANE ZYDIS_REGISTER_RCX
+#define ROWS ZYDIS_REGISTER_R8  /* the wave, plus FIRST_LANE dwords */
+#define MASKS ZYDIS_REGISTER_R9 /* the wave, plus FIRST_LANE bits */
+#define LANES_LEFT ZYDIS_REGISTER_R11
+#define RAX reg(ZYDIS_REGISTER_RAX)
+#define EAX reg(ZYDIS_REGISTER_EAX)
+#define R10 reg(ZYDIS_REGISTER_R10)
+#define R10D reg(ZYDIS_REGISTER_R10D)
+
+/* A value takes a pair of registers, one for each half of the row. Two more are temporaries. */
+enum { PAIRS = 7, TEMPORARY = 2 * PAIRS, NO_PAIR = -1, HALVES = 2, VECTOR_BYTES = 32 };
+
+enum { NO_NODE = UINT16_MAX };
+
+/* The constants start with each lane's own bit, and the scratch memory with the lanes that are off.
+ */
+enum { LANE_BITS = 0, LANES_OFF = 0 };
+
+typedef ZydisEncoderOperand operand;
+
+/* clang-format off */
+static const struct {
+    ZydisMnemonic mnemonic;
+    bool has_immediate;
+    uint8_t immediate;
+} instructions[NODE_KIND_COUNT] = {
+#define PLAIN(name, instruction) [NODE_##name] = {ZYDIS_MNEMONIC_##instruction, false, 0}
+#define WITH(name, instruction, byte) [NODE_##name] = {ZYDIS_MNEMONIC_##instruction, true, byte}
+    PLAIN(bit_and, VANDPS),   PLAIN(bit_or, VORPS),     PLAIN(bit_xor, VXORPS),
+    PLAIN(shl, VPSLLVD),      PLAIN(shr, VPSRLVD),      PLAIN(sar, VPSRAVD),
+    PLAIN(add, VPADDD),       PLAIN(sub, VPSUBD),       PLAIN(mul, VPMULLD),
+    PLAIN(min_i32, VPMINSD),  PLAIN(max_i32, VPMAXSD),
+    PLAIN(min_u32, VPMINUD),  PLAIN(max_u32, VPMAXUD),
+    PLAIN(eq, VPCMPEQD),      PLAIN(gt_i32, VPCMPGTD),  PLAIN(permute_quads, VPERMILPS),
+    PLAIN(add_f32, VADDPS),   PLAIN(sub_f32, VSUBPS),   PLAIN(mul_f32, VMULPS),
+    PLAIN(div_f32, VDIVPS),   PLAIN(sqrt_f32, VSQRTPS),
+    PLAIN(min_f32, VMINPS),   PLAIN(max_f32, VMAXPS),
+    PLAIN(f32_from_i32, VCVTDQ2PS), PLAIN(i32_from_f32, VCVTTPS2DQ),
+    WITH(round_f32, VROUNDPS, 8),   WITH(floor_f32, VROUNDPS, 9),
+    WITH(ceil_f32, VROUNDPS, 10),   WITH(trunc_f32, VROUNDPS, 11),
+    WITH(eq_f32, VCMPPS, 0),        WITH(lt_f32, VCMPPS, 17),
+    WITH(le_f32, VCMPPS, 18),       WITH(unordered_f32, VCMPPS, 3),
+    WITH(f16_from_f32, VCVTPS2PH, 0), WITH(f16_from_f32_toward_zero, VCVTPS2PH, 3),
+};
+/* clang-format on */
+
+/* A value is in a pair of registers, in memory, or in both. */
+struct place {
+    ZydisRegister base; /* none if it is not in memory */
+    uint32_t offset;
+    bool is_uniform; /* both halves are the same vector */
+    int8_t pair;
+    uint16_t last_use;
+};
+
+struct compilation {
+    struct text *code;
+    const struct kernel *kernel;
+    bool all_lanes;
+    uint32_t scratch_used;
+    uint16_t owners[PAIRS];
+    struct place places[BLOCK_NODES];
+};
+
+static operand reg(ZydisRegister name)
+{
+    return (operand){.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = name};
+}
+
+static operand ymm(int number)
+{
+    return reg((ZydisRegister)(ZYDIS_REGISTER_YMM0 + number));
+}
+
+static operand xmm(int number)
+{
+    return reg((ZydisRegister)(ZYDIS_REGISTER_XMM0 + number));
+}
+
+static operand immediate(int64_t value)
+{
+    return (operand){.type = ZYDIS_OPERAND_TYPE_IMMEDIATE, .imm.s = value};
+}
+
+static operand memory(ZydisRegister base, uint32_t offset, uint16_t size)
+{
+    return (operand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
+                     .mem = {.base = base, .displacement = offset, .size = size}};
+}
+
+static operand indexed(operand address, ZydisRegister index, uint8_t scale)
+{
+    address.mem.index = index;
+    address.mem.scale = scale;
+    return address;
+}
+
+static operand vector_at(ZydisRegister base, uint32_t offset, int half)
+{
+    return memory(base, offset + (uint32_t)half * VECTOR_BYTES, VECTOR_BYTES);
+}
+
+static void emit(struct compilation *c, ZydisMnemonic mnemonic, const operand *operands,
+                 size_t count)
+{
+    ZydisEncoderRequest request = {
+        .machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
+        .allowed_encodings = ZYDIS_ENCODABLE_ENCODING_LEGACY | ZYDIS_ENCODABLE_ENCODING_VEX,
+        .mnemonic = mnemonic,
+        .branch_width = mnemonic == ZYDIS_MNEMONIC_JNZ ? ZYDIS_BRANCH_WIDTH_32 : 0,
+        .operand_count = (uint8_t)count};
+    for (size_t i = 0; i < count; i++)
+        request.operands[i] = operands[i];
+    uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    ZyanUSize length = sizeof bytes;
+    if (ZYAN_FAILED(ZydisEncoderEncodeInstruction(&request, bytes, &length)))
+        diag_throw(c->code->arena->diag, STATUS_UNSUPPORTED, "cannot encode host instruction %d",
+                   mnemonic);
+    text_append_bytes(c->code, bytes, length);
+}
+
+#define EMIT(name, ...)                                            \
+    emit(c, ZYDIS_MNEMONIC_##name, (const operand[]){__VA_ARGS__}, \
+         sizeof((const operand[]){__VA_ARGS__}) / sizeof(operand))
+
+static uint32_t new_slot(struct compilation *c)
+{
+    c->scratch_used += HOST_SLOT_BYTES;
+    return c->scratch_used - HOST_SLOT_BYTES;
+}
+
+static operand value_of(const struct compilation *c, uint32_t node, int half)
+{
+    const struct place *place = &c->places[node];
+    if (place->pair != NO_PAIR)
+        return ymm(HALVES * place->pair + half);
+    return vector_at(place->base, place->offset, place->is_uniform ? 0 : half);
+}
+
+/* Loads it into `spare` unless it is in a register already. */
+static operand in_register(struct compilation *c, uint32_t node, int half, int spare)
+{
+    if (c->places[node].pair != NO_PAIR)
+        return value_of(c, node, half);
+    EMIT(VMOVAPS, ymm(spare), value_of(c, node, half));
+    return ymm(spare);
+}
+
+static void copy_to_scratch(struct compilation *c, uint32_t node)
+{
+    const uint32_t slot = new_slot(c);
+    for (int half = 0; half < HALVES; half++) {
+        const operand value = in_register(c, node, half, TEMPORARY);
+        EMIT(VMOVAPS, vector_at(SCRATCH, slot, half), value);
+    }
+    c->places[node].base = SCRATCH;
+    c->places[node].offset = slot;
+}
+
+static uint32_t next_use(const struct compilation *c, uint32_t node, uint32_t from)
+{
+    for (uint32_t i = from; i < c->places[node].last_use; i++) {
+        const struct node *user = &c->kernel->nodes[i];
+        for (uint32_t j = 0; j < node_input_count(user->kind); j++) {
+            if (user->in[j] == node)
+                return i;
+        }
+    }
+    return c->places[node].last_use;
+}
+
+/* Finds registers for a node. An input that ends there may give up its own, unless the result is
+ * written before all inputs are read: then only `reusable` may. Otherwise the value that is needed
+ * latest goes to memory. */
+static int allocate(struct compilation *c, uint32_t node, uint32_t reusable)
+{
+    if (reusable != NO_NODE && c->places[reusable].pair != NO_PAIR &&
+        c->places[reusable].last_use == node)
+        return c->places[reusable].pair;
+    for (int pair = 0; pair < PAIRS; pair++) {
+        const uint32_t owner = c->owners[pair];
+        if (owner == NO_NODE || c->places[owner].last_use < node + (reusable == NO_NODE))
+            return pair;
+    }
+    int victim = 0;
+    uint32_t latest = 0;
+    for (int pair = 0; pair < PAIRS; pair++) {
+        const uint32_t use = next_use(c, c->owners[pair], node);
+        if (use > latest) {
+            latest = use;
+            victim = pair;
+        }
+    }
+    if (!c->places[c->owners[victim]].base)
+        copy_to_scratch(c, c->owners[victim]);
+    c->places[c->owners[victim]].pair = NO_PAIR;
+    return victim;
+}
+
+static void spread_mask(struct compilation *c, uint32_t offset, int half, operand result,
+                        operand compared)
+{
+    EMIT(VPBROADCASTW, result, memory(MASKS, offset, 2));
+    EMIT(VPAND, result, result, vector_at(CONSTANTS, LANE_BITS, half));
+    EMIT(VPCMPEQD, result, result, compared);
+}
+
+static void load_parameter(struct compilation *c, uint32_t position, int half, operand result)
+{
+    if (half == 0) {
+        EMIT(IMUL, R10D, memory(WAVE, WORK_OFFSET(parameters.attribute_stride), 4),
+             immediate(position / WAVE_PARAMETER_BYTES));
+        EMIT(ADD, R10, memory(WAVE, offsetof(struct wave, lds), 8));
+    }
+    for (int quad = 0; quad < 2; quad++) {
+        const uint32_t entry =
+            WORK_OFFSET(parameters.quad_offsets) + 4 * (uint32_t)(2 * half + quad);
+        const operand parameter = memory(ZYDIS_REGISTER_R10, position % WAVE_PARAMETER_BYTES, 4);
+        EMIT(MOV, EAX, indexed(memory(WAVE, entry, 4), FIRST_LANE, 1));
+        EMIT(VBROADCASTSS, quad ? ymm(TEMPORARY) : result,
+             indexed(parameter, ZYDIS_REGISTER_RAX, 1));
+    }
+    EMIT(VBLENDPS, result, result, ymm(TEMPORARY), immediate(0xf0));
+}
+
+static void blend(struct compilation *c, operand result, operand if_clear, operand if_set,
+                  operand mask)
+{
+    mask.reg.is4 = true;
+    EMIT(VBLENDVPS, result, if_clear, if_set, mask);
+}
+
+static void widen_halves(struct compilation *c, uint32_t input, int half, operand result)
+{
+    EMIT(VPXOR, ymm(TEMPORARY), ymm(TEMPORARY), ymm(TEMPORARY));
+    EMIT(VPBLENDW, ymm(TEMPORARY), ymm(TEMPORARY), value_of(c, input, half), immediate(0x55));
+    EMIT(VEXTRACTI128, xmm(TEMPORARY + 1), ymm(TEMPORARY), immediate(1));
+    EMIT(VPACKUSDW, xmm(TEMPORARY), xmm(TEMPORARY), xmm(TEMPORARY + 1));
+    EMIT(VCVTPH2PS, result, xmm(TEMPORARY));
+}
+
+static void emit_from_table(struct compilation *c, const struct node *node, int half,
+                            operand result)
+{
+    const uint32_t inputs = node_input_count(node->kind);
+    const bool narrows = instructions[node->kind].mnemonic == ZYDIS_MNEMONIC_VCVTPS2PH;
+    operand operands[4] = {narrows ? xmm(TEMPORARY) : result};
+    operands[1] = inputs == 2 || narrows ? in_register(c, node->in[0], half, TEMPORARY)
+                                         : value_of(c, node->in[0], half);
+    if (inputs == 2)
+        operands[2] = value_of(c, node->in[1], half);
+    operands[1 + inputs] = immediate(instructions[node->kind].immediate);
+    emit(c, instructions[node->kind].mnemonic, operands,
+         1 + inputs + instructions[node->kind].has_immediate);
+    if (narrows)
+        EMIT(VPMOVZXWD, result, xmm(TEMPORARY));
+}
+
+static void compute_half(struct compilation *c, const struct node *node, int half, operand result)
+{
+    const uint16_t *in = node->in;
+    operand first, second;
+    switch (node->kind) {
+    case NODE_MASK:
+        spread_mask(c, node->value, half, result, vector_at(CONSTANTS, LANE_BITS, half));
+        break;
+    case NODE_PARAMETER: load_parameter(c, node->value, half, result); break;
+    case NODE_f32_from_f16: widen_halves(c, in[0], half, result); break;
+    case NODE_and_not:
+        first = in_register(c, in[1], half, TEMPORARY);
+        EMIT(VANDNPS, result, first, value_of(c, in[0], half));
+        break;
+    case NODE_choose:
+        first = in_register(c, in[2], half, TEMPORARY);
+        second = in_register(c, in[0], half, TEMPORARY + 1);
+        blend(c, result, first, value_of(c, in[1], half), second);
+        break;
+    case NODE_fma_f32:
+        first = in_register(c, in[0], half, TEMPORARY);
+        if (value_of(c, in[2], half).reg.value != result.reg.value)
+            EMIT(VMOVAPS, result, value_of(c, in[2], half));
+        EMIT(VFMADD231PS, result, first, value_of(c, in[1], half));
+        break;
+    default: emit_from_table(c, node, half, result);
+    }
+}
+
+static void compute(struct compilation *c, uint32_t index)
+{
+    const struct node *node = &c->kernel->nodes[index];
+    const int pair = allocate(c, index, node->kind == NODE_fma_f32 ? node->in[2] : NO_NODE);
+    for (int half = 0; half < HALVES; half++)
+        compute_half(c, node, half, ymm(HALVES * pair + half));
+    c->owners[pair] = (uint16_t)index;
+    c->places[index].pair = (int8_t)pair;
+}
+
+static void store_row(struct compilation *c, uint32_t index)
+{
+    const struct node *node = &c->kernel->nodes[index];
+    for (uint32_t i = 0; i < index; i++) {
+        const struct place *old = &c->places[i];
+        if (old->base == ROWS && old->offset == node->value && old->last_use > index)
+            copy_to_scratch(c, i);
+    }
+    for (int half = 0; half < HALVES; half++) {
+        const operand row = vector_at(ROWS, node->value, half);
+        operand value = in_register(c, node->in[0], half, TEMPORARY);
+        if (!c->all_lanes) {
+            EMIT(VMOVAPS, ymm(TEMPORARY + 1), vector_at(SCRATCH, LANES_OFF, half));
+            blend(c, ymm(TEMPORARY), value, row, ymm(TEMPORARY + 1));
+            value = ymm(TEMPORARY);
+        }
+        EMIT(VMOVAPS, row, value);
+    }
+    /* The row now has the value in every lane that matters, so it need never be spilled. */
+    struct place *stored = &c->places[node->in[0]];
+    if (!stored->base) {
+        stored->base = ROWS;
+        stored->offset = node->value;
+    }
+}
+
+/* Masks gather in scratch memory, as the loop may still read the registers that they go to. */
+static void gather_mask(struct compilation *c, uint32_t index)
+{
+    for (int half = 0; half < HALVES; half++) {
+        const operand mask = in_register(c, c->kernel->nodes[index].in[0], half, TEMPORARY);
+        EMIT(VMOVMSKPS, half ? R10D : EAX, mask);
+    }
+    EMIT(SHL, R10D, immediate(8));
+    EMIT(OR, EAX, R10D);
+    EMIT(SHLX, RAX, RAX, reg(FIRST_LANE));
+    EMIT(OR, memory(SCRATCH, c->places[index].offset, 8), RAX);
+}
+
+/* Gives their places to the values that exist before the loop. */
+static void begin_function(struct compilation *c)
+{
+    uint32_t constants_used = HALVES * VECTOR_BYTES;
+    for (uint32_t i = 0; i < c->kernel->count; i++) {
+        const struct node *node = &c->kernel->nodes[i];
+        struct place *place = &c->places[i];
+        *place = (struct place){.pair = NO_PAIR};
+        for (uint32_t j = 0; j < node_input_count(node->kind); j++)
+            c->places[node->in[j]].last_use = (uint16_t)i;
+        if (node->kind == NODE_ROW) {
+            *place = (struct place){ROWS, node->value, false, NO_PAIR, 0};
+        } else if (node->kind == NODE_CONSTANT) {
+            *place = (struct place){CONSTANTS, constants_used, true, NO_PAIR, 0};
+            constants_used += VECTOR_BYTES;
+        } else if (node->kind == NODE_SCALAR) {
+            *place = (struct place){SCRATCH, new_slot(c), true, NO_PAIR, 0};
+            EMIT(VBROADCASTSS, ymm(TEMPORARY), memory(WAVE, node->value, 4));
+            EMIT(VMOVAPS, value_of(c, i, 0), ymm(TEMPORARY));
+        } else if (node->kind == NODE_STORE_MASK) {
+            place->offset = new_slot(c);
+            EMIT(MOV, memory(SCRATCH, place->offset, 8), immediate(0));
+        }
+    }
+    EMIT(MOV, reg(LANES_LEFT), memory(WAVE, sgpr_offset(GCN_EXEC), 8));
+}
+
+/* With no lane on at all, this picks the first row, and nothing is stored. */
+static void begin_row(struct compilation *c)
+{
+    EMIT(TZCNT, reg(FIRST_LANE), reg(LANES_LEFT));
+    EMIT(AND, reg(FIRST_LANE), immediate(48));
+    EMIT(LEA, reg(ROWS), indexed(memory(WAVE, 0, 8), FIRST_LANE, 4));
+    EMIT(RORX, reg(MASKS), reg(FIRST_LANE), immediate(3));
+    EMIT(ADD, reg(MASKS), reg(WAVE));
+    for (int half = 0; half < HALVES && !c->all_lanes; half++) {
+        EMIT(VPXOR, ymm(1), ymm(1), ymm(1));
+        spread_mask(c, sgpr_offset(GCN_EXEC), half, ymm(0), ymm(1));
+        EMIT(VMOVAPS, vector_at(SCRATCH, LANES_OFF, half), ymm(0));
+    }
+}
+
+static void end_row(struct compilation *c, size_t loop_start)
+{
+    enum { JUMP_BYTES = 6 };
+    EMIT(MOV, EAX, immediate(0xffff));
+    EMIT(SHLX, RAX, RAX, reg(FIRST_LANE));
+    EMIT(ANDN, reg(LANES_LEFT), RAX, reg(LANES_LEFT));
+    EMIT(JNZ, immediate(-(int64_t)(c->code->length + JUMP_BYTES - loop_start)));
+}
+
+static void end_function(struct compilation *c)
+{
+    EMIT(MOV, R10, memory(WAVE, sgpr_offset(GCN_EXEC), 8));
+    for (uint32_t i = 0; i < c->kernel->count; i++) {
+        if (c->kernel->nodes[i].kind != NODE_STORE_MASK)
+            continue;
+        EMIT(MOV, RAX, memory(SCRATCH, c->places[i].offset, 8));
+        EMIT(AND, RAX, R10);
+        EMIT(MOV, memory(WAVE, c->kernel->nodes[i].value, 8), RAX);
+    }
+    emit(c, ZYDIS_MNEMONIC_VZEROUPPER, NULL, 0);
+    emit(c, ZYDIS_MNEMONIC_RET, NULL, 0);
+}
+
+void x86_compile(struct text *code, const struct kernel *kernel, bool all_lanes)
+{
+    struct compilation c = {
+        .code = code, .kernel = kernel, .all_lanes = all_lanes, .scratch_used = HOST_SLOT_BYTES};
+    for (int pair = 0; pair < PAIRS; pair++)
+        c.owners[pair] = NO_NODE;
+    begin_function(&c);
+    const size_t loop_start = code->length;
+    begin_row(&c);
+    for (uint32_t i = 0; i < kernel->count; i++) {
+        if (kernel->nodes[i].kind == NODE_STORE)
+            store_row(&c, i);
+        else if (kernel->nodes[i].kind == NODE_STORE_MASK)
+            gather_mask(&c, i);
+        else if (!c.places[i].base)
+            compute(&c, i);
+    }
+    end_row(&c, loop_start);
+    end_function(&c);
+}
+
+const void *x86_constants(struct arena *arena, const struct kernel *kernel)
+{
+    enum { LANES = VECTOR_BYTES / sizeof(uint32_t) };
+    size_t count = HALVES;
+    for (uint32_t i = 0; i < kernel->count; i++)
+        count += kernel->nodes[i].kind == NODE_CONSTANT;
+    uint32_t *table = arena_allocate(arena, count, VECTOR_BYTES, VECTOR_BYTES), *next = table;
+    for (uint32_t lane = 0; lane < HALVES * LANES; lane++)
+        *next++ = UINT32_C(1) << lane;
+    for (uint32_t i = 0; i < kernel->count; i++) {
+        for (uint32_t lane = 0; lane < LANES && kernel->nodes[i].kind == NODE_CONSTANT; lane++)
+            *next++ = kernel->nodes[i].value;
+    }
+    return table;
+}

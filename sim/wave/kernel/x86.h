@@ -1,0 +1,21 @@
+/* Compiles a kernel to x86-64 with AVX2, for the System V calling convention. */
+#ifndef GCNSIM_SIM_WAVE_KERNEL_X86_H
+#define GCNSIM_SIM_WAVE_KERNEL_X86_H
+
+#include "base/text.h"
+#include "sim/wave/kernel/kernel.h"
+
+enum { HOST_SLOT_BYTES = 64, HOST_SCRATCH_BYTES = (BLOCK_NODES + 1) * HOST_SLOT_BYTES };
+
+/* `scratch` is aligned to a slot. The host mode must be the kernel's, and work.parameters must be
+ * up to date and lie within LDS. */
+typedef void host_function(struct wave *wave, void *scratch, const void *constants);
+
+/* The table that the kernel's functions take. */
+const void *x86_constants(struct arena *arena, const struct kernel *kernel);
+
+/* Appends a position-independent host_function to `code`. With `all_lanes` it is shorter, and is
+ * right only when every lane is on. Throws on failure. */
+void x86_compile(struct text *code, const struct kernel *kernel, bool all_lanes);
+
+#endif
