@@ -4,7 +4,7 @@
 #define GCNSIM_DRIVER_SIMULATOR_SIMULATOR_H
 
 #include "driver/engine.h"
-#include "sim/gpu.h"
+#include "sim/pipeline/hooks.h"
 
 /* One stage of one pipeline. The tag of its gpu_shader points here. */
 struct loaded_stage {
@@ -25,6 +25,11 @@ struct simulator {
     struct engine engine;
     struct gpu_memory memory;
     struct gpu *gpu;
+    struct gpu_hooks hooks; /* the engine's own, for a tool to put back when it is done */
+
+    /* For a tool: called before each draw or dispatch is queued. */
+    void (*before_launch)(void *context, const struct scene_command *command, uint32_t number);
+    void *launch_context;
 
     struct gpu_span *buffers;          /* by scene_buffer.index */
     struct loaded_pipeline *pipelines; /* by scene_pipeline.index */

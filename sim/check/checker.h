@@ -25,6 +25,8 @@ struct check_launch {
     const struct shader_registers *registers;
     const struct graphics_state *state; /* null for compute too */
     const struct pixel_launch *pixel;   /* null for other stages too */
+
+    uint64_t ignored; /* lanes about which nothing is reported, unless the wave hangs */
 };
 
 /* When a lane stopped being a pixel. A helper can be killed too. */

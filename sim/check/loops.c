@@ -44,6 +44,7 @@ void diagnose_hang(struct checker *checker)
     const uint32_t pc = checker->loop.turns ? checker->loop.branch_pc : checker->pc;
     const uint64_t exec = wave_exec(checker->wave) & checker->verdict.launched;
     struct finding *finding;
+    checker->launch.ignored = 0;
     if (!exec) {
         finding =
             report(checker, FINDING_EMPTY_LOOP, pc, lanes->emptied_pc, checker->verdict.covered);

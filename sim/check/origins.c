@@ -35,6 +35,7 @@ void reach_sink(struct checker *checker, origin_id id, uint64_t lanes, enum sink
 {
     struct origin *origin = origin_of(checker, id);
     struct finding *finding = &origin->finding;
+    lanes &= ~checker->launch.ignored;
     if (lanes && !finding->lanes) {
         const uint64_t readers = origin->readers ? origin->readers : lanes;
         finding->sink = sink;
@@ -51,6 +52,7 @@ void reach_sink(struct checker *checker, origin_id id, uint64_t lanes, enum sink
 struct finding *report(struct checker *checker, enum finding_kind kind, uint32_t pc, uint32_t cause,
                        uint64_t lanes)
 {
+    lanes &= ~checker->launch.ignored;
     if (!lanes)
         return NULL;
     struct finding *finding =
