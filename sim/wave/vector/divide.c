@@ -60,9 +60,17 @@ double div_fmas(const struct lane *lane, bool is_double)
 {
     if (!lane->flag && !is_double)
         return fmaf((float)lane->x, (float)lane->y, (float)lane->z);
-    const double sum = fma(lane->x, lane->y, lane->z);
-    const int scale = formats[is_double].scale;
-    return !lane->flag ? sum : ldexp(sum, fabs(lane->z) >= 1 ? scale : -scale);
+    double sum = fma(lane->x, lane->y, lane->z);
+    if (!lane->flag)
+        return sum;
+    const int scale = fabs(lane->z) >= 1 ? formats[is_double].scale : -formats[is_double].scale;
+
+    /* A denormal double is rounded a second time, and must not see a tie where there was none. */
+    const double lost = fma(lane->x, lane->y, lane->z - sum);
+    const double dropped = sum - ldexp(ldexp(sum, scale), -scale);
+    if (lost != 0 && 2 * fabs(dropped) == ldexp(DBL_TRUE_MIN, -scale))
+        sum = nextafter(sum, copysign(INFINITY, lost));
+    return ldexp(sum, scale);
 }
 
 /* x is the quotient, y the denominator and z the numerator. */
