@@ -68,7 +68,7 @@ double div_fmas(const struct lane *lane, bool is_double)
     /* A denormal double is rounded a second time, and must not see a tie where there was none. */
     const double lost = fma(lane->x, lane->y, lane->z - sum);
     const double dropped = sum - ldexp(ldexp(sum, scale), -scale);
-    if (lost != 0 && 2 * fabs(dropped) == ldexp(DBL_TRUE_MIN, -scale))
+    if (lost != 0 && dropped != 0 && 2 * fabs(dropped) == ldexp(DBL_TRUE_MIN, -scale))
         sum = nextafter(sum, copysign(INFINITY, lost));
     return ldexp(sum, scale);
 }
