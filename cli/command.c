@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <wordexp.h>
 
 #include "cli/command_help.h"
@@ -130,6 +131,8 @@ enum gcnsim_status command_main(const struct command *command, int argc, char **
     struct invocation invocation = {.command = command, .options = gcnsim_options_create(&error)};
     if (!invocation.options)
         return print_error(&error);
+    if (isatty(STDERR_FILENO))
+        gcnsim_options_set_progress(invocation.options, print_progress, NULL);
     enum gcnsim_status status = parse(&invocation, argc, argv);
     if (status == GCNSIM_OK)
         status = run_parsed(&invocation);

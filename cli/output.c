@@ -22,6 +22,15 @@ enum gcnsim_status print_error(const struct gcnsim_error *error)
     return print_failure(error->status, "%s", error->message);
 }
 
+void print_progress(void *context, uint64_t cycles, uint64_t wave_instructions)
+{
+    (void)context;
+    fputs("\r\033[K", stderr);
+    if (wave_instructions)
+        fprintf(stderr, "%llu cycles, %llu million wave instructions...",
+                (unsigned long long)cycles, (unsigned long long)wave_instructions / 1000000);
+}
+
 void print_json(json_t *object)
 {
     /* Nine digits hold any 32-bit float exactly. */

@@ -11,6 +11,9 @@ enum gcnsim_status print_error(const struct gcnsim_error *error);
 enum gcnsim_status print_failure(enum gcnsim_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Keeps one line of a terminal up to date. */
+gcnsim_progress print_progress;
+
 /* Prints an object as one line, and releases it. */
 void print_json(json_t *object);
 

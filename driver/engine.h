@@ -30,6 +30,9 @@ struct engine_calls {
     /* Releases what is not in the arena, even after a failed start. Never throws. */
     void (*stop)(struct engine *engine);
 
+    /* Before each run; null for an engine that keeps nothing from one run to the next. */
+    void (*rewind)(struct engine *engine);
+
     /* These may only queue the work. Draws and dispatches are numbered together, from 0. */
     void (*clear)(struct engine *engine, const struct scene_pipeline *pipeline,
                   const struct clear_values *values);

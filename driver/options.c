@@ -127,6 +127,20 @@ static void set_engine(const struct setting *setting)
     setting->options->engine = (enum engine_kind)choice_of(setting);
 }
 
+static void set_gpu(const struct setting *setting)
+{
+    setting->options->gpu = &gpu_presets[choice_of(setting)];
+    setting->options->target = gcn_target_of(setting->options->gpu->generation);
+}
+
+static void add_timing(const struct setting *setting)
+{
+    struct timing_model trial;
+    if (!timing_model_set(&trial, setting->arena->diag, setting->value))
+        diag_rethrow(setting->arena->diag);
+    PUSH(setting->arena, setting->options->timing_settings, setting->value);
+}
+
 static void set_threads(const struct setting *setting)
 {
     setting->options->threads = (uint32_t)number_of(setting, 1, POOL_MAX_WORKERS);
@@ -175,6 +189,12 @@ static const struct option_row {
     {{"engine", "fast|cycle|spirv|vulkan", "what runs the shaders (default fast)",
       GCNSIM_OPTIONS_SIMULATOR},
      set_engine},
+    {{"gpu", GPU_PRESET_NAMES, "the card that the cycle engine models, and with it the target",
+      GCNSIM_OPTIONS_SIMULATOR},
+     set_gpu},
+    {{"timing", "NAME=N,...", "set parameters of the cycle engine, which 'gcnsim timing' lists",
+      GCNSIM_OPTIONS_SIMULATOR},
+     add_timing},
 
     {{"color-exports", "inline|epilogue",
       "where fragment shaders export: in their own code (default), or in a linked epilogue",
@@ -220,6 +240,8 @@ void options_set(struct arena *arena, struct options *options, const char *name,
 struct options options_copy(struct arena *arena, const struct options *options)
 {
     struct options copy = options_default();
+    copy.progress = options->progress;
+    copy.progress_context = options->progress_context;
     FOR_EACH (set, options->history)
         options_set(arena, &copy, set->name, set->value);
     return copy;
@@ -236,4 +258,18 @@ struct compile_options compile_options_of(const struct options *options)
         .omit_whole_quads = options->omit_whole_quads,
         .disabled_passes = {options->disabled_passes.items, passes, passes},
     };
+}
+
+struct timing_model timing_model_for(struct diag *diag, const struct options *options)
+{
+    const struct gpu_preset *gpu =
+        options->gpu ? options->gpu : &gpu_presets[options->target->generation];
+    if (gpu->generation != options->target->generation)
+        diag_throw(diag, STATUS_BAD_INPUT, "--gpu %s is a %s, but --target is %s", gpu->name,
+                   gcn_target_of(gpu->generation)->name, options->target->name);
+    struct timing_model model = timing_model_of(gpu);
+    FOR_EACH (settings, options->timing_settings)
+        if (!timing_model_set(&model, diag, *settings))
+            diag_rethrow(diag);
+    return model;
 }

@@ -7,7 +7,7 @@
 #include "base/simd_path.h"
 #include "compiler/options.h"
 #include "gcnsim/options.h"
-#include "isa/target.h"
+#include "sim/cycle/model.h"
 
 enum engine_kind { ENGINE_FAST, ENGINE_CYCLE, ENGINE_SPIRV, ENGINE_VULKAN, ENGINE_COUNT };
 
@@ -28,6 +28,11 @@ struct options {
     enum simd_path simd_path;
     uint64_t instruction_budget; /* per wave */
 
+    const struct gpu_preset *gpu; /* null for the usual one of the target */
+    ARRAY(const char *) timing_settings;
+    gcnsim_progress *progress; /* may be null */
+    void *progress_context;
+
     enum engine_kind engine;
     uint32_t threads;                       /* 0 for one per processor */
     const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
@@ -46,6 +51,9 @@ struct options options_copy(struct arena *arena, const struct options *options);
 
 /* The part that is for the compiler. It shares memory with `options`. */
 struct compile_options compile_options_of(const struct options *options);
+
+/* The part that is for the cycle engine. Throws if the GPU is not of the target. */
+struct timing_model timing_model_for(struct diag *diag, const struct options *options);
 
 /* What a public handle holds; the defaults for null. */
 struct options options_of(const struct gcnsim_options *handle);

@@ -11,6 +11,7 @@
 /* Null for an engine that this build lacks. */
 static const struct engine_calls *const engines[ENGINE_COUNT] = {
     [ENGINE_FAST] = &simulator_calls,
+    [ENGINE_CYCLE] = &simulator_calls,
 };
 
 static double milliseconds_now(void)
@@ -183,6 +184,8 @@ static void play_all(void *context)
     struct player *player = context;
     const struct scene *scene = player->session->scene;
     const bool is_first = player->session->runs++ == 0;
+    if (player->engine->calls->rewind)
+        player->engine->calls->rewind(player->engine);
     FOR_EACH (buffer, scene->buffers)
         restore(player, *buffer, is_first);
 

@@ -39,7 +39,15 @@ struct gcnsim_options *gcnsim_options_copy(const struct gcnsim_options *options,
             return NULL;
         }
     }
+    gcnsim_options_set_progress(copy, options->options.progress, options->options.progress_context);
     return copy;
+}
+
+void gcnsim_options_set_progress(struct gcnsim_options *options, gcnsim_progress *report,
+                                 void *context)
+{
+    options->options.progress = report;
+    options->options.progress_context = context;
 }
 
 void gcnsim_options_destroy(struct gcnsim_options *options)

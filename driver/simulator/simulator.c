@@ -102,6 +102,18 @@ static void make_scratch(struct simulator *simulator, uint64_t bytes)
     memcpy(simulator->scratch_table.data + sizeof words, words, sizeof words);
 }
 
+static void start_clock(struct simulator *simulator)
+{
+    const struct options *options = simulator->engine.options;
+    struct diag *diag = simulator->engine.arena->diag;
+    const struct timing_model model = timing_model_for(diag, options);
+    simulator->clock = cycle_engine_create(&model, diag);
+    require(simulator, simulator->clock);
+    cycle_engine_report_progress(simulator->clock, options->progress, options->progress_context);
+    simulator->hooks.scheduler = cycle_engine_scheduler(simulator->clock);
+    gpu_set_hooks(simulator->gpu, &simulator->hooks);
+}
+
 static void start(struct engine *engine)
 {
     struct simulator *simulator = (struct simulator *)engine;
@@ -121,6 +133,8 @@ static void start(struct engine *engine)
     };
     simulator->gpu = gpu_create(&config, arena->diag);
     require(simulator, simulator->gpu);
+    if (options->engine == ENGINE_CYCLE)
+        start_clock(simulator);
 
     /* Any buffer can be push constants, or end in three channels that are fetched as four. */
     simulator->buffers = NEW_ARRAY(arena, struct gpu_span, scene->buffers.count);
@@ -146,7 +160,16 @@ static void stop(struct engine *engine)
     struct simulator *simulator = (struct simulator *)engine;
     if (simulator->gpu)
         gpu_destroy(simulator->gpu);
+    cycle_engine_destroy(simulator->clock);
     gpu_memory_release(&simulator->memory);
+}
+
+static void rewind_run(struct engine *engine)
+{
+    struct simulator *simulator = (struct simulator *)engine;
+    simulator->early_rejects = 0;
+    if (simulator->clock)
+        cycle_engine_restart(simulator->clock, engine->arena->diag);
 }
 
 /* Each of Amber's clears and draws is a render pass, which ends by resolving. */
@@ -234,6 +257,9 @@ static void finish(struct engine *engine, struct gcnsim_statistics *statistics)
     struct simulator *simulator = (struct simulator *)engine;
     const bool finished = gpu_finish(simulator->gpu, engine->arena->diag);
     statistics->wave_instructions += gpu_counters_of(simulator->gpu).wave_instructions;
+    simulator->early_rejects += gpu_counters_of(simulator->gpu).early_rejects;
+    if (simulator->clock)
+        statistics->cycles = cycle_engine_totals(simulator->clock).cycles;
     gpu_reset_counters(simulator->gpu);
     require(simulator, finished);
 }
@@ -247,6 +273,7 @@ const struct engine_calls simulator_calls = {
     .size = sizeof(struct simulator),
     .start = start,
     .stop = stop,
+    .rewind = rewind_run,
     .clear = clear,
     .draw = draw,
     .dispatch = dispatch,

@@ -4,7 +4,7 @@
 #define GCNSIM_DRIVER_SIMULATOR_SIMULATOR_H
 
 #include "driver/engine.h"
-#include "sim/pipeline/hooks.h"
+#include "sim/cycle/engine.h"
 
 /* One stage of one pipeline. The tag of its gpu_shader points here. */
 struct loaded_stage {
@@ -25,7 +25,9 @@ struct simulator {
     struct engine engine;
     struct gpu_memory memory;
     struct gpu *gpu;
-    struct gpu_hooks hooks; /* the engine's own, for a tool to put back when it is done */
+    struct gpu_hooks hooks;     /* the engine's own, for a tool to put back when it is done */
+    struct cycle_engine *clock; /* null on the fast engine */
+    uint64_t early_rejects;     /* of this run */
 
     /* For a tool: called before each draw or dispatch is queued. */
     void (*before_launch)(void *context, const struct scene_command *command, uint32_t number);

@@ -43,4 +43,10 @@ GCNSIM_API const char *gcnsim_options_get(const struct gcnsim_options *options, 
 GCNSIM_API const char *gcnsim_options_get_at(const struct gcnsim_options *options, const char *name,
                                              size_t index);
 
+/* Told now and then how far a long run of the cycle engine has come, on the thread of the run;
+ * and given zeros when the work that it was told of has ended. */
+typedef void gcnsim_progress(void *context, uint64_t cycles, uint64_t wave_instructions);
+GCNSIM_API void gcnsim_options_set_progress(struct gcnsim_options *options, gcnsim_progress *report,
+                                            void *context);
+
 #endif

@@ -101,6 +101,9 @@ struct gpu_hooks {
 /* Applies to later commands; null takes all hooks away. The GPU must have finished. */
 void gpu_set_hooks(struct gpu *gpu, const struct gpu_hooks *hooks);
 
+/* gpu_counters.early_rejects at this moment. */
+uint64_t launch_early_rejects(const struct launch *launch);
+
 /* The thread that a hook is on, below gpu_thread_count(). */
 uint32_t launch_thread(const struct launch *launch);
 uint32_t gpu_thread_count(const struct gpu *gpu);

@@ -166,3 +166,8 @@ uint32_t launch_thread(const struct launch *launch)
 {
     return launch->worker->index;
 }
+
+uint64_t launch_early_rejects(const struct launch *launch)
+{
+    return gpu_counters_of(launch->worker->gpu).early_rejects;
+}

@@ -1,0 +1,165 @@
+/* Works out, once for each instruction, what the clock needs to know of it. */
+#include "sim/cycle/machine.h"
+
+enum { SLEEP_CYCLES = 64 };
+
+struct timed_program *timed_program_of(struct cycle_engine *engine, const struct wave_program *code,
+                                       uint32_t address)
+{
+    void **slot = map_slot(&engine->programs, &code, sizeof code);
+    if (!*slot) {
+        struct timed_program *program = NEW(&engine->arena, struct timed_program);
+        *program = (struct timed_program){.code = code, .address = address};
+        *slot = program;
+    }
+    return *slot;
+}
+
+const struct instruction_profile *cycle_engine_profile(const struct cycle_engine *engine,
+                                                       const struct wave_program *program,
+                                                       uint32_t pc)
+{
+    const struct timed_program *timed = map_find(&engine->programs, &program, sizeof program);
+    if (!timed || pc / 4 >= timed->by_word.count || !timed->by_word.items[pc / 4])
+        return NULL;
+    return &timed->by_word.items[pc / 4]->profile;
+}
+
+static void classify(const struct timing_model *model, struct timed_inst *timed)
+{
+    const uint32_t turn = model->issue_interval;
+    const struct {
+        enum port port;
+        uint32_t cycles;
+    } classes[GCN_COST_COUNT] = {
+        [GCN_COST_SALU] = {PORT_SCALAR, turn},
+        [GCN_COST_SALU_SLOW] = {PORT_SCALAR, model->slow_salu_cycles},
+        [GCN_COST_BRANCH] = {PORT_BRANCH, turn},
+        [GCN_COST_INTERNAL] = {PORT_NONE, turn},
+        [GCN_COST_MESSAGE] = {PORT_BRANCH, turn},
+        [GCN_COST_SMEM] = {PORT_SCALAR, turn},
+        [GCN_COST_VALU] = {PORT_VALU, model->valu_cycles},
+        [GCN_COST_CONVERT] = {PORT_VALU, model->convert_cycles},
+        [GCN_COST_FMA32] = {PORT_VALU, model->fma_cycles},
+        [GCN_COST_TRANSCENDENTAL] = {model->side_unit_cycles ? PORT_SIDE_UNIT : PORT_VALU,
+                                     model->transcendental_cycles},
+        [GCN_COST_QUARTER_RATE] = {PORT_VALU, model->multiply_cycles},
+        [GCN_COST_INT64] = {PORT_VALU, model->int64_cycles},
+        [GCN_COST_F64_ADD] = {PORT_VALU, model->f64_add_cycles},
+        [GCN_COST_F64_MUL] = {PORT_VALU, model->f64_multiply_cycles},
+        [GCN_COST_F64_TRANSCENDENTAL] = {PORT_VALU, model->f64_multiply_cycles},
+        [GCN_COST_INTERP] = {PORT_VALU, model->interp_cycles},
+        [GCN_COST_LDS] = {PORT_LDS, turn},
+        [GCN_COST_VMEM] = {PORT_VMEM, turn},
+        [GCN_COST_EXPORT] = {PORT_EXPORT, turn},
+    };
+    const struct gcn_inst *inst = timed->inst;
+    enum gcn_cost cost = gcn_op_info(inst->op)->cost;
+    timed->port = classes[cost].port;
+    timed->cycles = round_up(classes[cost].cycles, turn);
+    if (inst->op == OP_s_nop)
+        timed->cycles *= bit_field(inst->immediate, 0, 4) + 1;
+    if (inst->op == OP_s_sleep)
+        timed->cycles += bit_field(inst->immediate, 0, 7) * SLEEP_CYCLES;
+
+    if (timed->port == PORT_VALU)
+        timed->latency = model->valu_latency + timed->cycles - 1;
+    else if (timed->port == PORT_SIDE_UNIT)
+        timed->latency = model->side_unit_latency;
+    else if (timed->port == PORT_SCALAR)
+        timed->latency = model->salu_latency;
+}
+
+static uint32_t traits_of_writes(const struct timed_inst *timed)
+{
+    uint32_t traits = 0;
+    for (uint32_t i = 0; i < timed->accesses.write_count; i++) {
+        struct gcn_range range = timed->accesses.writes[i];
+        if (gcn_ranges_overlap(range, (struct gcn_range){.first = GCN_VCC, .count = 2}) ||
+            gcn_ranges_overlap(range, (struct gcn_range){.first = GCN_EXEC, .count = 2}))
+            traits |= TRAIT_WRITES_MASK;
+        if (range.first == GCN_SCC)
+            traits |= TRAIT_WRITES_SCC;
+        if (range.first < GCN_SCALAR_CODES)
+            traits |= TRAIT_ALL_PASSES;
+    }
+    return traits;
+}
+
+static uint32_t traits_of_opcode(const struct gcn_inst *inst)
+{
+    switch (inst->op) {
+    case OP_s_cbranch_vccz:
+    case OP_s_cbranch_vccnz:
+    case OP_s_cbranch_execz:
+    case OP_s_cbranch_execnz: return TRAIT_TESTS_MASK;
+    case OP_s_cbranch_scc0:
+    case OP_s_cbranch_scc1: return TRAIT_TESTS_MASK | TRAIT_TESTS_SCC;
+    case OP_s_mov_b64: return inst->src[0].kind == GCN_OPERAND_SGPR ? TRAIT_COPIES_MASK : 0;
+    case OP_s_andn2_b64: return inst->src[0].kind == GCN_OPERAND_SGPR ? TRAIT_CLEARS_LANES : 0;
+    case OP_s_wqm_b64: return TRAIT_WAKES_QUADS;
+    case OP_s_setprio: return TRAIT_SETS_PRIORITY;
+    case OP_v_add_co_u32:
+    case OP_v_sub_co_u32:
+    case OP_v_subrev_co_u32:
+    case OP_v_addc_co_u32:
+    case OP_v_subb_co_u32:
+    case OP_v_subbrev_co_u32:
+    case OP_v_readlane_b32:
+    case OP_v_readfirstlane_b32: return TRAIT_DELAYS_SALU;
+    default: return 0;
+    }
+}
+
+/* A 16-bit load leaves the other half alone, which another load may be filling. */
+static uint32_t loaded_bits_of(const struct gcn_inst *inst)
+{
+    if (!gcn_op_is(inst->op, GCN_D16) || !gcn_op_is(inst->op, GCN_READS_DST))
+        return UINT32_MAX;
+    return strstr(gcn_op_info(inst->op)->name, "_hi") ? 0xffff0000 : 0xffff;
+}
+
+static void describe(const struct timing_model *model, struct timed_inst *timed)
+{
+    const struct gcn_inst *inst = timed->inst;
+    classify(model, timed);
+    gcn_list_accesses(model->target, inst, &timed->accesses);
+    timed->queue = gcn_queue_of(model->target, inst);
+    timed->wait =
+        inst->op == OP_s_endpgm ? (struct gcn_wait){{0}} : gcn_wait_of(model->target, inst);
+    timed->loaded_bits = loaded_bits_of(inst);
+
+    timed->traits = traits_of_writes(timed) | traits_of_opcode(inst);
+    if (timed->port == PORT_SCALAR && timed->queue == GCN_QUEUE_NONE)
+        timed->traits |= TRAIT_WAITS_FOR_VALU;
+    if (timed->queue != GCN_QUEUE_NONE || timed->port == PORT_VMEM)
+        timed->traits |= TRAIT_COUNTED;
+
+    /* A counter that is full holds up the next instruction that it would count. */
+    const uint32_t capacities[GCN_COUNTER_COUNT] = {model->target->max_vmcnt, 7,
+                                                    model->target->max_lgkmcnt, MAX_OUTSTANDING};
+    if (timed->queue != GCN_QUEUE_NONE) {
+        enum gcn_counter counter = gcn_queues[timed->queue].counter;
+        timed->wait.counts[counter] = (uint8_t)(capacities[counter] - 1);
+    }
+    if (timed->queue == GCN_QUEUE_FLAT)
+        timed->wait.counts[GCN_LGKMCNT] = (uint8_t)(capacities[GCN_LGKMCNT] - 1);
+    for (enum gcn_counter counter = 0; counter < GCN_COUNTER_COUNT; counter++)
+        if (timed->wait.counts[counter] != GCN_NO_WAIT)
+            timed->traits |= TRAIT_WAITS;
+}
+
+struct timed_inst *decode_timed_inst(struct cycle_engine *engine, struct timed_program *program,
+                                     uint32_t pc)
+{
+    const struct gcn_inst *inst = wave_program_inst(program->code, pc);
+    if (!inst)
+        return NULL;
+    while (program->by_word.count <= pc / 4)
+        PUSH(&engine->arena, program->by_word, NULL);
+    struct timed_inst *timed = NEW(&engine->arena, struct timed_inst);
+    timed->inst = inst;
+    timed->next_pc = pc + 4u * inst->size;
+    describe(&engine->model, timed);
+    return program->by_word.items[pc / 4] = timed;
+}

@@ -1,0 +1,396 @@
+/* The SIMDs' turns. In a turn, each port goes to the oldest wave that is ready for it. */
+#include "sim/cycle/machine.h"
+
+enum { MAX_ISSUES_PER_TURN = 5 };
+
+static const enum stall busy_stalls[PORT_COUNT] = {
+    [PORT_VALU] = STALL_VALU_BUSY,     [PORT_SIDE_UNIT] = STALL_VALU_BUSY,
+    [PORT_SCALAR] = STALL_SCALAR_BUSY, [PORT_VMEM] = STALL_MEMORY_BUSY,
+    [PORT_LDS] = STALL_LDS_BUSY,       [PORT_EXPORT] = STALL_EXPORT_BUSY,
+    [PORT_BRANCH] = STALL_SCALAR_BUSY, [PORT_NONE] = STALL_SCALAR_BUSY,
+};
+
+/* The SIMD's first turn from `cycle` on. */
+static inline uint64_t turn_from(const struct cycle_engine *engine, const struct simd *simd,
+                                 uint64_t cycle)
+{
+    return cycle + ((simd->index - cycle) & (engine->model.issue_interval - 1));
+}
+
+static struct candidate *candidate_of(const struct resident *resident)
+{
+    struct candidate *candidate = resident->simd->candidates;
+    while (candidate->resident != resident)
+        candidate++;
+    return candidate;
+}
+
+/* When a wave can issue */
+
+static inline void hold_until(const struct cycle_engine *engine, struct resident *resident,
+                              struct timed_inst *blamed, enum stall reason, uint64_t cycle)
+{
+    if (cycle <= resident->ready)
+        return;
+    cycle = turn_from(engine, resident->simd, cycle);
+    blamed->profile.stalls[reason] += cycle - resident->ready;
+    resident->ready = cycle;
+}
+
+static uint64_t operands_ready(const struct resident *resident, const struct gcn_accesses *accesses)
+{
+    uint64_t ready = 0;
+    for (uint32_t i = 0; i < accesses->read_count; i++)
+        for (uint32_t j = 0; j < accesses->reads[i].count; j++)
+            ready = MAX(ready,
+                        resident->register_ready[(accesses->reads[i].first + j) % REGISTER_CODES]);
+    return ready;
+}
+
+static void wait_for_traits(const struct cycle_engine *engine, struct resident *resident,
+                            struct timed_inst *next)
+{
+    if (next->traits & TRAIT_WAITS)
+        for (enum gcn_counter counter = 0; counter < GCN_COUNTER_COUNT; counter++)
+            hold_until(engine, resident, next, (enum stall)counter,
+                       counter_drains(&resident->counters[counter], next->wait.counts[counter]));
+    if (next->traits & TRAIT_WAITS_FOR_VALU)
+        hold_until(engine, resident, next, STALL_DEPENDENCY, resident->salu_ready);
+    if (next->traits & TRAIT_TESTS_MASK)
+        hold_until(engine, resident, next, STALL_DEPENDENCY, resident->mask_ready);
+    if (next->traits & TRAIT_TESTS_SCC)
+        hold_until(engine, resident, next, STALL_DEPENDENCY, resident->scc_ready);
+}
+
+/* Finds the wave's next instruction, and puts `ready` off until nothing but its port is lacking. */
+static inline void prepare_next(struct cycle_engine *engine, struct candidate *candidate)
+{
+    struct resident *resident = candidate->resident;
+    struct timed_program *program = resident->program;
+    uint32_t pc = resident->wave->state.pc;
+    struct timed_inst *next =
+        pc / 4 < program->by_word.count ? program->by_word.items[pc / 4] : NULL;
+    if (!next || pc % 4)
+        next = decode_timed_inst(engine, program, pc);
+    resident->next = next;
+    candidate->port = next ? next->port : PORT_NONE;
+    if (next) {
+        uint32_t address = program->address + pc;
+        if (address / SCALAR_LINE_BYTES != resident->fetched_line) {
+            resident->fetched_line = address / SCALAR_LINE_BYTES;
+            hold_until(engine, resident, next, STALL_FETCH,
+                       cache_read(&engine->caches, resident->unit->instruction_cache, address,
+                                  resident->ready));
+        }
+        if (next->traits)
+            wait_for_traits(engine, resident, next);
+        if (engine->model.valu_latency)
+            hold_until(engine, resident, next, STALL_DEPENDENCY,
+                       operands_ready(resident, &next->accesses));
+    }
+    candidate->ready = resident->ready;
+}
+
+static void wake(struct cycle_engine *engine, struct resident *resident)
+{
+    prepare_next(engine, candidate_of(resident));
+    resident->simd->next_turn = MIN(resident->simd->next_turn, resident->ready);
+}
+
+static bool goes_before(const struct resident *a, const struct resident *b)
+{
+    return a->priority != b->priority ? a->priority > b->priority : a->age < b->age;
+}
+
+static void sort_candidates(struct simd *simd)
+{
+    for (uint32_t i = 1; i < simd->count; i++) {
+        struct candidate moved = simd->candidates[i];
+        uint32_t place = i;
+        for (; place && goes_before(moved.resident, simd->candidates[place - 1].resident); place--)
+            simd->candidates[place] = simd->candidates[place - 1];
+        simd->candidates[place] = moved;
+    }
+    simd->needs_sorting = false;
+}
+
+/* A new wave is the youngest, and has the lowest priority. */
+void admit_wave(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
+{
+    struct simd *simd = resident->simd;
+    resident->simd_slot = lowest_bit(~simd->used_slots);
+    simd->used_slots |= 1u << resident->simd_slot;
+    simd->candidates[simd->count++].resident = resident;
+    resident->ready = turn_from(engine, simd, cycle);
+    wake(engine, resident);
+}
+
+void remove_wave(struct resident *resident)
+{
+    struct simd *simd = resident->simd;
+    struct candidate *candidate = candidate_of(resident);
+    simd->used_slots &= ~(1u << resident->simd_slot);
+    simd->count--;
+    memmove(candidate, candidate + 1,
+            (size_t)(simd->candidates + simd->count - candidate) * sizeof *candidate);
+}
+
+/* Barriers, and the end of a wave */
+
+static void release_if_all_wait(struct cycle_engine *engine, struct workgroup *group)
+{
+    if (!group->waiting || group->waiting < group->running)
+        return;
+    group->waiting = 0;
+    for (uint32_t i = 0; i < group->size; i++) {
+        struct resident *resident = group->waves[i];
+        if (!resident || resident->end != NEVER)
+            continue;
+        hold_until(engine, resident, resident->next, STALL_BARRIER, group->last_arrival);
+        wake(engine, resident);
+    }
+}
+
+static void end_wave(struct cycle_engine *engine, struct resident *resident)
+{
+    land_results(engine, resident, NEVER);
+    resident->end = resident->ready;
+    resident->group->running--;
+    engine->instructions_at_last_end = engine->instructions;
+    if (!resident->launch || resident->launch->id.stage == STAGE_COMPUTE) {
+        struct resident **place = &engine->ended;
+        while (*place)
+            place = &(*place)->link;
+        *place = resident;
+    }
+}
+
+/* The wave is at a barrier, or has ended. One that has ended is not waited for. */
+static void stop_wave(struct cycle_engine *engine, struct candidate *candidate, uint64_t cycle)
+{
+    struct resident *resident = candidate->resident;
+    struct workgroup *group = resident->group;
+    candidate->ready = NEVER;
+    group->last_arrival = MAX(group->last_arrival, cycle + 1);
+    if (resident->wave->state.status == WAVE_AT_BARRIER)
+        group->waiting++;
+    else
+        end_wave(engine, resident);
+    release_if_all_wait(engine, group);
+}
+
+void rush_workgroup(struct cycle_engine *engine, struct workgroup *group)
+{
+    while (group->running) {
+        for (uint32_t i = 0; i < group->size; i++) {
+            struct resident *resident = group->waves[i];
+            if (!resident || resident->end != NEVER)
+                continue;
+            struct wave *wave = resident->wave;
+            uint64_t before = wave->state.instructions;
+            candidate_of(resident)->ready = NEVER;
+            land_results(engine, resident, NEVER);
+            wave->memory_unit->log = NULL;
+            wave_run(wave, engine->limit);
+            wave->memory_unit->log = &engine->log;
+            resident->ready += (wave->state.instructions - before) * engine->model.issue_interval;
+            if (wave->state.status == WAVE_AT_BARRIER)
+                continue;
+            /* A failure is reported without waiting for its time. */
+            if (wave->state.status != WAVE_ENDED)
+                resident->ready = engine->caches.slice_start;
+            end_wave(engine, resident);
+        }
+    }
+}
+
+/* Issuing */
+
+/* Demotion is software: the code keeps a copy of the first EXEC, and clears lanes in it. */
+static void follow_live_lanes(struct resident *resident, const struct timed_inst *timed)
+{
+    const struct gcn_inst *inst = timed->inst;
+    uint64_t result = wave_sgpr_pair(resident->wave, inst->dst[0].index);
+    if (timed->traits & TRAIT_WAKES_QUADS) {
+        resident->wakes_quads = true;
+    } else if (inst->dst[0].index == GCN_EXEC) {
+        return;
+    } else if (timed->traits & TRAIT_COPIES_MASK) {
+        if (resident->live_register == NO_REGISTER && inst->src[0].index == GCN_EXEC &&
+            !resident->wakes_quads)
+            resident->live_register = inst->dst[0].index;
+    } else if (resident->wakes_quads && inst->src[0].index == resident->live_register &&
+               inst->dst[0].index == resident->live_register) {
+        resident->live &= result;
+    }
+}
+
+static void apply_traits(const struct cycle_engine *engine, struct resident *resident,
+                         const struct timed_inst *timed)
+{
+    const struct timing_model *model = &engine->model;
+    if (timed->traits & TRAIT_DELAYS_SALU)
+        resident->salu_ready = resident->ready + model->salu_interlock;
+    if (timed->traits & TRAIT_WRITES_MASK)
+        resident->mask_ready = resident->ready + model->branch_interlock;
+    if (timed->traits & TRAIT_WRITES_SCC)
+        resident->scc_ready = resident->ready + model->branch_interlock;
+    if (timed->traits & (TRAIT_COPIES_MASK | TRAIT_CLEARS_LANES | TRAIT_WAKES_QUADS))
+        follow_live_lanes(resident, timed);
+    if (timed->traits & TRAIT_SETS_PRIORITY) {
+        resident->priority = bit_field(timed->inst->immediate, 0, 2);
+        resident->simd->needs_sorting = true;
+    }
+}
+
+static inline void execute(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
+{
+    const struct cycle_observer *observer = &engine->observer;
+    if (observer->before)
+        observer->before(observer->context, resident->launch, resident->wave, cycle);
+    wave_step(resident->wave, engine->limit);
+    if (observer->after)
+        observer->after(observer->context, resident->launch, resident->wave, cycle);
+    engine->instructions++;
+}
+
+/* Each of these three returns the cycles for which the instruction holds its wave. */
+
+static uint32_t issue_counted(struct cycle_engine *engine, struct resident *resident,
+                              const struct timed_inst *timed, uint64_t cycle)
+{
+    const struct gcn_inst *inst = timed->inst;
+    struct landing *landing = landing_prepare(engine, resident, timed);
+    access_log_clear(&engine->log);
+    execute(engine, resident, cycle);
+    if (landing && (inst->op == OP_s_memtime || inst->op == OP_s_memrealtime))
+        wave_set_sgpr_pair(resident->wave, inst->dst[0].index, cycle);
+    if (landing)
+        landing_withhold(landing, resident->wave);
+
+    struct service service = serve_instruction(engine, resident, timed, cycle);
+    if (timed->queue != GCN_QUEUE_NONE)
+        service.done = count_operation(resident, timed->queue, cycle, service.done);
+    if (landing)
+        landing_schedule(resident, landing, service.done);
+    resident->simd->port_free[timed->port] =
+        turn_from(engine, resident->simd, MAX(service.port_free, cycle + 1));
+    return round_up(MAX(service.hold, timed->cycles), engine->model.issue_interval);
+}
+
+static inline uint32_t issue_vector(struct cycle_engine *engine, struct resident *resident,
+                                    const struct timed_inst *timed, uint64_t cycle)
+{
+    const struct timing_model *model = &engine->model;
+    uint64_t *port_free = resident->simd->port_free, exec = wave_exec(resident->wave);
+    bool skips_half = !(timed->traits & TRAIT_ALL_PASSES) && !((uint32_t)exec && exec >> 32);
+    uint32_t passes = skips_half ? 1 : model->wave_passes, hold = passes * timed->cycles;
+    execute(engine, resident, cycle);
+    port_free[PORT_VALU] = cycle + hold;
+    uint32_t side_unit = timed->port == PORT_SIDE_UNIT ? passes * model->side_unit_cycles : 0;
+    port_free[PORT_SIDE_UNIT] = MAX(port_free[PORT_SIDE_UNIT], cycle + MAX(hold, side_unit));
+    engine->busy[UNIT_VALU] += hold;
+    return hold;
+}
+
+static inline uint32_t issue_scalar(struct cycle_engine *engine, struct resident *resident,
+                                    const struct timed_inst *timed, uint64_t cycle)
+{
+    execute(engine, resident, cycle);
+    if (timed->port != PORT_NONE)
+        resident->simd->port_free[timed->port] = cycle + engine->model.issue_interval;
+    return timed->cycles;
+}
+
+static inline void record_issue(struct cycle_engine *engine, struct resident *resident,
+                                struct timed_inst *timed, uint64_t exec, uint64_t cycle,
+                                uint32_t hold)
+{
+    struct instruction_profile *profile = &timed->profile;
+    uint32_t helpers = exec & ~resident->live ? count_bits(exec & ~resident->live) : 0;
+    profile->issues++;
+    profile->cycles += hold;
+    profile->stalls[busy_stalls[timed->port]] += cycle - resident->ready;
+    profile->live_lanes += (exec == WAVE_ALL_LANES ? WAVE_LANES : count_bits(exec)) - helpers;
+    profile->helper_lanes += helpers;
+    profile->helper_lane_cycles += (uint64_t)helpers * hold;
+    resident->work += hold;
+    if (timed->port == PORT_SCALAR)
+        engine->busy[UNIT_SCALAR] += engine->model.issue_interval;
+}
+
+static void mark_results(struct resident *resident, const struct timed_inst *timed, uint64_t cycle)
+{
+    const struct gcn_accesses *accesses = &timed->accesses;
+    for (uint32_t i = 0; i < accesses->write_count; i++)
+        for (uint32_t j = 0; j < accesses->writes[i].count; j++)
+            resident->register_ready[(accesses->writes[i].first + j) % REGISTER_CODES] =
+                cycle + timed->latency;
+}
+
+static inline void issue(struct cycle_engine *engine, struct candidate *candidate, uint64_t cycle)
+{
+    struct resident *resident = candidate->resident;
+    struct timed_inst *timed = resident->next;
+    const struct wave *wave = resident->wave;
+    if (!timed) {
+        wave_step(resident->wave, engine->limit); /* which faults */
+        stop_wave(engine, candidate, cycle);
+        return;
+    }
+    if (resident->landings)
+        land_results(engine, resident, cycle);
+
+    uint64_t exec = wave_exec(wave);
+    uint32_t hold = timed->port <= PORT_SIDE_UNIT   ? issue_vector(engine, resident, timed, cycle)
+                    : timed->traits & TRAIT_COUNTED ? issue_counted(engine, resident, timed, cycle)
+                                                    : issue_scalar(engine, resident, timed, cycle);
+    record_issue(engine, resident, timed, exec, cycle, hold);
+    resident->ready = cycle + hold;
+    if (timed->traits)
+        apply_traits(engine, resident, timed);
+    if (engine->model.valu_latency)
+        mark_results(resident, timed, cycle);
+
+    if (wave->state.status != WAVE_RUNNING) {
+        stop_wave(engine, candidate, cycle);
+        return;
+    }
+    if (timed->port == PORT_BRANCH &&
+        (wave->state.pc != timed->next_pc || timed->inst->op == OP_s_branch))
+        hold_until(engine, resident, timed, STALL_BRANCH,
+                   cycle + engine->model.taken_branch_cycles);
+    prepare_next(engine, candidate);
+}
+
+static void take_turn(struct cycle_engine *engine, struct simd *simd)
+{
+    uint64_t cycle = simd->next_turn, soonest = NEVER;
+    uint32_t issued = 0;
+    simd->next_turn = NEVER; /* a barrier that opens meanwhile brings it forward */
+    for (struct candidate *candidate = simd->candidates; candidate < simd->candidates + simd->count;
+         candidate++) {
+        uint64_t earliest = MAX(candidate->ready, simd->port_free[candidate->port]);
+        if (earliest <= cycle && issued < MAX_ISSUES_PER_TURN) {
+            issued++;
+            issue(engine, candidate, cycle);
+            earliest = MAX(candidate->ready, simd->port_free[candidate->port]);
+        }
+        soonest = MIN(soonest, earliest);
+    }
+    simd->next_turn = MAX(MIN(simd->next_turn, soonest), cycle + engine->model.issue_interval);
+    if (simd->needs_sorting)
+        sort_candidates(simd);
+}
+
+uint64_t run_compute_unit(struct cycle_engine *engine, struct compute_unit *unit, uint64_t end)
+{
+    for (;;) {
+        struct simd *next = unit->simds;
+        for (uint32_t i = 1; i < MAX_SIMDS; i++)
+            next = unit->simds[i].next_turn < next->next_turn ? &unit->simds[i] : next;
+        if (next->next_turn >= end)
+            return next->next_turn;
+        take_turn(engine, next);
+    }
+}
