@@ -1,12 +1,12 @@
 /* SPIR-V text to words, through SPIRV-Tools. A scan of our own finds the line on which each
  * instruction starts, and spells as numbers the words that the assembler is too old to know. */
 #include <ctype.h>
-#include <spirv-tools/libspirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "compiler/source/spirv_tools.h"
 #include "compiler/source/steps.h"
 
 struct scan {

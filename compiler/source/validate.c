@@ -1,10 +1,10 @@
 /* Validation through SPIRV-Tools, after which every consumer may trust the module's shape. The
  * validator sees a copy without the harmless things that are younger than it. */
-#include <spirv-tools/libspirv.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "compiler/source/spirv_tools.h"
 #include "compiler/source/steps.h"
 
 enum { ID_BOUND_LIMIT = 0x3fffff, TRACE_STEPS = 16 };

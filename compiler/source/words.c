@@ -3,9 +3,10 @@
 
 #include "compiler/source/words.h"
 
-#include <spirv-tools/libspirv.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "compiler/source/spirv_tools.h"
 
 /* The header's function is a C99 inline one, which needs one external definition. */
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);

@@ -1,8 +1,7 @@
 /* One walk over the module's declarations, then the entry point's code. */
 #include "compiler/spirv/spirv.h"
 
-#include <spirv-tools/libspirv.h>
-
+#include "compiler/source/spirv_tools.h"
 #include "compiler/spirv/translator.h"
 
 static _Noreturn void fail(struct translator *t, enum status status, const char *message,
