@@ -25,11 +25,19 @@ static const glslang_target_client_version_t vulkan_versions[] = {
     GLSLANG_TARGET_VULKAN_1_3,
 };
 
+/* Before glslang 15 the C interface cannot name an entry point, and HLSL has no default one. So we
+ * call the C++ class itself, a pointer to which is the first member of a glslang_shader_t. */
+extern void set_entry_point(void *shader,
+                            const char *name) __asm__("_ZN7glslang7TShader13setEntryPointEPKc");
+extern void
+set_source_entry_point(void *shader,
+                       const char *name) __asm__("_ZN7glslang7TShader19setSourceEntryPointEPKc");
+
 struct job {
     struct arena *arena;
     const struct shader_source *source;
     glslang_input_t input;
-    const char *preamble;
+    const char *entry_point;
     glslang_shader_t *shader;
     glslang_program_t *program;
     bool has_barycentrics;
@@ -87,10 +95,12 @@ static _Noreturn void reject(const struct job *job, const char *log)
 static void preprocess(struct job *job)
 {
     job->shader = glslang_shader_create(&job->input);
-    glslang_shader_set_preamble(job->shader, job->preamble);
-    if (job->source->language == SOURCE_HLSL)
+    if (job->source->language == SOURCE_HLSL) {
+        set_entry_point(*(void **)job->shader, "main");
+        set_source_entry_point(*(void **)job->shader, job->entry_point);
         glslang_shader_set_options(job->shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS |
                                                     GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
+    }
     if (!glslang_shader_preprocess(job->shader, &job->input))
         reject(job, glslang_shader_get_info_log(job->shader));
 }
@@ -120,8 +130,7 @@ static void run_glslang(void *context)
         (is_hlsl && !glslang_program_map_io(job->program)))
         reject(job, glslang_program_get_info_log(job->program));
     if (strstr(glslang_program_get_info_log(job->program), "Entry point not found"))
-        reject(job, arena_printf(job->arena, "there is no function '%s'",
-                                 job->source->entry_point ? job->source->entry_point : "main"));
+        reject(job, arena_printf(job->arena, "there is no function '%s'", job->entry_point));
 
     glslang_spv_options_t options = {.generate_debug_info = true, .disable_optimizer = !is_hlsl};
     glslang_program_set_source_file(job->program, job->input.stage, job->source->name);
@@ -163,7 +172,8 @@ spirv_words source_compile(struct arena *arena, const struct shader_source *sour
     if (is_hlsl)
         messages |= GLSLANG_MSG_READ_HLSL_BIT | GLSLANG_MSG_HLSL_OFFSETS_BIT |
                     GLSLANG_MSG_HLSL_LEGALIZATION_BIT;
-    struct job job = {.arena = arena, .source = source, .preamble = ""};
+    struct job job = {.arena = arena, .source = source};
+    job.entry_point = source->entry_point ? source->entry_point : "main";
     job.input = (glslang_input_t){
         .language = is_hlsl ? GLSLANG_SOURCE_HLSL : GLSLANG_SOURCE_GLSL,
         .stage = glslang_stages[source->stage],
@@ -177,9 +187,6 @@ spirv_words source_compile(struct arena *arena, const struct shader_source *sour
         .messages = (glslang_messages_t)messages,
         .resource = glslang_default_resource(),
     };
-    /* The C interface cannot name an entry point. */
-    if (source->entry_point && strcmp(source->entry_point, "main") != 0)
-        job.preamble = arena_printf(arena, "#define %s main\n", source->entry_point);
 
     bool compiled = diag_guard(arena->diag, run_glslang, &job);
     if (job.program)
