@@ -6,6 +6,7 @@
 #define GCNSIM_H
 
 #include "gcnsim/code.h"
+#include "gcnsim/compile.h"
 #include "gcnsim/core.h"
 #include "gcnsim/options.h"
 #include "gcnsim/picture.h"

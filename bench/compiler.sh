@@ -1,0 +1,53 @@
+#!/bin/sh
+# Usage: bench/compiler.sh BUILD TARGET SUITE
+#
+# Gives gcnsim and ACO the same SPIR-V for each line of SUITE/pairs, one straight after the other.
+# Times are the best of five, in processor time, from SPIR-V to code; neither side validates it.
+# Needs glslangValidator and RADV (mesa-vulkan-drivers), but no GPU.
+set -eu
+build=$1 target=$2 suite=$3
+out=$build/bench-compiler
+mkdir -p "$out"
+
+case $target in
+gfx803) family=polaris10 ;;
+gfx900) family=vega10 ;;
+gfx1010) family=navi10 ;;
+gfx1030) family=navi21 ;;
+*) echo "unknown target $target" >&2 && exit 2 ;;
+esac
+
+spirv() {
+    [ -n "$(find "$out/$1.spv" -newer "$suite/$1" 2>/dev/null)" ] ||
+        glslangValidator --quiet -V "$suite/$1" -o "$out/$1.spv"
+}
+
+# ACO's statistics, under our column names. It times only the whole pipeline.
+aco_rows() {
+    awk -F, -v OFS=, -v vertex="$1" -v fragment="$2" '
+        { value[$1, $2] = $3 }
+        function row(name, stage, time) {
+            print name, stage, value[stage, "VGPRs"], value[stage, "Code size"],
+                value[stage, "Subgroups per SIMD"], value[stage, "Instructions"],
+                value[stage, "VMEM Clause"], value[stage, "SMEM Clause"], value[stage, "Branches"],
+                time
+        }
+        END {
+            row(vertex, "vertex", 0)
+            row(fragment, "fragment", value["pipeline", "Best compile time (ms)"])
+        }'
+}
+
+echo shader,stage,VGPRs,CodeSize,MaxWaves,Instrs,VClause,SClause,Branches,CompileMs >"$out/aco.csv"
+: >"$out/gcnsim.csv"
+while read -r vertex fragment; do
+    spirv "$vertex"
+    spirv "$fragment"
+    set -- "$out/$vertex.spv" "$out/$fragment.spv"
+    RADV_DEBUG=nongg "$build/aco-compile" --stats --time 5 "$family" "$@" >"$out/last.csv"
+    aco_rows "$@" <"$out/last.csv" >>"$out/aco.csv"
+    "$build/gcnsim" compile --stats --repeat 5 --target "$target" "$@" >>"$out/gcnsim.csv"
+done <"$suite/pairs"
+
+echo "ACO -> gcnsim on $target; the rows are in $out"
+"$build/gcnsim" report "$out/aco.csv" "$out/gcnsim.csv"

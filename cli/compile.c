@@ -1,0 +1,104 @@
+/* gcnsim compile: shader files to a listing, a code object or statistics. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+
+static enum gcnsim_status list_passes(void)
+{
+    struct gcnsim_pass_info pass;
+    for (size_t i = 0; gcnsim_pass_at(i, &pass); i++)
+        printf("%-18s %-9s %s\n", pass.name, pass.optional ? "optional" : "", pass.summary);
+    return GCNSIM_OK;
+}
+
+static bool print_text(const char *text)
+{
+    if (text)
+        fputs(text, stdout);
+    return text;
+}
+
+static bool deliver(const struct invocation *invocation, struct gcnsim_program *program,
+                    struct gcnsim_error *error)
+{
+    const char *path = flag_value(invocation, "output");
+    const bool statistics = flag_value(invocation, "stats");
+    const bool listing = flag_value(invocation, "listing") ||
+                         (!path && !statistics && !flag_value(invocation, "dump"));
+    print_text(gcnsim_program_dump(program));
+    if (listing) {
+        const char *text = gcnsim_program_listing(program, error);
+        if (!text ||
+            !(path ? gcnsim_write_file(path, text, strlen(text), error) : print_text(text)))
+            return false;
+    } else if (path && !gcnsim_program_write(program, path, error)) {
+        return false;
+    }
+    return !statistics || print_text(gcnsim_program_statistics(program, error));
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    if (flag_value(invocation, "list-passes"))
+        return list_passes();
+    if (invocation->operand_count == 0)
+        return print_failure(GCNSIM_BAD_INPUT,
+                             "compile needs a shader; try 'gcnsim compile --help'");
+    uint64_t samples = 1, repeats = 1;
+    if (!flag_number(invocation, "samples", 1, 8, &samples) ||
+        !flag_number(invocation, "repeat", 1, 10000, &repeats))
+        return GCNSIM_BAD_INPUT;
+    const struct gcnsim_compile_settings settings = {
+        .stage = flag_value(invocation, "stage"),
+        .entry_point = flag_value(invocation, "entry"),
+        .color = flag_value(invocation, "color"),
+        .samples = (uint32_t)samples,
+        .repeats = (uint32_t)repeats,
+        .dump_after = flag_value(invocation, "dump"),
+    };
+    struct gcnsim_error error;
+    struct gcnsim_program *program =
+        gcnsim_compile((const char *const *)invocation->operands, (size_t)invocation->operand_count,
+                       &settings, invocation->options, &error);
+    const bool delivered = program && deliver(invocation, program, &error);
+    gcnsim_program_destroy(program);
+    return delivered ? GCNSIM_OK : print_error(&error);
+}
+
+static const struct flag flags[] = {
+    {"listing", NULL, "give the listing (the default when nothing else is asked for)", 'S'},
+    {"output", "FILE", "write the code object, or with -S the listing, to a file", 'o'},
+    {"stats", NULL, "print statistics as CSV, a row for each stage", 0},
+    {"repeat", "N", "compile N times, and give the shortest time", 0},
+    {"stage", "vertex|fragment|compute", "the stage, if the file's name does not tell", 0},
+    {"entry", "NAME", "the entry point (default main)", 0},
+    {"color", "rgba8|rgba16f|rgba32f|none", "the format of every colour target (default rgba8)", 0},
+    {"samples", "1|2|4|8", "samples per pixel (default 1)", 0},
+    {"dump", "PASS", "print the IR after a pass; 'all' for each that changes it", 0},
+    {"list-passes", NULL, "name the passes, in order", 0},
+    {0},
+};
+
+static const struct example examples[] = {
+    {"compile sky.vert sky.frag", "Print the listing of both stages, linked."},
+    {"compile sky.frag --target gfx1030 -o sky.elf", "Write a code object."},
+    {"compile sky.frag --stats --disable-pass unroll", "See what an optimisation is worth."},
+    {"compile sky.frag --dump all", "Follow the shader through the compiler."},
+    {0},
+};
+
+const struct command compile_command = {
+    .name = "compile",
+    .operands = "SHADER...",
+    .max_operands = ANY_NUMBER,
+    .summary = "Compile shaders to GCN machine code",
+    .description =
+        "Compiles the stages of one pipeline from GLSL, HLSL or SPIR-V (text or binary). A "
+        "vertex and a fragment shader given together are linked, as a driver would link them.",
+    .flags = flags,
+    .option_groups = GCNSIM_OPTIONS_TARGET | GCNSIM_OPTIONS_COMPILER,
+    .examples = examples,
+    .run = run,
+};

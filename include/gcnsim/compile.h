@@ -1,0 +1,51 @@
+/* Compiling shaders without a scene: listings, code objects and statistics. */
+#ifndef GCNSIM_COMPILE_H
+#define GCNSIM_COMPILE_H
+
+#include "gcnsim/options.h"
+
+/* The compiled stages of one pipeline. */
+struct gcnsim_program;
+
+/* What a scene would otherwise say. A null or zero field has its default. */
+struct gcnsim_compile_settings {
+    const char *stage;       /* "vertex", "fragment" or "compute", if a file's name does not tell */
+    const char *entry_point; /* "main" */
+    const char *color;       /* every target: "rgba8", or "rgba16f", "rgba32f" or "none" */
+    uint32_t samples;        /* 1, or 2, 4 or 8 */
+    uint32_t repeats;        /* 1; the statistics give the shortest time of this many compiles */
+    const char *dump_after;  /* a pass or "all", for gcnsim_program_dump() */
+};
+
+/* Compiles GLSL, HLSL or SPIR-V files, one for each stage. A vertex and a fragment shader are
+ * linked. `settings` and `options` may be null. */
+GCNSIM_API struct gcnsim_program *gcnsim_compile(const char *const *paths, size_t path_count,
+                                                 const struct gcnsim_compile_settings *settings,
+                                                 const struct gcnsim_options *options,
+                                                 struct gcnsim_error *error);
+GCNSIM_API void gcnsim_program_destroy(struct gcnsim_program *program);
+
+/* These give text that lasts as long as the program. The statistics are CSV with a header. */
+GCNSIM_API const char *gcnsim_program_listing(struct gcnsim_program *program,
+                                              struct gcnsim_error *error);
+GCNSIM_API const char *gcnsim_program_statistics(struct gcnsim_program *program,
+                                                 struct gcnsim_error *error);
+GCNSIM_API const char *gcnsim_program_dump(const struct gcnsim_program *program);
+
+/* Writes an AMDGPU ELF with every stage. */
+GCNSIM_API bool gcnsim_program_write(struct gcnsim_program *program, const char *path,
+                                     struct gcnsim_error *error);
+
+struct gcnsim_pass_info {
+    const char *name, *summary;
+    bool optional; /* the option "disable-pass" takes it */
+};
+
+/* The compiler's passes, in order. False past the last. */
+GCNSIM_API bool gcnsim_pass_at(size_t index, struct gcnsim_pass_info *info);
+
+/* Compares two files of statistics. The caller releases the text with gcnsim_free(). */
+GCNSIM_API char *gcnsim_report(const char *old_path, const char *new_path,
+                               struct gcnsim_error *error);
+
+#endif

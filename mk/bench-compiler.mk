@@ -1,0 +1,13 @@
+# `make bench-compiler` compiles bench/suite with gcnsim and with Mesa's ACO, and compares them.
+# TARGET picks the GPU, and SUITE another folder with a `pairs` file.
+
+TARGET ?= gfx900
+SUITE ?= bench/suite
+
+.PHONY: bench-compiler
+
+$(BUILD)/aco-compile: $(BUILD)/obj/bench/aco-compile.o
+	$(call say,LINK)$(LINK) $^ -lvulkan -o $@
+
+bench-compiler: $(BUILD)/gcnsim $(BUILD)/aco-compile
+	@bench/compiler.sh $(BUILD) $(TARGET) $(SUITE)
