@@ -44,6 +44,10 @@ static void check_arithmetic(const struct validator *validator, const struct ir_
     require(validator, inst,
             inst->bits == bits || (result != IR_RESULT_SAME && result != IR_RESULT_SECOND),
             "the result must have its operands' size");
+    require(validator, inst, inst->op != IR_PACK || inst->bits == 2 * bits,
+            "two halves make a whole");
+    require(validator, inst, inst->op != IR_HIGH_HALF || 2 * inst->bits == bits,
+            "two halves make a whole");
 }
 
 static void check_local(const struct validator *validator, const struct ir_inst *inst)
