@@ -122,6 +122,10 @@ static enum gcnsim_status run_parsed(const struct invocation *invocation)
         return print_failure(GCNSIM_BAD_INPUT, "%s takes %s, so '%s' is one too many",
                              command->name, command->operands,
                              invocation->operands[command->max_operands]);
+    /* The one software driver that we know reads this when it starts. */
+    const char *threads = gcnsim_options_get(invocation->options, "threads");
+    if (threads)
+        setenv("LP_NUM_THREADS", threads, 1);
     return command->run(invocation);
 }
 

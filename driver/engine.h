@@ -45,7 +45,9 @@ struct engine_calls {
     /* With nothing queued: a buffer's bytes, in the scene's layout, until more work is queued. */
     uint8_t *(*contents)(struct engine *engine, const struct scene_buffer *buffer);
 
-    /* Says that those bytes were changed; null for an engine that need not know. */
+    /* For an engine that keeps other copies, else null: the bytes are about to be replaced, and
+     * they have been changed. */
+    void (*discard)(struct engine *engine, const struct scene_buffer *buffer);
     void (*changed)(struct engine *engine, const struct scene_buffer *buffer);
 };
 

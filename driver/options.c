@@ -146,6 +146,11 @@ static void set_threads(const struct setting *setting)
     setting->options->threads = (uint32_t)number_of(setting, 1, POOL_MAX_WORKERS);
 }
 
+static void set_vulkan_device(const struct setting *setting)
+{
+    setting->options->vulkan_device = setting->value;
+}
+
 static void add_replacement(const struct setting *setting)
 {
     PUSH(setting->arena, setting->options->replacements, pair_of(setting));
@@ -205,6 +210,9 @@ static const struct option_row {
     {{"shader", "NAME=FILE", "replace a scene's shader with source or GCN code; may be repeated",
       GCNSIM_OPTIONS_SCENE},
      add_replacement},
+    {{"device", "NAME", "for --engine vulkan, a part of the device's name, such as llvmpipe",
+      GCNSIM_OPTIONS_SCENE},
+     set_vulkan_device},
 };
 
 const struct gcnsim_option_info *gcnsim_option_at(size_t index)

@@ -35,6 +35,7 @@ struct options {
 
     enum engine_kind engine;
     uint32_t threads;                       /* 0 for one per processor */
+    const char *vulkan_device;              /* part of its name; may be null */
     const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
     ARRAY(struct named_value) replacements; /* a shader's name, and a file */
 

@@ -3,9 +3,12 @@
 
 #include "base/bits.h"
 #include "driver/amber/amber.h"
+#include "driver/bare_shader.h"
 
 struct scene *scene_read(struct arena *arena, const char *path)
 {
+    if (source_has_shader_extension(path))
+        return scene_around_shader(arena, path);
     return amber_read(arena, path, file_read_text(arena, path));
 }
 

@@ -7,11 +7,15 @@
 #include "driver/expect.h"
 #include "driver/mipmaps.h"
 #include "driver/simulator/simulator.h"
+#include "driver/vulkan/engine.h"
 
 /* Null for an engine that this build lacks. */
 static const struct engine_calls *const engines[ENGINE_COUNT] = {
     [ENGINE_FAST] = &simulator_calls,
     [ENGINE_CYCLE] = &simulator_calls,
+#ifndef WITHOUT_VULKAN
+    [ENGINE_VULKAN] = &vulkan_calls,
+#endif
 };
 
 static double milliseconds_now(void)
@@ -92,6 +96,8 @@ static void restore(struct player *player, const struct scene_buffer *buffer, bo
 {
     if (is_zeroed && buffer->initial_size == 0)
         return;
+    if (player->engine->calls->discard)
+        player->engine->calls->discard(player->engine, buffer);
     uint8_t *bytes = contents(player, buffer);
     if (buffer->initial_size)
         memcpy(bytes, buffer->initial, buffer->initial_size);

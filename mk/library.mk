@@ -2,6 +2,12 @@
 
 LIBRARY_SOURCES := $(call sources_in,base isa compiler sim reference driver)
 
+# Only --engine vulkan needs Vulkan's headers, and it opens the loader when it runs.
+ifeq ($(shell pkg-config --exists vulkan && echo yes),)
+LIBRARY_SOURCES := $(filter-out driver/vulkan/%,$(LIBRARY_SOURCES))
+LANGUAGE += -DWITHOUT_VULKAN
+endif
+
 # A file named *_simd.c is built once for each vector path; base/simd_path.h picks one at run time.
 SIMD_SOURCES := $(filter %_simd.c,$(LIBRARY_SOURCES))
 SIMD_CFLAGS ?= -O3
