@@ -177,3 +177,9 @@ step_function *decode_scalar(struct step *step)
         inst->src[0].kind == GCN_OPERAND_SPECIAL || inst->src[1].kind == GCN_OPERAND_SPECIAL;
     return has_special ? run_with_special_source : functions[inst->op];
 }
+
+bool is_plain_scalar(const struct step *step)
+{
+    return step->inst && step->run == functions[step->inst->op] &&
+           !gcn_op_is(step->inst->op, GCN_WRITES_EXEC);
+}

@@ -34,6 +34,10 @@ struct translated_block {
     host_function *all_lanes, *some_lanes;
     const void *constants;
     uint32_t attributes; /* it interpolates none from here up */
+
+    /* Scalar instructions from among them, which can just as well come first. */
+    uint32_t hoisted_count;
+    const struct step *hoisted;
 };
 
 struct step {
@@ -98,6 +102,9 @@ static inline uint32_t lds_dword(const struct wave *wave, uint32_t address)
         memcpy(&value, wave->lds + address, sizeof value);
     return value;
 }
+
+/* Whether the step is scalar arithmetic on the registers in its `scalar`, and on SCC alone. */
+bool is_plain_scalar(const struct step *step);
 
 step_function run_nothing, run_export, run_vector;
 

@@ -22,15 +22,9 @@ static struct lanes append(struct kernel *kernel, struct node node)
     return (struct lanes){kernel, kernel->count++};
 }
 
-static bool overlaps_mask(uint32_t mask_offset, enum node_kind kind, uint32_t offset)
-{
-    const uint32_t size = kind == NODE_MASK ? 8 : 4;
-    return offset < mask_offset + 8 && mask_offset < offset + size;
-}
-
 struct lanes kernel_read(struct kernel *kernel, enum node_kind kind, uint32_t value)
 {
-    const bool reads_sgprs = kind == NODE_SCALAR || kind == NODE_MASK || kind == NODE_PARAMETER;
+    const uint32_t size = sgpr_bytes(kind == NODE_PARAMETER ? NODE_SCALAR : kind);
     const uint32_t offset = kind == NODE_PARAMETER ? sgpr_offset(GCN_M0) : value;
     for (uint32_t i = kernel->count; i-- > 0;) {
         const struct node *node = &kernel->nodes[i];
@@ -42,8 +36,7 @@ struct lanes kernel_read(struct kernel *kernel, enum node_kind kind, uint32_t va
                                      (node->kind == NODE_STORE_MASK && kind == NODE_MASK)))
             return (struct lanes){kernel, node->in[0]};
         /* Translated code works on a few lanes at a time, so it has no whole mask to read. */
-        if (node->kind == NODE_STORE_MASK && reads_sgprs &&
-            overlaps_mask(node->value, kind, offset))
+        if (node->kind == NODE_STORE_MASK && offsets_overlap(node->value, 8, offset, size))
             kernel->is_interpreted = true;
     }
     return append(kernel, (struct node){.kind = (uint16_t)kind, .value = value});

@@ -79,6 +79,17 @@ static inline uint32_t sgpr_offset(uint32_t code)
     return (uint32_t)(offsetof(struct wave, state.sgpr) + code * sizeof(uint32_t));
 }
 
+static inline bool offsets_overlap(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
+{
+    return MAX(a, b) < MIN(a + a_size, b + b_size);
+}
+
+/* How many bytes of scalar registers a node of this kind touches, from its `value` on. */
+static inline uint32_t sgpr_bytes(enum node_kind kind)
+{
+    return kind == NODE_SCALAR ? 4 : kind == NODE_MASK || kind == NODE_STORE_MASK ? 8 : 0;
+}
+
 static inline uint32_t scalar_destination_offset(struct gcn_operand operand)
 {
     const bool is_written = operand.kind == GCN_OPERAND_SGPR && operand.index != GCN_NULL;

@@ -47,13 +47,38 @@ static const struct step *run_block(struct wave *wave, const struct step *step)
         const struct step *plain = &program->steps[step_index_at(program, step->pc)];
         for (uint32_t i = 0; i < step->instructions; i++)
             plain[i].run(wave, &plain[i]);
-    } else {
-        _Alignas(HOST_SLOT_BYTES) char scratch[HOST_SCRATCH_BYTES];
-        use_host_mode(wave, program->host_mode);
-        (wave_exec(wave) == WAVE_ALL_LANES ? block->all_lanes
-                                           : block->some_lanes)(wave, scratch, block->constants);
+        return step + step->instructions;
     }
+    for (uint32_t i = 0; i < block->hoisted_count; i++)
+        block->hoisted[i].run(wave, &block->hoisted[i]);
+    _Alignas(HOST_SLOT_BYTES) char scratch[HOST_SCRATCH_BYTES];
+    use_host_mode(wave, program->host_mode);
+    host_function *function =
+        wave_exec(wave) == WAVE_ALL_LANES ? block->all_lanes : block->some_lanes;
+    function(wave, scratch, block->constants);
     return step + step->instructions;
+}
+
+/* The kernel must not have seen what the step writes, nor have written what it reads. M0 and EXEC
+ * are needed before anything is hoisted. */
+static bool can_hoist(const struct kernel *kernel, const struct step *step)
+{
+    if (!is_plain_scalar(step))
+        return false;
+    const uint32_t written = step->scalar.destination, size = 4U * step->inst->dst[0].dwords;
+    if (offsets_overlap(written, size, sgpr_offset(GCN_M0), 16))
+        return false;
+    for (const struct node *node = kernel->nodes; node < kernel->nodes + kernel->count; node++) {
+        const uint32_t touched = sgpr_bytes(node->kind);
+        if (offsets_overlap(node->value, touched, written, size))
+            return false;
+        for (uint32_t slot = 0; slot < 2 && node->kind == NODE_STORE_MASK; slot++) {
+            const struct scalar_source *source = &step->scalar.sources[slot];
+            if (offsets_overlap(node->value, touched, source->offset, count_bits(source->mask) / 8))
+                return false;
+        }
+    }
+    return true;
 }
 
 /* False, leaving the kernel as it was, if the step cannot join it. */
@@ -94,12 +119,16 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     const struct wave_program *program = translator->program;
     struct node nodes[BLOCK_NODES];
     struct kernel kernel = {.nodes = nodes, .capacity = BLOCK_NODES};
+    ARRAY(struct step) hoisted = {0};
     uint32_t end = first;
-    while (join_step(program, &kernel, &program->steps[end])) {
-        end++;
-        if (ends_by_writing_exec(&kernel) || translator->is_branch_target[end])
+    do {
+        const struct step *next = &program->steps[end];
+        if (kernel.count && can_hoist(&kernel, next))
+            PUSH(&translator->translation->arena, hoisted, *next);
+        else if (!join_step(program, &kernel, next))
             break;
-    }
+        end++;
+    } while (!ends_by_writing_exec(&kernel) && !translator->is_branch_target[end]);
     prune_kernel(&kernel);
     if (kernel.count == 0)
         return end - first;
@@ -115,7 +144,9 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     step->instructions = end - first;
     step->block = (struct translated_block){
         .constants = x86_constants(&translator->translation->arena, &kernel),
-        .attributes = attributes_read(&kernel)};
+        .attributes = attributes_read(&kernel),
+        .hoisted_count = hoisted.count,
+        .hoisted = hoisted.items};
     return end - first;
 }
 
