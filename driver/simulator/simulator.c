@@ -209,11 +209,10 @@ static void clear(struct engine *engine, const struct scene_pipeline *pipeline,
     resolve(simulator, pipeline);
 }
 
-static void announce(const struct simulator *simulator, const struct scene_command *command,
-                     uint32_t number)
+static void announce(const struct simulator *simulator, const struct scene_command *command)
 {
     if (simulator->before_launch)
-        simulator->before_launch(simulator->launch_context, command, number);
+        simulator->before_launch(simulator->launch_context, command);
 }
 
 static void draw(struct engine *engine, const struct scene_command *command, uint32_t number)
@@ -236,7 +235,7 @@ static void draw(struct engine *engine, const struct scene_command *command, uin
         job.index_address = simulator->buffers[pipeline->indices->index].address;
         job.primitive_restart = pipeline->primitive_restart;
     }
-    announce(simulator, command, number);
+    announce(simulator, command);
     require(simulator, gpu_draw(simulator->gpu, engine->arena->diag, &job));
     resolve(simulator, pipeline);
 }
@@ -248,7 +247,7 @@ static void dispatch(struct engine *engine, const struct scene_command *command,
     struct gpu_dispatch job = {
         .id = number, .compute = bind_stage(simulator, &loaded->stages[STAGE_COMPUTE], command)};
     memcpy(job.workgroups, command->workgroups, sizeof job.workgroups);
-    announce(simulator, command, number);
+    announce(simulator, command);
     require(simulator, gpu_dispatch(simulator->gpu, engine->arena->diag, &job));
 }
 

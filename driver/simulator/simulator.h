@@ -30,7 +30,7 @@ struct simulator {
     uint64_t early_rejects;     /* of this run */
 
     /* For a tool: called before each draw or dispatch is queued. */
-    void (*before_launch)(void *context, const struct scene_command *command, uint32_t number);
+    void (*before_launch)(void *context, const struct scene_command *command);
     void *launch_context;
 
     struct gpu_span *buffers;          /* by scene_buffer.index */

@@ -31,6 +31,7 @@ struct gcnsim_listing {
     const char *source; /* the whole text of that file; "" if unknown */
     uint32_t instruction_count;
     const struct gcnsim_instruction *const *instructions;
+    bool is_compiled; /* its lines are a shader's source, not those of a listing */
 };
 
 /* The same wave has the same name in every run. It is written "number", or "group.number". */

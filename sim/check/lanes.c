@@ -18,9 +18,13 @@ void begin_lanes(struct checker *checker)
 void note_discard(struct checker *checker, uint64_t lanes)
 {
     lanes &= live_lanes(checker);
-    FOR_EACH_BIT (lane, lanes)
-        checker->verdict.discards[lane] =
-            (struct discard){checker->step, checker->pc, checker->facts->rewakes_quads};
+    FOR_EACH_BIT (lane, lanes) {
+        struct discard discard = {checker->step, checker->pc, checker->facts->rewakes_quads};
+        /* EXEC may have lost the lane just before the live mask did. */
+        if (!(checker->exec & lane_bit(lane)) && checker->lanes.off_step[lane] + 1 == checker->step)
+            discard = (struct discard){checker->step - 1, checker->lanes.off_pc[lane], false};
+        checker->verdict.discards[lane] = discard;
+    }
     checker->lanes.discarded |= lanes;
 }
 

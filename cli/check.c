@@ -1,0 +1,68 @@
+/* gcnsim check: what is undefined or unsafe in the code that a scene runs. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/findings.h"
+#include "cli/output.h"
+
+static void print_summary(const char *path, const struct gcnsim_inspection *inspection)
+{
+    uint32_t notes = 0;
+    for (uint32_t i = 0; i < inspection->finding_count; i++)
+        notes += inspection->findings[i]->is_note;
+    const uint32_t findings = inspection->finding_count - notes;
+    if (findings)
+        printf("%s: %u finding%s", path, findings, findings == 1 ? "" : "s");
+    else
+        printf("%s: no findings", path);
+    if (notes)
+        printf(", %u note%s", notes, notes == 1 ? "" : "s");
+    puts(inspection->gpu_fault ? ", up to where the GPU stopped" : "");
+}
+
+static enum gcnsim_status check_scene(const struct invocation *invocation, const char *path)
+{
+    struct gcnsim_error error;
+    struct gcnsim_scene *scene = gcnsim_scene_load(path, invocation->options, &error);
+    const struct gcnsim_inspection *inspection = scene ? gcnsim_check(scene, &error) : NULL;
+    gcnsim_scene_destroy(scene);
+    if (!inspection)
+        return print_error(&error);
+
+    const bool json = flag_value(invocation, "json");
+    print_findings(inspection, path, json);
+    if (!json)
+        print_summary(path, inspection);
+    const enum gcnsim_status status = inspection_status(inspection);
+    gcnsim_inspection_destroy(inspection);
+    return status;
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    enum gcnsim_status status = GCNSIM_OK;
+    for (int i = 0; i < invocation->operand_count; i++)
+        status = worst_status(status, check_scene(invocation, invocation->operands[i]));
+    return status;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .operands = "SCENE...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "Find undefined values, missing waits and lost discards",
+    .description =
+        "Follows, for each lane of each register, whether its value is defined and where it came "
+        "from, and reports what goes wrong even if the image looks right: each problem once, with "
+        "its pixels, the instruction, its cause and the fix. Notes are legal but suspect, and do "
+        "not change the exit status. The scene's EXPECTs play no part.",
+    .flags = (const struct flag[]){JSON_FLAG, {0}},
+    .option_groups = ALL_OPTIONS,
+    .examples = (const struct example[]){{"check shaders/kill-derivative.amber",
+                                          "Name the discard that breaks a derivative."},
+                                         {"check scene.amber --shader fs=aco.lst",
+                                          "Check another compiler's code in the scene."},
+                                         {0}},
+    .run = run,
+};

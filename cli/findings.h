@@ -1,0 +1,22 @@
+/* Findings as the commands print them. */
+#ifndef GCNSIM_CLI_FINDINGS_H
+#define GCNSIM_CLI_FINDINGS_H
+
+#include <jansson.h>
+
+#include "gcnsim.h"
+
+enum { WAVE_NAME_SIZE = 24 };
+
+/* "3", or "17.3" outside the first group. */
+const char *wave_name(struct gcnsim_wave_name wave, char text[WAVE_NAME_SIZE]);
+
+json_t *instruction_json(const struct gcnsim_instruction *instruction);
+
+/* `scene` is null for a bare wave. */
+void print_findings(const struct gcnsim_inspection *inspection, const char *scene, bool json);
+
+/* Prints any GPU fault, and returns the status that the inspection calls for. */
+enum gcnsim_status inspection_status(const struct gcnsim_inspection *inspection);
+
+#endif

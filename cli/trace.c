@@ -1,0 +1,91 @@
+/* gcnsim trace: the exec masks of a scene's waves. */
+#include <stdlib.h>
+
+#include "cli/output.h"
+#include "cli/trace_output.h"
+
+static bool parse_wave(const char *text, struct gcnsim_wave_name *wave)
+{
+    char *end;
+    unsigned long group = 0, number = strtoul(text, &end, 10);
+    if (*end == '.' && end > text) {
+        group = number;
+        text = end + 1;
+        number = strtoul(text, &end, 10);
+    }
+    wave->group = (uint32_t)group;
+    wave->number = (uint32_t)number;
+    return end > text && !*end && group < INT32_MAX && number < INT32_MAX;
+}
+
+static bool parse_filter(const struct invocation *invocation, struct gcnsim_wave_filter *filter)
+{
+    uint64_t draw = GCNSIM_NONE;
+    if (!flag_pixel(invocation, "pixel", &filter->x, &filter->y) ||
+        !flag_number(invocation, "draw", 0, INT32_MAX, &draw))
+        return false;
+    filter->wave.draw = (uint32_t)draw;
+    filter->stage = flag_value(invocation, "stage");
+    filter->registers = flag_value(invocation, "registers");
+    const char *wave = flag_value(invocation, "wave");
+    if (!wave || parse_wave(wave, &filter->wave))
+        return true;
+    print_failure(GCNSIM_BAD_INPUT,
+                  "--wave takes a name as trace and check print it, such as 3 or 17.3");
+    return false;
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    struct gcnsim_wave_filter filter = GCNSIM_ALL_WAVES;
+    if (!parse_filter(invocation, &filter))
+        return GCNSIM_BAD_INPUT;
+    struct trace_output output = trace_output_open(invocation);
+    output.in_scene = true;
+    output.one_quad = flag_value(invocation, "quad");
+    output.x = filter.x;
+    output.y = filter.y;
+
+    struct gcnsim_error error;
+    struct gcnsim_scene *scene =
+        gcnsim_scene_load(invocation->operands[0], invocation->options, &error);
+    const struct gcnsim_inspection *inspection =
+        scene ? gcnsim_trace_scene(scene, &filter, trace_output_add, &output, &error) : NULL;
+    enum gcnsim_status status = trace_output_close(&output);
+    if (!inspection)
+        status = print_error(&error);
+    else if (inspection->gpu_fault)
+        status = print_failure(GCNSIM_GPU_FAULT, "%s", inspection->gpu_fault);
+    else if (!output.waves)
+        print_failure(GCNSIM_OK, "no wave matches%s",
+                      filter.x == GCNSIM_NONE ? ""
+                                              : "; 'gcnsim explain' says what became of the pixel");
+    gcnsim_inspection_destroy(inspection);
+    gcnsim_scene_destroy(scene);
+    return status;
+}
+
+const struct command trace_command = {
+    .name = "trace",
+    .operands = "SCENE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Show the exec masks of the waves that touch a pixel",
+    .description = "Prints each instruction that the chosen waves execute, beside the state of "
+                   "every lane after it: live, helper, killed or inactive. With no filter, every "
+                   "wave of the scene is traced.",
+    .flags = (const struct flag[]){{"pixel", "X,Y", "only the waves that hold this pixel", 'p'},
+                                   {"quad", NULL, "show only that pixel's quad", 'q'},
+                                   {"draw", "N", "only this draw or dispatch, counted from 0", 0},
+                                   {"stage", "vertex|fragment|compute", "only this stage", 0},
+                                   {"wave", "NAME", "only this wave, such as 3 or 17.3", 0},
+                                   TRACE_FLAGS,
+                                   {0}},
+    .option_groups = ALL_OPTIONS,
+    .examples = (const struct example[]){{"trace shaders/kill-derivative.amber --pixel 1,0",
+                                          "Watch the discard take a lane from the pixel's quad."},
+                                         {"trace scene.amber --pixel 1,0 --quad --registers",
+                                          "Follow the values of one quad."},
+                                         {0}},
+    .run = run,
+};

@@ -1,0 +1,38 @@
+/* Checking and tracing a scene. */
+#include "driver/inspect/inspection.h"
+
+struct request {
+    struct session *session;
+    struct inspection_plan plan;
+};
+
+static void run(struct inspection *inspection, void *context)
+{
+    const struct request *request = context;
+    const struct gcnsim_wave_filter *filter = &request->plan.filter;
+    if (filter->stage)
+        stage_named(&inspection->diag, filter->stage);
+    if (filter->x != GCNSIM_NONE)
+        require_pixel(&inspection->diag, request->session->scene, filter->x, filter->y);
+    run_inspection(inspection, request->session, &request->plan);
+}
+
+const struct gcnsim_inspection *gcnsim_check(struct gcnsim_scene *scene, struct gcnsim_error *error)
+{
+    struct request request = {session_of(scene),
+                              {.filter = GCNSIM_ALL_WAVES, .last_draw = GCNSIM_NONE}};
+    return inspect(run, &request, error);
+}
+
+const struct gcnsim_inspection *gcnsim_trace_scene(struct gcnsim_scene *scene,
+                                                   const struct gcnsim_wave_filter *filter,
+                                                   gcnsim_trace_handler *handler, void *context,
+                                                   struct gcnsim_error *error)
+{
+    struct request request = {session_of(scene),
+                              {.filter = *filter,
+                               .last_draw = filter->wave.draw,
+                               .handler = handler,
+                               .context = context}};
+    return inspect(run, &request, error);
+}

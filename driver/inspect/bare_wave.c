@@ -1,0 +1,163 @@
+/* One wave with no scene around it: zeroed registers, all of LDS, and no memory but its own code.
+ */
+#include "driver/inspect/inspection.h"
+#include "driver/inspect/settings.h"
+#include "isa/code_object.h"
+#include "sim/memory/access.h"
+
+struct bare_run {
+    const struct gcnsim_bare_wave *request;
+    struct options options;
+    gcnsim_trace_handler *handler;
+    void *context;
+
+    struct inspection *inspection;
+    struct gpu_memory memory;
+    struct wave_program *program;
+};
+
+static const struct shader_draft *choose_shader(struct arena *arena, const struct bare_run *run)
+{
+    const struct gcnsim_bare_wave *request = run->request;
+    const draft_list drafts = code_file_open(arena, run->options.target, request->path);
+    const enum shader_stage wanted =
+        request->stage ? stage_named(arena->diag, request->stage) : STAGE_FRAGMENT;
+    if (drafts.count == 1)
+        return drafts.items;
+
+    const struct shader_draft *chosen = NULL;
+    uint32_t matches = 0;
+    struct text choices = {.arena = arena};
+    FOR_EACH (draft, drafts) {
+        if (draft->has_stage && draft->shader.stage == wanted) {
+            chosen = draft;
+            matches++;
+        }
+        text_printf(&choices, "%s line %u (%s)", choices.length ? "," : "", draft->first_line,
+                    draft->has_stage ? shader_stage_names[draft->shader.stage] : "unknown stage");
+    }
+    if (matches != 1)
+        diag_throw(arena->diag, STATUS_BAD_INPUT,
+                   "%s holds %u shaders; choose one with --stage, or as FILE:LINE from:%s",
+                   request->path, drafts.count, text_string(&choices));
+    return chosen;
+}
+
+/* Code that neither exports nor interpolates is a pixel shader only if it asks for whole quads. */
+static enum shader_stage stage_of(const struct bare_run *run, const struct shader_draft *draft)
+{
+    if (run->request->stage)
+        return stage_named(&run->inspection->diag, run->request->stage);
+    for (uint32_t word = 0; !draft->has_stage && word < draft->shader.code_words; word++) {
+        const struct gcn_inst *inst = wave_program_inst(run->program, 4 * word);
+        if (inst && inst->op == OP_s_wqm_b64)
+            return STAGE_FRAGMENT;
+    }
+    return draft->has_stage ? draft->shader.stage : STAGE_COMPUTE;
+}
+
+static void load_code(struct bare_run *run, const struct shader_draft *draft,
+                      struct gcn_shader *shader)
+{
+    enum { CODE_PADDING = 64 };
+    struct arena *arena = &run->inspection->arena;
+    *shader = draft->shader;
+    if (!register_get(&draft->stated, RSRC1_FLOAT_MODE)) {
+        register_set(&shader->registers, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);
+        register_set(&shader->registers, RSRC1_DX10_CLAMP, 1);
+    }
+    const size_t bytes = shader->word_count * sizeof *shader->words;
+    const struct gpu_span block =
+        gpu_memory_allocate(&run->memory, arena->diag, bytes + CODE_PADDING);
+    if (!block.data)
+        diag_rethrow(arena->diag);
+    if (bytes)
+        memcpy(block.data, shader->words, bytes);
+    run->program = wave_program_create(arena, shader, block.address, run->options.simd_path);
+    shader->stage = stage_of(run, draft);
+}
+
+static struct wave *launch_wave(struct bare_run *run)
+{
+    struct arena *arena = &run->inspection->arena;
+    struct wave *wave = NEW(arena, struct wave);
+    wave_init(wave);
+    wave->memory = &run->memory;
+    wave->memory_unit = NEW(arena, struct memory_unit);
+    wave->lds = arena_allocate(arena, 1, MAX_LDS_BYTES, 64);
+    wave->lds_size = MAX_LDS_BYTES;
+    wave_start(wave, run->program, GCN_VGPR_COUNT);
+    memset(wave->state.vgpr, 0, sizeof wave->state.vgpr);
+    memset(wave->state.sgpr, 0, sizeof wave->state.sgpr);
+    wave_set_exec(wave, run->request->exec);
+    for (const char *const *setting = run->request->settings; setting && *setting; setting++)
+        apply_setting(arena->diag, wave, *setting);
+    return wave;
+}
+
+/* A pointer that nobody set leads to zeros, so that a pasted shader gets empty descriptors. The
+ * load is pointed at a block of them for the one step. */
+static enum wave_status step_with_empty_tables(struct watch *watch, uint32_t zeros, uint64_t limit)
+{
+    struct wave *wave = watch->wave;
+    const struct gcn_inst *inst = wave_next_inst(wave);
+    const struct gcn_operand base = inst ? inst->src[GCN_SRC_RESOURCE] : (struct gcn_operand){0};
+    const bool redirected = inst && gcn_op_info(inst->op)->format == GCN_FORMAT_SMEM &&
+                            base.dwords == 2 && wave->state.sgpr[base.index] == 0;
+    if (redirected)
+        wave->state.sgpr[base.index] = zeros;
+    const enum wave_status status = watch_step(watch, limit);
+    if (redirected)
+        wave->state.sgpr[base.index] = 0;
+    return status;
+}
+
+static void run_bare(void *context)
+{
+    enum { TABLE_BYTES = 2 << 20 }; /* beyond the largest offset of a scalar load */
+    struct bare_run *run = context;
+    struct arena *arena = &run->inspection->arena;
+    struct gcn_shader shader;
+    load_code(run, choose_shader(arena, run), &shader);
+    const uint32_t zeros = gpu_memory_allocate(&run->memory, arena->diag, TABLE_BYTES).address;
+    struct wave *wave = launch_wave(run);
+
+    const struct wave_place place = {
+        .id.stage = shader.stage,
+        .code = inspect_code(arena, run->request->path, &shader, run->program, NULL, 0)};
+    const struct check_launch launch = {.facts = place.code->facts, .stage = shader.stage};
+    const struct recording recording = {arena, true, MAX_TRACE_STEPS_WITH_REGISTERS, NULL};
+    struct watch watch = {0};
+    watch_begin(&watch, arena, wave, &place, &launch, &recording);
+    while (step_with_empty_tables(&watch, zeros, run->options.instruction_budget) <=
+           WAVE_AT_BARRIER)
+        continue;
+    watch_end(&watch, &run->inspection->tally);
+    run->handler(watch.trace, run->context);
+
+    struct diag outcome = {0};
+    if (wave->state.status != WAVE_ENDED) {
+        wave_report(wave, &outcome);
+        diag_prefix(&outcome, "%s: ", run->request->path);
+    }
+    conclude(run->inspection, &outcome);
+}
+
+static void run_and_release(struct inspection *inspection, void *context)
+{
+    struct bare_run *run = context;
+    run->inspection = inspection;
+    diag_guard(&inspection->diag, run_bare, run);
+    wave_program_release(run->program);
+    gpu_memory_release(&run->memory);
+}
+
+const struct gcnsim_inspection *gcnsim_trace_code(const struct gcnsim_bare_wave *wave,
+                                                  const struct gcnsim_options *options,
+                                                  gcnsim_trace_handler *handler, void *context,
+                                                  struct gcnsim_error *error)
+{
+    struct bare_run run = {
+        .request = wave, .options = options_of(options), .handler = handler, .context = context};
+    return inspect(run_and_release, &run, error);
+}

@@ -1,0 +1,28 @@
+/* A shader as inspections show it. */
+#ifndef GCNSIM_DRIVER_INSPECT_CODE_H
+#define GCNSIM_DRIVER_INSPECT_CODE_H
+
+#include "gcnsim/inspect.h"
+#include "sim/check/facts.h"
+
+struct inspected_code {
+    struct gcnsim_listing listing;
+    const struct program_facts *facts;
+    const struct gcnsim_instruction **at; /* by pc / 4 */
+    const void *identity;                 /* the same for every pipeline's copy of one shader */
+};
+
+/* `source` is the text that the line table counts in, from its line `first_line`; it may be null.
+ */
+struct inspected_code *inspect_code(struct arena *arena, const char *name,
+                                    const struct gcn_shader *shader,
+                                    const struct wave_program *program, const char *source,
+                                    uint32_t first_line);
+
+/* Null for NO_PC, or where no instruction starts. */
+const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc);
+
+/* "0x20", or "0x20 (line 12)". */
+const char *place_name(struct arena *arena, const struct inspected_code *code, uint32_t pc);
+
+#endif
