@@ -174,34 +174,47 @@ static void inspect(struct job *job, const struct pass *pass, bool changed)
     }
 }
 
+static bool run_pass(struct job *job, const struct pass *pass)
+{
+    bool changed = true;
+    if (pass->on_ir)
+        changed = pass->on_ir(job->ir);
+    else if (pass->with_state)
+        changed = pass->with_state(job->ir, job->state);
+    else if (pass->on_machine)
+        pass->on_machine(job->machine);
+    else
+        pass->on_job(job);
+    inspect(job, pass, changed);
+    return changed;
+}
+
 static bool run_phase(struct job *job, enum phase phase)
 {
-    bool any_change = false;
-    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
-        if (!is_due(pass, phase, job->options))
-            continue;
-        bool changed = true;
-        if (pass->on_ir)
-            changed = pass->on_ir(job->ir);
-        else if (pass->with_state)
-            changed = pass->with_state(job->ir, job->state);
-        else if (pass->on_machine)
-            pass->on_machine(job->machine);
-        else
-            pass->on_job(job);
-        inspect(job, pass, changed);
-        any_change |= changed;
-    }
-    return any_change;
+    bool changed = false;
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
+        if (is_due(pass, phase, job->options))
+            changed |= run_pass(job, pass);
+    return changed;
 }
 
 /* Real shaders settle within a few rounds. The limit keeps the time linear for any other. */
 enum { MAX_ROUNDS = 12 };
 
+/* Goes round until it comes back to the last pass that changed something. */
 static void clean(struct job *job)
 {
-    for (uint32_t round = 0; round < MAX_ROUNDS && run_phase(job, CLEAN); round++)
-        continue;
+    const struct pass *last_change = NULL;
+    for (uint32_t round = 0; round < MAX_ROUNDS && (last_change || round == 0); round++) {
+        for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+            if (!is_due(pass, CLEAN, job->options))
+                continue;
+            if (run_pass(job, pass))
+                last_change = pass;
+            else if (pass == last_change)
+                return;
+        }
+    }
 }
 
 static void optimise(struct job *job)

@@ -11,20 +11,36 @@ struct match {
 static bool match_operands(const struct ir_shader *shader, const struct pattern *const *patterns,
                            const struct ir_inst *inst, struct match *match);
 
+static bool has_shape(const struct pattern *pattern, const struct ir_inst *value)
+{
+    return pattern->op == IR_ANY_OP || pattern->op == value->op;
+}
+
+/* A quick look that rejects most rules, before any test has to search the operands. */
+static bool may_match(const struct rule *rule, const struct ir_inst *inst)
+{
+    const struct pattern *const *wanted = rule->operands;
+    struct ir_inst *const *args = inst->args;
+    if (inst->arg_count == 1)
+        return has_shape(wanted[0], args[0]);
+    return (has_shape(wanted[0], args[0]) && has_shape(wanted[1], args[1])) ||
+           (has_shape(wanted[0], args[1]) && has_shape(wanted[1], args[0]));
+}
+
 static bool match_value(const struct ir_shader *shader, const struct pattern *pattern,
                         struct ir_inst *value, struct match *match)
 {
-    if (pattern->kind == PATTERN_OPERATION && value->op != pattern->index)
+    if (!has_shape(pattern, value))
         return false;
     if (pattern->test && !pattern->test(shader, value))
         return false;
     switch (pattern->kind) {
     case PATTERN_VARIABLE:
-        if (!match->variables[pattern->index])
-            match->variables[pattern->index] = value;
-        return match->variables[pattern->index] == value;
+        if (!match->variables[pattern->variable])
+            match->variables[pattern->variable] = value;
+        return match->variables[pattern->variable] == value;
     case PATTERN_NUMBER:
-        return ir_is_constant(value) && value->bits >= 16 &&
+        return value->bits >= 16 &&
                double_bits(ir_float_value(value)) == double_bits(pattern->number);
     case PATTERN_INTEGER:
         return ir_is_value(value, (uint64_t)(int64_t)pattern->number & low_bits(value->bits));
@@ -63,13 +79,13 @@ static struct ir_inst *build(struct ir_builder *b, const struct pattern *pattern
                              const struct match *match)
 {
     if (pattern->kind == PATTERN_VARIABLE)
-        return match->variables[pattern->index];
+        return match->variables[pattern->variable];
     if (pattern->kind == PATTERN_NUMBER)
         return ir_float(b, bits, pattern->number);
     if (pattern->kind == PATTERN_INTEGER)
         return ir_int(b, bits, (uint64_t)(int64_t)pattern->number);
 
-    const enum ir_op op = pattern->index;
+    const enum ir_op op = pattern->op;
     const uint32_t count = (uint32_t)ir_ops[op].arg_count;
     struct ir_inst *args[3] = {0};
     uint32_t operand_bits = bits;
@@ -102,6 +118,8 @@ struct ir_inst *ir_apply_rules(struct ir_builder *b, const struct ir_inst *inst)
 {
     const uint32_t bits = inst->bits == 1 ? inst->args[0]->bits : inst->bits;
     for (const struct rule *rule = ir_rules[inst->op]; rule && rule->result; rule++) {
+        if (!may_match(rule, inst))
+            continue;
         struct match match = {0};
         if (match_operands(b->shader, rule->operands, inst, &match) &&
             !(rule->licence & ~licence_for(b->shader, bits, match.exact)))

@@ -26,22 +26,20 @@ static bool has_facts(const struct ir_inst *value, uint32_t facts)
 /* Products and sums of two such constants neither overflow nor vanish. */
 static bool is_moderate(const struct ir_inst *value)
 {
-    if (!ir_is_constant(value) || value->bits < 32)
+    if (value->bits < 32)
         return false;
     const double magnitude = fabs(ir_float_value(value));
     return magnitude > 0x1p-40 && magnitude < 0x1p40;
 }
 
-TEST(constant, ir_is_constant(it))
-TEST(undefined, it->op == IR_UNDEFINED)
 TEST(boolean, it->bits == 1)
 TEST(word, it->bits == 32)
 TEST(used_once, it->use_count == 1)
 TEST(moderate, is_moderate(it))
-TEST(power_of_two, ir_is_constant(it) && count_bits(it->value) == 1)
-TEST(low_mask, ir_is_constant(it) && it->bits == 32 && it->value > 64 && it->value < INT32_MAX &&
-                   count_bits(it->value + 1) == 1)
-TEST(short_shift, ir_is_constant(it) && it->value < 16)
+TEST(power_of_two, count_bits(it->value) == 1)
+TEST(low_mask,
+     it->bits == 32 && it->value > 64 && it->value < INT32_MAX && count_bits(it->value + 1) == 1)
+TEST(short_shift, it->value < 16)
 TEST(sign_clear, it->bits > 1 && ir_upper_bound(shader, it) <= low_bits(it->bits - 1u))
 TEST(number, has_facts(it, IR_NOT_NAN))
 TEST(finite_number, has_facts(it, IR_FINITE))
@@ -53,20 +51,23 @@ TEST(integral, has_facts(it, IR_INTEGRAL))
 TEST(widens, it->args[0]->bits * 2 <= it->bits)
 
 #define PATTERN(...) (&(const struct pattern){__VA_ARGS__})
-#define VARIABLE(n, condition) PATTERN(.kind = PATTERN_VARIABLE, .index = (n), .test = (condition))
-#define A_IS(condition) VARIABLE(0, condition)
-#define B_IS(condition) VARIABLE(1, condition)
-#define C_IS(condition) VARIABLE(2, condition)
-#define D_IS(condition) VARIABLE(3, condition)
+#define VARIABLE(n, op, test) PATTERN(PATTERN_VARIABLE, op, n, 0, test, {NULL})
+#define A_IS(test) VARIABLE(0, IR_ANY_OP, test)
+#define B_IS(test) VARIABLE(1, IR_ANY_OP, test)
 #define A A_IS(NULL)
 #define B B_IS(NULL)
-#define C C_IS(NULL)
-#define D D_IS(NULL)
-#define F(value) PATTERN(.kind = PATTERN_NUMBER, .number = (value))
-#define I(value) PATTERN(.kind = PATTERN_INTEGER, .number = (value))
-#define OP_IS(condition, op, ...)                                             \
-    PATTERN(.kind = PATTERN_OPERATION, .index = IR_##op, .test = (condition), \
-            .operands = {__VA_ARGS__})
+#define C VARIABLE(2, IR_ANY_OP, NULL)
+#define D VARIABLE(3, IR_ANY_OP, NULL)
+/* K and L are constants. They share their places with C and D, and M with B. */
+#define K_IS(test) VARIABLE(2, IR_CONSTANT, test)
+#define L_IS(test) VARIABLE(3, IR_CONSTANT, test)
+#define K K_IS(NULL)
+#define L L_IS(NULL)
+#define M VARIABLE(1, IR_CONSTANT, NULL)
+#define UNDEFINED VARIABLE(3, IR_UNDEFINED, NULL)
+#define F(value) PATTERN(PATTERN_NUMBER, IR_CONSTANT, .number = (value))
+#define I(value) PATTERN(PATTERN_INTEGER, IR_CONSTANT, .number = (value))
+#define OP_IS(test, op, ...) PATTERN(PATTERN_OPERATION, IR_##op, 0, 0, test, {__VA_ARGS__})
 #define OP(op, ...) OP_IS(NULL, op, __VA_ARGS__)
 /* An operation that nothing else needs, so that the rule makes it go away. */
 #define ONLY(op, ...) OP_IS(used_once, op, __VA_ARGS__)
@@ -83,16 +84,16 @@ TEST(widens, it->args[0]->bits * 2 <= it->bits)
 
 /* An operation on a choice between constants is a choice between constants. */
 #define THROUGH_SELECT(op)                                                                        \
-    {{ONLY(SELECT, A, B_IS(constant), C_IS(constant)), D_IS(constant)},                           \
-     OP(SELECT, A, OP(op, B, D), OP(op, C, D)), KEEPS_BITS}
+    {{ONLY(SELECT, A, K, L), M},                                                                  \
+     OP(SELECT, A, OP(op, K, M), OP(op, L, M)), KEEPS_BITS}
 #define UNARY_THROUGH_SELECT(op)                                                                  \
-    {{ONLY(SELECT, A, B_IS(constant), C_IS(constant))}, OP(SELECT, A, OP(op, B), OP(op, C)), KEEPS_BITS}
+    {{ONLY(SELECT, A, K, L)}, OP(SELECT, A, OP(op, K), OP(op, L)), KEEPS_BITS}
 #define COMPARE_SELECT(op)                                                                        \
-    {{OP(SELECT, A, B_IS(constant), C_IS(constant)), D_IS(constant)},                             \
-     OP(SELECT, A, OP(op, B, D), OP(op, C, D)), KEEPS_BITS}
+    {{OP(SELECT, A, K, L), M},                                                                    \
+     OP(SELECT, A, OP(op, K, M), OP(op, L, M)), KEEPS_BITS}
 
 #define GATHER_CONSTANTS(op)                                                                      \
-    {{OP(op, A, B_IS(constant)), C_IS(constant)}, OP(op, A, OP(op, B, C)), KEEPS_BITS}
+    {{OP(op, A, K), L}, OP(op, A, OP(op, K, L)), KEEPS_BITS}
 
 #define IDEMPOTENT(op)                                                                            \
     {{A, A}, A, KEEPS_BITS}, {{OP(op, A, B), B}, OP(op, A, B), KEEPS_BITS}, GATHER_CONSTANTS(op)
@@ -111,9 +112,9 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A_IS(finite_number), OP(FNEG, A)}, F(0.0), KEEPS_BITS},
         {{A, OP(FNEG, A)}, F(0.0), CHANGES_NAN},
         {{A, OP(FNEG, OP(FFLOOR, A))}, OP(FFRACT, A), ROUNDS},
-        {{ONLY(FADD, A, B_IS(moderate)), C_IS(moderate)}, OP(FADD, A, OP(FADD, B, C)), ROUNDS},
-        {{ONLY(FNEG, ONLY(FADD, A, B_IS(moderate))), C_IS(moderate)},
-         OP(FADD, OP(FNEG, A), OP(FADD, OP(FNEG, B), C)), ROUNDS},
+        {{ONLY(FADD, A, K_IS(moderate)), L_IS(moderate)}, OP(FADD, A, OP(FADD, K, L)), ROUNDS},
+        {{ONLY(FNEG, ONLY(FADD, A, K_IS(moderate))), L_IS(moderate)},
+         OP(FADD, OP(FNEG, A), OP(FADD, OP(FNEG, K), L)), ROUNDS},
         THROUGH_SELECT(FADD)),
     RULES(FMUL,
         {{A, F(1.0)}, A, SKIPS_FLUSH},
@@ -121,9 +122,9 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A_IS(finite_number), F(0.0)}, F(0.0), CHANGES_ZERO},
         {{A, F(0.0)}, F(0.0), CHANGES_ZERO | CHANGES_NAN},
         {{OP(FNEG, A), OP(FNEG, B)}, OP(FMUL, A, B), KEEPS_BITS},
-        {{OP(FNEG, A), B_IS(constant)}, OP(FMUL, A, OP(FNEG, B)), KEEPS_BITS},
+        {{OP(FNEG, A), K}, OP(FMUL, A, OP(FNEG, K)), KEEPS_BITS},
         {{OP(FABS, A), OP(FABS, A)}, OP(FMUL, A, A), KEEPS_BITS},
-        {{ONLY(FMUL, A, B_IS(moderate)), C_IS(moderate)}, OP(FMUL, A, OP(FMUL, B, C)), ROUNDS},
+        {{ONLY(FMUL, A, K_IS(moderate)), L_IS(moderate)}, OP(FMUL, A, OP(FMUL, K, L)), ROUNDS},
         {{OP(FSQRT, A_IS(not_negative)), OP(FSQRT, A)}, A, ROUNDS | SKIPS_FLUSH},
         THROUGH_SELECT(FMUL)),
     RULES(FFMA,
@@ -189,12 +190,12 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
     RULES(IEQ,
         {{A, A}, I(1), KEEPS_BITS},
         {{OP(ISUB, A, B), I(0)}, OP(IEQ, A, B), KEEPS_BITS},
-        {{ONLY(IADD, A, B_IS(constant)), C_IS(constant)}, OP(IEQ, A, OP(ISUB, C, B)), KEEPS_BITS},
+        {{ONLY(IADD, A, K), L}, OP(IEQ, A, OP(ISUB, L, K)), KEEPS_BITS},
         COMPARE_SELECT(IEQ)),
     RULES(INE,
         {{A, A}, I(0), KEEPS_BITS},
         {{OP(ISUB, A, B), I(0)}, OP(INE, A, B), KEEPS_BITS},
-        {{ONLY(IADD, A, B_IS(constant)), C_IS(constant)}, OP(INE, A, OP(ISUB, C, B)), KEEPS_BITS},
+        {{ONLY(IADD, A, K), L}, OP(INE, A, OP(ISUB, L, K)), KEEPS_BITS},
         COMPARE_SELECT(INE)),
     RULES(ILT, {{A, A}, I(0), KEEPS_BITS}, {{A_IS(sign_clear), I(0)}, I(0), KEEPS_BITS}),
     RULES(ILE, {{A, A}, I(1), KEEPS_BITS}, {{I(0), A_IS(sign_clear)}, I(1), KEEPS_BITS}),
@@ -206,11 +207,11 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         GATHER_CONSTANTS(IADD),
         {{A, OP(ISUB, I(0), B)}, OP(ISUB, A, B), KEEPS_BITS},
         {{OP(ISUB, A, B), B}, A, KEEPS_BITS},
-        {{OP(ISUB, B_IS(constant), A), C_IS(constant)}, OP(ISUB, OP(IADD, B, C), A), KEEPS_BITS},
+        {{OP(ISUB, K, A), L}, OP(ISUB, OP(IADD, K, L), A), KEEPS_BITS},
         THROUGH_SELECT(IADD)),
     RULES(ISUB,
         {{A, A}, I(0), KEEPS_BITS},
-        {{A, B_IS(constant)}, OP(IADD, A, OP(ISUB, I(0), B)), KEEPS_BITS},
+        {{A, K}, OP(IADD, A, OP(ISUB, I(0), K)), KEEPS_BITS},
         {{A, OP(ISUB, I(0), B)}, OP(IADD, A, B), KEEPS_BITS},
         {{OP(IADD, A, B), B}, A, KEEPS_BITS},
         {{A, OP(ISUB, A, B)}, B, KEEPS_BITS},
@@ -219,12 +220,12 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A, I(0)}, I(0), KEEPS_BITS},
         {{A, I(-1)}, OP(ISUB, I(0), A), KEEPS_BITS},
         GATHER_CONSTANTS(IMUL),
-        {{ONLY(ISHL, A, B_IS(constant)), C_IS(constant)}, OP(IMUL, A, OP(ISHL, C, B)), KEEPS_BITS},
-        {{A, B_IS(power_of_two)}, OP(ISHL, A, OP(FIND_LSB, B)), KEEPS_BITS},
+        {{ONLY(ISHL, A, K), L}, OP(IMUL, A, OP(ISHL, L, K)), KEEPS_BITS},
+        {{A, K_IS(power_of_two)}, OP(ISHL, A, OP(FIND_LSB, K)), KEEPS_BITS},
         THROUGH_SELECT(IMUL)),
     RULES(UMUL_HIGH, {{A, I(0)}, I(0), KEEPS_BITS}, {{A, I(1)}, I(0), KEEPS_BITS}),
-    RULES(UDIV, {{A, B_IS(power_of_two)}, OP(USHR, A, OP(FIND_LSB, B)), KEEPS_BITS}),
-    RULES(UMOD, {{A, B_IS(power_of_two)}, OP(IAND, A, OP(IADD, B, I(-1))), KEEPS_BITS}),
+    RULES(UDIV, {{A, K_IS(power_of_two)}, OP(USHR, A, OP(FIND_LSB, K)), KEEPS_BITS}),
+    RULES(UMOD, {{A, K_IS(power_of_two)}, OP(IAND, A, OP(IADD, K, I(-1))), KEEPS_BITS}),
     RULES(IDIV,
         {{A, I(1)}, A, KEEPS_BITS},
         {{A, I(-1)}, OP(ISUB, I(0), A), KEEPS_BITS},
@@ -245,7 +246,7 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A, OP(INOT, A)}, I(0), KEEPS_BITS},
         {{A, OP(IOR, A, B)}, A, KEEPS_BITS},
         {{ONLY(INOT, A), ONLY(INOT, B)}, OP(INOT, OP(IOR, A, B)), KEEPS_BITS},
-        {{ONLY(USHR, A, B_IS(constant)), C_IS(low_mask)}, OP(UBFE, A, B, OP(BIT_COUNT, C)), KEEPS_BITS},
+        {{ONLY(USHR, A, K), L_IS(low_mask)}, OP(UBFE, A, K, OP(BIT_COUNT, L)), KEEPS_BITS},
         THROUGH_SELECT(IAND)),
     RULES(IOR,
         {{A, I(0)}, A, KEEPS_BITS},
@@ -275,9 +276,9 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A, I(0)}, A, KEEPS_BITS},
         {{I(0), A}, I(0), KEEPS_BITS},
         {{A_IS(word), OP(IAND, B, I(31))}, OP(ISHL, A, B), KEEPS_BITS},
-        {{OP(ISHL, A_IS(word), B_IS(short_shift)), C_IS(short_shift)}, OP(ISHL, A, OP(IADD, B, C)), KEEPS_BITS},
-        {{ONLY(IMUL, A, B_IS(constant)), C_IS(constant)}, OP(IMUL, A, OP(ISHL, B, C)), KEEPS_BITS},
-        {{OP(USHR, A, B_IS(constant)), B}, OP(IAND, A, OP(ISHL, I(-1), B)), KEEPS_BITS},
+        {{OP(ISHL, A_IS(word), K_IS(short_shift)), L_IS(short_shift)}, OP(ISHL, A, OP(IADD, K, L)), KEEPS_BITS},
+        {{ONLY(IMUL, A, K), L}, OP(IMUL, A, OP(ISHL, K, L)), KEEPS_BITS},
+        {{OP(USHR, A, K), K}, OP(IAND, A, OP(ISHL, I(-1), K)), KEEPS_BITS},
         THROUGH_SELECT(ISHL)),
     RULES(ISHR,
         {{A, I(0)}, A, KEEPS_BITS},
@@ -287,12 +288,12 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A, I(0)}, A, KEEPS_BITS},
         {{I(0), A}, I(0), KEEPS_BITS},
         {{A_IS(word), OP(IAND, B, I(31))}, OP(USHR, A, B), KEEPS_BITS},
-        {{OP(USHR, A_IS(word), B_IS(short_shift)), C_IS(short_shift)}, OP(USHR, A, OP(IADD, B, C)), KEEPS_BITS},
-        {{OP(ISHL, A, B_IS(constant)), B}, OP(IAND, A, OP(USHR, I(-1), B)), KEEPS_BITS}),
+        {{OP(USHR, A_IS(word), K_IS(short_shift)), L_IS(short_shift)}, OP(USHR, A, OP(IADD, K, L)), KEEPS_BITS},
+        {{OP(ISHL, A, K), K}, OP(IAND, A, OP(USHR, I(-1), K)), KEEPS_BITS}),
     RULES(SELECT,
         {{A, B, B}, B, KEEPS_BITS},
-        {{A, B, C_IS(undefined)}, B, KEEPS_BITS},
-        {{A, B_IS(undefined), C}, C, KEEPS_BITS},
+        {{A, B, UNDEFINED}, B, KEEPS_BITS},
+        {{A, UNDEFINED, B}, B, KEEPS_BITS},
         {{OP(INOT, A), B, C}, OP(SELECT, A, C, B), KEEPS_BITS},
         {{A, OP(SELECT, A, B, D), C}, OP(SELECT, A, B, C), KEEPS_BITS},
         {{A, B, OP(SELECT, A, D, C)}, OP(SELECT, A, B, C), KEEPS_BITS},

@@ -8,9 +8,12 @@ enum pattern_kind { PATTERN_VARIABLE, PATTERN_NUMBER, PATTERN_INTEGER, PATTERN_O
 
 enum { PATTERN_VARIABLE_COUNT = 4 };
 
+#define IR_ANY_OP IR_OP_COUNT
+
 struct pattern {
     enum pattern_kind kind;
-    uint32_t index; /* of the variable, or the enum ir_op */
+    enum ir_op op; /* of what it matches, or IR_ANY_OP */
+    uint32_t variable;
     double number;
     bool (*test)(const struct ir_shader *shader, const struct ir_inst *value); /* may be null */
     const struct pattern *operands[3];

@@ -14,6 +14,7 @@ static void mark(struct liveness *liveness, struct ir_inst *inst)
 {
     if (inst && inst->block && !liveness->live[inst->id]) {
         liveness->live[inst->id] = true;
+        inst->use_count = 0;
         PUSH(liveness->arena, liveness->pending, inst);
     }
 }
@@ -27,7 +28,10 @@ static void mark_effects(struct ir_inst *inst, void *context)
     while (liveness->pending.count) {
         const struct ir_inst *needed = liveness->pending.items[--liveness->pending.count];
         IR_FOR_EACH_ARG(arg, needed)
-        mark(liveness, *arg);
+        {
+            mark(liveness, *arg);
+            (*arg)->use_count++;
+        }
         mark(liveness, needed->block->owner);
     }
 }
@@ -56,6 +60,5 @@ bool ir_remove_dead_code(struct ir_shader *shader)
     };
     ir_visit(&shader->body, mark_effects, &liveness);
     sweep(&liveness, &shader->body);
-    ir_count_uses(shader);
     return liveness.changed;
 }

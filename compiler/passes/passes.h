@@ -34,7 +34,7 @@ bool ir_widen_arrays(struct ir_shader *shader);
 bool ir_simplify_values(struct ir_shader *shader);
 bool ir_simplify_flow(struct ir_shader *shader);
 bool ir_number_values(struct ir_shader *shader);
-bool ir_remove_dead_code(struct ir_shader *shader); /* also counts uses */
+bool ir_remove_dead_code(struct ir_shader *shader); /* also sets use_count, but for constants */
 
 bool ir_flatten_ifs(struct ir_shader *shader);
 bool ir_unroll_loops(struct ir_shader *shader);

@@ -171,13 +171,14 @@ static struct ir_inst *instance_of(struct trial *trial, const struct pattern *pa
     switch (pattern->kind) {
     case PATTERN_NUMBER: return ir_float(&trial->b, MAX(bits, 16), pattern->number);
     case PATTERN_INTEGER: return ir_int(&trial->b, bits, (uint64_t)(int64_t)pattern->number);
-    case PATTERN_OPERATION: return operation(trial, pattern->index, pattern->operands);
+    case PATTERN_OPERATION: return operation(trial, pattern->op, pattern->operands);
     case PATTERN_VARIABLE: break;
     }
-    struct ir_inst **variable = &trial->variables[pattern->index];
+    struct ir_inst **variable = &trial->variables[pattern->variable];
     for (uint32_t attempt = 0; !*variable && attempt < 50; attempt++) {
-        struct ir_inst *value = any_operand(trial, pattern->index);
-        if (!pattern->test || pattern->test(trial->b.shader, value))
+        struct ir_inst *value = any_operand(trial, pattern->variable);
+        if ((pattern->op == IR_ANY_OP || pattern->op == value->op) &&
+            (!pattern->test || pattern->test(trial->b.shader, value)))
             *variable = value;
     }
     return *variable ? *variable : (*variable = ir_undefined(trial->b.shader, bits));
@@ -209,7 +210,7 @@ static bool try_rule(struct arena *arena, struct random *random, enum ir_op op,
                           .bits = sizes[random_below(random, COUNT_OF(sizes))]};
     trial.floats = (ir_ops[op].traits & IR_FLOAT_OPERANDS) || rule->licence ||
                    (rule->operands[0]->kind == PATTERN_OPERATION &&
-                    (ir_ops[rule->operands[0]->index].traits & IR_FLOAT_OPERANDS));
+                    (ir_ops[rule->operands[0]->op].traits & IR_FLOAT_OPERANDS));
     struct ir_inst *original = operation(&trial, op, rule->operands);
     ir_finish(&trial.b);
     if (!diag_guard(arena->diag, validate, shader)) {
