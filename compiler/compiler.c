@@ -97,6 +97,7 @@ static const struct pass passes[] = {
     {LINK, OPTIONAL("dead-varyings", "do not compute what is not read"), .on_pair = ir_remove_dead_varyings},
     {LINK, OPTIONAL("pack-varyings", "use the fewest parameters"), .on_pair = ir_pack_varyings},
 
+    {LOWER, NEEDED("place-varyings", "match a stage from another compiler"), .with_state = ir_place_varyings},
     {LOWER, OPTIONAL("select-arrays", "index small arrays with selects"), .on_ir = ir_select_from_arrays},
     {LOWER, NEEDED("widen-arrays", "make the other arrays hold dwords"), .on_ir = ir_widen_arrays},
     {LOWER, OPTIONAL("divide", "divide by constants by multiplying"), .on_ir = ir_divide_by_constants},

@@ -34,6 +34,8 @@ struct color_target {
     bool blend_reads_alpha;
 };
 
+enum { NOT_PASSED = 0xff }; /* in varying_places */
+
 /* All zero: no attachments, one sample, triangles, and the first vertex provokes. */
 struct pipeline_state {
     bool color_targets_unknown; /* the fragment shader is left for an epilogue to finish */
@@ -45,6 +47,11 @@ struct pipeline_state {
     bool last_vertex_provokes;
     bool draws_points, draws_lines;
     uint32_t instance_rate_inputs; /* a bit for each location */
+
+    /* For a stage whose partner comes from another compiler: where that has each component of
+     * each location, as 4 * parameter + channel. */
+    bool places_varyings;
+    uint8_t varying_places[4 * MAX_PARAMETERS];
 };
 
 /* In the order of the API. */

@@ -18,6 +18,7 @@ struct engine {
     const struct options *options;
 
     uint32_t failed_draw; /* the one that a failure belongs to, if known; else NO_DRAW */
+    struct text remarks;  /* what was inferred about foreign code */
 };
 
 struct engine_calls {

@@ -156,6 +156,11 @@ static void add_replacement(const struct setting *setting)
     PUSH(setting->arena, setting->options->replacements, pair_of(setting));
 }
 
+static void add_abi(const struct setting *setting)
+{
+    PUSH(setting->arena, setting->options->abis, pair_of(setting));
+}
+
 /* Choices are listed in the order of the enumeration that they set. */
 static const struct option_row {
     struct gcnsim_option_info info;
@@ -210,6 +215,11 @@ static const struct option_row {
     {{"shader", "NAME=FILE", "replace a scene's shader with source or GCN code; may be repeated",
       GCNSIM_OPTIONS_SCENE},
      add_replacement},
+    {{"abi", "NAME=ABI",
+      "how to launch a shader that is GCN code: radv, pal, a file of statements, or one statement; "
+      "may be repeated",
+      GCNSIM_OPTIONS_SCENE},
+     add_abi},
     {{"device", "NAME", "for --engine vulkan, a part of the device's name, such as llvmpipe",
       GCNSIM_OPTIONS_SCENE},
      set_vulkan_device},

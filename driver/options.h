@@ -38,6 +38,7 @@ struct options {
     const char *vulkan_device;              /* part of its name; may be null */
     const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
     ARRAY(struct named_value) replacements; /* a shader's name, and a file */
+    ARRAY(struct named_value) abis; /* a shader's name, and a preset, a file or a statement */
 
     ARRAY(struct named_value) history; /* all that was set, in order */
 };

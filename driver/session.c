@@ -39,8 +39,8 @@ void session_open(struct session *session, const char *path, const struct option
     const struct pipeline_sources *sources =
         prepare_sources(arena, session->scene, &session->options);
     session->engine = arena_allocate(arena, 1, calls->size, _Alignof(max_align_t));
-    *session->engine =
-        (struct engine){calls, arena, session->scene, sources, &session->options, NO_DRAW};
+    *session->engine = (struct engine){
+        calls, arena, session->scene, sources, &session->options, NO_DRAW, {.arena = arena}};
     calls->start(session->engine);
     session->statistics.compile_ms = milliseconds_now() - start;
 }

@@ -8,6 +8,7 @@
 struct stage_input {
     const struct scene_shader *shader; /* the replacement, if any; null for an absent stage */
     struct stage_source source;        /* empty for GCN code */
+    struct stage_source replaced;      /* the source that GCN code stands in for, if it compiles */
 };
 
 struct pipeline_sources {

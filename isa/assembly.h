@@ -8,6 +8,7 @@
 /* The machine words that a disassembler wrote in a comment. */
 struct shown_words {
     uint32_t count, words[GCN_MAX_INST_WORDS];
+    bool has_address; /* all but RADV put the offset first */
 };
 
 struct branch {

@@ -272,9 +272,9 @@ static struct shown_words read_shown_words(const char *comment)
 {
     struct scanner scanner = {comment, NULL};
     scan_word(&scanner);
-    if (!scan_char(&scanner, ':'))
+    struct shown_words shown = {.has_address = scan_char(&scanner, ':')};
+    if (!shown.has_address)
         scanner.at = comment;
-    struct shown_words shown = {0};
     while (shown.count < GCN_MAX_INST_WORDS && scan_hex_word(&scanner, &shown.words[shown.count]))
         shown.count++;
     return shown;
@@ -347,6 +347,8 @@ static void read_instruction(struct reader *reader, struct scanner *scanner,
     struct inst_parser *parser = &reader->parsers[target->generation];
     if (!parser->target)
         *parser = inst_parser_create(reader->arena, target);
+    if (shown->count && !shown->has_address)
+        LAST(reader->units)->draft.preset = ABI_RADV;
     assembly_add_instruction(assembly, parser, scanner, shown, reader->line);
 }
 
@@ -498,6 +500,11 @@ static void read_listing(void *context)
 {
     struct reader *reader = context;
     start_unit(reader);
+
+    /* llc names the target below the code. */
+    const char *triple = strstr(reader->rest, "\"amdgcn-");
+    if (triple)
+        look_for_target(reader, arena_copy(reader->arena, triple, strcspn(triple, "\n")));
     for (reader->line = 1; reader->rest; reader->line++)
         read_line(reader, strsep(&reader->rest, "\n"));
 

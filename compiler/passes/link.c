@@ -112,6 +112,42 @@ bool ir_pack_varyings(struct ir_shader *vertex, struct ir_shader *fragment)
     return true;
 }
 
+static struct ir_inst *place_read(struct ir_builder *b, struct ir_inst *inst, void *context)
+{
+    const uint8_t *places = context;
+    if (!way_of(inst))
+        return NULL;
+    if (places[inst->index] == NOT_PASSED)
+        return ir_u32(b, 0);
+    inst->index = places[inst->index];
+    return NULL;
+}
+
+bool ir_place_varyings(struct ir_shader *shader, const struct pipeline_state *state)
+{
+    if (!state->places_varyings)
+        return false;
+    uint8_t *places = arena_copy(shader->arena, state->varying_places, USER_SLOTS);
+    uint8_t *declared = NEW_ARRAY(shader->arena, uint8_t, USER_SLOTS);
+    for (uint32_t slot = 0; slot < USER_SLOTS; slot++)
+        if (places[slot] != NOT_PASSED)
+            declared[places[slot]] = (uint8_t)slot;
+    shader->declared_slots = declared;
+
+    ir_rewrite(shader, place_read, places);
+    IR_FOR_EACH_SAFE(inst, &shader->body)
+    {
+        if (shader->stage != STAGE_VERTEX || inst->op != IR_STORE_OUTPUT ||
+            inst->index >= USER_SLOTS)
+            continue;
+        if (places[inst->index] == NOT_PASSED)
+            ir_remove(inst);
+        else
+            inst->index = places[inst->index];
+    }
+    return true;
+}
+
 void ir_name_varyings_as_declared(const struct ir_shader *shader, struct shader_abi *abi)
 {
     FOR_EACH (varying, abi->varyings) {

@@ -49,6 +49,8 @@ bool ir_forward_varyings(struct ir_shader *vertex, struct ir_shader *fragment);
 bool ir_remove_dead_varyings(struct ir_shader *vertex, struct ir_shader *fragment);
 bool ir_pack_varyings(struct ir_shader *vertex, struct ir_shader *fragment);
 
+bool ir_place_varyings(struct ir_shader *shader, const struct pipeline_state *state);
+
 /* Undoes the packing in what the driver is told, so that messages name the user's locations. */
 void ir_name_varyings_as_declared(const struct ir_shader *shader, struct shader_abi *abi);
 

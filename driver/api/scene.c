@@ -67,6 +67,11 @@ void gcnsim_scene_destroy(struct gcnsim_scene *scene)
     free(scene);
 }
 
+const char *gcnsim_scene_remarks(const struct gcnsim_scene *scene)
+{
+    return text_string(&scene->session.engine->remarks);
+}
+
 struct running {
     struct session *session;
     uint32_t end;

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "compiler/compiler.h"
 #include "compiler/select/epilogue.h"
+#include "driver/foreign/foreign.h"
 #include "driver/simulator/simulator.h"
 
 static bool reads_source_alpha(enum blend_factor factor)
@@ -41,8 +42,9 @@ static void describe_state(const struct scene_pipeline *pipeline, struct pipelin
         state->instance_rate_inputs |= (uint32_t)attribute->per_instance << attribute->location;
 }
 
-static const struct compiled_pipeline *compile_once(struct engine *engine, struct map *cache,
-                                                    const struct scene_pipeline *pipeline)
+static const struct compiled_pipeline *
+compile_once(struct engine *engine, struct map *cache, const struct scene_pipeline *pipeline,
+             const struct gcn_shader *const foreign[STAGE_COUNT])
 {
     struct arena *arena = engine->arena;
     struct pipeline_state state;
@@ -52,6 +54,9 @@ static const struct compiled_pipeline *compile_once(struct engine *engine, struc
         state.alpha_to_coverage = false;
         memset(state.color_targets, 0, sizeof state.color_targets);
     }
+    if (foreign[STAGE_VERTEX] || foreign[STAGE_FRAGMENT])
+        foreign_place_varyings(foreign[foreign[STAGE_VERTEX] ? STAGE_VERTEX : STAGE_FRAGMENT],
+                               &state);
     struct text key = {.arena = arena};
     text_append_bytes(&key, &state, sizeof state);
 
@@ -87,14 +92,6 @@ static const struct gcn_shader *with_epilogue(struct engine *engine, struct epil
     return link_epilogue(engine->arena, cache, body, &state, &options);
 }
 
-static const struct gcn_shader *load_gcn(struct engine *engine, const struct scene_shader *shader,
-                                         enum shader_stage stage)
-{
-    (void)stage;
-    diag_throw(engine->arena->diag, STATUS_UNSUPPORTED, "%s: GCN code in a scene",
-               shader->source.name);
-}
-
 void compile_pipelines(struct simulator *simulator)
 {
     struct engine *engine = &simulator->engine;
@@ -102,15 +99,21 @@ void compile_pipelines(struct simulator *simulator)
     struct epilogue_cache epilogues = {.epilogues.arena = engine->arena};
     FOR_EACH (each, engine->scene->pipelines) {
         const struct scene_pipeline *pipeline = *each;
-        const struct compiled_pipeline *compiled = compile_once(engine, &cache, pipeline);
+        const struct gcn_shader *foreign[STAGE_COUNT] = {0};
+        for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+            const struct scene_shader *shader =
+                engine->sources[pipeline->index].stages[stage].shader;
+            if (shader && shader->is_gcn)
+                foreign[stage] = foreign_load(engine, pipeline, stage);
+        }
+        const struct compiled_pipeline *compiled = compile_once(engine, &cache, pipeline, foreign);
         struct loaded_stage *stages = simulator->pipelines[pipeline->index].stages;
         for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
             const struct stage_input *input = &engine->sources[pipeline->index].stages[stage];
             if (!input->shader)
                 continue;
-            const struct gcn_shader *code = input->shader->is_gcn
-                                                ? load_gcn(engine, input->shader, stage)
-                                                : compiled->stages[stage].shader;
+            const struct gcn_shader *code =
+                foreign[stage] ? foreign[stage] : compiled->stages[stage].shader;
             if (stage == STAGE_FRAGMENT && engine->options->uses_epilogues &&
                 !input->shader->is_gcn)
                 code = with_epilogue(engine, &epilogues, pipeline, code);

@@ -16,6 +16,10 @@ GCNSIM_API struct gcnsim_scene *gcnsim_scene_load(const char *path,
                                                   struct gcnsim_error *error);
 GCNSIM_API void gcnsim_scene_destroy(struct gcnsim_scene *scene);
 
+/* What was inferred about shaders that are GCN code, as lines that the abi option takes. Empty if
+ * nothing was. */
+GCNSIM_API const char *gcnsim_scene_remarks(const struct gcnsim_scene *scene);
+
 /* Runs the scene from its start. A failed expectation is no error: see gcnsim_scene_mismatch(). */
 GCNSIM_API bool gcnsim_scene_run(struct gcnsim_scene *scene, struct gcnsim_error *error);
 
