@@ -129,6 +129,11 @@ static const char *resource_problem(enum binding_kind kind, const struct bound_r
         return "has no such BASE_MIP_LEVEL";
     if (binding_is_texel_buffer(kind) && !buffer->type.format.vulkan)
         return "needs a format or a vector type to be a texel buffer";
+    if (kind == BINDING_STORAGE_TEXEL_BUFFER &&
+        buffer->type.format.texel.number == NUMBER_FORMAT_SRGB)
+        return "has an sRGB format, which no GPU can store to a texel buffer";
+    if (binding_is_texel_buffer(kind) && (buffer->type.format.texel.data > DATA_FORMAT_32_32_32_32))
+        return "has a format that is for images only";
     if (buffer->size == 0)
         return "is empty";
     if (resource->offset >= buffer->size)

@@ -141,6 +141,7 @@ static void start(struct engine *engine)
     FOR_EACH (buffer, scene->buffers)
         simulator->buffers[(*buffer)->index] =
             allocate_block(simulator, MAX((*buffer)->size + MAX_TEXEL_BYTES, PUSH_TABLE_BYTES));
+    simulator->linear_copies = NEW_ARRAY(arena, struct gpu_span, scene->buffers.count);
     simulator->zeros = allocate_table(simulator, PUSH_TABLE_BYTES).address;
 
     uint64_t scratch_bytes = 0;
@@ -215,11 +216,22 @@ static void announce(const struct simulator *simulator, const struct scene_comma
         simulator->before_launch(simulator->launch_context, command);
 }
 
+static const struct loaded_pipeline *ready_pipeline(struct simulator *simulator,
+                                                    const struct scene_pipeline *pipeline)
+{
+    const struct loaded_pipeline *loaded = &simulator->pipelines[pipeline->index];
+    if (loaded->reads_linear_copies) {
+        require(simulator, gpu_finish(simulator->gpu, simulator->engine.arena->diag));
+        refresh_linear_copies(simulator, pipeline);
+    }
+    return loaded;
+}
+
 static void draw(struct engine *engine, const struct scene_command *command, uint32_t number)
 {
     struct simulator *simulator = (struct simulator *)engine;
     const struct scene_pipeline *pipeline = command->pipeline;
-    const struct loaded_pipeline *loaded = &simulator->pipelines[pipeline->index];
+    const struct loaded_pipeline *loaded = ready_pipeline(simulator, pipeline);
     struct gpu_draw job = {
         .id = number,
         .vertex = bind_stage(simulator, &loaded->stages[STAGE_VERTEX], command),
@@ -243,7 +255,7 @@ static void draw(struct engine *engine, const struct scene_command *command, uin
 static void dispatch(struct engine *engine, const struct scene_command *command, uint32_t number)
 {
     struct simulator *simulator = (struct simulator *)engine;
-    const struct loaded_pipeline *loaded = &simulator->pipelines[command->pipeline->index];
+    const struct loaded_pipeline *loaded = ready_pipeline(simulator, command->pipeline);
     struct gpu_dispatch job = {
         .id = number, .compute = bind_stage(simulator, &loaded->stages[STAGE_COMPUTE], command)};
     memcpy(job.workgroups, command->workgroups, sizeof job.workgroups);

@@ -19,6 +19,7 @@ struct loaded_stage {
 struct loaded_pipeline {
     struct loaded_stage stages[STAGE_COUNT];
     struct graphics_state state; /* with its surfaces */
+    bool reads_linear_copies;
 };
 
 struct simulator {
@@ -34,6 +35,7 @@ struct simulator {
     void *launch_context;
 
     struct gpu_span *buffers;          /* by scene_buffer.index */
+    struct gpu_span *linear_copies;    /* the same; see refresh_linear_copies() */
     struct loaded_pipeline *pipelines; /* by scene_pipeline.index */
     uint32_t *vertex_tables;           /* an address for each command that draws */
 
@@ -62,6 +64,11 @@ void link_varyings(struct diag *diag, const struct loaded_stage *vertex,
 struct gpu_span allocate_block(struct simulator *simulator, uint64_t size);
 struct gpu_span allocate_table(struct simulator *simulator, uint32_t size);
 void write_descriptor_sets(struct simulator *simulator, struct loaded_stage *stage);
+
+/* Buffer descriptors have no sRGB format, so such a texel buffer is read through a copy in
+ * floats. This brings a pipeline's copies up to date; nothing may be queued. */
+void refresh_linear_copies(struct simulator *simulator, const struct scene_pipeline *pipeline);
+
 uint32_t write_vertex_table(struct simulator *simulator, const struct scene_command *command);
 struct stage_binding bind_stage(const struct simulator *simulator, const struct loaded_stage *stage,
                                 const struct scene_command *command);

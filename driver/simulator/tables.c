@@ -75,7 +75,43 @@ static void pack_image(const struct gcn_target *target, const struct descriptor_
     image_descriptor_pack(target, &image, words);
 }
 
-static void pack_descriptor(const struct simulator *simulator, const struct descriptor_slot *slot,
+static struct buffer_descriptor linear_copy_descriptor(struct simulator *simulator,
+                                                       const struct bound_resource *resource)
+{
+    const struct scene_buffer *buffer = resource->buffer;
+    const uint32_t bytes = pixel_bytes(&buffer->type.format);
+    struct gpu_span *copy = &simulator->linear_copies[buffer->index];
+    if (!copy->data)
+        *copy = allocate_block(simulator, (uint64_t)(buffer->size / bytes) * MAX_TEXEL_BYTES);
+    return typed_buffer_descriptor(
+        simulator->engine.options->target,
+        copy->address + resource->offset / bytes * MAX_TEXEL_BYTES, MAX_TEXEL_BYTES,
+        bound_bytes(resource) / bytes,
+        (struct texel_format){DATA_FORMAT_32_32_32_32, NUMBER_FORMAT_FLOAT},
+        buffer->type.format.swizzle);
+}
+
+void refresh_linear_copies(struct simulator *simulator, const struct scene_pipeline *pipeline)
+{
+    FOR_EACH (binding, pipeline->bindings) {
+        FOR_EACH (element, binding->elements) {
+            if (!element->buffer)
+                continue;
+            const struct pixel_format *format = &element->buffer->type.format;
+            const struct gpu_span copy = simulator->linear_copies[element->buffer->index];
+            const uint8_t *texel = simulator->buffers[element->buffer->index].data;
+            for (uint32_t at = 0; at < copy.size;
+                 at += MAX_TEXEL_BYTES, texel += pixel_bytes(format)) {
+                uint32_t channels[4];
+                texel_unpack(format->texel, texel, channels);
+                memcpy(copy.data + at, channels, sizeof channels);
+            }
+        }
+    }
+}
+
+static void pack_descriptor(struct simulator *simulator, const struct loaded_stage *stage,
+                            const struct descriptor_slot *slot,
                             const struct bound_resource *resource, uint32_t *words)
 {
     const struct gcn_target *target = simulator->engine.options->target;
@@ -87,6 +123,12 @@ static void pack_descriptor(const struct simulator *simulator, const struct desc
     const uint32_t address = simulator->buffers[resource->buffer->index].address;
     if (slot->kind == DESCRIPTOR_IMAGE) {
         pack_image(target, slot, resource, address, words);
+        return;
+    }
+    if (slot->kind == DESCRIPTOR_TEXEL_BUFFER && type->format.texel.number == NUMBER_FORMAT_SRGB) {
+        const struct buffer_descriptor copy = linear_copy_descriptor(simulator, resource);
+        buffer_descriptor_pack(target, &copy, words);
+        simulator->pipelines[stage->pipeline->index].reads_linear_copies = true;
         return;
     }
     /* As drivers do, round up so that a dword load can reach the last bytes. */
@@ -151,7 +193,7 @@ void write_descriptor_sets(struct simulator *simulator, struct loaded_stage *sta
         const uint32_t count = MIN(binding->elements.count, slot->count ? slot->count : UINT32_MAX);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t words[IMAGE_DESCRIPTOR_WORDS];
-            pack_descriptor(simulator, slot, &binding->elements.items[i], words);
+            pack_descriptor(simulator, stage, slot, &binding->elements.items[i], words);
             memcpy(tables[slot->set].data + slot->offset + (size_t)i * slot->stride, words,
                    descriptor_words[slot->kind] * sizeof(uint32_t));
         }

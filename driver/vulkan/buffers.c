@@ -6,9 +6,17 @@ static bool is_padded(const struct pixel_format *format)
     return format->channels == 3 && !format->is_packed;
 }
 
+/* Few devices have sRGB with one or two channels. */
+static bool is_widened(const struct pixel_format *format)
+{
+    return format->texel.number == NUMBER_FORMAT_SRGB && format->channels < 3;
+}
+
 /* A scene pads three channels to four, so that is what the device is told it has. */
 VkFormat device_format(const struct pixel_format *format)
 {
+    if (is_widened(format))
+        return VK_FORMAT_R8G8B8A8_SRGB;
     if (!is_padded(format))
         return format->vulkan;
     switch (format->texel.data) {
@@ -56,18 +64,35 @@ static VkDeviceMemory allocate(struct vulkan *vk, const VkMemoryRequirements *re
     device_lacks(vk, "a suitable kind of memory");
 }
 
-/* Vulkan copies depth and stencil as separate planes, which lie after the scene's bytes. */
+/* Where the device wants texels in another form, that form lies after the scene's bytes: a plane
+ * of words, which are depths or widened colours, and a plane of stencil values. */
 struct planes {
     uint32_t texels; /* 0 for a format that needs none */
-    uint32_t depth_offset, stencil_offset;
+    uint32_t word_offset, stencil_offset;
 };
 
 static struct planes planes_of(const struct scene_buffer *buffer)
 {
     const struct pixel_format *format = &buffer->type.format;
-    const uint32_t texels =
-        format->has_depth && format->has_stencil ? buffer->size / buffer->type.size : 0;
-    return (struct planes){texels, buffer->size, buffer->size + 4 * texels};
+    const uint32_t texels = (format->has_depth && format->has_stencil) || is_widened(format)
+                                ? buffer->size / buffer->type.size
+                                : 0;
+    const uint32_t start = round_up(buffer->size, IMAGE_ALIGNMENT);
+    return (struct planes){texels, start, start + 4 * texels};
+}
+
+VkDescriptorBufferInfo texel_range(const struct vulkan *vk, const struct bound_resource *resource)
+{
+    const struct scene_buffer *buffer = resource->buffer;
+    const struct pixel_format *format = &buffer->type.format;
+    const uint32_t bytes = pixel_bytes(format), count = bound_bytes(resource) / bytes;
+    VkBuffer handle = vk->buffers[buffer->index].buffer;
+    if (!is_widened(format))
+        return (VkDescriptorBufferInfo){handle, resource->offset, count * bytes};
+    if (buffer->is_written)
+        device_lacks(vk, "%s texel buffers that are also written", format->name);
+    return (VkDescriptorBufferInfo){
+        handle, planes_of(buffer).word_offset + resource->offset / bytes * 4, count * 4};
 }
 
 static void create_buffer(struct vulkan *vk, const struct scene_buffer *buffer)
@@ -186,12 +211,18 @@ void create_device_buffers(struct vulkan *vk)
 static void move_planes(const struct scene_buffer *image, uint8_t *bytes, bool to_planes)
 {
     const struct planes planes = planes_of(image);
-    const size_t depth_bytes = image->type.format.texel.data == DATA_FORMAT_8_24 ? 3 : 4;
+    const struct pixel_format *format = &image->type.format;
+    const size_t used = is_widened(format)                       ? format->channels
+                        : format->texel.data == DATA_FORMAT_8_24 ? 3
+                                                                 : 4;
     for (size_t i = 0; i < planes.texels; i++) {
-        uint8_t *texel = bytes + i * image->type.size, *depth = bytes + planes.depth_offset + 4 * i;
+        uint8_t *texel = bytes + i * image->type.size, *word = bytes + planes.word_offset + 4 * i;
         uint8_t *stencil = bytes + planes.stencil_offset + i;
-        memcpy(to_planes ? depth : texel, to_planes ? texel : depth, depth_bytes);
-        *(to_planes ? stencil : texel + depth_bytes) = to_planes ? texel[depth_bytes] : *stencil;
+        memcpy(to_planes ? word : texel, to_planes ? texel : word, used);
+        if (is_widened(format))
+            word[3] = UINT8_MAX;
+        else
+            memcpy(to_planes ? stencil : texel + used, to_planes ? texel + used : stencil, 1);
     }
 }
 
@@ -209,8 +240,8 @@ static void record_copy(struct vulkan *vk, const struct scene_buffer *image, boo
             const VkImageAspectFlags aspect = 1u << bit;
             regions[count++] = (VkBufferImageCopy){
                 .bufferOffset = !planes.texels ? level.offset
-                                : aspect == VK_IMAGE_ASPECT_DEPTH_BIT
-                                    ? planes.depth_offset + 4 * first_texel
+                                : aspect != VK_IMAGE_ASPECT_STENCIL_BIT
+                                    ? planes.word_offset + 4 * first_texel
                                     : planes.stencil_offset + first_texel,
                 .imageSubresource = {aspect, i, 0, layout->is_volume ? 1 : level.depth},
                 .imageExtent = {level.width, level.height, layout->is_volume ? level.depth : 1},
@@ -294,6 +325,8 @@ static void pad_with_ones(const struct scene_buffer *buffer, uint8_t *bytes)
 void upload_buffer(struct vulkan *vk, const struct scene_buffer *buffer)
 {
     struct device_buffer *both = &vk->buffers[buffer->index];
+    if (both->is_texel_buffer)
+        move_planes(buffer, both->bytes, true);
     if (both->is_texel_buffer && is_padded(&buffer->type.format))
         pad_with_ones(buffer, both->bytes);
     if (!both->image)

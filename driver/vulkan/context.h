@@ -111,6 +111,7 @@ void submit_and_wait(struct vulkan *vk);
 /* buffers.c */
 void create_device_buffers(struct vulkan *vk);
 VkFormat device_format(const struct pixel_format *format);
+VkDescriptorBufferInfo texel_range(const struct vulkan *vk, const struct bound_resource *resource);
 VkImageAspectFlags aspects_of(const struct pixel_format *format);
 void require_format(const struct vulkan *vk, VkFormat format, const char *name,
                     VkFormatFeatureFlags buffer_feature);

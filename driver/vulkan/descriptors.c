@@ -154,6 +154,8 @@ static VkDescriptorBufferInfo describe_range(const struct vulkan *vk, enum bindi
     if (resource->offset % alignment)
         device_lacks(vk, "buffer offsets such as %u: they must be multiples of %u",
                      resource->offset, (uint32_t)alignment);
+    if (binding_is_texel_buffer(kind))
+        return texel_range(vk, resource);
     const uint32_t bytes = bound_bytes(resource);
     return (VkDescriptorBufferInfo){vk->buffers[resource->buffer->index].buffer, resource->offset,
                                     is_uniform ? MIN(bytes, limits->maxUniformBufferRange) : bytes};
@@ -168,7 +170,7 @@ static VkBufferView create_buffer_view(struct vulkan *vk, enum binding_kind kind
         .buffer = range->buffer,
         .format = device_format(format),
         .offset = range->offset,
-        .range = range->range - range->range % pixel_bytes(format),
+        .range = range->range,
     };
     require_format(vk, info.format, format->name,
                    binding_is_storage(kind) ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
