@@ -106,7 +106,9 @@ static const struct pass passes[] = {
     {ARRANGE, OPTIONAL("merge-accesses", "merge and narrow loads and stores"), .on_ir = ir_merge_accesses},
     {ARRANGE, OPTIONAL("hoist", "move invariants out of loops"), .on_ir = ir_hoist_invariants},
 
+    {MACHINE, OPTIONAL("chain-sums", "regroup sums so that products fold into them"), .on_ir = ir_chain_sums},
     {MACHINE, OPTIONAL("sink", "move values down to their uses"), .on_ir = ir_sink},
+    {MACHINE, OPTIONAL("order", "reorder straight-line code to use fewer registers"), .on_ir = ir_order_for_pressure},
     {MACHINE, NEEDED("select", "choose instructions, exec masks and the ABI"), .on_job = select_for},
     {SWITCH, .info = OPTIONAL("combine", "form mads, modifiers and three-operand instructions")},
     {MACHINE, NEEDED("dead-instructions", "remove what selection left unused"), .on_machine = mir_remove_dead_code},

@@ -42,7 +42,9 @@ bool ir_hoist_invariants(struct ir_shader *shader);
 bool ir_divide_by_constants(struct ir_shader *shader);
 bool ir_fold_offsets(struct ir_shader *shader);
 bool ir_merge_accesses(struct ir_shader *shader);
+bool ir_chain_sums(struct ir_shader *shader);
 bool ir_sink(struct ir_shader *shader);
+bool ir_order_for_pressure(struct ir_shader *shader);
 
 bool ir_flatten_provoking_reads(struct ir_shader *shader, const struct pipeline_state *state);
 bool ir_forward_varyings(struct ir_shader *vertex, struct ir_shader *fragment);

@@ -97,6 +97,19 @@ static struct mir_operand change_sign(struct selector *s, const struct ir_inst *
 
 /* Multiply-adds */
 
+/* Of two factors in SGPRs the emitter copies the second, and goes on using the copy. So that is
+ * to be the one that is needed again sooner. */
+static void read_factors(const struct selector *s, const struct ir_inst *product,
+                         struct mir_operand *sources)
+{
+    struct ir_inst *const *args = product->args;
+    const struct mir_operand a = float_source(s, args[0]), b = float_source(s, args[1]);
+    const bool swaps = value_of(s, product)->reused_factor == args[0] && a.kind == MIR_REGISTER &&
+                       b.kind == MIR_REGISTER && !is_vgpr(s->e, a) && !is_vgpr(s->e, b);
+    sources[swaps] = a;
+    sources[!swaps] = b;
+}
+
 /* v_mad_f32 rounds twice, so it changes nothing but denormals. A fused one needs permission. */
 static enum gcn_op multiply_add_opcode(const struct selector *s, const struct ir_inst *sum,
                                        const struct ir_inst *product)
@@ -154,9 +167,8 @@ static bool match_multiply_add(const struct selector *s, const struct ir_inst *s
         return false;
 
     const enum gcn_op op = multiply_add_opcode(s, sum, product);
-    struct mir_operand src[] = {float_source(s, product->args[0]),
-                                float_source(s, product->args[1]),
-                                float_source(s, sum->args[!side])};
+    struct mir_operand src[3] = {[2] = float_source(s, sum->args[!side])};
+    read_factors(s, product, src);
     if (negates) {
         const bool second = src[1].kind == MIR_CONSTANT || src[1].neg;
         src[second] = negated(src[second], sum->bits);
@@ -171,8 +183,11 @@ static bool match_multiply_add(const struct selector *s, const struct ir_inst *s
 
 static bool match_sum(const struct selector *s, const struct ir_inst *sum, struct mir_inst *machine)
 {
-    /* The product with fewer uses is the likelier to die. */
-    const bool first = sum->args[1]->use_count <= sum->args[0]->use_count;
+    /* The product with fewer uses is the likelier to die. Failing that, the later one keeps its
+     * factors alive for less long. */
+    const uint32_t uses[] = {sum->args[0]->use_count, sum->args[1]->use_count};
+    const bool first =
+        uses[0] != uses[1] ? uses[1] < uses[0] : arg_of(s, sum, 1).value > arg_of(s, sum, 0).value;
     return s->combines && (match_multiply_add(s, sum, first, machine) ||
                            match_multiply_add(s, sum, !first, machine));
 }
@@ -276,6 +291,8 @@ static struct mir_operand emit_float(struct selector *s, const struct ir_inst *i
     for (uint32_t i = 0; i < inst->arg_count; i++)
         machine.src[i] =
             inst->op == IR_FLDEXP && i == 1 ? arg_of(s, inst, i) : float_source(s, inst->args[i]);
+    if (inst->op == IR_FMUL)
+        read_factors(s, inst, machine.src);
     if ((inst->op == IR_FSIN_TURNS || inst->op == IR_FCOS_TURNS) && e->rules->sine_needs_fraction)
         machine.src[0] = valu1(e, float_opcode(IR_FFRACT, bits), machine.src[0]);
     drop_negation(&machine, inst);

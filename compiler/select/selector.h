@@ -22,8 +22,10 @@ struct value {
     struct mir_operand *parts; /* of a vector, in place of the operand */
     uint32_t within_exec;      /* a mask has no bit outside the EXEC of this epoch; 0 if unknown */
     uint32_t uses_in_sums;     /* how many additions could take in this product */
-    bool all_or_none;          /* a mask whose 64 bits are the same */
-    bool prefers_vgpr;         /* a forecast, which decides where a uniform phi lives */
+    const struct ir_inst *last_product;  /* during the survey: the latest that it was a factor of */
+    const struct ir_inst *reused_factor; /* of a product: the one that is next a factor again */
+    bool all_or_none;                    /* a mask whose 64 bits are the same */
+    bool prefers_vgpr;                   /* a forecast, which decides where a uniform phi lives */
 };
 
 /* What the shader uses, gathered before any code is made. */

@@ -18,6 +18,17 @@ static void note_product(struct selector *s, const struct ir_inst *term)
         value_of(s, term)->uses_in_sums++;
 }
 
+static void note_factors(struct selector *s, const struct ir_inst *product)
+{
+    IR_FOR_EACH_ARG(factor, product)
+    {
+        const struct ir_inst *earlier = value_of(s, *factor)->last_product;
+        if (earlier && !value_of(s, earlier)->reused_factor)
+            value_of(s, earlier)->reused_factor = *factor;
+        value_of(s, *factor)->last_product = product;
+    }
+}
+
 static void note_push(struct survey *survey, const struct ir_inst *load)
 {
     const uint64_t first = ir_is_constant(load->args[0]) ? (load->args[0]->value + load->offset) / 4
@@ -67,6 +78,8 @@ static void note_instruction(struct ir_inst *inst, void *context)
 {
     struct surveyor *surveyor = context;
     note_resources(&surveyor->s->survey, inst);
+    if (inst->op == IR_FMUL)
+        note_factors(surveyor->s, inst);
     if (inst->op == IR_FADD) {
         note_product(surveyor->s, inst->args[0]);
         note_product(surveyor->s, inst->args[1]);
