@@ -11,6 +11,7 @@
 #include "gcnsim/inspect.h"
 #include "gcnsim/options.h"
 #include "gcnsim/picture.h"
+#include "gcnsim/profile.h"
 #include "gcnsim/scene.h"
 
 #endif

@@ -3,6 +3,7 @@
 #include "driver/inspect/inspection.h"
 #include "driver/inspect/settings.h"
 #include "isa/code_object.h"
+#include "sim/cycle/engine.h"
 #include "sim/memory/access.h"
 
 struct bare_run {
@@ -14,6 +15,10 @@ struct bare_run {
     struct inspection *inspection;
     struct gpu_memory memory;
     struct wave_program *program;
+    struct cycle_engine *clock; /* null on the fast engine */
+    struct watch watch;
+    issue_list issues;
+    uint32_t zeros; /* the address of a block of them */
 };
 
 static const struct shader_draft *choose_shader(struct arena *arena, const struct bare_run *run)
@@ -97,19 +102,44 @@ static struct wave *launch_wave(struct bare_run *run)
 
 /* A pointer that nobody set leads to zeros, so that a pasted shader gets empty descriptors. The
  * load is pointed at a block of them for the one step. */
-static enum wave_status step_with_empty_tables(struct watch *watch, uint32_t zeros, uint64_t limit)
+static enum wave_status step_with_empty_tables(struct bare_run *run, uint64_t limit)
 {
+    struct watch *watch = &run->watch;
     struct wave *wave = watch->wave;
     const struct gcn_inst *inst = wave_next_inst(wave);
     const struct gcn_operand base = inst ? inst->src[GCN_SRC_RESOURCE] : (struct gcn_operand){0};
     const bool redirected = inst && gcn_op_info(inst->op)->format == GCN_FORMAT_SMEM &&
                             base.dwords == 2 && wave->state.sgpr[base.index] == 0;
     if (redirected)
-        wave->state.sgpr[base.index] = zeros;
+        wave->state.sgpr[base.index] = run->zeros;
     const enum wave_status status = watch_step(watch, limit);
     if (redirected)
         wave->state.sgpr[base.index] = 0;
     return status;
+}
+
+static void step_on_the_clock(void *context, const struct launch *launch, struct wave *wave,
+                              uint64_t limit, uint64_t cycle)
+{
+    (void)launch;
+    struct bare_run *run = context;
+    if (run->issues.count < MAX_TRACE_STEPS_WITH_REGISTERS)
+        PUSH(&run->inspection->arena, run->issues, (struct issue){wave->state.pc, cycle});
+    step_with_empty_tables(run, limit);
+}
+
+static void run_on_the_clock(struct bare_run *run, struct wave *wave)
+{
+    struct diag *diag = &run->inspection->diag;
+    struct options options = run->options;
+    options.target = wave->target; /* a listing may name its own */
+    const struct timing_model model = timing_model_for(diag, &options);
+    run->clock = cycle_engine_create(&model, diag);
+    if (!run->clock)
+        diag_rethrow(diag);
+    cycle_engine_observe(run->clock,
+                         &(struct cycle_observer){.step = step_on_the_clock, .context = run});
+    cycle_engine_run_wave(run->clock, diag, wave, options.instruction_budget);
 }
 
 static void run_bare(void *context)
@@ -119,21 +149,24 @@ static void run_bare(void *context)
     struct arena *arena = &run->inspection->arena;
     struct gcn_shader shader;
     load_code(run, choose_shader(arena, run), &shader);
-    const uint32_t zeros = gpu_memory_allocate(&run->memory, arena->diag, TABLE_BYTES).address;
+    run->zeros = gpu_memory_allocate(&run->memory, arena->diag, TABLE_BYTES).address;
     struct wave *wave = launch_wave(run);
 
     const struct wave_place place = {
         .id.stage = shader.stage,
         .code = inspect_code(arena, run->request->path, &shader, run->program, NULL, 0)};
     const struct check_launch launch = {.facts = place.code->facts, .stage = shader.stage};
-    const struct recording recording = {arena, true, MAX_TRACE_STEPS_WITH_REGISTERS, NULL};
-    struct watch watch = {0};
-    watch_begin(&watch, arena, wave, &place, &launch, &recording);
-    while (step_with_empty_tables(&watch, zeros, run->options.instruction_budget) <=
-           WAVE_AT_BARRIER)
+    const bool is_clocked = run->options.engine == ENGINE_CYCLE;
+    const struct recording recording = {arena, true, MAX_TRACE_STEPS_WITH_REGISTERS,
+                                        is_clocked ? &run->issues : NULL};
+    watch_begin(&run->watch, arena, wave, &place, &launch, &recording);
+    if (is_clocked)
+        run_on_the_clock(run, wave);
+    while (!is_clocked &&
+           step_with_empty_tables(run, run->options.instruction_budget) <= WAVE_AT_BARRIER)
         continue;
-    watch_end(&watch, &run->inspection->tally);
-    run->handler(watch.trace, run->context);
+    watch_end(&run->watch, &run->inspection->tally);
+    run->handler(run->watch.trace, run->context);
 
     struct diag outcome = {0};
     if (wave->state.status != WAVE_ENDED) {
@@ -148,6 +181,7 @@ static void run_and_release(struct inspection *inspection, void *context)
     struct bare_run *run = context;
     run->inspection = inspection;
     diag_guard(&inspection->diag, run_bare, run);
+    cycle_engine_destroy(run->clock);
     wave_program_release(run->program);
     gpu_memory_release(&run->memory);
 }

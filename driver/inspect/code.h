@@ -19,6 +19,9 @@ struct inspected_code *inspect_code(struct arena *arena, const char *name,
                                     const struct wave_program *program, const char *source,
                                     uint32_t first_line);
 
+struct loaded_stage;
+struct inspected_code *inspect_stage(struct arena *arena, const struct loaded_stage *stage);
+
 /* Null for NO_PC, or where no instruction starts. */
 const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc);
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "driver/api/api.h"
 #include "driver/inspect/footprint.h"
+#include "driver/inspect/issues.h"
 #include "driver/simulator/simulator.h"
 #include "isa/description.h"
 
@@ -36,6 +36,7 @@ struct run {
     struct map codes;         /* by gpu_shader */
     struct thread_state *threads;
     uint32_t kept_steps;
+    struct map issues; /* by wave_id; empty but on the cycle engine */
 };
 
 static bool matches(uint32_t wanted, uint32_t actual)
@@ -69,6 +70,7 @@ static struct recording plan_recording(struct run *run, struct watch_slot *slot,
     const struct inspection_plan *plan = run->plan;
     struct recording recording = {
         .registers = plan->filter.registers,
+        .issues = map_find(&run->issues, &launch->id, sizeof launch->id),
         .max_steps = plan->filter.registers ? MAX_TRACE_STEPS_WITH_REGISTERS : MAX_TRACE_STEPS};
     if (plan->keeps_traces) {
         const uint32_t left = MAX_KEPT_STEPS - MIN(run->kept_steps, MAX_KEPT_STEPS);
@@ -173,17 +175,6 @@ static void before_launch(void *context, const struct scene_command *command)
     gpu_set_hooks(run->simulator->gpu, &run->hooks);
 }
 
-/* The text that the code's lines count in, if it is what the stage was made from. */
-static const char *source_of(struct arena *arena, const struct loaded_stage *stage)
-{
-    const struct shader_source *source = &stage->input->shader->source;
-    const bool is_text = source->bytes.size && !memchr(source->bytes.data, 0, source->bytes.size);
-    if (!is_text || !stage->code->source_name ||
-        strcmp(stage->code->source_name, source->name) != 0)
-        return NULL;
-    return text_from_bytes(arena, source->name, source->bytes);
-}
-
 static void list_code(struct run *run)
 {
     struct arena *arena = &run->inspection->arena;
@@ -192,20 +183,21 @@ static void list_code(struct run *run)
         for (const struct loaded_stage *stage = stages; stage < stages + STAGE_COUNT; stage++) {
             if (!stage->code)
                 continue;
-            const struct scene_shader *shader = stage->input->shader;
-            struct inspected_code *code =
-                inspect_code(arena, shader->name, stage->code, stage->shader->program,
-                             source_of(arena, stage), shader->source.first_line);
-            code->identity = shader;
-            *map_slot(&run->codes, &stage->shader, sizeof stage->shader) = code;
+            *map_slot(&run->codes, &stage->shader, sizeof stage->shader) =
+                inspect_stage(arena, stage);
         }
     }
+}
+
+static uint32_t end_of(const struct inspection_plan *plan)
+{
+    return plan->last_draw < NO_DRAW ? plan->last_draw + 1 : NO_DRAW;
 }
 
 static void run_scene(void *context)
 {
     const struct run *run = context;
-    session_run(run->session, run->plan->last_draw < NO_DRAW ? run->plan->last_draw + 1 : NO_DRAW);
+    session_run(run->session, end_of(run->plan));
 }
 
 static void run_hooked(struct run *run)
@@ -255,6 +247,8 @@ void run_inspection(struct inspection *inspection, struct session *session,
     for (uint32_t i = 0; i < threads; i++)
         run.threads[i].tally.arena = &run.threads[i].arena;
 
+    if (run.simulator->clock && (plan->keeps_traces || plan->handler))
+        run.issues = record_issues(arena, session, &plan->filter, end_of(plan));
     run_hooked(&run);
     diag_guard(arena->diag, merge_tallies, &run);
     for (struct thread_state *thread = run.threads; thread < run.threads + threads; thread++) {

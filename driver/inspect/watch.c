@@ -128,17 +128,18 @@ static enum wave_status record_step(struct watch *watch, const struct inst_facts
     if (!gcn_op_is_salu(facts->inst->op))
         step->lanes_read = find_lanes_read(watch, facts->inst);
 
-    struct access_log log;
+    struct access_log own_log, *const engine_log = wave->memory_unit->log;
+    struct access_log *log = engine_log ? engine_log : &own_log;
     const bool samples = gcn_op_is(facts->inst->op, GCN_SAMPLE);
     if (samples) {
-        memset(&log, 0, sizeof log);
-        wave->memory_unit->log = &log;
+        memset(log, 0, sizeof *log);
+        wave->memory_unit->log = log;
     }
     wave_step(wave, limit);
     const enum wave_status status = checker_after(watch->checker);
     if (samples) {
-        wave->memory_unit->log = NULL;
-        step->levels = log.sampled ? arena_copy(arena, log.level, sizeof log.level) : NULL;
+        wave->memory_unit->log = engine_log;
+        step->levels = log->sampled ? arena_copy(arena, log->level, sizeof log->level) : NULL;
     }
 
     step->exec = wave_exec(wave);

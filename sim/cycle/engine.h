@@ -34,12 +34,12 @@ struct wave_timing {
     uint64_t work; /* the cycles that it issued for, or kept the texture unit busy */
 };
 
-/* Any may be null. The calls of one wave come in order, and those of different waves interleaved.
- * `launch` is null under cycle_engine_run_wave(), and `cycle` is that of issue. `after` sees a
- * load's result in its register, although the wave will not until it arrives. */
+/* Either may be null. `step` is called in place of wave_step(), and must call it, in the cycle in
+ * which the instruction issues. It sees a load's result in its register, although the wave will not
+ * until it arrives. `launch` is null under cycle_engine_run_wave(). */
 struct cycle_observer {
-    void (*before)(void *context, const struct launch *launch, struct wave *wave, uint64_t cycle);
-    void (*after)(void *context, const struct launch *launch, struct wave *wave, uint64_t cycle);
+    void (*step)(void *context, const struct launch *launch, struct wave *wave, uint64_t limit,
+                 uint64_t cycle);
     void (*retired)(void *context, const struct wave_timing *timing);
     void *context;
 };

@@ -246,11 +246,10 @@ static void apply_traits(const struct cycle_engine *engine, struct resident *res
 static inline void execute(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
 {
     const struct cycle_observer *observer = &engine->observer;
-    if (observer->before)
-        observer->before(observer->context, resident->launch, resident->wave, cycle);
-    wave_step(resident->wave, engine->limit);
-    if (observer->after)
-        observer->after(observer->context, resident->launch, resident->wave, cycle);
+    if (observer->step)
+        observer->step(observer->context, resident->launch, resident->wave, engine->limit, cycle);
+    else
+        wave_step(resident->wave, engine->limit);
     engine->instructions++;
 }
 
@@ -334,7 +333,7 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
     struct timed_inst *timed = resident->next;
     const struct wave *wave = resident->wave;
     if (!timed) {
-        wave_step(resident->wave, engine->limit); /* which faults */
+        execute(engine, resident, cycle); /* which faults */
         stop_wave(engine, candidate, cycle);
         return;
     }

@@ -1,0 +1,284 @@
+/* gcnsim profile: where a scene's cycles go. */
+#include <inttypes.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+
+/* Without --instructions, lines that cost less of their shader than this are left out. */
+#define LEAST_SHOWN_PERCENT 0.5
+
+static double percent(double part, double whole)
+{
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
+static double all_cycles(const struct gcnsim_cost *cost)
+{
+    return (double)(cost->issue_cycles + cost->stall_cycles);
+}
+
+static double all_lanes(const struct gcnsim_cost *cost)
+{
+    return (double)(cost->live_lanes + cost->helper_lanes + cost->idle_lanes);
+}
+
+/* Text */
+
+static void print_stalls(const struct gcnsim_cost *cost)
+{
+    const char *separator = "";
+    for (size_t i = 0; gcnsim_stall_name(i); i++) {
+        const double share = percent((double)cost->stalls[i], all_cycles(cost));
+        if (share >= 1) {
+            printf("%s%s %.0f%%", separator, gcnsim_stall_name(i), share);
+            separator = ", ";
+        }
+    }
+    puts(*separator ? "" : "none");
+}
+
+static void print_summary(const char *path, const struct gcnsim_profile *profile)
+{
+    const struct gcnsim_cost *total = profile->total;
+    printf("%s on %s (%s, %u compute units)\n", path, profile->gpu, profile->target,
+           profile->compute_units);
+    printf("%" PRIu64 " cycles, %.1f us at %u MHz; bound by %s\n\n", profile->cycles,
+           (double)profile->cycles / profile->clock_mhz, profile->clock_mhz, profile->bound);
+    for (uint32_t i = 0; i < profile->unit_count; i++) {
+        const struct gcnsim_unit_use *unit = profile->units[i];
+        const int length = (int)(unit->utilization * 40 + 0.5);
+        printf("  %-14s %5.1f%% busy%s%.*s\n", unit->name, 100 * unit->utilization,
+               length ? "  " : "", length, "########################################");
+    }
+    printf("\n  %-14s %.2f of %u waves per SIMD, on average\n", "occupancy",
+           profile->waves_per_simd, profile->wave_slots);
+    printf("  %-14s", "cache hits");
+    for (uint32_t i = 0; i < profile->cache_count; i++)
+        printf("%s %s %.1f%%", i ? "," : "", profile->caches[i]->name,
+               percent((double)profile->caches[i]->hits, (double)profile->caches[i]->accesses));
+    printf("\n  %-14s %.1f%% live, %.1f%% helper, %.1f%% idle\n", "lanes",
+           percent((double)total->live_lanes, all_lanes(total)),
+           percent((double)total->helper_lanes, all_lanes(total)),
+           percent((double)total->idle_lanes, all_lanes(total)));
+    printf("  %-14s %.0f of %" PRIu64 " issue cycles\n", "helpers", total->helper_cycles,
+           total->issue_cycles);
+    printf("  %-14s %" PRIu64 " pixels rejected\n", "early depth", profile->early_rejects);
+    if (profile->lds_conflict_cycles)
+        printf("  %-14s %" PRIu64 " cycles\n", "bank conflicts", profile->lds_conflict_cycles);
+}
+
+static void print_row(const struct gcnsim_cost *cost, const struct gcnsim_cost *total,
+                      const char *place, const char *text)
+{
+    size_t worst = 0;
+    for (size_t i = 1; gcnsim_stall_name(i); i++)
+        worst = cost->stalls[i] > cost->stalls[worst] ? i : worst;
+    printf("  %5.1f%% %10" PRIu64 " %11" PRIu64 " %11" PRIu64 "  %-12s",
+           percent(all_cycles(cost), all_cycles(total)), cost->issues, cost->issue_cycles,
+           cost->stall_cycles, cost->stall_cycles ? gcnsim_stall_name(worst) : "");
+    if (all_lanes(cost) > 0)
+        printf(" %3.0f%% %3.0f%% %3.0f%%", percent((double)cost->live_lanes, all_lanes(cost)),
+               percent((double)cost->helper_lanes, all_lanes(cost)),
+               percent((double)cost->idle_lanes, all_lanes(cost)));
+    else
+        printf("%15s", "");
+    printf(" %6s  %s\n", place, text);
+}
+
+static void print_heading(const char *place)
+{
+    printf("\n  %6s %10s %11s %11s  %-12s %4s %4s %4s %6s\n", "time", "issues", "cycles", "stalled",
+           "mostly on", "live", "help", "idle", place);
+}
+
+static void print_shader(const struct gcnsim_shader_profile *shader, bool in_full)
+{
+    const struct gcnsim_listing *listing = shader->listing;
+    const struct gcnsim_cost *total = shader->total;
+    printf("\n%s shader %s, in pipeline %s: %" PRIu64 " wave%s of %.0f cycles\n", listing->stage,
+           listing->shader, shader->pipeline, shader->waves, shader->waves == 1 ? "" : "s",
+           shader->wave_cycles);
+    printf("  %u VGPRs, %u SGPRs, %u bytes of LDS: up to %u waves per SIMD, limited by %s\n",
+           shader->vgprs, shader->sgprs, shader->lds_bytes, shader->occupancy, shader->limited_by);
+    printf("  issuing %.0f%% of the time; waiting: ",
+           percent((double)total->issue_cycles, all_cycles(total)));
+    print_stalls(total);
+
+    char place[16];
+    const bool has_source = listing->is_compiled && *listing->source;
+    if (has_source)
+        print_heading("line");
+    for (uint32_t i = 0; has_source && i < shader->line_count; i++) {
+        const struct gcnsim_cost *line = shader->lines[i];
+        snprintf(place, sizeof place, line->instruction->line ? "%u" : "-",
+                 line->instruction->line);
+        if (in_full || percent(all_cycles(line), all_cycles(total)) >= LEAST_SHOWN_PERCENT)
+            print_row(line, total, place,
+                      line->instruction->line ? line->instruction->source : "(no source line)");
+    }
+    if (has_source && !in_full)
+        return;
+    print_heading("pc");
+    for (uint32_t i = 0; i < listing->instruction_count; i++) {
+        const struct gcnsim_cost *cost = shader->instructions[i];
+        snprintf(place, sizeof place, "0x%02x", cost->instruction->pc);
+        if (in_full || percent(all_cycles(cost), all_cycles(total)) >= LEAST_SHOWN_PERCENT)
+            print_row(cost, total, place, cost->instruction->text);
+    }
+}
+
+/* JSON */
+
+/* Adds a cost's figures to an object, and returns the object. */
+static json_t *with_cost(json_t *object, const struct gcnsim_cost *cost)
+{
+    json_t *stalls = json_object();
+    for (size_t i = 0; gcnsim_stall_name(i); i++)
+        if (cost->stalls[i])
+            json_object_set_new(stalls, gcnsim_stall_name(i),
+                                json_integer((json_int_t)cost->stalls[i]));
+    json_object_update_new(
+        object,
+        json_pack("{sI sI sI so sI sI sI sf}", "issues", (json_int_t)cost->issues, "issue_cycles",
+                  (json_int_t)cost->issue_cycles, "stall_cycles", (json_int_t)cost->stall_cycles,
+                  "stalls", stalls, "live_lanes", (json_int_t)cost->live_lanes, "helper_lanes",
+                  (json_int_t)cost->helper_lanes, "idle_lanes", (json_int_t)cost->idle_lanes,
+                  "helper_cycles", cost->helper_cycles));
+    return object;
+}
+
+static void print_summary_json(const char *path, const struct gcnsim_profile *profile)
+{
+    json_t *units = json_object(), *caches = json_object();
+    for (uint32_t i = 0; i < profile->unit_count; i++)
+        json_object_set_new(units, profile->units[i]->name,
+                            json_real(profile->units[i]->utilization));
+    for (uint32_t i = 0; i < profile->cache_count; i++)
+        json_object_set_new(caches, profile->caches[i]->name,
+                            json_pack("{sI sI}", "accesses",
+                                      (json_int_t)profile->caches[i]->accesses, "hits",
+                                      (json_int_t)profile->caches[i]->hits));
+    print_json(with_cost(
+        json_pack("{ss so ss ss si si sI ss so so sf sI sI sf}", "kind", "run", "scene",
+                  json_text(path), "gpu", profile->gpu, "target", profile->target, "compute_units",
+                  profile->compute_units, "clock_mhz", profile->clock_mhz, "cycles",
+                  (json_int_t)profile->cycles, "bound", profile->bound, "utilization", units,
+                  "caches", caches, "waves_per_simd", profile->waves_per_simd, "early_rejects",
+                  (json_int_t)profile->early_rejects, "lds_conflict_cycles",
+                  (json_int_t)profile->lds_conflict_cycles, "hottest", (double)profile->hottest),
+        profile->total));
+}
+
+static void print_part_json(const char *kind, const struct gcnsim_shader_profile *shader,
+                            json_t *details, const struct gcnsim_cost *cost)
+{
+    json_t *object =
+        json_pack("{ss so so ss}", "kind", kind, "pipeline", json_text(shader->pipeline), "shader",
+                  json_text(shader->listing->shader), "stage", shader->listing->stage);
+    json_object_update_new(object, details);
+    print_json(with_cost(object, cost));
+}
+
+static void print_shader_json(const struct gcnsim_shader_profile *shader)
+{
+    print_part_json("shader", shader,
+                    json_pack("{sI sf si si si si ss}", "waves", (json_int_t)shader->waves,
+                              "wave_cycles", shader->wave_cycles, "vgprs", shader->vgprs, "sgprs",
+                              shader->sgprs, "lds_bytes", shader->lds_bytes, "occupancy",
+                              shader->occupancy, "limited_by", shader->limited_by),
+                    shader->total);
+    for (uint32_t i = 0; i < shader->line_count; i++) {
+        const struct gcnsim_instruction *first = shader->lines[i]->instruction;
+        print_part_json(
+            "line", shader,
+            json_pack("{si so}", "line", first->line, "source", json_text(first->source)),
+            shader->lines[i]);
+    }
+    for (uint32_t i = 0; i < shader->listing->instruction_count; i++) {
+        const struct gcnsim_instruction *instruction = shader->listing->instructions[i];
+        print_part_json("instruction", shader,
+                        json_pack("{si ss si}", "pc", instruction->pc, "text", instruction->text,
+                                  "line", instruction->line),
+                        shader->instructions[i]);
+    }
+}
+
+static bool save_files(const struct invocation *invocation, const struct gcnsim_profile *profile,
+                       struct gcnsim_error *error)
+{
+    const char *heat_map = flag_value(invocation, "heat-map"),
+               *timeline = flag_value(invocation, "timeline");
+    if (timeline && !gcnsim_profile_write_timeline(profile, timeline, error))
+        return false;
+    if (!heat_map)
+        return true;
+    struct gcnsim_picture *picture = gcnsim_profile_heat_map(profile, error);
+    const bool saved = picture && gcnsim_picture_write_png(picture, heat_map, error);
+    gcnsim_free(picture);
+    if (saved && !flag_value(invocation, "json"))
+        printf("\n%s: cycles per pixel, from black at 0 through red at %.3g to white at %.3g or "
+               "more\n",
+               heat_map, profile->hottest / 2, profile->hottest);
+    return saved;
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    const char *path = invocation->operands[0];
+    uint64_t draws = 0;
+    if (!flag_number(invocation, "draws", 1, INT32_MAX, &draws))
+        return GCNSIM_BAD_INPUT;
+    const struct gcnsim_profile_request request = {flag_value(invocation, "image"), (uint32_t)draws,
+                                                   flag_value(invocation, "timeline") != NULL};
+    struct gcnsim_error error;
+    const struct gcnsim_profile *profile =
+        gcnsim_profile_scene(path, invocation->options, &request, &error);
+    if (!profile)
+        return print_error(&error);
+
+    const bool json = flag_value(invocation, "json");
+    (json ? print_summary_json : print_summary)(path, profile);
+    for (uint32_t i = 0; i < profile->shader_count; i++) {
+        if (json)
+            print_shader_json(profile->shaders[i]);
+        else
+            print_shader(profile->shaders[i], flag_value(invocation, "instructions"));
+    }
+    const bool saved = save_files(invocation, profile, &error);
+    gcnsim_profile_destroy(profile);
+    return saved ? GCNSIM_OK : print_error(&error);
+}
+
+const struct command profile_command = {
+    .name = "profile",
+    .operands = "SCENE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Show where a scene's cycles go",
+    .description = "Runs the scene on the cycle engine, and gives its cycles, the unit that bounds "
+                   "them, and for each shader the source lines that its waves spend their time on. "
+                   "A line's cycles are summed over all waves. This is a model: no measurement "
+                   "stands behind its timing of the pixel pipeline.",
+    .flags =
+        (const struct flag[]){
+            {"instructions", NULL, "list every line and every instruction", 0},
+            {"heat-map", "FILE", "save the cycles of each pixel as a PNG", 0},
+            {"image", "BUFFER", "the image of the heat map (default: the last one drawn to)", 0},
+            {"timeline", "FILE", "save the waves of each SIMD as JSON that Perfetto opens", 0},
+            {"draws", "N", "stop after N draws and dispatches", 0},
+            JSON_FLAG,
+            {0},
+        },
+    .option_groups = ALL_OPTIONS,
+    .examples =
+        (const struct example[]){
+            {"profile scene.amber --heat-map heat.png",
+             "Find the costly lines, and the costly pixels."},
+            {"profile scene.amber --gpu rx480 --timeline waves.json",
+             "See the waves of an RX 480 in Perfetto."},
+            {"profile scene.amber --timing compute_units=8,memory_latency=1000",
+             "Try a smaller GPU with slower memory."},
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,116 @@
+/* Where a scene's cycles go, on the cycle engine.
+ *
+ * The structures belong to the library, which may add members at their ends. Cycles that belong to
+ * instructions are summed over all waves, so they add up to far more than the run's. */
+#ifndef GCNSIM_PROFILE_H
+#define GCNSIM_PROFILE_H
+
+#include "gcnsim/inspect.h"
+#include "gcnsim/picture.h"
+
+/* The reasons for which a wave waits, such as "vmcnt": each in turn, then null. */
+GCNSIM_API const char *gcnsim_stall_name(size_t index);
+
+/* Of an instruction, a source line, a shader or the whole run. */
+struct gcnsim_cost {
+    uint64_t issues;
+    uint64_t issue_cycles;  /* for which instructions held their waves */
+    uint64_t stall_cycles;  /* for which waves waited to issue them */
+    const uint64_t *stalls; /* the same, by the index of gcnsim_stall_name() */
+
+    /* Lanes of the vector instructions issued. A helper lane is on, but uncovered or demoted. */
+    uint64_t live_lanes, helper_lanes, idle_lanes;
+    double helper_cycles; /* the helpers' share, out of 64 lanes, of those instructions' cycles */
+
+    /* The instruction, or the first of the line; otherwise null. */
+    const struct gcnsim_instruction *instruction;
+};
+
+struct gcnsim_shader_profile {
+    const char *pipeline;
+    const struct gcnsim_listing *listing;
+    uint64_t waves;
+    uint32_t vgprs, sgprs;
+    uint32_t lds_bytes;     /* the most that a wave or a workgroup had */
+    uint32_t occupancy;     /* the waves per SIMD that these allow */
+    const char *limited_by; /* "wave slots", "VGPRs", "SGPRs" or "LDS" */
+    double wave_cycles;     /* from launch to end, on average */
+    const struct gcnsim_cost *total;
+    const struct gcnsim_cost *const *instructions; /* one for each of the listing's */
+    uint32_t line_count;
+    const struct gcnsim_cost *const *lines; /* those that have code, in their order */
+};
+
+struct gcnsim_unit_use {
+    const char *name;
+    double utilization; /* from 0 to 1 */
+};
+
+struct gcnsim_cache_use {
+    const char *name;
+    uint64_t accesses, hits; /* in lines */
+};
+
+struct gcnsim_profile {
+    const char *gpu, *target;
+    uint32_t compute_units, clock_mhz;
+
+    uint64_t cycles;
+    const char *bound; /* the busiest unit's name; "latency" if all are idle half the time */
+    const struct gcnsim_cost *total;
+    double waves_per_simd; /* resident, on average */
+    uint32_t wave_slots;
+    uint64_t early_rejects; /* covered pixels that an early depth or stencil test spared shading */
+    uint64_t lds_conflict_cycles;
+
+    uint32_t unit_count, cache_count, shader_count;
+    const struct gcnsim_unit_use *const *units;
+    const struct gcnsim_cache_use *const *caches;
+    const struct gcnsim_shader_profile *const *shaders; /* those that ran */
+
+    /* For each pixel of the image, row by row: its share of the cycles that pixel waves issued for
+     * or kept a texture unit busy. Null, with no width, if the scene draws nothing. */
+    const char *image;
+    uint32_t width, height;
+    const float *pixel_cycles;
+    float hottest; /* the cycles at the top of the heat map's scale */
+};
+
+/* Starts zeroed. */
+struct gcnsim_profile_request {
+    const char *image; /* null for the one that the last draw renders to */
+    uint32_t draws;    /* stop after this many draws and dispatches; 0 for all */
+    bool timeline;     /* keep what gcnsim_profile_write_timeline() needs */
+};
+
+/* Loads a scene and runs it on the cycle engine, whichever engine the options name. The options
+ * and the request may be null. */
+GCNSIM_API const struct gcnsim_profile *
+gcnsim_profile_scene(const char *path, const struct gcnsim_options *options,
+                     const struct gcnsim_profile_request *request, struct gcnsim_error *error);
+GCNSIM_API void gcnsim_profile_destroy(const struct gcnsim_profile *profile);
+
+/* The colour that a heat map gives to a share of `hottest`: from black through red to white. */
+GCNSIM_API void gcnsim_heat_color(float share, uint8_t rgb[3]);
+
+GCNSIM_API struct gcnsim_picture *gcnsim_profile_heat_map(const struct gcnsim_profile *profile,
+                                                          struct gcnsim_error *error);
+
+/* In the Trace Event format, which Perfetto opens: a track for each wave slot of each SIMD. */
+GCNSIM_API bool gcnsim_profile_write_timeline(const struct gcnsim_profile *profile,
+                                              const char *path, struct gcnsim_error *error);
+
+/* A parameter of the timing model. Its strings last for ever. */
+struct gcnsim_timing_parameter {
+    const char *name, *meaning;
+    uint32_t value;
+    const char *basis; /* "sourced", "fitted" to a measurement, "assumed", or "set" by options */
+    bool is_settable;
+};
+
+GCNSIM_API size_t gcnsim_timing_parameter_count(void);
+GCNSIM_API bool gcnsim_timing_parameter(const struct gcnsim_options *options, size_t index,
+                                        struct gcnsim_timing_parameter *parameter,
+                                        struct gcnsim_error *error);
+
+#endif
