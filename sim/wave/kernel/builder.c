@@ -2,6 +2,7 @@
 #include "sim/wave/kernel/builder.h"
 
 #include <assert.h>
+#include <math.h>
 
 static const uint8_t input_counts[NODE_KIND_COUNT] = {
     [NODE_STORE] = 1,
@@ -62,6 +63,23 @@ bool is_constant(struct lanes value, uint32_t *bits)
     return !node || node->kind == NODE_CONSTANT;
 }
 
+/* Float operands can change places unless both may be NaN. */
+static bool can_move_second(const struct node *first, enum node_kind kind)
+{
+    const bool is_number = first->kind == NODE_CONSTANT && !isnan(float_from_bits(first->value));
+    switch (kind) {
+    case NODE_add_f32:
+    case NODE_mul_f32:
+    case NODE_fma_f32: return is_number;
+    case NODE_bit_and:
+    case NODE_bit_or:
+    case NODE_bit_xor:
+    case NODE_add:
+    case NODE_mul: return first->kind == NODE_CONSTANT || first->kind == NODE_SCALAR;
+    default: return false;
+    }
+}
+
 struct lanes apply_primitive(enum node_kind kind, const struct lanes *inputs)
 {
     const uint32_t count = input_counts[kind];
@@ -76,6 +94,9 @@ struct lanes apply_primitive(enum node_kind kind, const struct lanes *inputs)
         node.in[i] = node_of(kernel, inputs[i]);
         newest_input = MAX(newest_input, node.in[i]);
     }
+    /* The host can take a second operand straight from memory, which is where constants are. */
+    if (can_move_second(&kernel->nodes[node.in[0]], kind))
+        node = (struct node){.kind = node.kind, .in = {node.in[1], node.in[0], node.in[2]}};
     for (uint32_t i = newest_input + 1; i < kernel->count; i++) {
         if (memcmp(&kernel->nodes[i], &node, sizeof node) == 0)
             return (struct lanes){kernel, i};

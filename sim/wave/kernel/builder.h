@@ -86,7 +86,7 @@ static inline struct lanes clamp_i32(struct lanes a, int32_t low, int32_t high)
 
 static inline struct lanes sign_bit(struct lanes a)
 {
-    return and_not(a, u32(INT32_MAX));
+    return bit_and(a, f32(-0.0f));
 }
 
 static inline struct lanes abs_f32(struct lanes a)

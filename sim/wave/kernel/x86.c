@@ -9,8 +9,8 @@
 #define SCRATCH ZYDIS_REGISTER_RSI
 #define CONSTANTS ZYDIS_REGISTER_RDX
 #define FIRST_LANE ZYDIS_REGISTER_RCX
-#define ROWS ZYDIS_REGISTER_R8  /* the wave, plus FIRST_LANE dwords */
-#define MASKS ZYDIS_REGISTER_R9 /* the wave, plus FIRST_LANE bits */
+#define ROWS ZYDIS_REGISTER_R8       /* the wave, plus FIRST_LANE dwords */
+#define FIRST_BYTE ZYDIS_REGISTER_R9 /* FIRST_LANE / 8, for masks */
 #define LANES_LEFT ZYDIS_REGISTER_R11
 #define RAX reg(ZYDIS_REGISTER_RAX)
 #define EAX reg(ZYDIS_REGISTER_EAX)
@@ -22,9 +22,13 @@ enum { PAIRS = 7, TEMPORARY = 2 * PAIRS, NO_PAIR = -1, HALVES = 2, VECTOR_BYTES 
 
 enum { NO_NODE = UINT16_MAX };
 
-/* The constants start with each lane's own bit, and the scratch memory with the lanes that are off.
- */
-enum { LANE_BITS = 0, LANES_OFF = 0 };
+/* The constants start with two rows: the bit of each lane, and the shift that makes it the sign.
+ * The scratch memory starts with the inverse of EXEC. */
+enum { LANE_BITS = 0, LANE_SHIFTS = HALVES * VECTOR_BYTES, FIRST_CONSTANT = 2 * LANE_SHIFTS };
+enum { INVERTED_EXEC = 0 };
+
+/* The lanes that are off are a value like the nodes, which every store uses. */
+enum { LANES_OFF = BLOCK_NODES };
 
 typedef ZydisEncoderOperand operand;
 
@@ -69,7 +73,7 @@ struct compilation {
     bool all_lanes;
     uint32_t scratch_used;
     uint16_t owners[PAIRS];
-    struct place places[BLOCK_NODES];
+    struct place places[BLOCK_NODES + 1];
 };
 
 static operand reg(ZydisRegister name)
@@ -147,12 +151,14 @@ static operand value_of(const struct compilation *c, uint32_t node, int half)
     return vector_at(place->base, place->offset, place->is_uniform ? 0 : half);
 }
 
-/* Loads it into `spare` unless it is in a register already. */
+/* Loads it into `spare` unless it is in a register already. The second half of a uniform value is
+ * still there from the first, so `spare` must not be written in between. */
 static operand in_register(struct compilation *c, uint32_t node, int half, int spare)
 {
     if (c->places[node].pair != NO_PAIR)
         return value_of(c, node, half);
-    EMIT(VMOVAPS, ymm(spare), value_of(c, node, half));
+    if (half == 0 || !c->places[node].is_uniform)
+        EMIT(VMOVAPS, ymm(spare), value_of(c, node, half));
     return ymm(spare);
 }
 
@@ -171,6 +177,8 @@ static uint32_t next_use(const struct compilation *c, uint32_t node, uint32_t fr
 {
     for (uint32_t i = from; i < c->places[node].last_use; i++) {
         const struct node *user = &c->kernel->nodes[i];
+        if (node == LANES_OFF && user->kind == NODE_STORE)
+            return i;
         for (uint32_t j = 0; j < node_input_count(user->kind); j++) {
             if (user->in[j] == node)
                 return i;
@@ -207,12 +215,18 @@ static int allocate(struct compilation *c, uint32_t node, uint32_t reusable)
     return victim;
 }
 
-static void spread_mask(struct compilation *c, uint32_t offset, int half, operand result,
-                        operand compared)
+static operand row_of_mask(ZydisRegister base, uint32_t offset)
 {
-    EMIT(VPBROADCASTW, result, memory(MASKS, offset, 2));
-    EMIT(VPAND, result, result, vector_at(CONSTANTS, LANE_BITS, half));
-    EMIT(VPCMPEQD, result, result, compared);
+    return indexed(memory(base, offset, 2), FIRST_BYTE, 1);
+}
+
+static void spread_mask(struct compilation *c, uint32_t offset, int half, operand result)
+{
+    const operand own_bits = vector_at(CONSTANTS, LANE_BITS, half);
+    if (half == 0)
+        EMIT(VPBROADCASTW, ymm(TEMPORARY), row_of_mask(WAVE, offset));
+    EMIT(VPAND, result, ymm(TEMPORARY), own_bits);
+    EMIT(VPCMPEQD, result, result, own_bits);
 }
 
 static void load_parameter(struct compilation *c, uint32_t position, int half, operand result)
@@ -254,7 +268,7 @@ static void emit_from_table(struct compilation *c, const struct node *node, int 
 {
     const uint32_t inputs = node_input_count(node->kind);
     const bool narrows = instructions[node->kind].mnemonic == ZYDIS_MNEMONIC_VCVTPS2PH;
-    operand operands[4] = {narrows ? xmm(TEMPORARY) : result};
+    operand operands[4] = {narrows ? xmm(TEMPORARY + 1) : result};
     operands[1] = inputs == 2 || narrows ? in_register(c, node->in[0], half, TEMPORARY)
                                          : value_of(c, node->in[0], half);
     if (inputs == 2)
@@ -263,7 +277,7 @@ static void emit_from_table(struct compilation *c, const struct node *node, int 
     emit(c, instructions[node->kind].mnemonic, operands,
          1 + inputs + instructions[node->kind].has_immediate);
     if (narrows)
-        EMIT(VPMOVZXWD, result, xmm(TEMPORARY));
+        EMIT(VPMOVZXWD, result, xmm(TEMPORARY + 1));
 }
 
 static void compute_half(struct compilation *c, const struct node *node, int half, operand result)
@@ -271,9 +285,7 @@ static void compute_half(struct compilation *c, const struct node *node, int hal
     const uint16_t *in = node->in;
     operand first, second;
     switch (node->kind) {
-    case NODE_MASK:
-        spread_mask(c, node->value, half, result, vector_at(CONSTANTS, LANE_BITS, half));
-        break;
+    case NODE_MASK: spread_mask(c, node->value, half, result); break;
     case NODE_PARAMETER: load_parameter(c, node->value, half, result); break;
     case NODE_f32_from_f16: widen_halves(c, in[0], half, result); break;
     case NODE_and_not:
@@ -317,9 +329,9 @@ static void store_row(struct compilation *c, uint32_t index)
         const operand row = vector_at(ROWS, node->value, half);
         operand value = in_register(c, node->in[0], half, TEMPORARY);
         if (!c->all_lanes) {
-            EMIT(VMOVAPS, ymm(TEMPORARY + 1), vector_at(SCRATCH, LANES_OFF, half));
-            blend(c, ymm(TEMPORARY), value, row, ymm(TEMPORARY + 1));
-            value = ymm(TEMPORARY);
+            blend(c, ymm(TEMPORARY + 1), value, row,
+                  in_register(c, LANES_OFF, half, TEMPORARY + 1));
+            value = ymm(TEMPORARY + 1);
         }
         EMIT(VMOVAPS, row, value);
     }
@@ -347,14 +359,16 @@ static void gather_mask(struct compilation *c, uint32_t index)
 /* Gives their places to the values that exist before the loop. */
 static void begin_function(struct compilation *c)
 {
-    uint32_t constants_used = HALVES * VECTOR_BYTES;
+    uint32_t constants_used = FIRST_CONSTANT;
     for (uint32_t i = 0; i < c->kernel->count; i++) {
         const struct node *node = &c->kernel->nodes[i];
         struct place *place = &c->places[i];
         *place = (struct place){.pair = NO_PAIR};
         for (uint32_t j = 0; j < node_input_count(node->kind); j++)
             c->places[node->in[j]].last_use = (uint16_t)i;
-        if (node->kind == NODE_ROW) {
+        if (node->kind == NODE_STORE) {
+            c->places[LANES_OFF].last_use = (uint16_t)i;
+        } else if (node->kind == NODE_ROW) {
             *place = (struct place){ROWS, node->value, false, NO_PAIR, 0};
         } else if (node->kind == NODE_CONSTANT) {
             *place = (struct place){CONSTANTS, constants_used, true, NO_PAIR, 0};
@@ -369,6 +383,11 @@ static void begin_function(struct compilation *c)
         }
     }
     EMIT(MOV, reg(LANES_LEFT), memory(WAVE, sgpr_offset(GCN_EXEC), 8));
+    if (!c->all_lanes) {
+        EMIT(MOV, RAX, reg(LANES_LEFT));
+        EMIT(NOT, RAX);
+        EMIT(MOV, memory(SCRATCH, INVERTED_EXEC, 8), RAX);
+    }
 }
 
 /* With no lane on at all, this picks the first row, and nothing is stored. */
@@ -377,13 +396,15 @@ static void begin_row(struct compilation *c)
     EMIT(TZCNT, reg(FIRST_LANE), reg(LANES_LEFT));
     EMIT(AND, reg(FIRST_LANE), immediate(48));
     EMIT(LEA, reg(ROWS), indexed(memory(WAVE, 0, 8), FIRST_LANE, 4));
-    EMIT(RORX, reg(MASKS), reg(FIRST_LANE), immediate(3));
-    EMIT(ADD, reg(MASKS), reg(WAVE));
-    for (int half = 0; half < HALVES && !c->all_lanes; half++) {
-        EMIT(VPXOR, ymm(1), ymm(1), ymm(1));
-        spread_mask(c, sgpr_offset(GCN_EXEC), half, ymm(0), ymm(1));
-        EMIT(VMOVAPS, vector_at(SCRATCH, LANES_OFF, half), ymm(0));
-    }
+    EMIT(RORX, reg(FIRST_BYTE), reg(FIRST_LANE), immediate(3));
+    if (c->all_lanes)
+        return;
+    /* Blending looks at signs alone. */
+    c->owners[0] = LANES_OFF;
+    c->places[LANES_OFF].pair = 0;
+    EMIT(VPBROADCASTW, ymm(TEMPORARY), row_of_mask(SCRATCH, INVERTED_EXEC));
+    for (int half = 0; half < HALVES; half++)
+        EMIT(VPSLLVD, ymm(half), ymm(TEMPORARY), vector_at(CONSTANTS, LANE_SHIFTS, half));
 }
 
 static void end_row(struct compilation *c, size_t loop_start)
@@ -433,12 +454,14 @@ void x86_compile(struct text *code, const struct kernel *kernel, bool all_lanes)
 const void *x86_constants(struct arena *arena, const struct kernel *kernel)
 {
     enum { LANES = VECTOR_BYTES / sizeof(uint32_t) };
-    size_t count = HALVES;
+    size_t count = FIRST_CONSTANT / VECTOR_BYTES;
     for (uint32_t i = 0; i < kernel->count; i++)
         count += kernel->nodes[i].kind == NODE_CONSTANT;
     uint32_t *table = arena_allocate(arena, count, VECTOR_BYTES, VECTOR_BYTES), *next = table;
     for (uint32_t lane = 0; lane < HALVES * LANES; lane++)
         *next++ = UINT32_C(1) << lane;
+    for (uint32_t lane = 0; lane < HALVES * LANES; lane++)
+        *next++ = 31 - lane;
     for (uint32_t i = 0; i < kernel->count; i++) {
         for (uint32_t lane = 0; lane < LANES && kernel->nodes[i].kind == NODE_CONSTANT; lane++)
             *next++ = kernel->nodes[i].value;

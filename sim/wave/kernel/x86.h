@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "sim/wave/kernel/kernel.h"
 
-enum { HOST_SLOT_BYTES = 64, HOST_SCRATCH_BYTES = (BLOCK_NODES + 1) * HOST_SLOT_BYTES };
+enum { HOST_SLOT_BYTES = 64, HOST_SCRATCH_BYTES = (BLOCK_NODES + 2) * HOST_SLOT_BYTES };
 
 /* `scratch` is aligned to a slot. The host mode must be the kernel's, and work.parameters must be
  * up to date and lie within LDS. */

@@ -18,7 +18,7 @@ static const struct {
 struct lanes flush_denormal(struct lanes bits, uint32_t exponent_mask, uint32_t sign_mask)
 {
     const struct lanes is_tiny = eq(bit_and(bits, u32(exponent_mask)), u32(0));
-    return and_not(bits, and_not(is_tiny, u32(sign_mask)));
+    return and_not(bits, bit_and(is_tiny, u32(~sign_mask)));
 }
 
 struct lanes apply_clamp(const struct operation *operation, struct lanes x)

@@ -123,7 +123,7 @@ static struct lanes fetch_selected(struct lowering *l, uint32_t slot)
 static struct lanes apply_signs(struct lanes bits, uint32_t sign, bool abs, bool neg)
 {
     if (abs)
-        bits = and_not(bits, u32(sign));
+        bits = bit_and(bits, u32(~sign));
     return neg ? bit_xor(bits, u32(sign)) : bits;
 }
 
@@ -273,7 +273,7 @@ static bool keeps_other_half(const struct lowering *l)
 static struct lanes insert_field(struct lanes into, struct lanes value, uint32_t low,
                                  uint32_t width)
 {
-    return bit_or(and_not(into, u32((uint32_t)(low_bits(width) << low))),
+    return bit_or(bit_and(into, u32(~(uint32_t)(low_bits(width) << low))),
                   shl(field(value, 0, width), u32(low)));
 }
 
