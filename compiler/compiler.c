@@ -21,7 +21,7 @@ struct job {
 
 enum phase {
     PREPARE,
-    CLEAN,   /* repeats until it changes nothing; follows any change in the next four phases */
+    CLEAN,   /* until nothing changes; again after changes in the next four phases */
     RESHAPE, /* repeats too */
     LINK,
     LOWER,
@@ -46,6 +46,11 @@ static void translate(struct job *job)
     job->ir = spirv_to_ir(job->scratch, job->source, job->options);
     if (job->options->kill_demotes)
         ir_demote_kills(job->ir);
+}
+
+static void promote(struct job *job)
+{
+    (pass_is_enabled(job->options, "split-arrays") ? ir_split_arrays : ir_promote_scalars)(job->ir);
 }
 
 static void select_for(struct job *job)
@@ -78,7 +83,7 @@ static void emit(struct job *job)
 static const struct pass passes[] = {
     {PREPARE, NEEDED("translate", "SPIR-V to IR, with functions inlined"), .on_job = translate},
     {PREPARE, OPTIONAL("unused-outputs", "drop what no attachment receives"), .with_state = ir_remove_unused_outputs},
-    {PREPARE, NEEDED("promote", "variables to SSA values"), .on_ir = ir_promote_scalars},
+    {PREPARE, NEEDED("promote", "variables to SSA values"), .on_job = promote},
     {PREPARE, NEEDED("invariance", "make exact what feeds an Invariant output"), .on_ir = ir_spread_invariance},
 
     {CLEAN, OPTIONAL("split-arrays", "arrays with constant indices to values"), .on_ir = ir_split_arrays},
@@ -230,7 +235,7 @@ static void optimise(struct job *job)
 void ir_optimise(struct ir_shader *shader, const struct compile_options *options)
 {
     ir_promote_scalars(shader);
-    clean(&(struct job){.options = options, .ir = shader});
+    run_phase(&(struct job){.options = options, .ir = shader}, CLEAN);
 }
 
 static void start_stage(struct job *job)
@@ -258,9 +263,9 @@ static void link_stages(struct job *vertex, struct job *fragment)
 static void finish_stage(struct job *job)
 {
     if (run_phase(job, LOWER))
-        clean(job);
+        run_phase(job, CLEAN);
     if (run_phase(job, ARRANGE))
-        clean(job);
+        run_phase(job, CLEAN);
     run_phase(job, MACHINE);
 }
 

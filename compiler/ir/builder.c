@@ -313,13 +313,14 @@ struct rewrite {
     ir_rewriter *rewrite;
     void *context;
     uint32_t first_new_id;
-    bool changed;
+    bool changed, has_loops;
 };
 
 static void offer(struct ir_inst *inst, void *context)
 {
     struct rewrite *walk = context;
     ir_resolve_args(inst);
+    walk->has_loops |= inst->op == IR_LOOP;
     if (inst->id >= walk->first_new_id)
         return;
     struct ir_builder b = ir_builder_before(walk->shader, inst);
@@ -331,9 +332,10 @@ static void offer(struct ir_inst *inst, void *context)
 
 bool ir_rewrite(struct ir_shader *shader, ir_rewriter *rewrite, void *context)
 {
-    struct rewrite walk = {shader, rewrite, context, shader->id_count, false};
+    struct rewrite walk = {shader, rewrite, context, .first_new_id = shader->id_count};
     ir_visit(&shader->body, offer, &walk);
-    if (walk.changed)
+    /* Only the phis at the head of a loop can have been passed before their operands. */
+    if (walk.changed && walk.has_loops)
         ir_resolve_all(shader);
     return walk.changed;
 }

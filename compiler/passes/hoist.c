@@ -8,6 +8,7 @@
 enum { VGPR_BUDGET = 4, SGPR_BUDGET = 16 };
 
 struct hoister {
+    struct ir_shader *shader;
     const bool *feeds_quads;
     const struct ir_inst **hoisted_from; /* by id */
     bool changed;
@@ -32,8 +33,19 @@ static int32_t dwords_of(const struct ir_inst *inst)
     return ir_cost(inst) ? inst->components * (inst->bits == 1 || inst->bits == 64 ? 2 : 1) : 0;
 }
 
+/* Put off until the first loop, which most shaders do not have. */
+static void analyse(struct hoister *hoister)
+{
+    struct ir_shader *shader = hoister->shader;
+    hoister->feeds_quads = ir_find_quad_inputs(shader);
+    hoister->hoisted_from = NEW_ARRAY(shader->arena, const struct ir_inst *, shader->id_count);
+    ir_analyse_divergence(shader);
+}
+
 static void hoist_from(struct hoister *hoister, struct ir_inst *loop)
 {
+    if (!hoister->feeds_quads)
+        analyse(hoister);
     int32_t left[2] = {SGPR_BUDGET, VGPR_BUDGET};
     IR_FOR_EACH_SAFE(inst, &loop->flow->blocks[IR_BODY])
     {
@@ -67,11 +79,7 @@ static void hoist_block(struct hoister *hoister, const struct ir_block *block)
 
 bool ir_hoist_invariants(struct ir_shader *shader)
 {
-    struct hoister hoister = {
-        .feeds_quads = ir_find_quad_inputs(shader),
-        .hoisted_from = NEW_ARRAY(shader->arena, const struct ir_inst *, shader->id_count),
-    };
-    ir_analyse_divergence(shader);
+    struct hoister hoister = {.shader = shader};
     hoist_block(&hoister, &shader->body);
     return hoister.changed;
 }

@@ -115,6 +115,8 @@ static void number_flow(struct numbering *numbering, struct ir_inst *inst)
     }
     if (condition)
         numbering->knowledge[condition->id] = UNKNOWN;
+    IR_FOR_EACH(phi, &inst->flow->head.phis)
+    ir_resolve_args(phi);
     number_block(numbering, &inst->flow->exit.phis);
 }
 
@@ -143,7 +145,5 @@ bool ir_number_values(struct ir_shader *shader)
         .knowledge = NEW_ARRAY(shader->arena, uint8_t, shader->id_count),
     };
     number_block(&numbering, &shader->body);
-    if (numbering.changed)
-        ir_resolve_all(shader);
     return numbering.changed;
 }
