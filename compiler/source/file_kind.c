@@ -104,6 +104,13 @@ static enum shader_stage stage_from_pragma(const char *text)
                                                     : STAGE_COUNT;
 }
 
+/* HLSL is often kept in .vert and .frag files. GLSL for Vulkan always states its version. */
+static bool reads_as_hlsl(const char *text)
+{
+    return !strstr(text, "#version") &&
+           (strcasestr(text, ": SV_") || strcasestr(text, ":SV_") || strstr(text, "numthreads"));
+}
+
 /* HLSL's system values give its stage away. */
 static enum shader_stage stage_from_semantics(const char *text)
 {
@@ -123,6 +130,8 @@ struct shader_source source_from_file(struct arena *arena, const char *path)
         .stage = facts.stage,
     };
     const char *text = (const char *)source.bytes.data;
+    if (source.language == SOURCE_GLSL && reads_as_hlsl(text))
+        source.language = SOURCE_HLSL;
     if (starts_as_binary(source.bytes))
         source.language = SOURCE_SPIRV_BINARY;
     else if (reads_as_spirv_text(text))

@@ -1,0 +1,190 @@
+/* Shader sources: languages, stages, lines, and what is said about bad ones. */
+#include <string.h>
+
+#include "compiler/source/source.h"
+#include "compiler/source/words.h"
+#include "tests/support/test.h"
+
+#define PREAMBLE                                     \
+    "OpMemoryModel Logical GLSL450\n"                \
+    "OpEntryPoint Fragment %main \"shade\" %color\n" \
+    "OpExecutionMode %main OriginUpperLeft\n"
+#define BODY(line)                               \
+    "OpName %color \"color\"\n"                  \
+    "OpDecorate %color Location 0\n"             \
+    "%void = OpTypeVoid\n"                       \
+    "%float = OpTypeFloat 32\n"                  \
+    "%pointer = OpTypePointer Input %float\n"    \
+    "%color = OpVariable %pointer Input\n"       \
+    "%procedure = OpTypeFunction %void\n"        \
+    "%main = OpFunction %void None %procedure\n" \
+    "%entry = OpLabel ; OpNop\n"                 \
+    "%read = OpLoad %float %color\n" line "\n"   \
+    "OpReturn\n"                                 \
+    "OpFunctionEnd\n"
+
+static const char plain_module[] = "OpCapability Shader\n" PREAMBLE BODY("");
+
+struct attempt {
+    struct arena *arena;
+    struct shader_source source;
+    struct spirv_binary spirv;
+};
+
+static void convert(void *context)
+{
+    struct attempt *attempt = context;
+    attempt->spirv = source_to_spirv(attempt->arena, &attempt->source);
+}
+
+/* The text stands at line 101 of a scene. A failure is left in the diag. */
+static struct spirv_binary try_bytes(struct arena *arena, enum source_language language,
+                                     const void *data, size_t size)
+{
+    struct attempt attempt = {.arena = arena};
+    attempt.source = (struct shader_source){
+        .name = "scene",
+        .first_line = 101,
+        .bytes = {data, size},
+        .language = language,
+        .stage = language >= SOURCE_SPIRV_TEXT ? STAGE_COUNT : STAGE_FRAGMENT,
+    };
+    diag_guard(arena->diag, convert, &attempt);
+    return attempt.spirv;
+}
+
+static struct spirv_binary try_text(struct arena *arena, enum source_language language,
+                                    const char *text)
+{
+    return try_bytes(arena, language, text, strlen(text));
+}
+
+static uint32_t line_of(struct spirv_binary spirv, SpvOp opcode)
+{
+    uint32_t line = 0;
+    FOR_EACH_SPIRV (inst, spirv.words, spirv.word_count) {
+        if (spirv_opcode(inst) == SpvOpLine)
+            line = inst[2];
+        if (spirv_opcode(inst) == opcode)
+            return line;
+    }
+    return 0;
+}
+
+TEST(lines_count_in_the_users_file)
+{
+    struct spirv_binary glsl = try_text(arena, SOURCE_GLSL,
+                                        "\xef\xbb\xbf#version 310 es\r\nvoid main() {\r\n"
+                                        "  if (gl_FragCoord.x > 1.0)\r\n    discard;\r\n}\r\n");
+    assert_string_equal(glsl.source_name, "scene");
+    assert_int_equal(line_of(glsl, SpvOpKill), 104);
+    assert_int_equal(line_of(try_text(arena, SOURCE_SPIRV_TEXT, plain_module), SpvOpLoad), 114);
+
+    try_text(arena, SOURCE_GLSL, "#version 450\nvoid main() {\n  missing = 1;\n}\n");
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "scene:103: 'missing' : undeclared identifier");
+    try_text(arena, SOURCE_SPIRV_TEXT, "OpCapability Shader\nOpMemoryModel Logical Loose\n");
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "scene:102: Invalid memory model 'Loose'");
+}
+
+TEST(binaries_come_in_either_byte_order)
+{
+    struct spirv_binary original = try_text(arena, SOURCE_SPIRV_TEXT, plain_module);
+    size_t size = original.word_count * sizeof(uint32_t);
+    uint32_t *swapped = arena_copy(arena, original.words, size);
+    for (uint32_t i = 0; i < original.word_count; i++)
+        swapped[i] = __builtin_bswap32(swapped[i]);
+    struct spirv_binary read = try_bytes(arena, SOURCE_SPIRV_BINARY, swapped, size);
+    assert_memory_equal(read.words, original.words, size);
+    assert_int_equal(read.stage, STAGE_FRAGMENT);
+    assert_string_equal(read.entry_point, "shade");
+
+    try_bytes(arena, SOURCE_SPIRV_BINARY, swapped, 32);
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "word 7: the module ends inside");
+    try_bytes(arena, SOURCE_SPIRV_BINARY, swapped + 1, 32);
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "not a SPIR-V module");
+}
+
+TEST(what_is_newer_than_the_validator_is_not_called_invalid)
+{
+    struct spirv_binary slang =
+        try_text(arena, SOURCE_SPIRV_TEXT,
+                 "OpCapability Shader\n" PREAMBLE
+                 "OpExecutionMode %main MaximallyReconvergesKHR\nOpSource Slang 1\n" BODY(""));
+    assert_non_null(slang.words);
+
+    try_text(arena, SOURCE_SPIRV_TEXT, "OpCapability DescriptorHeapEXT\n" PREAMBLE BODY(""));
+    assert_failed(arena->diag, STATUS_UNSUPPORTED, "capability DescriptorHeapEXT");
+    try_text(arena, SOURCE_SPIRV_TEXT,
+             "OpCapability UntypedPointersKHR\n%1 = OpTypeUntypedPointerKHR\n");
+    assert_failed(arena->diag, STATUS_UNSUPPORTED, "capability UntypedPointersKHR");
+    try_text(arena, SOURCE_SPIRV_TEXT, "OpCapability !64000\n" PREAMBLE BODY(""));
+    assert_failed(arena->diag, STATUS_UNSUPPORTED, "capability number 64000");
+    try_text(arena, SOURCE_SPIRV_TEXT, "OpCapability Shadr\n");
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "Shadr");
+}
+
+TEST(invalid_spirv_is_traced_to_its_variable)
+{
+    try_text(arena, SOURCE_SPIRV_TEXT,
+             "OpCapability Shader\n" PREAMBLE BODY("%built = OpCompositeConstruct %float %read"));
+    assert_failed(arena->diag, STATUS_BAD_INPUT,
+                  "scene:115: invalid SPIR-V in OpCompositeConstruct on the variable 'color'");
+    try_text(arena, SOURCE_SPIRV_TEXT,
+             "OpCapability Shader\n" PREAMBLE BODY("%part = OpCompositeExtract %float %read 1"));
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "in OpCompositeExtract on the variable 'color'");
+}
+
+TEST(per_vertex_reads_are_checked_in_the_users_terms)
+{
+    try_text(arena, SOURCE_HLSL,
+             "float4 main(float4 tint : TINT) : SV_Target {\n"
+             "  return GetAttributeAtVertex(tint, 1);\n}\n");
+    assert_failed(arena->diag, STATUS_BAD_INPUT,
+                  "scene:102: GetAttributeAtVertex reads 'tint', which is interpolated");
+    try_text(arena, SOURCE_HLSL,
+             "float4 main(nointerpolation float4 tint : TINT) : SV_Target {\n"
+             "  return GetAttributeAtVertex(sin(tint), 1);\n}\n");
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "must be an input of a pixel shader");
+    try_text(arena, SOURCE_HLSL,
+             "float4 main(nointerpolation float4 tint : TINT) : SV_Target {\n"
+             "  return GetAttributeAtVertex(tint, 3);\n}\n");
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "asks for vertex 3");
+}
+
+TEST(a_files_name_or_contents_tell_its_kind)
+{
+    static const struct {
+        const char *name, *contents;
+        enum source_language language;
+        enum shader_stage stage;
+    } files[] = {
+        {"sky.frag", "", SOURCE_GLSL, STAGE_FRAGMENT},
+        {"sky.vert.glsl", "", SOURCE_GLSL, STAGE_VERTEX},
+        {"sky.glsl", "#pragma shader_stage(compute)", SOURCE_GLSL, STAGE_COMPUTE},
+        {"sky.PS.hlsl", "", SOURCE_HLSL, STAGE_FRAGMENT},
+        {"sky.hlsl", "float4 main() : SV_POSITION", SOURCE_HLSL, STAGE_VERTEX},
+        {"sky.vert", "float4 main() : SV_POSITION", SOURCE_HLSL, STAGE_VERTEX},
+        {"sky.txt", plain_module, SOURCE_SPIRV_TEXT, STAGE_COUNT},
+        {"sky.frag.bin", "\x03\x02\x23\x07", SOURCE_SPIRV_BINARY, STAGE_FRAGMENT},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        struct shader_source source =
+            source_from_file(arena, scratch_file(arena, files[i].name, files[i].contents));
+        assert_int_equal(source.language, files[i].language);
+        assert_int_equal(source.stage, files[i].stage);
+    }
+    assert_false(source_has_shader_extension("sky.frag.amber"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lines_count_in_the_users_file),
+        cmocka_unit_test(binaries_come_in_either_byte_order),
+        cmocka_unit_test(what_is_newer_than_the_validator_is_not_called_invalid),
+        cmocka_unit_test(invalid_spirv_is_traced_to_its_variable),
+        cmocka_unit_test(per_vertex_reads_are_checked_in_the_users_terms),
+        cmocka_unit_test(a_files_name_or_contents_tell_its_kind),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
