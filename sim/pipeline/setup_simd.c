@@ -118,7 +118,8 @@ static void bias_depth(const struct draw_plan *plan, struct shape *shape, float 
     const struct raster_state *raster = &plan->draw.state.raster;
     const float scale = plan->depth.layout.depth_scale;
     const float power_of_two = float_from_bits(float_bits(largest_depth) & 0x7f800000);
-    const float step = scale > 0 ? 1 / scale : power_of_two * 0x1p-23f;
+    /* One step of 24 bits can be lost in rounding the float, and Vulkan allows two. */
+    const float step = scale > 0 ? MAX(1 / scale, 0x1p-23f) : power_of_two * 0x1p-23f;
     const float slope = MAX(fabsf(shape->per_x[PLANE_Z]), fabsf(shape->per_y[PLANE_Z]));
     float bias = slope * raster->depth_bias_slope + step * raster->depth_bias_constant;
     if (raster->depth_bias_clamp > 0)
