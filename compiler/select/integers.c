@@ -205,14 +205,17 @@ static struct mir_operand fuse(struct selector *s, const struct ir_inst *outer)
 static struct mir_operand select_binary(struct selector *s, const struct ir_inst *inst)
 {
     const struct mir_operand a = arg_of(s, inst, 0), b = arg_of(s, inst, 1);
-    if (inst->bits == 32 && s->combines) {
-        const struct mir_operand fused = fuse(s, inst);
-        if (fused.kind != MIR_ABSENT)
-            return fused;
-        if (inst->op == IR_IMUL && (is_vgpr(s->e, a) || is_vgpr(s->e, b)) && fits_24_bits(s, inst))
-            return valu2(s->e, OP_v_mul_u32_u24, a, b);
-    }
-    return emit_integer(s->e, inst->op, a, b);
+    if (inst->bits != 32 || !s->combines)
+        return emit_integer(s->e, inst->op, a, b);
+
+    const bool is_short_product = inst->op == IR_IMUL && (is_vgpr(s->e, a) || is_vgpr(s->e, b)) && fits_24_bits(s, inst);
+    const enum gcn_op op = is_short_product ? OP_v_mul_u32_u24 : opcodes[inst->op].vector;
+    struct mir_operand result = fuse(s, inst);
+    if (result.kind == MIR_ABSENT && !opcodes[inst->op].reversed)
+        result = emit_on_subwords(s, op, inst);
+    if (result.kind != MIR_ABSENT)
+        return result;
+    return is_short_product ? valu2(s->e, op, a, b) : emit_integer(s->e, inst->op, a, b);
 }
 
 /* The hardware counts from the top, and gives -1 for no bit, which makes 31 - count borrow. */
@@ -329,10 +332,13 @@ static struct mir_operand conversion_result(struct selector *s, const struct ir_
     case IR_F2F_RTZ: return valu2(e, OP_v_cvt_pkrtz_f16_f32, value, mir_constant(0));
     default: break;
     }
-    for (uint32_t i = 0; i < COUNT_OF(float_conversions); i++)
-        if (float_conversions[i].op == inst->op && float_conversions[i].from == from &&
-            float_conversions[i].to == to)
-            return valu1(e, float_conversions[i].opcode, value);
+    for (uint32_t i = 0; i < COUNT_OF(float_conversions); i++) {
+ if (float_conversions[i].op != inst->op || float_conversions[i].from != from || float_conversions[i].to != to)
+ continue;
+ const enum gcn_op op = float_conversions[i].opcode;
+ const struct mir_operand result = emit_on_subwords(s, op, inst);
+ return result.kind != MIR_ABSENT ? result : valu1(e, op, value);
+ }
     refuse(s, arena_printf(s->arena, "%s from %u to %u bits", ir_ops[inst->op].name, from, to));
 }
 

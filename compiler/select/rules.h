@@ -8,6 +8,7 @@ struct select_rules {
     uint32_t max_global_offset;
     bool sine_needs_fraction;    /* v_sin and v_cos fail beyond 256 turns */
     bool smem_adds_both_offsets; /* an SGPR and an immediate */
+    bool sdwa_takes_scalars;
     bool lds_is_bounded_by_m0;
     bool has_shader_array_cache;    /* which a coherent load passes with DLC */
     bool texel_buffers_count_bytes; /* rather than elements */

@@ -188,7 +188,7 @@ void select_comparison(struct selector *s, const struct ir_inst *inst);
 void select_logic(struct selector *s, const struct ir_inst *inst);
 void select_choice(struct selector *s, const struct ir_inst *inst);
 
-/* floats.c, integers.c */
+/* floats.c, integers.c, subwords.c */
 
 /* The operand, with negations and absolute values turned into modifiers. */
 struct mir_operand float_source(const struct selector *s, const struct ir_inst *value);
@@ -202,6 +202,9 @@ struct mir_operand emit_integer(struct emitter *e, enum ir_op op, struct mir_ope
                                 struct mir_operand b);
 struct mir_operand emit_bit_field(struct emitter *e, struct mir_operand value, uint32_t low,
                                   uint32_t width, bool is_signed);
+
+/* Computes `user` by `op`, if that can take in the extraction of an operand; otherwise absent. */
+struct mir_operand emit_on_subwords(struct selector *s, enum gcn_op op, const struct ir_inst *user);
 
 /* inputs.c, outputs.c */
 
