@@ -120,7 +120,7 @@ struct wave_program *wave_program_create(struct arena *arena, const struct gcn_s
     program->mode = initial_mode(&shader->registers);
     program->host_mode = host_mode_for(float_mode_of(program->mode, true));
     program->word_count = shader->code_words;
-    program->translation = translation_create(arena);
+    program->translations = translations_create(arena);
     find_instructions(arena, program, shader->words);
 
     for (struct step *step = program->steps; step < program->steps + program->step_count; step++) {

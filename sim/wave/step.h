@@ -65,8 +65,8 @@ struct wave_program {
 
     uint32_t word_count, step_count;
     uint32_t *step_at_word;
-    struct step *steps; /* and one more, which faults */
-    struct translation *translation;
+    struct step *steps;               /* and one more, which faults */
+    struct translation *translations; /* by enum stride */
 };
 
 /* The index of the step at `pc`, or NO_STEP. The end of the code has one. */

@@ -49,6 +49,7 @@ void wave_start(struct wave *wave, const struct wave_program *program, uint32_t 
 
     wave->program = program;
     wave->target = program->target;
+    wave->work.next_step = NULL;
 }
 
 void wave_stop(struct wave *wave, enum wave_status status, const char *format, ...)
@@ -88,9 +89,12 @@ static bool resume(struct wave *wave)
 static void execute_one(struct wave *wave, uint64_t limit)
 {
     const struct wave_program *program = wave->program;
-    const struct step *step = &program->steps[step_index_at(program, wave->state.pc)];
+    const bool has_first_mode = wave->state.mode == program->mode;
+    const struct step *steps =
+        has_first_mode ? fastest_steps(program, BY_INSTRUCTION) : program->steps;
+    const struct step *step = &steps[step_index_at(program, wave->state.pc)];
     const struct step *next = NULL;
-    if (wave->state.mode == program->mode || step->run != run_vector)
+    if (has_first_mode || step->run != run_vector)
         next = step->run(wave, step);
     else if (wave->state.mode & MODE_GPR_INDEXING)
         execute_indexed(wave, step->inst);
@@ -104,7 +108,8 @@ static void execute_one(struct wave *wave, uint64_t limit)
 static void execute_many(struct wave *wave, uint64_t limit)
 {
     const struct wave_program *program = wave->program;
-    const struct step *next = fastest_steps(program) + step_index_at(program, wave->state.pc);
+    const struct step *next =
+        fastest_steps(program, BY_BLOCK) + step_index_at(program, wave->state.pc);
     const struct step *step;
     uint64_t instructions = wave->state.instructions;
     do {
@@ -129,16 +134,42 @@ enum wave_status wave_run(struct wave *wave, uint64_t limit)
             execute_one(wave, limit);
     }
     use_host_mode(wave, HOST_DEFAULT_MODE);
-    translate_when_hot(wave->program, wave->state.instructions - before);
+    translate_when_hot(wave->program, BY_BLOCK, wave->state.instructions - before);
     return wave->state.status;
+}
+
+/* Also finds the next step, once there is nothing left to decide about how it runs. */
+static __attribute__((noinline)) void step_from_pc(struct wave *wave, uint64_t limit)
+{
+    const struct wave_program *program = wave->program;
+    wave->work.next_step = NULL;
+    if (!resume(wave))
+        return;
+    execute_one(wave, limit);
+    use_host_mode(wave, HOST_DEFAULT_MODE);
+    translate_when_hot(program, BY_INSTRUCTION, 1);
+    const struct step *steps = fastest_steps(program, BY_INSTRUCTION);
+    if (steps != program->steps)
+        wave->work.next_step = steps + step_index_at(program, wave->state.pc);
 }
 
 enum wave_status wave_step(struct wave *wave, uint64_t limit)
 {
-    if (resume(wave))
-        execute_one(wave, limit);
+    struct wave_state *state = &wave->state;
+    const struct step *step = wave->work.next_step;
+    if (!step || step->pc != state->pc || state->status != WAVE_RUNNING ||
+        state->mode != wave->program->mode) {
+        step_from_pc(wave, limit);
+        return state->status;
+    }
+    const struct step *next = wave->work.next_step = step->run(wave, step);
+    state->instructions++;
+    if (next > step)
+        state->pc = next->pc;
+    else
+        advance(wave, step, next, limit);
     use_host_mode(wave, HOST_DEFAULT_MODE);
-    return wave->state.status;
+    return state->status;
 }
 
 const struct gcn_inst *wave_next_inst(const struct wave *wave)

@@ -30,7 +30,8 @@ struct wave_workspace {
     uint64_t null_destination;
     uint32_t special_sources[3][2];
     struct parameter_layout parameters;
-    uint32_t host_mode; /* the one in force */
+    uint32_t host_mode;           /* the one in force */
+    const struct step *next_step; /* a guess at the one for state.pc, or null */
 };
 
 #endif

@@ -33,18 +33,19 @@ void one_wave_start(struct arena *arena, struct one_wave *one, struct gcn_shader
         engine == STEPPED_PORTABLE ? SIMD_PATH_PORTABLE : fastest_simd_path();
     one->engine = engine;
     one->program = wave_program_create(arena, shader, ONE_WAVE_ADDRESS, path);
-    if (engine == RUN_TRANSLATED && path == SIMD_PATH_AVX2)
-        assert_true(translate_program(one->program));
+    if (engine >= RUN_TRANSLATED && path == SIMD_PATH_AVX2)
+        assert_true(
+            translate_program(one->program, engine == RUN_TRANSLATED ? BY_BLOCK : BY_INSTRUCTION));
     memset(one->lds, 0, sizeof one->lds);
     wave_start(&one->wave, one->program, GCN_VGPR_COUNT);
 }
 
 enum wave_status one_wave_finish(struct one_wave *one)
 {
+    const bool steps = one->engine == STEPPED_PORTABLE || one->engine == STEPPED_TRANSLATED;
     enum wave_status status;
     do
-        status =
-            (one->engine == STEPPED_PORTABLE ? wave_step : wave_run)(&one->wave, ONE_WAVE_LIMIT);
+        status = (steps ? wave_step : wave_run)(&one->wave, ONE_WAVE_LIMIT);
     while (status == WAVE_RUNNING || status == WAVE_AT_BARRIER);
     wave_program_release(one->program);
     return status;

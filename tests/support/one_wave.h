@@ -11,7 +11,13 @@ enum { ONE_WAVE_LDS_BYTES = 4096, ONE_WAVE_LIMIT = 10000, ONE_WAVE_ADDRESS = 0x1
 enum { DRIVER_MODE = 0x1c0 };
 
 /* All must give the same bits. On a host without AVX2, all are portable. */
-enum wave_engine { STEPPED_PORTABLE, RUN_INTERPRETED, RUN_TRANSLATED, WAVE_ENGINE_COUNT };
+enum wave_engine {
+    STEPPED_PORTABLE,
+    RUN_INTERPRETED,
+    RUN_TRANSLATED,
+    STEPPED_TRANSLATED,
+    WAVE_ENGINE_COUNT
+};
 
 struct one_wave {
     struct wave wave;

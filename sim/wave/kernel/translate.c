@@ -26,6 +26,7 @@ struct placed_block {
 struct translator {
     const struct wave_program *program;
     struct translation *translation;
+    enum stride stride;
     struct arena temporary;
     struct step *steps;
     bool *is_branch_target;
@@ -128,7 +129,8 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
         else if (!join_step(program, &kernel, next))
             break;
         end++;
-    } while (!ends_by_writing_exec(&kernel) && !translator->is_branch_target[end]);
+    } while (translator->stride == BY_BLOCK && !ends_by_writing_exec(&kernel) &&
+             !translator->is_branch_target[end]);
     prune_kernel(&kernel);
     if (kernel.count == 0)
         return end - first;
@@ -197,13 +199,15 @@ static void translate_blocks(void *context)
         install_code(translator);
 }
 
-bool translate_program(const struct wave_program *program)
+bool translate_program(const struct wave_program *program, enum stride stride)
 {
-    struct translation *translation = program->translation;
+    struct translation *translation = &program->translations[stride];
     if (program->path != SIMD_PATH_AVX2 || atomic_exchange(&translation->is_claimed, true))
         return false;
-    struct translator translator = {
-        .program = program, .translation = translation, .temporary = {.diag = &translation->diag}};
+    struct translator translator = {.program = program,
+                                    .translation = translation,
+                                    .stride = stride,
+                                    .temporary = {.diag = &translation->diag}};
     translator.code.arena = &translator.temporary;
     const bool succeeded = diag_guard(&translation->diag, translate_blocks, &translator);
     arena_release(&translator.temporary);
@@ -212,36 +216,38 @@ bool translate_program(const struct wave_program *program)
     return succeeded;
 }
 
-void translate_when_hot(const struct wave_program *program, uint64_t instructions)
+void translate_when_hot(const struct wave_program *program, enum stride stride,
+                        uint64_t instructions)
 {
-    struct translation *translation = program->translation;
+    struct translation *translation = &program->translations[stride];
     if (program->path == SIMD_PATH_AVX2 && !atomic_load(&translation->is_claimed) &&
         atomic_fetch_add(&translation->instructions, instructions) + instructions >=
             (uint64_t)HOT_EXECUTIONS * program->step_count)
-        translate_program(program);
+        translate_program(program, stride);
 }
 
-const struct step *fastest_steps(const struct wave_program *program)
+const struct step *fastest_steps(const struct wave_program *program, enum stride stride)
 {
-    const struct step *steps = atomic_load(&program->translation->steps);
+    const struct step *steps = atomic_load(&program->translations[stride].steps);
     return steps ? steps : program->steps;
 }
 
-struct translation *translation_create(struct arena *arena)
+struct translation *translations_create(struct arena *arena)
 {
-    struct translation *translation = NEW(arena, struct translation);
-    translation->arena.diag = &translation->diag;
-    return translation;
+    struct translation *translations = NEW_ARRAY(arena, struct translation, STRIDE_COUNT);
+    for (enum stride stride = 0; stride < STRIDE_COUNT; stride++)
+        translations[stride].arena.diag = &translations[stride].diag;
+    return translations;
 }
 
 void wave_program_release(struct wave_program *program)
 {
-    if (!program)
-        return;
-    struct translation *translation = program->translation;
-    atomic_store(&translation->steps, NULL);
-    if (translation->code)
-        munmap(translation->code, translation->code_size);
-    translation->code = NULL;
-    arena_release(&translation->arena);
+    for (enum stride stride = 0; program && stride < STRIDE_COUNT; stride++) {
+        struct translation *translation = &program->translations[stride];
+        atomic_store(&translation->steps, NULL);
+        if (translation->code)
+            munmap(translation->code, translation->code_size);
+        translation->code = NULL;
+        arena_release(&translation->arena);
+    }
 }

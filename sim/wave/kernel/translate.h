@@ -6,16 +6,20 @@
 
 #include "sim/wave/step.h"
 
-struct translation *translation_create(struct arena *arena);
+/* Waves that are stepped need each instruction on its own, so there is a translation for each. */
+enum stride { BY_BLOCK, BY_INSTRUCTION, STRIDE_COUNT };
+
+struct translation *translations_create(struct arena *arena);
 
 /* Whether this call has translated it. Only the first tries. */
-bool translate_program(const struct wave_program *program);
+bool translate_program(const struct wave_program *program, enum stride stride);
 
 /* Counts executed instructions, and translates the program once that has become worth its cost.
  * Any thread may call it while others run the program. */
-void translate_when_hot(const struct wave_program *program, uint64_t instructions);
+void translate_when_hot(const struct wave_program *program, enum stride stride,
+                        uint64_t instructions);
 
 /* The program's steps, or a copy in which translated blocks stand for runs of them. */
-const struct step *fastest_steps(const struct wave_program *program);
+const struct step *fastest_steps(const struct wave_program *program, enum stride stride);
 
 #endif

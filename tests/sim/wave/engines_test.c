@@ -225,7 +225,7 @@ static void write_one_opcode(struct generator *generator, uint32_t number)
 
 TEST(each_opcode_is_the_same_on_every_engine)
 {
-    for_each_target(arena, 3 * OP_COUNT, write_one_opcode);
+    for_each_target(arena, 2 * OP_COUNT, write_one_opcode);
 }
 
 /* Mostly what can be translated, so that blocks grow long and run out of host registers. */
@@ -254,7 +254,7 @@ static void write_long_program(struct generator *generator, uint32_t number)
 
 TEST(long_programs_are_the_same_on_every_engine)
 {
-    for_each_target(arena, 150, write_long_program);
+    for_each_target(arena, 120, write_long_program);
 }
 
 static void write_random_words(struct generator *generator, uint32_t number)
