@@ -46,10 +46,13 @@ static struct key key_of(const struct inspected_code *code, const struct finding
 {
     const struct inst_facts *facts = facts_at(code->facts, finding->pc);
     const struct gcn_interp interp = facts ? facts->inst->interp : (struct gcn_interp){0};
-    return (struct key){
-        code->identity, finding->kind, place_key(code, finding->pc),
-        place_key(code, finding->cause),
-        finding->kind == NOTE_EXTRAPOLATED_INPUT ? 4u * interp.attribute + interp.channel : 0};
+    struct key key = {code->identity, finding->kind, place_key(code, finding->pc),
+                      place_key(code, finding->cause), 0};
+    if (finding->kind == NOTE_EXTRAPOLATED_INPUT)
+        key.input = 4u * interp.attribute + interp.channel;
+    if (finding->kind == FINDING_WRONG_FLAT_VERTEX || finding->kind == NOTE_VERTEX_ORDER)
+        key.place = interp.attribute;
+    return key;
 }
 
 static struct pixel_tile *tile_of(struct arena *arena, struct tallied *entry, uint32_t x,

@@ -12,6 +12,27 @@ static void check_valid_mask(struct checker *checker)
                lane_bit(lane));
 }
 
+static void check_format(struct checker *checker)
+{
+    const struct gcn_export *export = &checker->facts->inst->exp;
+    const uint32_t formats = checker->launch.registers->spi_shader_col_format;
+    const enum export_format format = nibble_at(formats, export->target);
+    const char *mismatch = NULL;
+    if (!formats && checker->launch.state->framebuffer.colors[export->target].address)
+        mismatch = "there is none, so the colour is dropped";
+    else if (format != EXPORT_FORMAT_ZERO &&
+             export->compressed != export_format_is_compressed(format))
+        mismatch = export->compressed
+                       ? "it takes 32-bit channels, and the export is compressed"
+                       : "it takes 16-bit channels, and the export is not compressed";
+    struct finding *finding = report(checker, FINDING_EXPORT_FORMAT, checker->pc, NO_PC,
+                                     mismatch ? checker->exec & live_lanes(checker) : 0);
+    if (finding) {
+        finding->phrase = mismatch;
+        finding->numbers[0] = export->target;
+    }
+}
+
 void track_export(struct checker *checker)
 {
     const struct gcn_inst *inst = checker->facts->inst;
@@ -25,6 +46,8 @@ void track_export(struct checker *checker)
         vector_to_sink(checker, &value, SINK_EXPORT);
         note_nan_export(checker, source->index);
     }
+    if (checker->launch.pixel && inst->exp.target < MAX_COLOR_TARGETS && inst->exp.enable)
+        check_format(checker);
     if (position || is_pixel_wave(checker))
         checker->exports.last_pc = checker->pc;
     checker->exports.position_done |= position && inst->exp.done;

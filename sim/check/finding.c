@@ -97,6 +97,10 @@ static const struct row rows[FINDING_KIND_COUNT] = {
         {{"missing-vm", FAULT_COMPILED_CODE, "discard", "Set vm on the last export."},
          "No export has vm set, up to the last at {pc}, so the hardware never learns which pixels "
          "survive."},
+    [FINDING_EXPORT_FORMAT] = {{"export-format", FAULT_PIPELINE_STATE, NULL,
+                                "Make the export and its format agree."},
+                               "The export at {pc} does not suit the format that "
+                               "SPI_SHADER_COL_FORMAT gives mrt{n0}: {phrase}."},
     [FINDING_LOST_DISCARD] =
         {{"lost-discard", FAULT_PIPELINE_STATE, "discard",
           "Allocate an export format (32_R will do), set KILL_ENABLE, and export null with done "
