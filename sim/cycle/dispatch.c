@@ -86,6 +86,17 @@ void cycle_engine_report_progress(struct cycle_engine *engine, cycle_progress *r
     engine->progress_context = context;
 }
 
+static struct resident *new_resident(struct cycle_engine *engine)
+{
+    struct resident *resident = NEW(&engine->arena, struct resident);
+    resident->wave = NEW(&engine->arena, struct wave);
+    resident->launch = &resident->copy;
+    resident->scratch_slot = engine->resident_count++;
+    wave_init(resident->wave);
+    resident->wave->memory_unit = &engine->memory_unit;
+    return resident;
+}
+
 /* Retiring */
 
 static void leave_unit(struct cycle_engine *engine, struct resident *resident)
@@ -112,8 +123,13 @@ static void leave_unit(struct cycle_engine *engine, struct resident *resident)
 
 static void retire(struct cycle_engine *engine, struct resident *resident)
 {
-    if (resident->launch)
+    if (resident->is_foreseen)
+        engine->foreseen--;
+    else if (resident->launch)
         launch_retire(resident->launch, resident->wave);
+    if (engine->unseen == resident)
+        engine->unseen = resident->link;
+    resident->program->has_retired = true;
     engine->finish = MAX(engine->finish, resident->end);
     engine->wave_cycles += resident->end - resident->start;
     if (engine->observer.retired)
@@ -199,13 +215,46 @@ static void end_progress(struct cycle_engine *engine)
     engine->shows_progress = false;
 }
 
-static void wait_for_waves(void *context, uint64_t most_in_flight)
+/* The pipeline waits for a wave before it tests depth early at the same pixels, so that it makes
+ * the same waves as on the fast engine. Hardware does not wait. So a stand-in executes the wave at
+ * once and gives the pipeline its results, while the wave itself goes on for its timing. That will
+ * not do for code whose results depend on the timing. */
+static bool foresee(struct cycle_engine *engine)
+{
+    struct resident *resident = engine->unseen;
+    if (!resident || !resident->program->has_retired || resident->program->reads_early ||
+        resident->launch->shader->writes_memory)
+        return false;
+    if (!engine->stand_in) {
+        engine->stand_in_lds = arena_allocate(&engine->arena, 1, MAX_LDS_BYTES, 64);
+        engine->stand_in = new_resident(engine);
+        engine->stand_in->wave->memory_unit = NEW(&engine->arena, struct memory_unit);
+    }
+    struct wave *wave = engine->stand_in->wave;
+    launch_start(resident->launch, wave, engine->stand_in_lds, engine->stand_in->scratch_slot);
+    while (wave_run(wave, engine->limit) == WAVE_AT_BARRIER)
+        continue;
+    launch_retire(resident->launch, wave);
+    resident->is_foreseen = true;
+    engine->foreseen++;
+    engine->unseen = resident->link;
+    return true;
+}
+
+static void wait_for_results(void *context, uint64_t most_unretired)
 {
     struct cycle_engine *engine = context;
-    while (engine->in_flight > most_in_flight)
+    while (engine->in_flight - engine->foreseen > most_unretired)
+        if (!foresee(engine))
+            advance(engine, NEVER);
+}
+
+static void drain(void *context)
+{
+    struct cycle_engine *engine = context;
+    while (engine->in_flight)
         advance(engine, NEVER);
-    if (!engine->in_flight)
-        end_progress(engine);
+    end_progress(engine);
 }
 
 static void abandon(void *context)
@@ -219,7 +268,8 @@ static void abandon(void *context)
         }
         simd->next_turn = NEVER;
     }
-    engine->oldest = engine->ended = NULL;
+    engine->oldest = engine->ended = engine->unseen = NULL;
+    engine->foreseen = 0;
     end_progress(engine);
 }
 
@@ -301,9 +351,11 @@ static void join_workgroup(struct cycle_engine *engine, struct resident *residen
     resident->end = NEVER;
     resident->work = resident->priority = 0;
     resident->fetched_line = UINT32_MAX;
-    resident->live = wave_exec(resident->wave);
+    resident->pc = resident->wave->state.pc;
+    resident->untimed = 0;
+    resident->live = resident->exec = wave_exec(resident->wave);
     resident->live_register = NO_REGISTER;
-    resident->wakes_quads = false;
+    resident->wakes_quads = resident->is_foreseen = false;
     group->waves[group->resident++] = resident;
     group->unit->waves++;
     engine->in_flight++;
@@ -313,16 +365,9 @@ static void join_workgroup(struct cycle_engine *engine, struct resident *residen
 static struct resident *take_resident(struct cycle_engine *engine)
 {
     struct resident *resident = engine->free_residents;
-    if (resident) {
-        engine->free_residents = resident->link;
-        return resident;
-    }
-    resident = NEW(&engine->arena, struct resident);
-    resident->wave = NEW(&engine->arena, struct wave);
-    resident->launch = &resident->copy;
-    resident->scratch_slot = engine->resident_count++;
-    wave_init(resident->wave);
-    resident->wave->memory_unit = &engine->memory_unit;
+    if (!resident)
+        return new_resident(engine);
+    engine->free_residents = resident->link;
     return resident;
 }
 
@@ -402,6 +447,8 @@ static void submit(void *context, const struct launch *launch, uint64_t limit)
     if (launch->id.stage != STAGE_COMPUTE) {
         *(engine->oldest ? &engine->newest->link : &engine->oldest) = resident;
         engine->newest = resident;
+        if (!engine->unseen)
+            engine->unseen = resident;
     }
 }
 
@@ -410,9 +457,11 @@ struct wave_scheduler cycle_engine_scheduler(struct cycle_engine *engine)
     const struct timing_model *model = &engine->model;
     return (struct wave_scheduler){
         .submit = submit,
-        .wait = wait_for_waves,
+        .wait = wait_for_results,
+        .drain = drain,
         .abandon = abandon,
-        .slots = model->compute_units * model->simds * model->target->wave_slots,
+        .slots =
+            model->compute_units * model->simds * model->target->wave_slots + 1, /* the stand-in */
         .context = engine,
     };
 }
@@ -433,7 +482,7 @@ enum wave_status cycle_engine_run_wave(struct cycle_engine *engine, struct diag 
     struct cache *instruction_cache = unit->instruction_cache, always_hits = {0};
     unit->instruction_cache = &always_hits;
     join_workgroup(engine, resident, clock_of(engine));
-    wait_for_waves(engine, 0);
+    drain(engine);
     unit->instruction_cache = instruction_cache;
     wave->memory_unit = own_unit;
     return wave->state.status;

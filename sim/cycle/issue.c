@@ -67,7 +67,7 @@ static inline void prepare_next(struct cycle_engine *engine, struct candidate *c
 {
     struct resident *resident = candidate->resident;
     struct timed_program *program = resident->program;
-    uint32_t pc = resident->wave->state.pc;
+    uint32_t pc = resident->pc;
     struct timed_inst *next =
         pc / 4 < program->by_word.count ? program->by_word.items[pc / 4] : NULL;
     if (!next || pc % 4)
@@ -243,14 +243,28 @@ static void apply_traits(const struct cycle_engine *engine, struct resident *res
     }
 }
 
+/* Arithmetic concerns no other wave, so a run of it may be executed at once and timed afterwards,
+ * unless a result is about to land among it or someone wants to see each step. */
 static inline void execute(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
 {
     const struct cycle_observer *observer = &engine->observer;
-    if (observer->step)
-        observer->step(observer->context, resident->launch, resident->wave, engine->limit, cycle);
-    else
-        wave_step(resident->wave, engine->limit);
+    struct wave *wave = resident->wave;
     engine->instructions++;
+    if (resident->untimed)
+        resident->untimed--;
+    else if (observer->step)
+        observer->step(observer->context, resident->launch, wave, engine->limit, cycle);
+    else if (resident->landings)
+        wave_step(wave, engine->limit);
+    else
+        resident->untimed = wave_step_block(wave, engine->limit) - 1;
+
+    if (resident->untimed) {
+        resident->pc = resident->next->next_pc;
+    } else {
+        resident->pc = wave->state.pc;
+        resident->exec = wave_exec(wave);
+    }
 }
 
 /* Each of these three returns the cycles for which the instruction holds its wave. */
@@ -281,7 +295,7 @@ static inline uint32_t issue_vector(struct cycle_engine *engine, struct resident
                                     const struct timed_inst *timed, uint64_t cycle)
 {
     const struct timing_model *model = &engine->model;
-    uint64_t *port_free = resident->simd->port_free, exec = wave_exec(resident->wave);
+    uint64_t *port_free = resident->simd->port_free, exec = resident->exec;
     bool skips_half = !(timed->traits & TRAIT_ALL_PASSES) && !((uint32_t)exec && exec >> 32);
     uint32_t passes = skips_half ? 1 : model->wave_passes, hold = passes * timed->cycles;
     execute(engine, resident, cycle);
@@ -331,16 +345,17 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
 {
     struct resident *resident = candidate->resident;
     struct timed_inst *timed = resident->next;
-    const struct wave *wave = resident->wave;
     if (!timed) {
         execute(engine, resident, cycle); /* which faults */
         stop_wave(engine, candidate, cycle);
         return;
     }
-    if (resident->landings)
+    if (resident->landings) {
         land_results(engine, resident, cycle);
+        note_early_reads(resident, timed);
+    }
 
-    uint64_t exec = wave_exec(wave);
+    uint64_t exec = resident->exec;
     uint32_t hold = timed->port <= PORT_SIDE_UNIT   ? issue_vector(engine, resident, timed, cycle)
                     : timed->traits & TRAIT_COUNTED ? issue_counted(engine, resident, timed, cycle)
                                                     : issue_scalar(engine, resident, timed, cycle);
@@ -351,12 +366,12 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
     if (engine->model.valu_latency)
         mark_results(resident, timed, cycle);
 
-    if (wave->state.status != WAVE_RUNNING) {
+    if (!resident->untimed && resident->wave->state.status != WAVE_RUNNING) {
         stop_wave(engine, candidate, cycle);
         return;
     }
     if (timed->port == PORT_BRANCH &&
-        (wave->state.pc != timed->next_pc || timed->inst->op == OP_s_branch))
+        (resident->pc != timed->next_pc || timed->inst->op == OP_s_branch))
         hold_until(engine, resident, timed, STALL_BRANCH,
                    cycle + engine->model.taken_branch_cycles);
     prepare_next(engine, candidate);

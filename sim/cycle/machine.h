@@ -74,6 +74,8 @@ struct timed_inst {
 struct timed_program {
     const struct wave_program *code;
     uint32_t address;
+    bool has_retired;                   /* one of its waves */
+    bool reads_early;                   /* one has read a register whose load was on its way */
     ARRAY(struct timed_inst *) by_word; /* filled in as instructions are reached */
 };
 
@@ -88,7 +90,10 @@ struct resident {
     struct wave *wave;
     struct timed_program *program;
     struct timed_inst *next; /* null where no instruction starts */
-    uint64_t ready;          /* when it could issue, if its port were free */
+    uint32_t pc;
+    uint32_t untimed; /* instructions from `pc` on that have been executed already */
+    uint64_t exec;
+    uint64_t ready; /* when it could issue, if its port were free */
     uint64_t salu_ready, mask_ready, scc_ready;
     uint32_t fetched_line;
     struct landing *landings; /* earliest first */
@@ -96,6 +101,7 @@ struct resident {
     uint64_t live;          /* lanes that are not helpers */
     uint32_t live_register; /* where the code keeps them, or NO_REGISTER */
     bool wakes_quads;
+    bool is_foreseen; /* the pipeline has its results already; see foresee() */
     uint64_t work;
 
     struct compute_unit *unit;
@@ -161,6 +167,10 @@ struct cycle_engine {
     struct workgroup *forming;        /* whose waves are being submitted */
     struct resident *oldest, *newest; /* vertex and pixel waves, which retire in order */
     struct resident *ended;           /* other waves, waiting to retire */
+    struct resident *unseen;          /* the first of the ordered ones that is not foreseen */
+    uint64_t foreseen;                /* among those in flight */
+    struct resident *stand_in;
+    uint8_t *stand_in_lds;
     uint64_t in_flight, launched;
     uint32_t next_unit, command;
     uint64_t early_rejects; /* as of the last launch */
@@ -232,6 +242,9 @@ struct landing *landing_prepare(struct cycle_engine *engine, const struct reside
                                 const struct timed_inst *timed);
 void landing_withhold(struct landing *landing, struct wave *wave);
 void landing_schedule(struct resident *resident, struct landing *landing, uint64_t cycle);
+
+/* Tells the wave's program if the instruction reads a register that has yet to land. */
+void note_early_reads(const struct resident *resident, const struct timed_inst *timed);
 
 /* Writes the results that have arrived by `cycle`. */
 void land_results(struct cycle_engine *engine, struct resident *resident, uint64_t cycle);

@@ -115,3 +115,15 @@ void land_results(struct cycle_engine *engine, struct resident *resident, uint64
         engine->free_landings = landing;
     }
 }
+
+void note_early_reads(const struct resident *resident, const struct timed_inst *timed)
+{
+    for (const struct landing *landing = resident->landings; landing; landing = landing->next) {
+        struct gcn_operand destination = landing->destination;
+        uint32_t base = destination.kind == GCN_OPERAND_VGPR ? GCN_FIRST_VGPR : 0;
+        struct gcn_range pending = {.first = (uint16_t)(base + destination.index),
+                                    .count = destination.dwords};
+        for (uint32_t i = 0; i < timed->accesses.read_count; i++)
+            resident->program->reads_early |= gcn_ranges_overlap(pending, timed->accesses.reads[i]);
+    }
+}

@@ -20,12 +20,12 @@ struct diag *wave_runner_diag(const struct launch *launch);
 
 /* Owns the waves in flight, as the cycle engine does. It must start every launch, and retire them
  * in the order of submission (the waves of dispatches in any order); the results are then those of
- * the fast engine. The pipeline waits where later work depends on earlier: between the vertex and
- * pixel waves of a batch, before an early depth test of pixels that are in flight, and at the end
- * of every command. */
+ * the fast engine. The pipeline waits before an early depth test of pixels that are in flight. It
+ * drains the GPU between the vertex and pixel waves of a batch, and at the end of every command. */
 struct wave_scheduler {
     void (*submit)(void *context, const struct launch *launch, uint64_t limit); /* copies it */
-    void (*wait)(void *context, uint64_t most_in_flight);
+    void (*wait)(void *context, uint64_t most_unretired);
+    void (*drain)(void *context);
     void (*abandon)(void *context); /* a command has failed: forget every launch */
     uint32_t slots;                 /* every `slot` given to launch_start() is below this */
     void *context;

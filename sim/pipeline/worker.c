@@ -45,7 +45,7 @@ static void run_in_order(void *context)
     for (uint32_t task = 0; task < set->count; task++)
         set->task(&set->gpu->workers[0], set->context, task);
     if (scheduler->submit)
-        scheduler->wait(scheduler->context, 0);
+        scheduler->drain(scheduler->context);
 }
 
 static _Noreturn void throw_failure_of(struct worker *failed)

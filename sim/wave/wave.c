@@ -172,6 +172,23 @@ enum wave_status wave_step(struct wave *wave, uint64_t limit)
     return state->status;
 }
 
+uint32_t wave_step_block(struct wave *wave, uint64_t limit)
+{
+    const struct wave_program *program = wave->program;
+    const uint32_t index = step_index_at(program, wave->state.pc);
+    const struct step *step = index == NO_STEP ? NULL : fastest_steps(program) + index;
+    if (!step || step->instructions == 1 || wave->state.mode != program->mode || !resume(wave)) {
+        wave_step(wave, limit);
+        translate_when_hot(program, 1);
+        return 1;
+    }
+    const struct step *next = step->run(wave, step);
+    wave->state.instructions += step->instructions;
+    advance(wave, step, next, limit);
+    use_host_mode(wave, HOST_DEFAULT_MODE);
+    return step->instructions;
+}
+
 const struct gcn_inst *wave_next_inst(const struct wave *wave)
 {
     return wave_program_inst(wave->program, wave->state.pc);

@@ -100,6 +100,10 @@ enum wave_status wave_run(struct wave *wave, uint64_t limit);
 /* Executes the instruction at state.pc, under the same limit. */
 enum wave_status wave_step(struct wave *wave, uint64_t limit);
 
+/* The same, but it may go on through a straight run of arithmetic and waits, of which only the last
+ * can write EXEC. Returns how many instructions that was. */
+uint32_t wave_step_block(struct wave *wave, uint64_t limit);
+
 /* The instruction at state.pc, or null if there is none; the next step then faults. */
 const struct gcn_inst *wave_next_inst(const struct wave *wave);
 

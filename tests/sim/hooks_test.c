@@ -1,4 +1,5 @@
-/* The same waves and the same bits, however the pipeline is driven; and what an observer is told. */
+/* The same waves and the same bits, however the pipeline is driven; and what an observer is told.
+ */
 #include "base/map.h"
 #include "base/random.h"
 #include "tests/support/rig.h"
@@ -96,6 +97,11 @@ static void lazy_wait(void *context, uint64_t most_in_flight)
     }
 }
 
+static void lazy_drain(void *context)
+{
+    lazy_wait(context, 0);
+}
+
 static void lazy_submit(void *context, const struct launch *launch, uint64_t limit)
 {
     (void)limit;
@@ -112,7 +118,8 @@ TEST(waves_in_flight_change_nothing)
     struct lazy_scheduler *lazy = NEW(arena, struct lazy_scheduler);
     wave_init(&lazy->wave);
     lazy->runner = run->rig->hooks.runner;
-    run->rig->hooks.scheduler = (struct wave_scheduler){lazy_submit, lazy_wait, NULL, 1, lazy};
+    run->rig->hooks.scheduler =
+        (struct wave_scheduler){lazy_submit, lazy_wait, lazy_drain, NULL, 1, lazy};
     expect_same(plain, draw_cloud(run));
     assert_true(lazy->most_pixel_waves > TILES);
     rig_destroy(plain->rig);
