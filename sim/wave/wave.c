@@ -176,10 +176,10 @@ uint32_t wave_step_block(struct wave *wave, uint64_t limit)
 {
     const struct wave_program *program = wave->program;
     const uint32_t index = step_index_at(program, wave->state.pc);
-    const struct step *step = index == NO_STEP ? NULL : fastest_steps(program) + index;
+    const struct step *step = index == NO_STEP ? NULL : fastest_steps(program, BY_BLOCK) + index;
     if (!step || step->instructions == 1 || wave->state.mode != program->mode || !resume(wave)) {
         wave_step(wave, limit);
-        translate_when_hot(program, 1);
+        translate_when_hot(program, BY_BLOCK, 1);
         return 1;
     }
     const struct step *next = step->run(wave, step);
