@@ -23,12 +23,13 @@ void address_operands(struct translator *t, const struct pointer *pointer,
         at.constant += pointer->variable->base;
     if (descriptor)
         model->args[model->arg_count++] = descriptor;
-    if (pointer->space == SPACE_GLOBAL) {
-        model->args[model->arg_count++] = pointer->root;
+    /* No later pass could prove that adding the constant does not wrap. */
+    if (at.dynamic ? at.constant <= INT32_MAX : pointer->space == SPACE_GLOBAL) {
         model->offset = at.constant;
-    } else {
-        model->args[model->arg_count++] = position_value(t, at);
+        at.constant = 0;
     }
+    model->args[model->arg_count++] =
+        pointer->space == SPACE_GLOBAL ? pointer->root : position_value(t, at);
     model->flags = pointer->flags & IR_COHERENT;
 }
 
@@ -64,23 +65,6 @@ static void transfer_memory(struct translator *t, const struct pointer *pointer,
         parts[i] = ir_extract(b, loaded, i);
         if (is_boolean)
             parts[i] = ir_op_int(b, IR_INE, parts[i], 0);
-    }
-}
-
-static void transfer_local(struct translator *t, const struct pointer *pointer, bool is_store,
-                           struct ir_inst **part)
-{
-    struct variable *variable = pointer->variable;
-    uint32_t local = variable->base + pointer->leaf;
-    if (!pointer->at.dynamic && pointer->at.constant >= t->shader->locals.items[local].length) {
-        if (!is_store)
-            *part = ir_undefined(t->shader, pointer->type->bits);
-    } else if (is_store) {
-        ir_store_local(t->b, local, position_value(t, pointer->at), *part);
-        if (variable->written)
-            variable->written[pointer->leaf] = true;
-    } else {
-        *part = ir_load_local(t->b, local, position_value(t, pointer->at));
     }
 }
 

@@ -141,6 +141,7 @@ static void place_local(struct translator *t, struct variable *variable)
     spirv_charge(t, variable->type->leaf_count);
     variable->base = t->shader->locals.count;
     add_leaves(t, variable->type, 1);
+    variable->known = NEW_ARRAY(t->arena, struct known_value *, variable->type->leaf_count + 1);
     if (variable->storage == SpvStorageClassOutput)
         variable->written = NEW_ARRAY(t->arena, bool, variable->type->leaf_count + 1);
 }
@@ -324,8 +325,9 @@ static void step_over(struct translator *t, struct pointer *pointer, uint32_t ba
     struct position steps = position_from(t, scalar_of(t, index));
     if (pointer->picks_descriptor)
         pointer->element = sum(t, pointer->element, steps);
-    else if (pointer->space >= SPACE_BUFFER)
-        pointer->at = sum(t, pointer->at, scaled(t, steps, stride));
+    else if (pointer->space >= SPACE_BUFFER) /* steps may be negative, so no term stands alone */
+        pointer->at =
+            position_from(t, position_value(t, sum(t, pointer->at, scaled(t, steps, stride))));
     else if (steps.dynamic || steps.constant)
         spirv_refuse(t, "OpPtrAccessChain outside buffers and shared memory");
 }

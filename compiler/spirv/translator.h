@@ -132,9 +132,10 @@ struct variable {
     const struct type *type;
     const struct decorations *decorations;
     bool is_placed;
-    uint32_t base;      /* its first local, or its address in shared memory */
-    bool *written;      /* of an output, for each leaf */
-    struct port *ports; /* of an input or an output, for each scalar */
+    uint32_t base;              /* its first local, or its address in shared memory */
+    bool *written;              /* of an output, for each leaf */
+    struct known_value **known; /* of a private variable, for each leaf and element; see locals.c */
+    struct port *ports;         /* of an input or an output, for each scalar */
     struct ir_inst *
         *handle; /* what a private variable of an image or sampler type was last given */
 };
@@ -268,6 +269,12 @@ uint32_t constant_of(struct translator *t, uint32_t id);
 struct value define_result(struct translator *t, const uint32_t *inst);
 void define_scalar(struct translator *t, const uint32_t *inst, struct ir_inst *scalar);
 void define_copy(struct translator *t, uint32_t id, uint32_t original);
+
+/* locals.c */
+
+/* One scalar of a private variable or an output. */
+void transfer_local(struct translator *t, const struct pointer *pointer, bool is_store,
+                    struct ir_inst **part);
 
 /* A value can wait in consecutive locals, one for each scalar. */
 uint32_t add_locals(struct translator *t, const struct type *type);

@@ -97,28 +97,6 @@ void define_copy(struct translator *t, uint32_t id, uint32_t original)
     entry_of(t, id)->pointer = pointer;
 }
 
-uint32_t add_locals(struct translator *t, const struct type *type)
-{
-    struct value model = undefined_value(t, type);
-    uint32_t first = t->shader->locals.count;
-    for (uint32_t i = 0; i < type->scalar_count; i++)
-        ir_add_local(t->shader, model.parts[i]->bits, 1);
-    return first;
-}
-
-void store_locals(struct translator *t, uint32_t first, struct value value)
-{
-    spirv_charge(t, value.type->scalar_count);
-    for (uint32_t i = 0; i < value.type->scalar_count; i++)
-        ir_store_local(t->b, first + i, NULL, value.parts[i]);
-}
-
-void load_locals(struct translator *t, uint32_t first, struct value value)
-{
-    for (uint32_t i = 0; i < value.type->scalar_count; i++)
-        value.parts[i] = ir_load_local(t->b, first + i, NULL);
-}
-
 static void construct(struct translator *t, const uint32_t *inst)
 {
     struct value result = define_result(t, inst);
