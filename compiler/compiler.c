@@ -7,13 +7,14 @@
 #include "compiler/passes/passes.h"
 #include "compiler/select/select.h"
 #include "compiler/spirv/spirv.h"
+#include "isa/description.h"
 
 /* One stage on its way through. */
 struct job {
     const struct compile_options *options;
     const struct pipeline_state *state;
     const struct stage_source *source;
-    struct arena *scratch, *result_arena;
+    struct arena *pass_arena, *compile_arena, *result_arena; /* by how long they last */
     struct ir_shader *ir;
     struct mir_program *machine; /* once instructions are selected */
     struct compiled_stage *result;
@@ -43,7 +44,8 @@ struct pass {
 
 static void translate(struct job *job)
 {
-    job->ir = spirv_to_ir(job->scratch, job->source, job->options);
+    job->ir = spirv_to_ir(job->compile_arena, job->source, job->options);
+    job->ir->scratch = job->pass_arena;
     if (job->options->kill_demotes)
         ir_demote_kills(job->ir);
 }
@@ -168,7 +170,8 @@ static void inspect(struct job *job, const struct pass *pass, bool changed)
     const char *name = pass->info.name;
     if (options->dump_after && names(options->dump_after, name) &&
         (changed || strcmp(options->dump_after, name) == 0)) {
-        text_printf(options->dump, "; after %s\n", name);
+        text_printf(options->dump, "; the %s shader after %s\n", shader_stage_names[job->ir->stage],
+                    name);
         if (job->machine)
             mir_print(options->dump, job->machine);
         else
@@ -194,6 +197,8 @@ static bool run_pass(struct job *job, const struct pass *pass)
     else
         pass->on_job(job);
     inspect(job, pass, changed);
+    if (job->pass_arena)
+        arena_release(job->pass_arena);
     return changed;
 }
 
@@ -321,18 +326,24 @@ struct compiled_pipeline compile_pipeline(struct arena *arena, const struct stag
         check_pass_name(arena->diag, options->dump_after, false);
 
     struct compiled_pipeline pipeline = {0};
-    struct arena scratch = {.diag = arena->diag};
+    struct arena pass_arena = {.diag = arena->diag}, compile_arena = {.diag = arena->diag};
     struct job jobs[STAGE_COUNT] = {0};
     for (const struct stage_source *source = sources; source < sources + source_count; source++) {
         const enum shader_stage stage = source->spirv.stage;
         if (jobs[stage].source)
             diag_throw(arena->diag, STATUS_BAD_INPUT, "%s and %s are both for the same stage",
                        jobs[stage].source->spirv.name, source->spirv.name);
-        jobs[stage] = (struct job){options,  state, source,
-                                   &scratch, arena, .result = &pipeline.stages[stage]};
+        jobs[stage] = (struct job){options,
+                                   state,
+                                   source,
+                                   &pass_arena,
+                                   &compile_arena,
+                                   arena,
+                                   .result = &pipeline.stages[stage]};
     }
     const bool compiled = diag_guard(arena->diag, compile_jobs, jobs);
-    arena_release(&scratch);
+    arena_release(&pass_arena);
+    arena_release(&compile_arena);
     if (!compiled)
         diag_rethrow(arena->diag);
     return pipeline;

@@ -98,6 +98,11 @@ static void set_assume_no_nan(const struct setting *setting)
     setting->options->assume_no_nan = switch_of(setting);
 }
 
+static void set_validate(const struct setting *setting)
+{
+    setting->options->validate = switch_of(setting);
+}
+
 static void add_disabled_pass(const struct setting *setting)
 {
     PUSH(setting->arena, setting->options->disabled_passes, setting->value);
@@ -186,6 +191,8 @@ static const struct option_row {
     {{"disable-pass", "NAME", "leave out an optimisation; may be repeated",
       GCNSIM_OPTIONS_COMPILER},
      add_disabled_pass},
+    {{"validate", NULL, "check the compiler's own work after each pass", GCNSIM_OPTIONS_COMPILER},
+     set_validate},
     {{"target-env", "ENV", "the SPIR-V or Vulkan version of shaders that name none, as in spv1.3",
       GCNSIM_OPTIONS_COMPILER},
      set_spirv_env},
@@ -271,6 +278,7 @@ struct compile_options compile_options_of(const struct options *options)
     return (struct compile_options){
         .target = options->target,
         .kill_demotes = options->kill_demotes,
+        .validate = options->validate,
         .assume_no_nan = options->assume_no_nan,
         .never_dummy_export = options->never_dummy_export,
         .omit_whole_quads = options->omit_whole_quads,

@@ -23,6 +23,7 @@ struct options {
     bool omit_whole_quads;
     bool uses_epilogues;
     bool assume_no_nan;
+    bool validate;
     ARRAY(const char *) disabled_passes;
 
     enum simd_path simd_path;

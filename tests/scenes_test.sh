@@ -5,7 +5,7 @@ log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 
 for target in gfx803 gfx900 gfx1010 gfx1030; do
-    if ! find tests/scenes -name '*.amber' -exec "$GCNSIM" run --target "$target" {} + >"$log" 2>&1 ||
+    if ! find tests/scenes -name '*.amber' -exec "$GCNSIM" run --validate --target "$target" {} + >"$log" 2>&1 ||
         grep -q ': warning: ' "$log"; then
         echo "On $target:"
         grep -v ': ok, ' "$log"

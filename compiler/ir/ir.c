@@ -17,7 +17,7 @@ struct ir_constant_pool {
 struct ir_shader *ir_create(struct arena *arena, enum shader_stage stage)
 {
     struct ir_shader *shader = NEW(arena, struct ir_shader);
-    shader->arena = arena;
+    shader->arena = shader->scratch = arena;
     shader->stage = stage;
     shader->modes.flush_denormals = 32;
     shader->constants = NEW(arena, struct ir_constant_pool);

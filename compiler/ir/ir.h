@@ -224,6 +224,7 @@ struct ir_modes {
 
 struct ir_shader {
     struct arena *arena;
+    struct arena *scratch; /* for what a pass needs only while it runs; may be `arena` */
     enum shader_stage stage;
     struct ir_modes modes;
     struct ir_block body;

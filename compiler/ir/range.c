@@ -12,8 +12,6 @@ static uint64_t system_value_bound(const struct ir_shader *shader, const struct 
 {
     switch (value->index) {
     case IR_SYSTEM_LOCAL_ID: return shader->modes.workgroup_size[value->offset] - 1;
-    case IR_SYSTEM_WORKGROUP_ID:
-    case IR_SYSTEM_WORKGROUP_COUNT: return value->offset ? UINT16_MAX : UINT32_MAX;
     case IR_SYSTEM_LANE_ID:
     case IR_SYSTEM_SUBGROUP_ID:
     case IR_SYSTEM_SAMPLE_ID: return WAVE_LANES - 1;

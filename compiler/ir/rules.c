@@ -35,6 +35,8 @@ static bool is_moderate(const struct ir_inst *value)
 TEST(boolean, it->bits == 1)
 TEST(word, it->bits == 32)
 TEST(used_once, it->use_count == 1)
+/* Adding and then subtracting a larger one is a way to round, which must be left to work. */
+TEST(small, is_moderate(it) && fabs(ir_float_value(it)) <= 64)
 TEST(moderate, is_moderate(it))
 TEST(power_of_two, count_bits(it->value) == 1)
 TEST(low_mask,
@@ -112,8 +114,8 @@ const struct rule *const ir_rules[IR_OP_COUNT] = {
         {{A_IS(finite_number), OP(FNEG, A)}, F(0.0), KEEPS_BITS},
         {{A, OP(FNEG, A)}, F(0.0), CHANGES_NAN},
         {{A, OP(FNEG, OP(FFLOOR, A))}, OP(FFRACT, A), ROUNDS},
-        {{ONLY(FADD, A, K_IS(moderate)), L_IS(moderate)}, OP(FADD, A, OP(FADD, K, L)), ROUNDS},
-        {{ONLY(FNEG, ONLY(FADD, A, K_IS(moderate))), L_IS(moderate)},
+        {{ONLY(FADD, A, K_IS(small)), L_IS(moderate)}, OP(FADD, A, OP(FADD, K, L)), ROUNDS},
+        {{ONLY(FNEG, ONLY(FADD, A, K_IS(small))), L_IS(moderate)},
          OP(FADD, OP(FNEG, A), OP(FADD, OP(FNEG, K), L)), ROUNDS},
         THROUGH_SELECT(FADD)),
     RULES(FMUL,

@@ -184,6 +184,6 @@ static void check_block(const struct validator *validator, const struct ir_block
 
 void ir_validate(const struct ir_shader *shader)
 {
-    const struct validator validator = {shader, NEW_ARRAY(shader->arena, bool, shader->id_count)};
+    const struct validator validator = {shader, NEW_ARRAY(shader->scratch, bool, shader->id_count)};
     check_block(&validator, &shader->body);
 }

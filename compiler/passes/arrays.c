@@ -58,14 +58,14 @@ static void note_access(struct ir_inst *inst, void *context)
             MAX(use->most_choices, divide_up(length, (uint32_t)form_of(inst->args[0]).stride));
     if (inst->op == IR_STORE_LOCAL) {
         use->varies |= !ir_is_constant(inst->args[0]) || !ir_is_constant(inst->args[1]);
-        PUSH(survey->shader->arena, use->stores, inst);
+        PUSH(survey->shader->scratch, use->stores, inst);
     }
 }
 
 static struct array_use *survey_arrays(struct ir_shader *shader)
 {
     struct survey survey = {shader,
-                            NEW_ARRAY(shader->arena, struct array_use, shader->locals.count)};
+                            NEW_ARRAY(shader->scratch, struct array_use, shader->locals.count)};
     if (shader->locals.count)
         ir_visit(&shader->body, note_access, &survey);
     return survey.uses;
@@ -102,8 +102,8 @@ static struct ir_inst *use_table(struct ir_builder *b, struct ir_inst *inst, voi
 bool ir_find_tables(struct ir_shader *shader)
 {
     const struct array_use *uses = survey_arrays(shader);
-    struct ir_local **tables = NEW_ARRAY(shader->arena, struct ir_local *, shader->locals.count);
-    struct map known = {.arena = shader->arena};
+    struct ir_local **tables = NEW_ARRAY(shader->scratch, struct ir_local *, shader->locals.count);
+    struct map known = {.arena = shader->scratch};
     for (uint32_t i = 0; i < shader->locals.count; i++) {
         struct ir_local *local = &shader->locals.items[i];
         if (local->table || local->bits != 32 || uses[i].varies || !uses[i].stores.count ||

@@ -55,8 +55,8 @@ static void sweep(struct liveness *liveness, struct ir_block *block)
 bool ir_remove_dead_code(struct ir_shader *shader)
 {
     struct liveness liveness = {
-        .arena = shader->arena,
-        .live = NEW_ARRAY(shader->arena, bool, shader->id_count),
+        .arena = shader->scratch,
+        .live = NEW_ARRAY(shader->scratch, bool, shader->id_count),
     };
     ir_visit(&shader->body, mark_effects, &liveness);
     sweep(&liveness, &shader->body);

@@ -50,9 +50,9 @@ static void reach_array_stores(struct ir_inst *inst, void *context)
 static struct closure inputs_of(struct ir_shader *shader, bool (*is_root)(const struct ir_inst *))
 {
     struct closure closure = {
-        .arena = shader->arena,
+        .arena = shader->scratch,
         .is_root = is_root,
-        .reached = NEW_ARRAY(shader->arena, bool, shader->id_count),
+        .reached = NEW_ARRAY(shader->scratch, bool, shader->id_count),
     };
     bool reads_arrays = false;
     ir_visit(&shader->body, reach_roots, &closure);

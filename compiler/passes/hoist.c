@@ -38,7 +38,7 @@ static void analyse(struct hoister *hoister)
 {
     struct ir_shader *shader = hoister->shader;
     hoister->feeds_quads = ir_find_quad_inputs(shader);
-    hoister->hoisted_from = NEW_ARRAY(shader->arena, const struct ir_inst *, shader->id_count);
+    hoister->hoisted_from = NEW_ARRAY(shader->scratch, const struct ir_inst *, shader->id_count);
     ir_analyse_divergence(shader);
 }
 

@@ -125,7 +125,7 @@ static void want_parts(struct merger *merger, struct ir_inst *load, uint32_t pos
                                       load,
                                       &vector->args[i]};
         if (load->read_components & 1u << i)
-            PUSH(merger->shader->arena, merger->wanted, wanted);
+            PUSH(merger->shader->scratch, merger->wanted, wanted);
     }
 }
 

@@ -74,7 +74,8 @@ static void number(struct numbering *numbering, struct ir_inst *inst)
         numbering->changed = true;
         return;
     }
-    PUSH(numbering->shader->arena, numbering->entries, (struct entry){inst, hash, epoch, *bucket});
+    PUSH(numbering->shader->scratch, numbering->entries,
+         (struct entry){inst, hash, epoch, *bucket});
     *bucket = numbering->entries.count;
 }
 
@@ -140,9 +141,9 @@ bool ir_number_values(struct ir_shader *shader)
     const uint32_t bucket_count = 1u << highest_bit(shader->id_count | 64);
     struct numbering numbering = {
         .shader = shader,
-        .buckets = NEW_ARRAY(shader->arena, uint32_t, bucket_count),
+        .buckets = NEW_ARRAY(shader->scratch, uint32_t, bucket_count),
         .bucket_mask = bucket_count - 1,
-        .knowledge = NEW_ARRAY(shader->arena, uint8_t, shader->id_count),
+        .knowledge = NEW_ARRAY(shader->scratch, uint8_t, shader->id_count),
     };
     number_block(&numbering, &shader->body);
     return numbering.changed;

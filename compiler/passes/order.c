@@ -211,8 +211,8 @@ static void order_block(struct orderer *orderer, const struct ir_block *block)
 
 bool ir_order_for_pressure(struct ir_shader *shader)
 {
-    struct orderer orderer = {.arena = shader->arena,
-                              .nodes = NEW_ARRAY(shader->arena, struct node, shader->id_count),
+    struct orderer orderer = {.arena = shader->scratch,
+                              .nodes = NEW_ARRAY(shader->scratch, struct node, shader->id_count),
                               .run = 1};
     ir_count_uses(shader);
     ir_analyse_divergence(shader);

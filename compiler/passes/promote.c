@@ -84,7 +84,7 @@ static bool make_cells(struct promotion *promotion, uint32_t max_length)
         }
         any |= promotion->first_cell[i] != KEPT || !promotion->is_read[i];
     }
-    promotion->cells = NEW_ARRAY(shader->arena, struct cell, count);
+    promotion->cells = NEW_ARRAY(shader->scratch, struct cell, count);
     return any;
 }
 
@@ -105,7 +105,7 @@ static void note_lifetimes(struct promotion *promotion, const struct ir_block *b
         if (!ir_block_count(inst))
             continue;
         struct region *region = promotion->regions[inst->id] =
-            NEW(promotion->shader->arena, struct region);
+            NEW(promotion->shader->scratch, struct region);
         region->start = position;
         for (uint32_t i = 0; i < ir_block_count(inst); i++) {
             note_lifetimes(promotion, &inst->flow->blocks[i]);
@@ -135,7 +135,7 @@ static void note_store(struct ir_inst *inst, void *context)
         struct region *region = promotion->regions[block->owner->id];
         if (is_confined_to(promotion, cell, block) || cell->last_store > region->start)
             break;
-        PUSH(promotion->shader->arena, region->carried, (struct carried){.cell = cell});
+        PUSH(promotion->shader->scratch, region->carried, (struct carried){.cell = cell});
     }
     cell->last_store = promotion->position;
 }
@@ -218,7 +218,7 @@ static void renumber_access(struct ir_inst *inst, void *context)
 static void drop_promoted_locals(const struct promotion *promotion)
 {
     struct ir_shader *shader = promotion->shader;
-    uint32_t *new_index = NEW_ARRAY(shader->arena, uint32_t, shader->locals.count);
+    uint32_t *new_index = NEW_ARRAY(shader->scratch, uint32_t, shader->locals.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < shader->locals.count; i++) {
         if (promotion->first_cell[i] == KEPT && promotion->is_read[i]) {
@@ -236,12 +236,12 @@ static bool promote(struct ir_shader *shader, uint32_t max_length)
         return false;
     struct promotion promotion = {
         .shader = shader,
-        .first_cell = NEW_ARRAY(shader->arena, uint32_t, shader->locals.count),
-        .is_read = NEW_ARRAY(shader->arena, bool, shader->locals.count),
+        .first_cell = NEW_ARRAY(shader->scratch, uint32_t, shader->locals.count),
+        .is_read = NEW_ARRAY(shader->scratch, bool, shader->locals.count),
     };
     if (!make_cells(&promotion, max_length))
         return false;
-    promotion.regions = NEW_ARRAY(shader->arena, struct region *, shader->id_count);
+    promotion.regions = NEW_ARRAY(shader->scratch, struct region *, shader->id_count);
     note_lifetimes(&promotion, &shader->body);
     promotion.position = 0;
     ir_visit(&shader->body, note_store, &promotion);

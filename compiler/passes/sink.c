@@ -111,7 +111,7 @@ bool ir_sink(struct ir_shader *shader)
 {
     struct sinker sinker = {
         .feeds_quads = ir_find_quad_inputs(shader),
-        .places = NEW_ARRAY(shader->arena, struct place, shader->id_count),
+        .places = NEW_ARRAY(shader->scratch, struct place, shader->id_count),
     };
     ir_analyse_divergence(shader);
     ir_visit(&shader->body, number, &sinker);

@@ -58,7 +58,7 @@ static void take_edge(const struct unroller *unroller, const struct ir_inst *loo
     IR_FOR_EACH(phi, phis)
     {
         struct ir_inst *arg = phi->args[edge];
-        PUSH(unroller->shader->arena, values,
+        PUSH(unroller->shader->scratch, values,
              evaluating ? evaluate(unroller, arg, MAX_TEST_DEPTH) : copy_of(unroller, arg));
     }
     uint32_t i = 0;
@@ -228,7 +228,7 @@ bool ir_unroll_loops(struct ir_shader *shader)
 {
     struct unroller unroller = {
         .shader = shader,
-        .copies = NEW_ARRAY(shader->arena, struct ir_inst *, shader->id_count),
+        .copies = NEW_ARRAY(shader->scratch, struct ir_inst *, shader->id_count),
         .first_new_id = shader->id_count,
     };
     const bool changed = unroll_block(&unroller, &shader->body);
