@@ -23,7 +23,7 @@ static void print_summary(const char *path, const struct gcnsim_inspection *insp
 static enum gcnsim_status check_scene(const struct invocation *invocation, const char *path)
 {
     struct gcnsim_error error;
-    struct gcnsim_scene *scene = gcnsim_scene_load(path, invocation->options, &error);
+    struct gcnsim_scene *scene = load_scene(path, invocation->options, &error);
     const struct gcnsim_inspection *inspection = scene ? gcnsim_check(scene, &error) : NULL;
     gcnsim_scene_destroy(scene);
     if (!inspection)

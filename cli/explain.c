@@ -114,7 +114,7 @@ static enum gcnsim_status run(const struct invocation *invocation)
 
     struct gcnsim_error error;
     const char *path = invocation->operands[0];
-    struct gcnsim_scene *scene = gcnsim_scene_load(path, invocation->options, &error);
+    struct gcnsim_scene *scene = load_scene(path, invocation->options, &error);
     const struct gcnsim_inspection *inspection =
         scene ? gcnsim_explain(scene, x, y, (uint32_t)last_draw, &error) : NULL;
     gcnsim_scene_destroy(scene);

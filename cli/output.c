@@ -31,6 +31,15 @@ void print_progress(void *context, uint64_t cycles, uint64_t wave_instructions)
                 (unsigned long long)cycles, (unsigned long long)wave_instructions / 1000000);
 }
 
+struct gcnsim_scene *load_scene(const char *path, const struct gcnsim_options *options,
+                                struct gcnsim_error *error)
+{
+    struct gcnsim_scene *scene = gcnsim_scene_load(path, options, error);
+    if (scene)
+        fputs(gcnsim_scene_remarks(scene), stderr);
+    return scene;
+}
+
 void print_json(json_t *object)
 {
     /* Nine digits hold any 32-bit float exactly. */

@@ -14,6 +14,10 @@ enum gcnsim_status print_failure(enum gcnsim_status status, const char *format, 
 /* Keeps one line of a terminal up to date. */
 gcnsim_progress print_progress;
 
+/* Loads a scene, and prints what had to be inferred about any foreign code in it. */
+struct gcnsim_scene *load_scene(const char *path, const struct gcnsim_options *options,
+                                struct gcnsim_error *error);
+
 /* Prints an object as one line, and releases it. */
 void print_json(json_t *object);
 

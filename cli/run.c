@@ -118,9 +118,7 @@ static enum gcnsim_status run_scene(const struct invocation *invocation, const c
     const bool json = flag_value(invocation, "json"), timed = flag_value(invocation, "repeat");
     struct gcnsim_error error;
     double draw_ms;
-    struct gcnsim_scene *scene = gcnsim_scene_load(path, invocation->options, &error);
-    if (scene)
-        fputs(gcnsim_scene_remarks(scene), stderr);
+    struct gcnsim_scene *scene = load_scene(path, invocation->options, &error);
     if (!scene || !run_timed(scene, repeats, json || timed, &draw_ms, &error)) {
         gcnsim_scene_destroy(scene);
         if (json)

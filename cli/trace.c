@@ -47,8 +47,7 @@ static enum gcnsim_status run(const struct invocation *invocation)
     output.y = filter.y;
 
     struct gcnsim_error error;
-    struct gcnsim_scene *scene =
-        gcnsim_scene_load(invocation->operands[0], invocation->options, &error);
+    struct gcnsim_scene *scene = load_scene(invocation->operands[0], invocation->options, &error);
     const struct gcnsim_inspection *inspection =
         scene ? gcnsim_trace_scene(scene, &filter, trace_output_add, &output, &error) : NULL;
     enum gcnsim_status status = trace_output_close(&output);
