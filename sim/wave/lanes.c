@@ -107,7 +107,7 @@ static uint64_t gather_lanes(const struct wave *wave, const struct gcn_inst *ins
         const uint32_t from = source_lane(wave, inst, lane);
         const bool is_found = from != NO_LANE && lane_is_set(readable, from);
         values[lane] = is_found ? row[from] : 0;
-        found |= (uint64_t)is_found << lane;
+        found |= is_found ? UINT64_C(1) << lane : 0;
     }
     return found;
 }
@@ -119,8 +119,10 @@ uint64_t fetch_dpp(const struct wave *wave, const struct gcn_inst *inst,
     uint64_t writable = gather_lanes(wave, inst, 0, readable, values);
     if (inst->dpp.bound_ctrl || inst->encoding == GCN_ENCODING_DPP8)
         writable = WAVE_ALL_LANES;
-    for (uint32_t lane = 0; lane < WAVE_LANES; lane += 4)
-        writable &= ~((uint64_t)(dpp_enables(inst, lane) ? 0 : 0xf) << lane);
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane += 4) {
+        if (!dpp_enables(inst, lane))
+            writable &= ~(UINT64_C(0xf) << lane);
+    }
     return writable;
 }
 

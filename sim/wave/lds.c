@@ -93,6 +93,12 @@ static const struct lds_operation {
 
 static const bool is_bounded_by_m0[GCN_GENERATION_COUNT] = {[GCN_GFX8] = true};
 
+static void add_offset(uint32_t *restrict addresses, const uint32_t *restrict base, uint32_t offset)
+{
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
+        addresses[lane] = base[lane] + offset;
+}
+
 void find_lds_places(const struct wave *wave, const struct gcn_inst *inst,
                      struct lds_places *places)
 {
@@ -106,10 +112,9 @@ void find_lds_places(const struct wave *wave, const struct gcn_inst *inst,
     places->bytes = operation->bytes;
     for (uint32_t i = 0; i < places->count; i++) {
         const uint32_t offset = unit * (i ? inst->ds.offset1 : inst->ds.offset0);
-        uint32_t *restrict addresses = places->addresses[i];
+        uint32_t *addresses = places->addresses[i];
         if (inst->src[0].kind == GCN_OPERAND_VGPR) {
-            for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
-                addresses[lane] = base[lane] + offset;
+            add_offset(addresses, base, offset);
         } else {
             for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
                 addresses[lane] = m0_offset + 4 * lane + offset;
@@ -127,33 +132,32 @@ uint32_t parameter_address(const struct wave *wave, const struct gcn_inst *inst,
 struct lds_access {
     const struct lds_operation *operation;
     uint8_t *lds;
-    uint64_t limit, exec;
+    uint32_t limit;
+    uint64_t exec;
     const uint32_t *addresses;
     uint32_t (*result)[WAVE_LANES], (*data)[WAVE_LANES], (*second_data)[WAVE_LANES];
 };
 
-static void read_dwords(struct lds_access access)
+static void read_dwords(const struct lds_access *access, enum simd_path path)
 {
-    for (uint32_t offset = 0; offset < access.operation->bytes; offset += 4) {
-        uint32_t *result = access.result[offset / 4];
-        FOR_EACH_BIT (lane, access.exec) {
-            const uint64_t address = (uint64_t)access.addresses[lane] + offset;
-            uint32_t value = 0;
-            if (address + 4 <= access.limit)
-                memcpy(&value, access.lds + address, 4);
-            result[lane] = value;
-        }
+    for (uint32_t offset = 0; offset < access->operation->bytes; offset += 4) {
+        const uint32_t skipped = MIN(offset, access->limit);
+        SIMD_SELECT(path, read_lds_dwords)
+        (skipped ? access->lds + skipped : access->lds, access->limit - skipped, access->addresses,
+         access->exec, access->result[offset / 4]);
     }
 }
 
-static void write_dwords(struct lds_access access)
+static void write_dwords(const struct lds_access *access)
 {
-    for (uint32_t offset = 0; offset < access.operation->bytes; offset += 4) {
-        const uint32_t *data = access.data[offset / 4];
-        FOR_EACH_BIT (lane, access.exec) {
-            const uint64_t address = (uint64_t)access.addresses[lane] + offset;
-            if (address + 4 <= access.limit)
-                memcpy(access.lds + address, &data[lane], 4);
+    uint8_t *lds = access->lds;
+    const uint32_t limit = access->limit, *addresses = access->addresses;
+    for (uint32_t offset = 0; offset < access->operation->bytes; offset += 4) {
+        const uint32_t *data = access->data[offset / 4];
+        FOR_EACH_BIT (lane, access->exec) {
+            const uint64_t address = (uint64_t)addresses[lane] + offset;
+            if (address + 4 <= limit)
+                memcpy(lds + address, &data[lane], 4);
         }
     }
 }
@@ -258,8 +262,10 @@ static const struct step *run_lds(struct wave *wave, const struct step *step)
         if (is_atomic) {
             access.result = inst->dst[0].kind ? access.result : NULL;
             update_lanes(&access);
+        } else if (operation->bytes >= 4 && operation->action == LDS_READ) {
+            read_dwords(&access, wave->program->path);
         } else if (operation->bytes >= 4) {
-            (operation->action == LDS_READ ? read_dwords : write_dwords)(access);
+            write_dwords(&access);
         } else {
             FOR_EACH_BIT (lane, access.exec)
                 move_short(&access, lane);

@@ -14,6 +14,11 @@ struct lds_places {
 void find_lds_places(const struct wave *wave, const struct gcn_inst *inst,
                      struct lds_places *places);
 
+/* Reads a dword for each of `lanes`, or 0 if it is not within `size` bytes. */
+SIMD_DECLARE(void, read_lds_dwords,
+             (const uint8_t *lds, uint32_t size, const uint32_t *addresses, uint64_t lanes,
+              uint32_t *result));
+
 /* Where the parameters lie that a lane of a v_interp instruction reads. */
 uint32_t parameter_address(const struct wave *wave, const struct gcn_inst *inst, uint32_t lane);
 

@@ -55,6 +55,15 @@ static step_function *decode_step(struct arena *arena, const struct wave_program
     return step->handler ? run_memory : NULL;
 }
 
+/* The decoder counts one dimension, and the descriptor may ask for more. */
+static uint32_t longest_image_address(const struct gcn_inst *inst)
+{
+    const uint32_t more_coordinates = 3, more_gradients = 4;
+    const uint32_t longest = inst->src[GCN_SRC_ADDRESS].dwords + more_coordinates +
+                             (gcn_op_is(inst->op, GCN_IMAGE_GRADIENTS) ? more_gradients : 0);
+    return inst->memory.nsa ? GCN_MAX_ADDRESSES : MIN(longest, GCN_MAX_ADDRESSES);
+}
+
 static uint32_t vgprs_touched(const struct gcn_inst *inst)
 {
     const enum gcn_format format = gcn_op_info(inst->op)->format;
@@ -71,7 +80,7 @@ static uint32_t vgprs_touched(const struct gcn_inst *inst)
         if (operand.kind == GCN_OPERAND_VGPR)
             end = MAX(end, (uint32_t)operand.index + operand.dwords);
     }
-    for (uint32_t i = 0; format == GCN_FORMAT_MIMG && i < GCN_MAX_ADDRESSES; i++)
+    for (uint32_t i = 0; format == GCN_FORMAT_MIMG && i < longest_image_address(inst); i++)
         end = MAX(end, gcn_address_vgpr(inst, i) + 1);
     return end;
 }
