@@ -6,14 +6,18 @@
 enum { COLOR_CHANNELS = MAX_COLOR_TARGETS * 4, HANDOVER_SLOTS = COLOR_CHANNELS + 3 };
 
 /* The outputs in the order of their VGPRs. A second blend source stands in for target 1. */
-static struct output *handover_slot(struct fragment_outputs *outputs, const struct pipeline_state *state, uint32_t slot)
+static struct output *handover_slot(struct fragment_outputs *outputs,
+                                    const struct pipeline_state *state, uint32_t slot)
 {
     if (slot >= COLOR_CHANNELS)
-        return (struct output *[]){&outputs->depth, &outputs->stencil, &outputs->sample_mask}[slot - COLOR_CHANNELS];
-    return slot / 4 == 1 && state->dual_source_blend ? &outputs->second_color[slot % 4] : &outputs->colors[slot / 4][slot % 4];
+        return (struct output *[]){&outputs->depth, &outputs->stencil,
+                                   &outputs->sample_mask}[slot - COLOR_CHANNELS];
+    return slot / 4 == 1 && state->dual_source_blend ? &outputs->second_color[slot % 4]
+                                                     : &outputs->colors[slot / 4][slot % 4];
 }
 
-void hand_over_to_epilogue(struct emitter *e, struct fragment_outputs *outputs, const struct pipeline_state *state, struct shader_registers *registers)
+void hand_over_to_epilogue(struct emitter *e, struct fragment_outputs *outputs,
+                           const struct pipeline_state *state, struct shader_registers *registers)
 {
     struct mir_operand values[HANDOVER_SLOTS];
     uint32_t count = 0;
@@ -30,20 +34,23 @@ void hand_over_to_epilogue(struct emitter *e, struct fragment_outputs *outputs, 
     for (uint32_t i = 0; i < count; i++)
         emit_copy(e, mir_input(MIR_VGPR, i, 1), values[i]);
     if (count)
-        EMIT(e, .kind = MIR_COPY, .dst = {mir_input(MIR_VGPR, 0, count)}, .src = {mir_input(MIR_VGPR, 0, count)}, .pinned = true);
+        EMIT(e, .kind = MIR_COPY, .dst = {mir_input(MIR_VGPR, 0, count)},
+             .src = {mir_input(MIR_VGPR, 0, count)}, .pinned = true);
     EMIT(e, .kind = MIR_FENCE);
     EMIT(e, .gcn.op = OP_s_endpgm);
 }
 
 static uint64_t handed_over(const struct shader_registers *registers)
 {
-    const uint64_t others = register_get(registers, DB_Z_EXPORT_ENABLE) | register_get(registers, DB_STENCIL_TEST_VAL_EXPORT_ENABLE) << 1 |
-                       register_get(registers, DB_MASK_EXPORT_ENABLE) << 2;
+    const uint64_t others = register_get(registers, DB_Z_EXPORT_ENABLE) |
+                            register_get(registers, DB_STENCIL_TEST_VAL_EXPORT_ENABLE) << 1 |
+                            register_get(registers, DB_MASK_EXPORT_ENABLE) << 2;
     return registers->cb_shader_mask | others << COLOR_CHANNELS;
 }
 
 static struct gcn_shader *compile_epilogue(struct arena *arena, const struct shader_registers *body,
-    const struct pipeline_state *state, const struct compile_options *options)
+                                           const struct pipeline_state *state,
+                                           const struct compile_options *options)
 {
     struct gcn_shader *epilogue = NEW(arena, struct gcn_shader);
     struct emitter *e = emitter_create(arena, options->target);
@@ -51,7 +58,8 @@ static struct gcn_shader *compile_epilogue(struct arena *arena, const struct sha
 
     struct fragment_outputs outputs = {.kills = register_get(body, DB_KILL_ENABLE)};
     FOR_EACH_BIT (slot, handed_over(body))
-        handover_slot(&outputs, state, slot)->value = mir_input(MIR_VGPR, program->input_vgprs++, 1);
+        handover_slot(&outputs, state, slot)->value =
+            mir_input(MIR_VGPR, program->input_vgprs++, 1);
     finish_fragment(e, &outputs, state, options, &epilogue->registers);
 
     mir_allocate_registers(program, true);
@@ -64,18 +72,21 @@ static struct gcn_shader *compile_epilogue(struct arena *arena, const struct sha
 
 /* The key is all that finish_fragment() looks at. Without `kills` in it, a shader that discards
  * could get an epilogue with no export. */
-static const struct gcn_shader *find_epilogue(struct epilogue_cache *cache, const struct shader_registers *body,
-    const struct pipeline_state *state, const struct compile_options *options)
+static const struct gcn_shader *find_epilogue(struct epilogue_cache *cache,
+                                              const struct shader_registers *body,
+                                              const struct pipeline_state *state,
+                                              const struct compile_options *options)
 {
     enum { FIXED_PARTS = 6 };
     uint64_t key[FIXED_PARTS + MAX_COLOR_TARGETS] = {
-        options->target->generation, options->never_dummy_export, handed_over(body),
-        register_get(body, DB_KILL_ENABLE), state->dual_source_blend, state->alpha_to_coverage,
+        options->target->generation,        options->never_dummy_export, handed_over(body),
+        register_get(body, DB_KILL_ENABLE), state->dual_source_blend,    state->alpha_to_coverage,
     };
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
         const struct color_target *target = &state->color_targets[i];
         if (nibble_at(body->cb_shader_mask, i))
-            key[FIXED_PARTS + i] = (uint64_t)target->format.data << 32 | target->format.number << 1 | target->blend_reads_alpha;
+            key[FIXED_PARTS + i] = (uint64_t)target->format.data << 32 |
+                                   target->format.number << 1 | target->blend_reads_alpha;
     }
     void **slot = map_slot(&cache->epilogues, key, sizeof key);
     if (!*slot)
@@ -85,18 +96,23 @@ static const struct gcn_shader *find_epilogue(struct epilogue_cache *cache, cons
 
 /* The body's s_endpgm becomes a branch to the epilogue at `start`, unless it ends an early exit.
  * The constant data has moved by `growth` words. */
-static void patch_body(struct diag *diag, const struct gcn_target *target, uint32_t *words, uint32_t start, uint32_t growth)
+static void patch_body(struct diag *diag, const struct gcn_target *target, uint32_t *words,
+                       uint32_t start, uint32_t growth)
 {
     enum gcn_op previous = OP_INVALID;
     struct gcn_inst inst;
-    for (uint32_t at = 0; at < start && gcn_decode(target, &words[at], start - at, &inst); at += inst.size) {
+    for (uint32_t at = 0; at < start && gcn_decode(target, &words[at], start - at, &inst);
+         at += inst.size) {
         if (previous == OP_s_getpc_b64)
             words[at + 1] += 4 * growth;
         if (inst.op == OP_s_endpgm && previous != OP_exp) {
             const uint32_t distance = start - (at + 1);
             uint32_t branch[GCN_MAX_INST_WORDS];
             const char *why = "it is too far away";
-            if (distance > INT16_MAX || !gcn_encode(target, &(struct gcn_inst){.op = OP_s_branch, .immediate = (uint16_t)distance}, branch, &why))
+            if (distance > INT16_MAX ||
+                !gcn_encode(target,
+                            &(struct gcn_inst){.op = OP_s_branch, .immediate = (uint16_t)distance},
+                            branch, &why))
                 diag_throw(diag, STATUS_UNSUPPORTED, "cannot branch to the epilogue: %s", why);
             words[at] = branch[0];
         }
@@ -104,8 +120,9 @@ static void patch_body(struct diag *diag, const struct gcn_target *target, uint3
     }
 }
 
-struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cache, const struct gcn_shader *body,
-    const struct pipeline_state *state, const struct compile_options *options)
+struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cache,
+                                 const struct gcn_shader *body, const struct pipeline_state *state,
+                                 const struct compile_options *options)
 {
     const struct gcn_shader *epilogue = find_epilogue(cache, &body->registers, state, options);
     const uint32_t start = body->code_words, growth = epilogue->code_words;
@@ -127,6 +144,8 @@ struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cac
     registers->spi_shader_col_format = epilogue->registers.spi_shader_col_format;
     registers->spi_shader_z_format = epilogue->registers.spi_shader_z_format;
     registers->cb_shader_mask = epilogue->registers.cb_shader_mask;
-    register_set(registers, RSRC1_VGPRS, MAX(register_get(registers, RSRC1_VGPRS), register_get(&epilogue->registers, RSRC1_VGPRS)));
+    register_set(
+        registers, RSRC1_VGPRS,
+        MAX(register_get(registers, RSRC1_VGPRS), register_get(&epilogue->registers, RSRC1_VGPRS)));
     return linked;
 }

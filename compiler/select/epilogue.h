@@ -13,7 +13,8 @@ struct epilogue_cache {
 };
 
 /* The complete shader, which shares memory with `body`. Throws through the arena's diag. */
-struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cache, const struct gcn_shader *body,
-    const struct pipeline_state *state, const struct compile_options *options);
+struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cache,
+                                 const struct gcn_shader *body, const struct pipeline_state *state,
+                                 const struct compile_options *options);
 
 #endif

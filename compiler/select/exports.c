@@ -184,8 +184,9 @@ static struct mir_inst *export_null(struct emitter *e)
     return EMIT(e, .gcn = {.op = OP_exp, .exp.target = GCN_EXP_NULL}, .pinned = true);
 }
 
-bool finish_fragment(struct emitter *e, const struct fragment_outputs *outputs, const struct pipeline_state *state,
-                     const struct compile_options *options, struct shader_registers *registers)
+bool finish_fragment(struct emitter *e, const struct fragment_outputs *outputs,
+                     const struct pipeline_state *state, const struct compile_options *options,
+                     struct shader_registers *registers)
 {
     struct mir_inst *depth = export_depth(e, outputs, registers);
     struct mir_inst *last = export_colors(e, outputs, state, registers);

@@ -27,10 +27,12 @@ enum export_format choose_export_format(struct texel_format format, bool needs_a
 /* Emits the exports and s_endpgm, and sets the export formats and CB_SHADER_MASK. Returns whether
  * there was any export. */
 bool finish_fragment(struct emitter *e, const struct fragment_outputs *outputs,
-    const struct pipeline_state *state, const struct compile_options *options, struct shader_registers *registers);
+                     const struct pipeline_state *state, const struct compile_options *options,
+                     struct shader_registers *registers);
 
 /* Ends the shader in place of that, when the attachments are not known. See epilogue.h. */
-void hand_over_to_epilogue(struct emitter *e, struct fragment_outputs *outputs, const struct pipeline_state *state, struct shader_registers *registers);
+void hand_over_to_epilogue(struct emitter *e, struct fragment_outputs *outputs,
+                           const struct pipeline_state *state, struct shader_registers *registers);
 
 /* Ends a wave that has no pixel left. */
 void finish_empty_wave(struct emitter *e, bool exports);

@@ -208,7 +208,8 @@ static struct mir_operand select_binary(struct selector *s, const struct ir_inst
     if (inst->bits != 32 || !s->combines)
         return emit_integer(s->e, inst->op, a, b);
 
-    const bool is_short_product = inst->op == IR_IMUL && (is_vgpr(s->e, a) || is_vgpr(s->e, b)) && fits_24_bits(s, inst);
+    const bool is_short_product =
+        inst->op == IR_IMUL && (is_vgpr(s->e, a) || is_vgpr(s->e, b)) && fits_24_bits(s, inst);
     const enum gcn_op op = is_short_product ? OP_v_mul_u32_u24 : opcodes[inst->op].vector;
     struct mir_operand result = fuse(s, inst);
     if (result.kind == MIR_ABSENT && !opcodes[inst->op].reversed)
@@ -333,12 +334,13 @@ static struct mir_operand conversion_result(struct selector *s, const struct ir_
     default: break;
     }
     for (uint32_t i = 0; i < COUNT_OF(float_conversions); i++) {
- if (float_conversions[i].op != inst->op || float_conversions[i].from != from || float_conversions[i].to != to)
- continue;
- const enum gcn_op op = float_conversions[i].opcode;
- const struct mir_operand result = emit_on_subwords(s, op, inst);
- return result.kind != MIR_ABSENT ? result : valu1(e, op, value);
- }
+        if (float_conversions[i].op != inst->op || float_conversions[i].from != from ||
+            float_conversions[i].to != to)
+            continue;
+        const enum gcn_op op = float_conversions[i].opcode;
+        const struct mir_operand result = emit_on_subwords(s, op, inst);
+        return result.kind != MIR_ABSENT ? result : valu1(e, op, value);
+    }
     refuse(s, arena_printf(s->arena, "%s from %u to %u bits", ir_ops[inst->op].name, from, to));
 }
 

@@ -28,6 +28,17 @@ uint64_t reduction_identity(enum ir_op op, uint32_t bits)
     }
 }
 
+static bool combines_lanes(enum ir_op op)
+{
+    return op == IR_REDUCE || op == IR_INCLUSIVE_SCAN || op == IR_EXCLUSIVE_SCAN;
+}
+
+static bool moves_values(enum ir_op op)
+{
+    return op == IR_READ_FIRST || op == IR_READ_LANE || op == IR_SHUFFLE || op == IR_QUAD_SWIZZLE ||
+           combines_lanes(op);
+}
+
 static struct ir_inst *with_first_operand(struct ir_builder *b, const struct ir_inst *inst,
                                           struct ir_inst *operand)
 {
@@ -47,10 +58,8 @@ static struct ir_inst *lower_lane_operand(struct ir_builder *b, struct ir_inst *
             with_first_operand(b, inst, ir_op3(b, IR_SELECT, value, ir_u32(b, 1), ir_u32(b, 0))),
             0);
 
-    const bool reduces =
-        inst->op == IR_REDUCE || inst->op == IR_INCLUSIVE_SCAN || inst->op == IR_EXCLUSIVE_SCAN;
     const enum ir_op op = inst->index;
-    if (!reduces || inst->bits >= 32 ||
+    if (!combines_lanes(inst->op) || inst->bits >= 32 ||
         (op != IR_IMIN && op != IR_IMAX && op != IR_UMIN && op != IR_UMAX))
         return NULL;
     const uint32_t shift = 32u - inst->bits;
@@ -78,21 +87,15 @@ static struct ir_inst *lower_narrow_push(struct ir_builder *b, struct ir_inst *l
 static struct ir_inst *lower(struct ir_builder *b, struct ir_inst *inst, void *context)
 {
     const struct lowering *lowering = context;
+    /* clang-format off */
     switch (inst->op) {
-        /* clang-format off */
     IR_INTERFACE_OPS(AS_CASE) return lower_input(b, inst, lowering);
     IR_IMAGE_OPS(AS_CASE)     return lower_image(b, inst, lowering);
-    /* clang-format on */
-    case IR_LOAD_PUSH: return inst->bits < 32 ? lower_narrow_push(b, inst) : NULL;
-    case IR_READ_FIRST:
-    case IR_READ_LANE:
-    case IR_SHUFFLE:
-    case IR_QUAD_SWIZZLE:
-    case IR_REDUCE:
-    case IR_INCLUSIVE_SCAN:
-    case IR_EXCLUSIVE_SCAN: return lower_lane_operand(b, inst);
-    default: return NULL;
+    IR_LANE_OPS(AS_CASE)      return moves_values(inst->op) ? lower_lane_operand(b, inst) : NULL;
+    case IR_LOAD_PUSH:        return inst->bits < 32 ? lower_narrow_push(b, inst) : NULL;
+    default:                  return NULL;
     }
+    /* clang-format on */
 }
 
 static struct ir_inst *lower_any_arithmetic(struct ir_builder *b, struct ir_inst *inst,

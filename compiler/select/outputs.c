@@ -89,7 +89,7 @@ static void export_positions(struct selector *s)
 static void export_parameters(struct selector *s)
 {
     uint8_t count = 0;
-    for (uint8_t location = 0; location < IR_LOCATION_COUNT; location++) {
+    for (uint32_t location = 0; location < IR_LOCATION_COUNT; location++) {
         const struct output *channels = outputs_at(s, location);
         const bool is_wanted =
             location < MAX_PARAMETERS || (s->shader->modes.forwarded_locations >> location & 1);
@@ -100,7 +100,7 @@ static void export_parameters(struct selector *s)
         for (uint8_t i = 0; i < 4; i++)
             if (channels[i].value.kind != MIR_ABSENT)
                 PUSH(s->result_arena, s->out->abi.varyings,
-                     (struct varying){location, i, count, i});
+                     (struct varying){(uint8_t)location, i, count, i});
         count++;
     }
     register_set(&s->out->registers, VS_OUT_VS_EXPORT_COUNT, MAX(count, 1u) - 1);
@@ -166,7 +166,7 @@ void export_fragment(struct selector *s)
     else
         exports = finish_fragment(s->e, &outputs, s->state, s->options, &s->out->registers);
     if (s->early_exit) {
- begin_block(s->e, s->early_exit);
- finish_empty_wave(s->e, exports);
-}
+        begin_block(s->e, s->early_exit);
+        finish_empty_wave(s->e, exports);
+    }
 }
