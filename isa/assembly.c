@@ -17,6 +17,14 @@ void assembly_add_words(struct assembly *assembly, const uint32_t *words, uint32
         PUSH(assembly->arena, assembly->words, words[i]);
 }
 
+/* RADV shows LLVM's block .LBB0_2 as BB0_2, and leaves the branches to it alone. */
+static struct word plain_label(struct word label)
+{
+    struct word rest = label;
+    return word_strip_prefix(&rest, ".LBB") ? (struct word){label.length - 2, label.chars + 2}
+                                            : label;
+}
+
 static bool says_the_same(struct assembly *assembly, const struct gcn_target *target,
                           const struct gcn_inst *inst, struct scanner text)
 {
@@ -83,7 +91,7 @@ void assembly_add_instruction(struct assembly *assembly, const struct inst_parse
         diag_throw(scanner->diag, STATUS_BAD_INPUT, "%s: %s", gcn_op_name(target, inst.op), why);
     if (label.length)
         PUSH(assembly->arena, assembly->branches,
-             (struct branch){label, assembly->words.count, line});
+             (struct branch){plain_label(label), assembly->words.count, line});
     assembly_add_words(assembly, words, size, true);
     assembly->ended = gcn_op_is(inst.op, GCN_NO_FALLTHROUGH);
 }
@@ -108,6 +116,7 @@ void assembly_align(struct assembly *assembly, const struct gcn_target *target, 
 
 bool assembly_define_label(struct assembly *assembly, struct word label)
 {
+    label = plain_label(label);
     void **slot = map_slot(&assembly->labels, label.chars, (size_t)label.length);
     if (*slot)
         return *(const uint32_t *)*slot == assembly->words.count;

@@ -45,6 +45,7 @@ struct reader {
 
     ARRAY(struct unit *) units; /* the last is being filled */
     bool separated;
+    uint32_t earlier_words;
     ARRAY(struct register_value) registers; /* for the whole file */
     bool has_pal_metadata;
     uint32_t config_address;
@@ -57,9 +58,11 @@ static struct unit *start_unit(struct reader *reader)
     reader->separated = false;
     if (reader->units.count && LAST(reader->units)->assembly.code_words == 0)
         return LAST(reader->units);
-    if (reader->units.count > MAX_SHADERS_IN_FILE)
-        diag_throw(reader->arena->diag, STATUS_BAD_INPUT, "there are more than %d shaders",
-                   MAX_SHADERS_IN_FILE);
+    reader->earlier_words += reader->units.count ? LAST(reader->units)->assembly.words.count : 0;
+    if (reader->units.count > MAX_SHADERS_IN_FILE || reader->earlier_words > MAX_SHADER_WORDS)
+        diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
+                   "there are more than %d shaders, or %d MiB of them", MAX_SHADERS_IN_FILE,
+                   MAX_SHADER_WORDS >> 18);
     struct unit *unit = NEW(reader->arena, struct unit);
     unit->assembly = (struct assembly){.arena = reader->arena, .labels.arena = reader->arena};
     return *PUSH(reader->arena, reader->units, unit);
@@ -85,6 +88,26 @@ static void start_stage(struct reader *reader, enum shader_stage stage)
     struct shader_draft *draft = &start_unit(reader)->draft;
     draft->shader.stage = stage;
     draft->has_stage = true;
+}
+
+/* Notes where the next instruction comes from. */
+static struct assembly *prepare_instruction(struct reader *reader)
+{
+    struct unit *unit = current_unit(reader);
+    struct gcn_shader *shader = &unit->draft.shader;
+    reader->section = SECTION_CODE;
+    if (!unit->assembly.code_words) {
+        shader->target = reader->target;
+        unit->draft.first_line = reader->line;
+    }
+    unit->draft.last_line = reader->line;
+    struct line_entry entry =
+        unit->has_own_lines ? unit->own_line : (struct line_entry){.line = reader->line};
+    entry.offset = unit->assembly.words.count * 4;
+    if (!shader->lines.count || LAST(shader->lines).line != entry.line ||
+        LAST(shader->lines).spirv_id != entry.spirv_id)
+        PUSH(reader->arena, shader->lines, entry);
+    return &unit->assembly;
 }
 
 /* Headers */
@@ -127,10 +150,16 @@ static void read_header(struct reader *reader, const char *text)
 
 static void add_register(struct reader *reader, uint32_t number, int64_t value)
 {
-    enum { MAX_REGISTERS = 1 << 14 };
+    enum { MAX_REGISTERS = 1024 };
+    FOR_EACH (entry, reader->registers) {
+        if (entry->number == number) {
+            entry->value = (uint32_t)value;
+            return;
+        }
+    }
     if (reader->registers.count == MAX_REGISTERS)
-        diag_throw(reader->arena->diag, STATUS_BAD_INPUT, "there are more than %d register values",
-                   MAX_REGISTERS);
+        diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
+                   "there are more than %d different registers", MAX_REGISTERS);
     PUSH(reader->arena, reader->registers, (struct register_value){number, (uint32_t)value});
 }
 
@@ -191,7 +220,8 @@ static void read_data(struct reader *reader, struct scanner *scanner)
     do {
         const uint32_t word = (uint32_t)scan_integer(scanner, INT32_MIN, UINT32_MAX);
         if (reader->section == SECTION_CODE) {
-            assembly_add_words(assembly, &word, 1, !assembly->ended);
+            assembly_add_words(assembly->ended ? assembly : prepare_instruction(reader), &word, 1,
+                               !assembly->ended);
         } else if (reader->config_address) {
             add_register(reader, reader->config_address / 4, word);
             reader->config_address = 0;
@@ -317,26 +347,6 @@ static bool looks_like_instruction(struct scanner scanner)
     return scan_char(&scanner, ',') &&
            (word_is_numbered(operand, "v", &number) || word_is_numbered(operand, "s", &number) ||
             word_is(operand, "exec") || word_is(operand, "vcc") || word_is(operand, "m0"));
-}
-
-/* Notes where the next instruction comes from. */
-static struct assembly *prepare_instruction(struct reader *reader)
-{
-    struct unit *unit = current_unit(reader);
-    struct gcn_shader *shader = &unit->draft.shader;
-    reader->section = SECTION_CODE;
-    if (!unit->assembly.code_words) {
-        shader->target = reader->target;
-        unit->draft.first_line = reader->line;
-    }
-    unit->draft.last_line = reader->line;
-    struct line_entry entry =
-        unit->has_own_lines ? unit->own_line : (struct line_entry){.line = reader->line};
-    entry.offset = unit->assembly.words.count * 4;
-    if (!shader->lines.count || LAST(shader->lines).line != entry.line ||
-        LAST(shader->lines).spirv_id != entry.spirv_id)
-        PUSH(reader->arena, shader->lines, entry);
-    return &unit->assembly;
 }
 
 static void read_instruction(struct reader *reader, struct scanner *scanner,

@@ -1,0 +1,51 @@
+#!/bin/sh
+# PAL code objects from llc render like our own code, and so do llc's and llvm-objdump's listings.
+set -eu
+. tests/foreign/twins.sh
+cp tests/foreign/llc/* "$work"
+cd "$work"
+
+mv common.ll common
+shaders=$(basename -s .ll ./*.ll)
+{
+    scene_head
+    for name in $shaders; do
+        sed -n 's/^;| //p' "$name.ll" >"$name.frag"
+        cat common >>"$name.ll"
+        scene_twins "$name" "$name.frag"
+    done
+} >scene.amber
+
+# TARGET obj|asm|objdump
+compare() {
+    replacements=
+    for name in $shaders; do
+        # Only an object carries a constant table, and a disassembly has no registers at all.
+        case $name/$2 in table/asm | table/objdump | scratch/objdump) continue ;; esac
+        llc -mtriple=amdgcn--amdpal -mcpu="$1" -mattr=+wavefrontsize64,-wavefrontsize32 \
+            -filetype="${2%dump}" "$name.ll" -o "$name.code"
+        if [ "$2" = objdump ]; then
+            llvm-objdump -d --mcpu="$1" "$name.code" >listing
+            mv listing "$name.code"
+        fi
+        replacements="$replacements --shader $name=$name.code"
+    done
+    # shellcheck disable=SC2086 # the list is meant to split
+    expect_status 0 run scene.amber --target "$1" $replacements
+}
+
+for target in gfx803 gfx1010 gfx1030 gfx900; do
+    compare $target obj
+done
+
+expect_status 1 run scene.amber --shader smooth=halves.code
+expect_status 2 run scene.amber --shader smooth=smooth.code --target gfx803
+expect_output "add --target gfx900"
+expect_status 2 run scene.amber --shader vs=smooth.code
+expect_output "no vertex shader"
+llc -mtriple=amdgcn--amdpal -mcpu=gfx1010 -filetype=obj discard.ll -o wave32.code
+expect_status 3 run scene.amber --shader discard=wave32.code --target gfx1010
+expect_output wave32
+
+compare gfx1030 asm
+compare gfx1010 objdump

@@ -1,0 +1,69 @@
+#!/bin/sh
+# RADV's listings, just as they are printed, render like our own code on every target.
+set -eu
+. tests/foreign/twins.sh
+cp tests/foreign/radv/* "$work"
+cd "$work"
+
+shaders="trivial discard demote depth-write depth-only flat barycentric resources spilling"
+{
+    scene_head
+    for name in $shaders; do
+        scene_twins "$name" "$name.frag"
+    done
+    scene_twin_pairs abi abi.vert abi.frag
+} >scene.amber
+for source in *.frag abi.vert; do
+    glslangValidator -V "$source" -o "$source.spv" >/dev/null
+done
+
+radv() {
+    RADV_DEBUG=nongg ASAN_OPTIONS=detect_leaks=0 "$(dirname "$GCNSIM")/aco-compile" "$@"
+}
+
+# TARGET FAMILY [--llvm]
+compare() {
+    target=$1
+    shift
+    replacements="--shader abi=abi.lst"
+    for name in $shaders; do
+        # LLVM's listing leaves its constant table out.
+        [ "$name $1" = "resources --llvm" ] && continue
+        case $name in
+        trivial | discard | demote) color=rgba8 ;;
+        depth-only) color=none ;;
+        *) color=rgba32f ;;
+        esac
+        radv --color $color --depth "$@" "$name.frag.spv" >"$name.lst"
+        replacements="$replacements --shader $name=$name.lst"
+    done
+    radv --color rgba32f --ir "$@" abi.vert.spv abi.frag.spv >abi.lst
+    # shellcheck disable=SC2086 # the list is meant to split
+    expect_status 0 run scene.amber --target "$target" $replacements
+    expect_status 0 run scene.amber --target "$target" --shader abi-vs=abi.lst
+}
+
+compare gfx803 polaris10
+compare gfx1010 navi10
+compare gfx1030 navi21
+compare gfx900 --llvm vega10
+compare gfx900 vega10
+
+# The inference gives the values that RADV itself writes to these registers.
+expect_status 0 run scene.amber --shader abi-vs=abi.lst --shader abi=abi.lst
+expect_output "SPI_PS_INPUT_ENA  *0x00001f22"
+expect_output "SPI_SHADER_COL_FORMAT  *0x00000099"
+expect_output "user_sgpr s4 push_constant 1"
+expect_output "descriptor sampler set=0 binding=1 offset=0x70"
+
+# What is printed can be given back, and a wrong override shows in the image.
+expect_status 0 run scene.amber --shader flat=flat.lst
+grep -v '^scene.amber' output >flat.abi
+expect_status 0 run scene.amber --shader flat=flat.lst --abi flat=flat.abi --abi flat=explicit
+expect_status 1 run scene.amber --shader flat=flat.lst --abi "flat=varying location=0 slot=0"
+expect_status 1 run scene.amber --shader depth-only=depth-only.lst \
+    --abi "depth-only=register DB_SHADER_CONTROL.KILL_ENABLE 0"
+
+# Raw code does not show who made it.
+expect_status 0 asm flat.lst -o flat.bin
+expect_status 0 run scene.amber --shader flat=flat.bin --abi flat=radv
