@@ -63,4 +63,35 @@ static inline void log_texels(struct access_log *log, const struct texture *text
     log->channels = texture->codec.layout.channels;
 }
 
+VEC_INLINE vec modulo(vec value, vec divisor, bool power_of_two)
+{
+    if (power_of_two)
+        return vec_and(value, vec_sub(divisor, vec_splat(1)));
+    vec quotient = vec_floor_f32(vec_div_f32(vec_f32_from_i32(value), vec_f32_from_i32(divisor)));
+    return vec_sub(value, vec_mul(vec_i32_from_f32(quotient), divisor));
+}
+
+/* The result always lies inside the level, even where the border takes its place. */
+VEC_INLINE vec wrap(enum wrap_mode mode, vec texel, vec size, bool power_of_two, vec *border)
+{
+    vec last = vec_sub(size, vec_splat(1));
+    *border = vec_zero();
+    if (mode == WRAP_REPEAT)
+        return modulo(texel, size, power_of_two);
+    if (mode == WRAP_MIRROR) {
+        vec within = modulo(texel, vec_add(size, size), power_of_two);
+        return vec_min_i32(within, vec_sub(vec_add(size, last), within));
+    }
+    if (mode == WRAP_MIRROR_ONCE_EDGE || mode == WRAP_MIRROR_ONCE_HALF_BORDER ||
+        mode == WRAP_MIRROR_ONCE_BORDER)
+        texel = vec_xor(texel, vec_sar(texel, 31));
+    if (mode >= WRAP_HALF_BORDER)
+        *border = vec_lt_u32(last, texel);
+    return vec_clamp_i32(texel, vec_zero(), last);
+}
+
+/* Samples in the commonest way, and returns false for any other. `texels` is the whole image. */
+bool SIMD_NAME(sample_rgba8)(const struct texture *texture, const struct texture_request *request,
+ const uint8_t *texels);
+
 #endif

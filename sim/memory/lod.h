@@ -5,6 +5,7 @@
 
 #include "sim/memory/cube.h"
 #include "sim/memory/lanes.h"
+#include "sim/simd_halves.h"
 
 /* Levels of detail and texel coordinates are fixed-point numbers. */
 enum { FRACTION_BITS = 8, FIXED_ONE = 1 << FRACTION_BITS };
@@ -19,8 +20,7 @@ struct position {
 VEC_INLINE vec nearest_integer(vec value)
 {
     value = vec_and_not(value, vec_is_nan_f32(value));
-    return vec_i32_from_f32(
-        vec_round_f32(vec_clamp_f32(value, vec_splat_f32(-0x1p30f), vec_splat_f32(0x1p30f))));
+    return vec_nearest_i32(vec_clamp_f32(value, vec_splat_f32(-0x1p30f), vec_splat_f32(0x1p30f)));
 }
 
 VEC_INLINE vec to_fixed(vec value)
@@ -135,22 +135,16 @@ VEC_INLINE vec filter_mask(enum texel_filter filter)
     return vec_splat(filter == TEXEL_FILTER_LINEAR ? UINT32_MAX : 0);
 }
 
-VEC_INLINE struct detail detail_of(const struct texture *texture,
-                                   const struct texture_request *request, uint32_t first,
-                                   const struct position *position)
+/* `lod` has the request's bias, and `min_lod` is null or its eight lanes. */
+VEC_INLINE struct detail detail_from_lod(const struct texture *texture, const struct texture_request *request, vec lod, const uint32_t *min_lod)
 {
     const struct image_descriptor *image = &texture->image;
     const struct sampler_descriptor *sampler = &texture->sampler;
-    vec lod = request->lod_from_quads || request->gradients[0][0]
-                  ? lod_from_gradients(texture, request, first, position)
-                  : load_or_zero(request->lod, first);
-    if (request->bias)
-        lod = vec_add_f32(lod, vec_load(request->bias + first));
     struct detail detail = {.lod = vec_add(to_fixed(lod), fixed_splat(sampler->lod_bias))};
 
     vec lowest = fixed_splat(sampler->min_lod);
-    if (request->min_lod)
-        lowest = vec_max_i32(lowest, to_fixed(vec_load(request->min_lod + first)));
+    if (min_lod)
+        lowest = vec_max_i32(lowest, to_fixed(vec_load(min_lod)));
     vec clamped = vec_clamp_i32(detail.lod, lowest, fixed_splat(sampler->max_lod));
     detail.linear = vec_select(vec_gt_i32(clamped, vec_zero()), filter_mask(sampler->min_filter),
                                filter_mask(sampler->mag_filter));
@@ -165,6 +159,18 @@ VEC_INLINE struct detail detail_of(const struct texture *texture,
         level = vec_and_not(vec_add(level, vec_splat(FIXED_ONE / 2 - 1)), vec_splat(FIXED_ONE - 1));
     detail.level = level;
     return detail;
+}
+
+VEC_INLINE struct detail detail_of(const struct texture *texture,
+                                   const struct texture_request *request, uint32_t first,
+                                   const struct position *position)
+{
+    vec lod = request->lod_from_quads || request->gradients[0][0]
+                  ? lod_from_gradients(texture, request, first, position)
+                  : load_or_zero(request->lod, first);
+    if (request->bias)
+        lod = vec_add_f32(lod, vec_load(request->bias + first));
+    return detail_from_lod(texture, request, lod, request->min_lod ? request->min_lod + first : NULL);
 }
 
 #endif

@@ -1,8 +1,8 @@
 /* Sampling: wrapping, fetching and filtering, eight lanes at a time.
  *
  * Weights have 8 bits, and normalised texels are filtered before they are divided, so a bilinear
- * result from 8-bit channels is exact. That lets the path for RGBA8 work in integers, two channels
- * to a lane, and still give the bits of the general one. */
+ * result from 8-bit channels is exact. That lets rgba8_simd.c work in integers, and still give
+ * the bits of this general path. */
 #include "sim/memory/level.h"
 #include "sim/memory/lod.h"
 
@@ -38,33 +38,6 @@ struct axis {
     vec texel[2], border[2];
     vec weight; /* of the second; fixed-point */
 };
-
-VEC_INLINE vec modulo(vec value, vec divisor, bool power_of_two)
-{
-    if (power_of_two)
-        return vec_and(value, vec_sub(divisor, vec_splat(1)));
-    vec quotient = vec_floor_f32(vec_div_f32(vec_f32_from_i32(value), vec_f32_from_i32(divisor)));
-    return vec_sub(value, vec_mul(vec_i32_from_f32(quotient), divisor));
-}
-
-/* The result always lies inside the level, even where the border takes its place. */
-VEC_INLINE vec wrap(enum wrap_mode mode, vec texel, vec size, bool power_of_two, vec *border)
-{
-    vec last = vec_sub(size, vec_splat(1));
-    *border = vec_zero();
-    if (mode == WRAP_REPEAT)
-        return modulo(texel, size, power_of_two);
-    if (mode == WRAP_MIRROR) {
-        vec within = modulo(texel, vec_add(size, size), power_of_two);
-        return vec_min_i32(within, vec_sub(vec_add(size, last), within));
-    }
-    if (mode == WRAP_MIRROR_ONCE_EDGE || mode == WRAP_MIRROR_ONCE_HALF_BORDER ||
-        mode == WRAP_MIRROR_ONCE_BORDER)
-        texel = vec_xor(texel, vec_sar(texel, 31));
-    if (mode >= WRAP_HALF_BORDER)
-        *border = vec_lt_u32(last, texel);
-    return vec_clamp_i32(texel, vec_zero(), last);
-}
 
 /* The fixed-point position of the first texel, before wrapping. */
 VEC_INLINE vec texel_position(const struct sampling *sampling, const struct group *group,
@@ -286,82 +259,6 @@ static void filter_any(const struct sampling *sampling, const struct group *grou
     }
 }
 
-/* The path for two dimensions of RGBA8 with no border */
-
-static bool suits_rgba8_path(const struct sampling *sampling)
-{
-    const struct texture *texture = sampling->texture;
-    const struct sampler_descriptor *sampler = &texture->sampler;
-    return texture->image.format.data == DATA_FORMAT_8_8_8_8 &&
-           texture->image.format.number == NUMBER_FORMAT_UNORM &&
-           (texture->image.type == IMAGE_TYPE_2D || texture->image.type == IMAGE_TYPE_2D_ARRAY) &&
-           texture->image.samples == 1 && !sampling->has_border &&
-           sampler->reduction == REDUCTION_BLEND && !sampling->request->reference && !sampling->log;
-}
-
-VEC_INLINE vec weighted_sum(vec a, vec b, vec weight)
-{
-    return vec_add(vec_shl(a, FRACTION_BITS), vec_mul(vec_sub(b, a), weight));
-}
-
-/* Wrapping keeps every index inside the image, also in the lanes that are off. */
-VEC_INLINE void replace_with_texels(volatile uint32_t *indices, const uint8_t *texels)
-{
-    /* Volatile keeps the compiler from shuffling them through vector registers. */
-    for (uint32_t lane = 0; lane < VEC_LANES; lane++) {
-        uint32_t texel;
-        memcpy(&texel, texels + 4 * (size_t)indices[lane], sizeof texel);
-        indices[lane] = texel;
-    }
-}
-
-/* Each step is a loop of its own over the wave: that keeps the host's units full, and lets plain
- * loads stand in for gathers, which are slower. */
-static void filter_rgba8(const struct sampling *shared, const struct group *groups, uint32_t count,
-                         uint32_t pass, lane_values channels[4])
-{
-    struct sampling sampling = *shared;
-    sampling.seamless = sampling.has_border = false;
-    _Alignas(32) lane_values texels[2][2], weights[2];
-    for (const struct group *group = groups; group < groups + count; group++) {
-        struct level level = level_of(sampling.texture, level_number(group, pass));
-        struct axis x = axis_of(&sampling, group, 0, &level),
-                    y = axis_of(&sampling, group, 1, &level);
-        vec first_row = vec_mul(group->position.layer, level.size[1]);
-        for (uint32_t j = 0; j < 2; j++) {
-            vec row = vec_add(vec_mul(vec_add(first_row, y.texel[j]), level.size[0]),
-                              vec_shr(level.offset, 2));
-            vec_store(texels[j][0] + group->first, vec_add(row, x.texel[0]));
-            vec_store(texels[j][1] + group->first, vec_add(row, x.texel[1]));
-        }
-        vec_store(weights[0] + group->first, x.weight);
-        vec_store(weights[1] + group->first, y.weight);
-    }
-    for (const struct group *group = groups; group < groups + count; group++)
-        for (uint32_t tap = 0; tap < 4; tap++)
-            replace_with_texels(texels[tap / 2][tap % 2] + group->first, sampling.texels);
-
-    for (const struct group *group = groups; group < groups + count; group++) {
-        /* X and Z, then Y and W, as 16-bit sums along each of the two rows. */
-        vec sums[2][2], bytes = vec_splat(0x00ff00ff), weight = vec_load(weights[0] + group->first);
-        for (uint32_t j = 0; j < 2; j++) {
-            vec left = vec_load(texels[j][0] + group->first),
-                right = vec_load(texels[j][1] + group->first);
-            sums[0][j] = weighted_sum(vec_and(left, bytes), vec_and(right, bytes), weight);
-            sums[1][j] = weighted_sum(vec_and(vec_shr(left, 8), bytes),
-                                      vec_and(vec_shr(right, 8), bytes), weight);
-        }
-        weight = vec_load(weights[1] + group->first);
-        for (uint32_t channel = 0; channel < 4; channel++) {
-            vec sum =
-                weighted_sum(vec_bit_field(sums[channel % 2][0], channel / 2 * 16, 16),
-                             vec_bit_field(sums[channel % 2][1], channel / 2 * 16, 16), weight);
-            vec_store(channels[channel] + group->first,
-                      vec_mul_f32(vec_f32_from_i32(sum), vec_splat_f32(0x1p-16f)));
-        }
-    }
-}
-
 /* Requests */
 
 static void log_detail(const struct sampling *sampling, const struct group *group,
@@ -426,13 +323,9 @@ static void sample_groups(const struct sampling *sampling, const struct group *g
             passes = 2;
 
     _Alignas(32) lane_values channels[2][4];
-    for (uint32_t pass = 0; pass < passes; pass++) {
-        if (suits_rgba8_path(sampling))
-            filter_rgba8(sampling, groups, count, pass, channels[pass]);
-        else
-            for (uint32_t i = 0; i < count; i++)
-                filter_any(sampling, &groups[i], pass, channels[pass]);
-    }
+    for (uint32_t pass = 0; pass < passes; pass++)
+        for (uint32_t i = 0; i < count; i++)
+            filter_any(sampling, &groups[i], pass, channels[pass]);
     enum filter_reduction reduction = sampling->texture->sampler.reduction;
     FOR_EACH_BIT (channel, passes == 2 ? sampling->channels : 0) {
         for (const struct group *group = groups; group < groups + count; group++) {
@@ -515,6 +408,8 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
         give_zeros(request);
         return;
     }
+    if (!port->log && SIMD_NAME(sample_rgba8)(texture, request, span.data))
+        return;
     struct sampling sampling = sampling_of(port, texture, request);
     uint8_t tiny[4] = {0};
     sampling.texels = texture->bytes < 4 ? memcpy(tiny, span.data, texture->bytes) : span.data;

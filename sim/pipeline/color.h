@@ -4,16 +4,6 @@
 
 #include "sim/pipeline/plan.h"
 
-/* R, G, B and A of every lane: integers, or the bits of floats. */
-struct colors {
-    _Alignas(32) uint32_t components[4][WAVE_LANES];
-};
-
-/* Consecutive quads of a wave. Work on them may spill into the quads on either side. */
-struct quad_range {
-    uint32_t first, end;
-};
-
 /* The lanes that sent an export, or none. */
 static inline uint64_t exported_lanes(const struct wave *wave, uint32_t target)
 {
@@ -24,20 +14,18 @@ static inline uint64_t exported_lanes(const struct wave *wave, uint32_t target)
 static inline const uint32_t *exported_source(const struct wave *wave, uint32_t target,
                                               uint32_t source)
 {
-    const struct wave_export *export = &wave->exports.targets[target];
-    const uint32_t enable_bits = export->compressed ? 3u << 2 * source : 1u << source;
-    return exported_lanes(wave, target) && export->enable & enable_bits ? export->values[source]
-                                                                        : NULL;
+    const struct wave_export *sent = &wave->exports.targets[target];
+    const uint32_t enable_bits = sent->compressed ? 3u << 2 * source : 1u << source;
+    return exported_lanes(wave, target) && sent->enable & enable_bits ? sent->values[source] : NULL;
 }
 
-/* Reads an export as SPI_SHADER_COL_FORMAT says. A missing component is 0, but alpha is `one`. */
-SIMD_DECLARE(void, read_color_export,
-             (const struct launch *launch, const struct wave *wave, uint32_t slot, uint32_t one,
-              struct quad_range range, struct colors *colors));
+/* R, G, B and A of a quad's export, as SPI_SHADER_COL_FORMAT has them: integers, or the bits of
+ * floats. A missing component is 0, but alpha is `one`. */
+void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave, uint32_t slot,
+                                  uint32_t one, uint32_t quad, quad_i32 color[4]);
 
-/* `written` has a mask of lanes for each sample. */
-SIMD_DECLARE(void, write_color,
-             (const struct launch *launch, const struct wave *wave, const struct color_plan *color,
-              struct quad_range range, const uint64_t written[MAX_SAMPLES]));
+/* Writes one sample of the pixels of these lanes. */
+void SIMD_NAME(write_color)(const struct launch *launch, const struct wave *wave,
+                            const struct color_plan *color, uint32_t sample, uint64_t lanes);
 
 #endif

@@ -1,25 +1,35 @@
-/* Every step works on whole vectors of lanes, and leaves its result in an array for the next. */
+/* Works on a vector of two quads at a time. Eight-bit channels fed by halves, with no blending or
+ * the usual kinds, have a path of their own that gives the same bits. */
 #include "sim/pipeline/color.h"
 
-#include "sim/pipeline/batch.h"
-#include "sim/simd.h"
+#include "sim/simd_halves.h"
 
 enum { ALPHA = 3 };
 
-/* Declares `lane`, the first of each vector that holds a quad of the range. */
-#define FOR_EACH_VECTOR_IN(lane, range)                                           \
-    for (uint32_t lane = (range).first / 2 * VEC_LANES; (lane) < 4 * (range).end; \
-         (lane) += VEC_LANES)
-
-/* The dwords of every lane's texel. */
-struct texels {
-    _Alignas(32) uint32_t words[MAX_TEXEL_BYTES / 4][WAVE_LANES];
+/* R, G, B and A: integers, or the bits of floats. */
+struct rgba {
+    vec components[4];
 };
 
-static void fill_lanes(uint32_t *lanes, struct quad_range range, uint32_t bits)
+struct color_export {
+    enum export_format format;
+    const uint32_t *sources[4]; /* of each component; null if it is missing */
+    uint32_t one;
+};
+
+static struct color_export color_export_of(const struct launch *launch, const struct wave *wave,
+                                           uint32_t slot, uint32_t one)
 {
-    FOR_EACH_VECTOR_IN (lane, range)
-        vec_store(&lanes[lane], vec_splat(bits));
+    const enum export_format format =
+        nibble_at(launch->shader->info.registers.spi_shader_col_format, slot);
+    struct color_export sent = {format, .one = one};
+    FOR_EACH_BIT (component, export_format_channels(format)) {
+        uint32_t source = export_format_is_compressed(format) ? component / 2 : component;
+        if (format == EXPORT_FORMAT_32_AR && component == ALPHA)
+            source = launch_rules_of(wave->target)->alpha_source_32_ar;
+        sent.sources[component] = exported_source(wave, GCN_EXP_MRT0 + slot, source);
+    }
+    return sent;
 }
 
 ALWAYS_INLINE vec widen_half(enum export_format format, vec half)
@@ -37,171 +47,187 @@ ALWAYS_INLINE vec widen_half(enum export_format format, vec half)
     }
 }
 
-static uint32_t source_of_component(const struct wave *wave, enum export_format format,
-                                    uint32_t component)
+static void read_export(const struct color_export *sent, uint32_t first, struct rgba *color)
 {
-    if (export_format_is_compressed(format))
-        return component / 2;
-    if (format == EXPORT_FORMAT_32_AR && component == ALPHA)
-        return launch_rules_of(wave->target)->alpha_source_32_ar;
-    return component;
-}
-
-void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave,
-                                  uint32_t slot, uint32_t one, struct quad_range range,
-                                  struct colors *colors)
-{
-    const enum export_format format =
-        nibble_at(launch->shader->info.registers.spi_shader_col_format, slot);
-    const uint32_t carried = export_format_channels(format);
     for (uint32_t component = 0; component < 4; component++) {
-        const uint32_t *from = exported_source(wave, GCN_EXP_MRT0 + slot,
-                                               source_of_component(wave, format, component));
-        uint32_t *to = colors->components[component];
-        if (!from || !(carried >> component & 1))
-            fill_lanes(to, range, component == ALPHA ? one : 0);
-        else if (!export_format_is_compressed(format))
-            FOR_EACH_VECTOR_IN (lane, range)
-                vec_store(&to[lane], vec_load(&from[lane]));
-        else
-            FOR_EACH_VECTOR_IN (lane, range)
-                vec_store(&to[lane],
-                          widen_half(format, vec_shr(vec_load(&from[lane]), component % 2 * 16)));
+        const uint32_t *source = sent->sources[component];
+        vec value = source ? vec_load(source + first) : vec_splat(component == ALPHA ? sent->one : 0);
+        if (source && export_format_is_compressed(sent->format))
+            value = widen_half(sent->format, vec_shr(value, component % 2 * 16));
+        color->components[component] = value;
     }
 }
 
-/* One channel of a surface's texels. */
-struct channel {
-    enum number_format number;
-    uint32_t width, word, shift;
-};
-
-static struct channel channel_of(const struct color_plan *color, uint32_t index)
+ALWAYS_INLINE quad_i32 quad_of(vec value, uint32_t which)
 {
-    const uint32_t shift = color->layout->shift[index];
-    return (struct channel){channel_number_format(color->format, index),
-                            color->layout->width[index], shift / 32, shift % 32};
+    uint32_t lanes[VEC_LANES];
+    vec_store(lanes, value);
+    return quad_read(&lanes[4 * which]);
 }
 
-/* Adding 2^23 rounds to the nearest integer, and leaves it in the low bits. */
-ALWAYS_INLINE vec encode_unorm(vec value, uint32_t width)
+void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave, uint32_t slot,
+                                  uint32_t one, uint32_t quad, quad_i32 color[4])
 {
-    const vec clamped = vec_clamp_f32(value, vec_zero(), vec_splat_f32(1));
-    const vec scaled = vec_mul_f32(clamped, vec_splat_f32((float)low_bits(width)));
-    return vec_bit_field(vec_add_f32(scaled, vec_splat_f32(0x1p23f)), 0, width);
+    const struct color_export sent = color_export_of(launch, wave, slot, one);
+    struct rgba both;
+    read_export(&sent, quad / 2 * VEC_LANES, &both);
+    for (uint32_t component = 0; component < 4; component++)
+        color[component] = quad_of(both.components[component], quad % 2);
 }
+
+/* Texels */
 
 static vec convert_each(uint32_t (*convert)(enum number_format, uint32_t, uint32_t),
-                        struct channel channel, vec values)
+                        enum number_format number, uint32_t width, vec values)
 {
     uint32_t lanes[VEC_LANES];
     vec_store(lanes, values);
     for (uint32_t lane = 0; lane < VEC_LANES; lane++)
-        lanes[lane] = convert(channel.number, channel.width, lanes[lane]);
+        lanes[lane] = convert(number, width, lanes[lane]);
     return vec_load(lanes);
 }
 
-ALWAYS_INLINE vec encode(struct channel channel, vec value)
+ALWAYS_INLINE vec saturate(vec value)
 {
-    if (channel.width == 32)
+    return vec_clamp_f32(value, vec_zero(), vec_splat_f32(1));
+}
+
+ALWAYS_INLINE vec encode(enum number_format number, uint32_t width, vec value)
+{
+    if (width == 32)
         return value;
-    if (channel.number == NUMBER_FORMAT_UNORM)
-        return encode_unorm(value, channel.width);
-    if (channel.number == NUMBER_FORMAT_FLOAT && channel.width == 16)
+    if (number == NUMBER_FORMAT_UNORM)
+        return vec_nearest_i32(vec_mul_f32(saturate(value), vec_splat_f32((float)low_bits(width))));
+    if (number == NUMBER_FORMAT_FLOAT && width == 16)
         return vec_f16_from_f32(value);
-    return convert_each(channel_encode, channel, value);
+    return convert_each(channel_encode, number, width, value);
 }
 
-ALWAYS_INLINE vec decode(struct channel channel, vec stored)
+ALWAYS_INLINE vec decode(enum number_format number, uint32_t width, vec stored)
 {
-    if (channel.width == 32)
+    if (width == 32)
         return stored;
-    if (channel.number == NUMBER_FORMAT_UNORM)
-        return vec_mul_f32(vec_f32_from_i32(stored),
-                           vec_splat_f32(1 / (float)low_bits(channel.width)));
-    if (channel.number == NUMBER_FORMAT_FLOAT && channel.width == 16)
+    if (number == NUMBER_FORMAT_UNORM)
+        return vec_mul_f32(vec_f32_from_i32(stored), vec_splat_f32(1 / (float)low_bits(width)));
+    if (number == NUMBER_FORMAT_FLOAT && width == 16)
         return vec_f32_from_f16(stored);
-    return convert_each(channel_decode, channel, stored);
+    return convert_each(channel_decode, number, width, stored);
 }
 
-static uint32_t word_count(const struct color_plan *color)
+/* The two quads of a vector, and those of their pixels that are to be written. */
+struct quad_pair {
+    const struct quad *quads;
+    uint32_t sample, pixels;
+};
+
+static struct quad_site site_of(struct quad_pair pair, uint32_t which)
 {
-    return divide_up(color->view.texel_bytes, 4);
+    return (struct quad_site){pair.quads[which].x, pair.quads[which].y, pair.sample};
 }
 
-static void pack_texels(const struct color_plan *color, struct quad_range range,
-                        const struct colors *colors, struct texels *texels)
+static void load_colors(const struct color_plan *color, struct quad_pair pair, struct rgba *colors)
 {
-    for (uint32_t word = 0; word < word_count(color); word++)
-        fill_lanes(texels->words[word], range, 0);
-    for (uint32_t index = 0; index < color->layout->channels; index++) {
-        if (color->components[index] == NO_COMPONENT)
+    quad_i32 words[MAX_TEXEL_BYTES / 4][2];
+    for (uint32_t word = 0; 4 * word < color->view.texel_bytes; word++)
+        for (uint32_t which = 0; which < 2; which++)
+            words[word][which] = quad_load(&color->view, site_of(pair, which), word);
+    *colors = (struct rgba){{vec_zero(), vec_zero(), vec_zero(), vec_splat_f32(1)}};
+    for (uint32_t channel = 0; channel < color->layout->channels; channel++) {
+        const uint32_t shift = color->layout->shift[channel], width = color->layout->width[channel];
+        const vec word = vec_load_quads(&words[shift / 32][0], &words[shift / 32][1]);
+        if (color->components[channel] != NO_COMPONENT)
+            colors->components[color->components[channel]] =
+                decode(color->numbers[channel], width, vec_bit_field(word, shift % 32, width));
+    }
+}
+
+static void store_colors(const struct color_plan *color, struct quad_pair pair,
+                         const struct rgba *colors)
+{
+    vec words[MAX_TEXEL_BYTES / 4] = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
+    for (uint32_t channel = 0; channel < color->layout->channels; channel++) {
+        if (color->components[channel] == NO_COMPONENT)
             continue;
-        const struct channel channel = channel_of(color, index);
-        const uint32_t *from = colors->components[color->components[index]];
-        uint32_t *to = texels->words[channel.word];
-        FOR_EACH_VECTOR_IN (lane, range) {
-            const vec bits = vec_shl(encode(channel, vec_load(&from[lane])), channel.shift);
-            vec_store(&to[lane], vec_or(vec_load(&to[lane]), bits));
-        }
+        const uint32_t shift = color->layout->shift[channel];
+        const vec bits = encode(color->numbers[channel], color->layout->width[channel],
+                                colors->components[color->components[channel]]);
+        words[shift / 32] = vec_or(words[shift / 32], vec_shl(bits, shift % 32));
     }
+    for (uint32_t word = 0; 4 * word < color->view.texel_bytes; word++)
+        for (uint32_t which = 0; which < 2; which++)
+            quad_store(&color->view, site_of(pair, which), word,
+                       quad_mask(pair.pixels >> 4 * which) & quad_splat(color->written_bits[word]),
+                       quad_of(words[word], which));
 }
 
-static void unpack_texels(const struct color_plan *color, struct quad_range range,
-                          const struct texels *texels, struct colors *colors)
-{
-    uint32_t missing = 0xf;
-    for (uint32_t index = 0; index < color->layout->channels; index++) {
-        if (color->components[index] == NO_COMPONENT)
-            continue;
-        const struct channel channel = channel_of(color, index);
-        const uint32_t *from = texels->words[channel.word];
-        uint32_t *to = colors->components[color->components[index]];
-        FOR_EACH_VECTOR_IN (lane, range)
-            vec_store(&to[lane], decode(channel, vec_bit_field(vec_load(&from[lane]), channel.shift,
-                                                               channel.width)));
-        missing &= ~(1u << color->components[index]);
-    }
-    FOR_EACH_BIT (component, missing)
-        fill_lanes(colors->components[component], range, component == ALPHA ? float_bits(1) : 0);
-}
-
-static struct quad_site site_of(const struct launch *launch, uint32_t q, uint32_t sample)
-{
-    return (struct quad_site){launch->pixel.quads[q].x, launch->pixel.quads[q].y, sample};
-}
-
-static void load_texels(const struct launch *launch, const struct color_plan *color,
-                        struct quad_range range, uint32_t sample, struct texels *texels)
-{
-    const struct surface_view view = color->view;
-    for (uint32_t word = 0; word < word_count(color); word++) {
-        fill_lanes(texels->words[word], range, 0);
-        for (uint32_t q = range.first; q < range.end; q++)
-            quad_write(&texels->words[word][4 * q],
-                       quad_load(&view, site_of(launch, q, sample), word));
-    }
-}
-
-static void store_texels(const struct launch *launch, const struct color_plan *color,
-                         struct quad_range range, uint32_t sample, uint64_t lanes,
-                         const struct texels *texels)
-{
-    const struct surface_view view = color->view;
-    for (uint32_t word = 0; word < word_count(color); word++) {
-        const quad_i32 bits = quad_splat(color->written_bits[word]);
-        for (uint32_t q = range.first; q < range.end; q++)
-            quad_store(&view, site_of(launch, q, sample), word,
-                       quad_mask(bit_field(lanes, 4 * q, 4)) & bits,
-                       quad_read(&texels->words[word][4 * q]));
-    }
-}
+/* Blending */
 
 struct blend_inputs {
-    struct colors source, second_source, destination;
-    float constant[4];
-    float low, high; /* all that goes into a normalised surface is first clamped */
+    struct rgba source, second_source, destination, constant;
 };
+
+ALWAYS_INLINE vec one_minus(vec value)
+{
+    return vec_sub_f32(vec_splat_f32(1), value);
+}
+
+ALWAYS_INLINE vec factor_value(const struct blend_inputs *inputs, enum blend_factor factor,
+                               uint32_t component)
+{
+#define AND_INVERSE(name, value)         \
+    case BLEND_##name: return (value); \
+    case BLEND_ONE_MINUS_##name: return one_minus(value)
+
+    switch (factor) {
+    case BLEND_ZERO: return vec_zero();
+    case BLEND_ONE: break;
+        AND_INVERSE(SRC_COLOR, inputs->source.components[component]);
+        AND_INVERSE(SRC_ALPHA, inputs->source.components[ALPHA]);
+        AND_INVERSE(DST_COLOR, inputs->destination.components[component]);
+        AND_INVERSE(DST_ALPHA, inputs->destination.components[ALPHA]);
+        AND_INVERSE(CONSTANT_COLOR, inputs->constant.components[component]);
+        AND_INVERSE(CONSTANT_ALPHA, inputs->constant.components[ALPHA]);
+        AND_INVERSE(SRC1_COLOR, inputs->second_source.components[component]);
+        AND_INVERSE(SRC1_ALPHA, inputs->second_source.components[ALPHA]);
+    case BLEND_SRC_ALPHA_SATURATE:
+        if (component != ALPHA)
+            return vec_min_f32(inputs->source.components[ALPHA],
+                               one_minus(inputs->destination.components[ALPHA]));
+    }
+    return vec_splat_f32(1);
+}
+
+/* A factor of zero gives zero even for infinity and NaN. */
+ALWAYS_INLINE vec weigh(const struct blend_inputs *inputs, enum blend_factor factor,
+                        uint32_t component, vec value)
+{
+    return factor == BLEND_ZERO ? vec_zero()
+                                : vec_mul_f32(value, factor_value(inputs, factor, component));
+}
+
+static vec blend(const struct blend_inputs *inputs, struct blend_equation equation,
+                 uint32_t component)
+{
+    const vec source = inputs->source.components[component];
+    const vec destination = inputs->destination.components[component];
+    const vec added = weigh(inputs, equation.source, component, source);
+    const vec kept = weigh(inputs, equation.destination, component, destination);
+    switch (equation.op) {
+    case BLEND_ADD: return vec_add_f32(added, kept);
+    case BLEND_SUBTRACT: return vec_sub_f32(added, kept);
+    case BLEND_REVERSE_SUBTRACT: return vec_sub_f32(kept, added);
+    case BLEND_MIN: return vec_min_f32(source, destination);
+    default: return vec_max_f32(source, destination);
+    }
+}
+
+/* All that is blended into a normalised surface is first clamped to its range. */
+static void clamp_to_surface(const struct color_plan *color, struct rgba *colors)
+{
+    const vec low = vec_splat_f32(color->format.number == NUMBER_FORMAT_SNORM ? -1 : 0);
+    for (uint32_t i = 0; i < 4 && color->format.number != NUMBER_FORMAT_FLOAT; i++)
+        colors->components[i] = vec_clamp_f32(colors->components[i], low, vec_splat_f32(1));
+}
 
 static bool takes_second_source(const struct blend_state *state)
 {
@@ -209,170 +235,117 @@ static bool takes_second_source(const struct blend_state *state)
                MAX(state->alpha.source, state->alpha.destination)) >= BLEND_SRC1_COLOR;
 }
 
-static void clamp_colors(const struct blend_inputs *inputs, struct quad_range range,
-                         struct colors *colors)
+/* Takes the next pair out of `lanes`, and gives its first lane. Where blending would have the two
+ * quads read the same texels, they come one at a time. */
+ALWAYS_INLINE uint32_t take_pair(const struct launch *launch, bool blends, uint64_t *lanes,
+                                 struct quad_pair *pair)
 {
-    const vec low = vec_splat_f32(inputs->low), high = vec_splat_f32(inputs->high);
-    for (uint32_t component = 0; component < 4; component++)
-        FOR_EACH_VECTOR_IN (lane, range) {
-            uint32_t *lanes = &colors->components[component][lane];
-            vec_store(lanes, vec_clamp_f32(vec_load(lanes), low, high));
+    const uint32_t first = lowest_bit(*lanes) & ~(uint32_t)(VEC_LANES - 1);
+    pair->quads = &launch->pixel.quads[first / 4];
+    pair->pixels = bit_field(*lanes, first, VEC_LANES);
+    if (blends && pair->quads[0].x == pair->quads[1].x && pair->quads[0].y == pair->quads[1].y &&
+        pair->pixels & pair->pixels >> 4)
+        pair->pixels &= 0xf;
+    *lanes ^= (uint64_t)pair->pixels << first;
+    return first;
+}
+
+static void write_any_color(const struct launch *launch, const struct wave *wave,
+                            const struct color_plan *color, uint32_t sample, uint64_t lanes)
+{
+    const struct blend_state *state = &launch->draw->state.blend[color->target];
+    const bool dual = color->blends && takes_second_source(state);
+    const uint32_t one = format_one(color->format);
+    const struct color_export sent = color_export_of(launch, wave, color->slot, one);
+    const struct color_export second = dual ? color_export_of(launch, wave, color->slot + 1, one) : sent;
+    struct blend_inputs inputs;
+    for (uint32_t i = 0; i < 4; i++)
+        inputs.constant.components[i] = vec_splat_f32(launch->draw->state.blend_constant[i]);
+    clamp_to_surface(color, &inputs.constant);
+
+    for (struct quad_pair pair = {.sample = sample}; lanes;) {
+        const uint32_t first = take_pair(launch, color->blends, &lanes, &pair);
+        read_export(&sent, first, &inputs.source);
+        if (!color->blends) {
+            store_colors(color, pair, &inputs.source);
+            continue;
         }
-}
-
-static void read_blend_sources(const struct launch *launch, const struct wave *wave,
-                               const struct color_plan *color, struct quad_range range,
-                               struct blend_inputs *inputs)
-{
-    const struct graphics_state *state = &launch->draw->state;
-    const bool clamps = color->format.number != NUMBER_FORMAT_FLOAT;
-    inputs->high = clamps ? 1 : INFINITY;
-    inputs->low = color->format.number == NUMBER_FORMAT_SNORM ? -1 : clamps ? 0 : -INFINITY;
-    for (uint32_t component = 0; component < 4; component++)
-        inputs->constant[component] =
-            CLAMP(state->blend_constant[component], inputs->low, inputs->high);
-    for (uint32_t i = 0; i <= takes_second_source(&state->blend[color->target]); i++) {
-        struct colors *colors = i ? &inputs->second_source : &inputs->source;
-        SIMD_NAME(read_color_export)(launch, wave, color->slot + i, float_bits(1), range, colors);
-        if (clamps)
-            clamp_colors(inputs, range, colors);
-    }
-}
-
-/* Writes `values` times a factor. A factor of zero gives zero even for infinity and NaN. */
-static void weigh(const struct blend_inputs *inputs, enum blend_factor factor, uint32_t component,
-                  struct quad_range range, const uint32_t *values, uint32_t *weighed)
-{
-    static const struct {
-        enum { NOTHING, SOURCE, DESTINATION, SECOND_SOURCE, CONSTANT, SATURATED } operand;
-        bool alpha, inverted;
-    } rules[] = {
-        [BLEND_ZERO] = {NOTHING, false, false},
-        [BLEND_ONE] = {NOTHING, false, true},
-#define AND_INVERSE(name, operand, alpha) \
-    [BLEND_##name] = {operand, alpha, false}, [BLEND_ONE_MINUS_##name] = {operand, alpha, true}
-        AND_INVERSE(SRC_COLOR, SOURCE, false),
-        AND_INVERSE(SRC_ALPHA, SOURCE, true),
-        AND_INVERSE(DST_COLOR, DESTINATION, false),
-        AND_INVERSE(DST_ALPHA, DESTINATION, true),
-        AND_INVERSE(CONSTANT_COLOR, CONSTANT, false),
-        AND_INVERSE(CONSTANT_ALPHA, CONSTANT, true),
-        AND_INVERSE(SRC1_COLOR, SECOND_SOURCE, false),
-        AND_INVERSE(SRC1_ALPHA, SECOND_SOURCE, true),
-        [BLEND_SRC_ALPHA_SATURATE] = {SATURATED, true, false},
-    };
-    if (factor == BLEND_SRC_ALPHA_SATURATE && component == ALPHA)
-        factor = BLEND_ONE;
-    if (factor == BLEND_ZERO) {
-        fill_lanes(weighed, range, 0);
-        return;
-    }
-    const uint32_t operand = rules[factor].operand, taken = rules[factor].alpha ? ALPHA : component;
-    const struct colors *colors = operand == DESTINATION     ? &inputs->destination
-                                  : operand == SECOND_SOURCE ? &inputs->second_source
-                                                             : &inputs->source;
-    const vec one = vec_splat_f32(1);
-    const vec fixed = vec_splat_f32(operand == CONSTANT ? inputs->constant[taken] : 0);
-    const bool inverted = rules[factor].inverted;
-    FOR_EACH_VECTOR_IN (lane, range) {
-        vec weight = operand == NOTHING || operand == CONSTANT
-                         ? fixed
-                         : vec_load(&colors->components[taken][lane]);
-        if (operand == SATURATED)
-            weight = vec_min_f32(
-                weight, vec_sub_f32(one, vec_load(&inputs->destination.components[ALPHA][lane])));
-        if (inverted)
-            weight = vec_sub_f32(one, weight);
-        vec_store(&weighed[lane], vec_mul_f32(vec_load(&values[lane]), weight));
-    }
-}
-
-ALWAYS_INLINE vec combine(enum blend_op op, vec source, vec destination)
-{
-    switch (op) {
-    case BLEND_ADD: return vec_add_f32(source, destination);
-    case BLEND_SUBTRACT: return vec_sub_f32(source, destination);
-    case BLEND_REVERSE_SUBTRACT: return vec_sub_f32(destination, source);
-    case BLEND_MIN: return vec_min_f32(source, destination);
-    default: return vec_max_f32(source, destination);
-    }
-}
-
-static void blend(const struct blend_state *state, const struct blend_inputs *inputs,
-                  struct quad_range range, struct colors *result)
-{
-    for (uint32_t component = 0; component < 4; component++) {
-        const struct blend_equation equation = component == ALPHA ? state->alpha : state->color;
-        const uint32_t *source = inputs->source.components[component];
-        const uint32_t *destination = inputs->destination.components[component];
-        _Alignas(32) uint32_t terms[2][WAVE_LANES];
-        if (equation.op != BLEND_MIN && equation.op != BLEND_MAX) {
-            weigh(inputs, equation.source, component, range, source, terms[0]);
-            weigh(inputs, equation.destination, component, range, destination, terms[1]);
-            source = terms[0];
-            destination = terms[1];
+        clamp_to_surface(color, &inputs.source);
+        if (dual) {
+            read_export(&second, first, &inputs.second_source);
+            clamp_to_surface(color, &inputs.second_source);
         }
-        FOR_EACH_VECTOR_IN (lane, range)
-            vec_store(&result->components[component][lane],
-                      combine(equation.op, vec_load(&source[lane]), vec_load(&destination[lane])));
+        load_colors(color, pair, &inputs.destination);
+        struct rgba blended;
+        for (uint32_t i = 0; i < 4; i++)
+            blended.components[i] = blend(&inputs, i == ALPHA ? state->alpha : state->color, i);
+        store_colors(color, pair, &blended);
     }
 }
 
-/* The longest range from `first` in which no two lanes write one pixel. */
-static struct quad_range range_without_overlap(const struct launch *launch, uint64_t lanes,
-                                               struct quad_range range)
+/* The path for color_plan.is_common */
+
+/* NaN gives INT32_MIN, which packs to 0 as all negative numbers do. */
+ALWAYS_INLINE vec to_byte(vec value)
 {
-    const struct quad *quads = launch->pixel.quads;
-    if (launch->pixel.primitive_count == 1)
-        return range;
-    for (uint32_t q = range.first + 1; q < range.end; q++) {
-        uint64_t below = 0;
-        for (uint32_t earlier = range.first; earlier < q; earlier++)
-            below |= quads[earlier].x == quads[q].x && quads[earlier].y == quads[q].y
-                         ? lanes >> 4 * earlier
-                         : 0;
-        if (below & lanes >> 4 * q & 0xf)
-            return (struct quad_range){range.first, q};
-    }
-    return range;
+    return vec_nearest_i32(vec_mul_f32(vec_min_f32(vec_splat_f32(1), value), vec_splat_f32(UINT8_MAX)));
 }
 
-static void blend_sample(const struct launch *launch, const struct color_plan *color,
-                         struct blend_inputs *inputs, struct quad_range rest, uint32_t sample,
-                         uint64_t lanes)
+ALWAYS_INLINE vec common_factor(const float factor[2], vec alpha)
 {
-    while (rest.first < rest.end) {
-        const struct quad_range range = range_without_overlap(launch, lanes, rest);
-        struct texels texels;
-        struct colors blended;
-        load_texels(launch, color, range, sample, &texels);
-        unpack_texels(color, range, &texels, &inputs->destination);
-        blend(&launch->draw->state.blend[color->target], inputs, range, &blended);
-        pack_texels(color, range, &blended, &texels);
-        store_texels(launch, color, range, sample, lanes, &texels);
-        rest.first = range.end;
+    return vec_add_f32(vec_mul_f32(alpha, vec_splat_f32(factor[1])), vec_splat_f32(factor[0]));
+}
+
+/* `channels` are in the order of the texel's bytes. */
+ALWAYS_INLINE void blend_common(const struct color_plan *color, vec texels, vec channels[4])
+{
+    const vec alpha = saturate(channels[ALPHA]);
+    for (uint32_t i = 0; i < 4; i++) {
+        const float(*factors)[2] = color->factors[i == ALPHA];
+        const vec stored = decode(NUMBER_FORMAT_UNORM, 8, vec_bit_field(texels, 8 * i, 8));
+        channels[i] = vec_add_f32(vec_mul_f32(saturate(channels[i]), common_factor(factors[0], alpha)),
+                                  vec_mul_f32(stored, common_factor(factors[1], alpha)));
+    }
+}
+
+ALWAYS_INLINE void write_common_color(const struct launch *launch, const struct wave_export *sent,
+                                      const struct color_plan *restrict color, uint32_t sample,
+                                      uint64_t lanes, bool blends)
+{
+    uint8_t *const plane = texel_at(&color->view, 0, 0, sample);
+    const size_t pitch = color->view.row_pitch;
+    const bool blue_first = color->components[0] != 0;
+    for (struct quad_pair pair; lanes;) {
+        const uint32_t first = take_pair(launch, blends, &lanes, &pair);
+        uint8_t *const at[] = {plane + pair.quads[0].y * pitch + 4 * (size_t)pair.quads[0].x,
+                               plane + pair.quads[1].y * pitch + 4 * (size_t)pair.quads[1].x};
+        const struct vec_pair rg = vec_f32_from_f16_pairs(vec_load(sent->values[0] + first));
+        const struct vec_pair ba = vec_f32_from_f16_pairs(vec_load(sent->values[1] + first));
+        vec channels[] = {blue_first ? ba.first : rg.first, rg.second,
+                          blue_first ? rg.first : ba.first, ba.second};
+        if (blends)
+            blend_common(color, vec_load_twos(at[0], at[0] + pitch, at[1], at[1] + pitch), channels);
+        const vec texels = vec_pack_bytes(to_byte(channels[0]), to_byte(channels[1]),
+                                          to_byte(channels[2]), to_byte(channels[3]));
+        const vec mask = vec_and(vec_mask_from_bits(pair.pixels), vec_splat(color->written_bits[0]));
+        for (uint32_t which = 0; which < 2; which++)
+            quad_store_rows(at[which], pitch,
+                            quad_select(quad_of(mask, which), quad_of(texels, which),
+                                        quad_load_rows(at[which], pitch)));
     }
 }
 
 void SIMD_NAME(write_color)(const struct launch *launch, const struct wave *wave,
-                            const struct color_plan *color, struct quad_range range,
-                            const uint64_t written[MAX_SAMPLES])
+                            const struct color_plan *color, uint32_t sample, uint64_t lanes)
 {
-    const uint64_t exported = exported_lanes(wave, GCN_EXP_MRT0 + color->slot);
-    struct blend_inputs inputs;
-    struct texels texels;
-    if (color->blends) {
-        read_blend_sources(launch, wave, color, range, &inputs);
-    } else {
-        SIMD_NAME(read_color_export)
-        (launch, wave, color->slot, format_one(color->format), range, &inputs.source);
-        pack_texels(color, range, &inputs.source, &texels);
-    }
-    for (uint32_t sample = 0; sample < launch->plan->pixel.samples; sample++) {
-        const uint64_t lanes = written[sample] & exported;
-        if (lanes && color->blends)
-            blend_sample(launch, color, &inputs, range, sample, lanes);
-        else if (lanes)
-            store_texels(launch, color, range, sample, lanes, &texels);
-    }
+    const uint32_t target = GCN_EXP_MRT0 + color->slot;
+    const struct wave_export *sent = &wave->exports.targets[target];
+    lanes &= exported_lanes(wave, target);
+    if (!color->is_common || launch->pixel.overhangs || !exported_source(wave, target, 0) ||
+        !exported_source(wave, target, 1))
+        write_any_color(launch, wave, color, sample, lanes);
+    else if (color->blends)
+        write_common_color(launch, sent, color, sample, lanes, true);
+    else
+        write_common_color(launch, sent, color, sample, lanes, false);
 }

@@ -22,16 +22,4 @@ static inline quad_i32 depth_passes(const struct depth_plan *depth, quad_f32 z, 
                        quad_select(z == stored, depth->equal_passes, depth->greater_passes));
 }
 
-/* The same test where depth->is_plain, short enough to inline. */
-ALWAYS_INLINE uint32_t test_plain_depth(const struct depth_plan *depth, struct quad_site site,
-                                        uint32_t pixels, bool writes, quad_f32 z)
-{
-    z = quad_clamp(z, depth->low, depth->high);
-    const quad_f32 stored = (quad_f32)quad_load(&depth->view, site, 0);
-    const quad_i32 passed = depth_passes(depth, z, stored) & quad_mask(pixels);
-    if (writes && depth->writes)
-        quad_store(&depth->view, site, 0, passed, (quad_i32)z);
-    return quad_mask_bits(passed);
-}
-
 #endif

@@ -1,6 +1,7 @@
 /* What a pixel wave starts with: its input VGPRs, the parameters in LDS, and the SGPRs that say
  * which quad belongs to which primitive. Helper lanes get their inputs like any other. */
 #include "sim/pipeline/machine.h"
+#include "sim/pipeline/planes.h"
 
 #define BC_OPTIMIZE (UINT32_C(1) << 31)
 
@@ -17,32 +18,52 @@ static uint32_t (*vgprs_of(const struct launch *launch, struct wave *wave,
                                      : NULL;
 }
 
-/* From each pixel's centre to a location in it. The centroid of a partly covered pixel is its
- * first covered sample. */
-static struct quad_points offsets_to(const struct pixel_plan *pixel, const struct quad *quad,
-                                     enum pixel_location location)
+/* The sample at a location in a pixel, or null for its centre. The centroid of a partly covered
+ * pixel is its first covered sample. */
+static const struct sample_offset *sample_at(const struct launch *launch, uint32_t lane,
+                                             enum pixel_location location)
 {
-    struct quad_points offsets = {{0}, {0}};
-    if (location == PIXEL_SAMPLE && pixel->shades_per_sample)
-        return at_sample(offsets, pixel->sample_offsets[quad->sample]);
-    if (location == PIXEL_CENTROID)
-        for (uint32_t lane = 0; lane < 4; lane++) {
-            const uint32_t covered = samples_of_pixel(quad->covered, lane);
-            if (covered && covered != low_bits(pixel->samples)) {
-                offsets.x[lane] = (float)pixel->sample_offsets[lowest_bit(covered)].x / SUBPIXELS;
-                offsets.y[lane] = (float)pixel->sample_offsets[lowest_bit(covered)].y / SUBPIXELS;
-            }
-        }
-    return offsets;
+    const struct pixel_plan *pixel = &launch->plan->pixel;
+    const struct quad *quad = &launch->pixel.quads[lane / 4];
+    if (location != PIXEL_CENTROID)
+        return pixel->shades_per_sample ? &pixel->sample_offsets[quad->sample] : NULL;
+    const uint32_t covered = samples_of_pixel(quad->covered, lane % 4);
+    return covered && covered != low_bits(pixel->samples) ? &pixel->sample_offsets[lowest_bit(covered)] : NULL;
 }
 
-ALWAYS_INLINE struct quad_points move_to(const struct launch *launch, const struct quad *quad,
-                                         enum pixel_location location, struct quad_points centers)
+static void find_offsets(const struct launch *launch, uint32_t q, enum pixel_location location,
+                         float offsets[2][VEC_LANES])
 {
-    if (location == PIXEL_CENTER)
+    for (uint32_t lane = 0; lane < VEC_LANES; lane++) {
+        const struct sample_offset *sample = sample_at(launch, 4 * q + lane, location);
+        offsets[0][lane] = sample ? (float)sample->x / SUBPIXELS : 0;
+        offsets[1][lane] = sample ? (float)sample->y / SUBPIXELS : 0;
+    }
+}
+
+/* From the centres of the pixels of quads q and q + 1 to a location in each. */
+ALWAYS_INLINE struct vec_pair move_to(const struct launch *launch, uint32_t q,
+                                      enum pixel_location location, struct vec_pair centers)
+{
+    if (location == PIXEL_CENTER || launch->plan->pixel.samples == 1)
         return centers;
-    const struct quad_points offsets = offsets_to(&launch->plan->pixel, quad, location);
-    return (struct quad_points){centers.x + offsets.x, centers.y + offsets.y};
+    float offsets[2][VEC_LANES];
+    find_offsets(launch, q, location, offsets);
+    return (struct vec_pair){vec_add_f32(centers.first, vec_load(offsets[0])),
+                             vec_add_f32(centers.second, vec_load(offsets[1]))};
+}
+
+ALWAYS_INLINE vec w_at(const struct pair_planes *planes, struct vec_pair points)
+{
+    return vec_div_f32(vec_splat_f32(1), pair_plane_at(planes, PLANE_INVERSE_W, points));
+}
+
+ALWAYS_INLINE vec w_of_vertex(const struct launch *launch, uint32_t q, uint32_t slot)
+{
+    const struct primitive *a = &shape_of_quad(launch, &launch->pixel.quads[q])->primitive;
+    const struct primitive *b = &shape_of_quad(launch, &launch->pixel.quads[q + 1])->primitive;
+    return vec_quad_corner(
+        vec_load_quads(hardware_vertex(a, slot)->position, hardware_vertex(b, slot)->position), 3);
 }
 
 ALWAYS_INLINE void load_barycentrics(const struct launch *launch, struct wave *wave,
@@ -53,67 +74,58 @@ ALWAYS_INLINE void load_barycentrics(const struct launch *launch, struct wave *w
     uint32_t(*linear)[WAVE_LANES] = vgprs_of(launch, wave, linear_input);
     if (!perspective && !linear)
         return;
-    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q++) {
-        const struct quad *quad = &launch->pixel.quads[q];
-        const struct shape *shape = shape_of_quad(launch, quad);
-        const struct quad_points points =
-            move_to(launch, quad, location, quad_centers(shape, quad->x, quad->y));
-        const quad_f32 i_over_w = plane_at(shape, PLANE_I_OVER_W, points);
-        const quad_f32 j_over_w = plane_at(shape, PLANE_J_OVER_W, points);
+    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q += 2) {
+        const struct pair_planes planes = planes_of_pair(launch, q);
+        const struct vec_pair points = move_to(launch, q, location, planes.centers);
+        const vec i_over_w = pair_plane_at(&planes, PLANE_I_OVER_W, points);
+        const vec j_over_w = pair_plane_at(&planes, PLANE_J_OVER_W, points);
         if (perspective) {
-            const quad_f32 w = 1 / plane_at(shape, PLANE_INVERSE_W, points);
-            quad_write(&perspective[0][4 * q], (quad_i32)(i_over_w * w));
-            quad_write(&perspective[1][4 * q], (quad_i32)(j_over_w * w));
+            const vec w = w_at(&planes, points);
+            vec_store(&perspective[0][4 * q], vec_mul_f32(i_over_w, w));
+            vec_store(&perspective[1][4 * q], vec_mul_f32(j_over_w, w));
         }
         if (linear) { /* a vertex's weight on the screen is its w times its weight over W */
-            const float w1 = hardware_vertex(&shape->primitive, 1)->position[3];
-            const float w2 = hardware_vertex(&shape->primitive, 2)->position[3];
-            quad_write(&linear[0][4 * q], (quad_i32)(i_over_w * w1));
-            quad_write(&linear[1][4 * q], (quad_i32)(j_over_w * w2));
+            vec_store(&linear[0][4 * q], vec_mul_f32(i_over_w, w_of_vertex(launch, q, 1)));
+            vec_store(&linear[1][4 * q], vec_mul_f32(j_over_w, w_of_vertex(launch, q, 2)));
         }
     }
 }
 
 static void load_pull_model(const struct launch *launch, uint32_t (*vgprs)[WAVE_LANES])
 {
-    static const enum plane planes[] = {PLANE_I_OVER_W, PLANE_J_OVER_W, PLANE_INVERSE_W};
-    for (uint32_t q = 0; q < launch->pixel.quad_count; q++) {
-        const struct quad *quad = &launch->pixel.quads[q];
-        const struct shape *shape = shape_of_quad(launch, quad);
-        for (uint32_t i = 0; i < COUNT_OF(planes); i++)
-            quad_write(&vgprs[i][4 * q],
-                       (quad_i32)plane_at(shape, planes[i], quad_centers(shape, quad->x, quad->y)));
+    static const enum plane order[] = {PLANE_I_OVER_W, PLANE_J_OVER_W, PLANE_INVERSE_W};
+    for (uint32_t q = 0; q < launch->pixel.quad_count; q += 2) {
+        const struct pair_planes planes = planes_of_pair(launch, q);
+        for (uint32_t i = 0; i < COUNT_OF(order); i++)
+            vec_store(&vgprs[i][4 * q], pair_plane_at(&planes, order[i], planes.centers));
     }
 }
 
-ALWAYS_INLINE quad_f32 position_input(const struct launch *launch, const struct quad *quad,
-                                      enum ps_input input, enum pixel_location location)
+ALWAYS_INLINE vec position_input(const struct launch *launch, uint32_t q, enum ps_input input,
+                                 enum pixel_location location)
 {
-    const struct shape *shape = shape_of_quad(launch, quad);
-    const struct quad_points on_screen = {(quad_f32){0.5f, 1.5f, 0.5f, 1.5f} + (float)quad->x,
-                                          (quad_f32){0.5f, 0.5f, 1.5f, 1.5f} + (float)quad->y};
-    const struct quad_points points =
-        move_to(launch, quad, location,
-                input <= PS_INPUT_POS_Y ? on_screen : quad_centers(shape, quad->x, quad->y));
-    switch (input) {
-    case PS_INPUT_POS_X: return points.x;
-    case PS_INPUT_POS_Y: return points.y;
-    case PS_INPUT_POS_Z: return plane_at(shape, PLANE_Z, points);
-    default: return 1 / plane_at(shape, PLANE_INVERSE_W, points);
+    if (input == PS_INPUT_POS_X || input == PS_INPUT_POS_Y) {
+        const struct vec_pair pixels = pixels_of_pair(launch, q);
+        const vec half = vec_splat_f32(0.5f);
+        const struct vec_pair centers = {vec_add_f32(vec_f32_from_i32(pixels.first), half),
+                                         vec_add_f32(vec_f32_from_i32(pixels.second), half)};
+        const struct vec_pair points = move_to(launch, q, location, centers);
+        return input == PS_INPUT_POS_X ? points.first : points.second;
     }
+    const struct pair_planes planes = planes_of_pair(launch, q);
+    const struct vec_pair points = move_to(launch, q, location, planes.centers);
+    return input == PS_INPUT_POS_Z ? pair_plane_at(&planes, PLANE_Z, points) : w_at(&planes, points);
 }
 
-ALWAYS_INLINE void load_position(const struct launch *launch, struct wave *wave,
-                                 enum ps_input input)
+ALWAYS_INLINE void load_position(const struct launch *launch, struct wave *wave, enum ps_input input)
 {
     uint32_t(*vgpr)[WAVE_LANES] = vgprs_of(launch, wave, input);
     if (!vgpr)
         return;
     const enum pixel_location location =
         register_get(&launch->shader->info.registers, BARYC_POS_FLOAT_LOCATION);
-    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q++)
-        quad_write(&vgpr[0][4 * q],
-                   (quad_i32)position_input(launch, &launch->pixel.quads[q], input, location));
+    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q += 2)
+        vec_store(&vgpr[0][4 * q], position_input(launch, q, input, location));
 }
 
 static uint32_t integer_input(const struct launch *launch, enum ps_input input, uint32_t lane)

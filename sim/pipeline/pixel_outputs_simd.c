@@ -4,6 +4,7 @@
 #include "sim/pipeline/color.h"
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
+#include "sim/pipeline/planes.h"
 #include "sim/pipeline/report.h"
 
 /* The sources of a Z export in the 32-bit formats. */
@@ -58,16 +59,15 @@ static void apply_alpha_to_coverage(const struct launch *launch, const struct wa
                                     uint64_t alive[MAX_SAMPLES])
 {
     const uint32_t samples = launch->plan->pixel.samples;
-    const uint32_t *alphas = z_export(launch, wave, Z_ALPHA);
-    const uint64_t sent = exported_lanes(wave, alphas ? GCN_EXP_MRTZ : GCN_EXP_MRT0);
-    struct colors colors;
-    if (!alphas) {
-        const struct quad_range all = {0, launch->pixel.quad_count};
-        SIMD_NAME(read_color_export)(launch, wave, 0, float_bits(1), all, &colors);
-        alphas = colors.components[3];
-    }
+    const uint32_t *in_z_export = z_export(launch, wave, Z_ALPHA);
+    const uint64_t sent = exported_lanes(wave, in_z_export ? GCN_EXP_MRTZ : GCN_EXP_MRT0);
     for (uint32_t q = 0; q < launch->pixel.quad_count; q++) {
-        const quad_f32 kept = (quad_f32)quad_read(&alphas[4 * q]) * (float)samples;
+        quad_i32 color[4];
+        if (in_z_export)
+            color[3] = quad_read(&in_z_export[4 * q]);
+        else
+            SIMD_NAME(read_color_export)(launch, wave, 0, float_bits(1), q, color);
+        const quad_f32 kept = (quad_f32)color[3] * (float)samples;
         for (uint32_t sample = 0; sample < samples; sample++)
             alive[sample] &=
                 ~((uint64_t)quad_mask_bits(~(kept >= (float)sample + 0.5f)) << 4 * q & sent);
@@ -106,8 +106,6 @@ static uint32_t test_quad_late(const struct launch *launch, const struct wave *w
         {quad->x, quad->y, sample}, pixels, shape->primitive.front_facing, .writes = true};
     const quad_f32 z = plan->pixel.exports_depth ? exported_depth(launch, wave, q)
                                                  : depth_at(plan, shape, test.site);
-    if (plan->depth.is_plain)
-        return test_plain_depth(&plan->depth, test.site, pixels, true, z);
     quad_i32 references;
     if (plan->pixel.exports_stencil) {
         const int32_t shift = export_format_is_compressed(z_format_of(launch)) ? 16 : 0;
@@ -117,25 +115,58 @@ static uint32_t test_quad_late(const struct launch *launch, const struct wave *w
     return test_depth_stencil(&plan->depth, &test, z);
 }
 
-/* Takes the samples that fail out of `alive`. */
-static void write_quads(const struct launch *launch, const struct wave *wave,
-                        struct quad_range range, uint64_t alive[MAX_SAMPLES])
+/* The late test of a plain surface, with interpolated depth and one sample. It has no branches. */
+static uint64_t test_plain_wave_late(const struct launch *launch, uint64_t lanes)
+{
+    const struct depth_plan *restrict depth = &launch->plan->depth;
+    const size_t pitch = depth->view.row_pitch;
+    const quad_i32 writes = quad_splat(depth->writes ? UINT32_MAX : 0);
+    _Alignas(32) float depths[WAVE_LANES];
+    for (uint32_t q = 0; q < launch->pixel.quad_count; q += 2) {
+        const struct pair_planes planes = planes_of_pair(launch, q);
+        vec_store(&depths[4 * q], vec_clamp_f32(pair_plane_at(&planes, PLANE_Z, planes.centers),
+                                               vec_splat_f32(depth->low[0]), vec_splat_f32(depth->high[0])));
+    }
+    uint64_t passed = 0;
+    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q++, lanes >>= 4) {
+        const struct quad *quad = &launch->pixel.quads[q];
+        uint8_t *at = depth->view.data + quad->y * pitch + 4 * (size_t)quad->x;
+        const quad_i32 z = quad_read(&depths[4 * q]), stored = quad_load_rows(at, pitch);
+        const quad_i32 passes =
+            depth_passes(depth, (quad_f32)z, (quad_f32)stored) & quad_mask((uint32_t)lanes);
+        quad_store_rows(at, pitch, quad_select(passes & writes, z, stored));
+        passed |= (uint64_t)quad_mask_bits(passes) << 4 * q;
+    }
+    return passed;
+}
+
+/* Returns those of the lanes that pass. */
+static uint64_t test_late(const struct launch *launch, const struct wave *wave, uint32_t sample,
+                          uint64_t lanes)
 {
     const struct draw_plan *plan = launch->plan;
-    uint64_t any = 0;
+    if (plan->depth.is_plain && plan->pixel.samples == 1 && !plan->pixel.exports_depth &&
+        !launch->pixel.overhangs && !is_observed(plan))
+        return test_plain_wave_late(launch, lanes);
+    uint64_t passed = 0;
+    FOR_EACH_BIT (lane, first_of_each_quad(lanes))
+        passed |= (uint64_t)test_quad_late(launch, wave, lane / 4, sample, bit_field(lanes, lane, 4)) << lane;
+    return passed;
+}
+
+/* Takes the samples of the `chosen` lanes that fail out of `alive`. */
+static void write_lanes(const struct launch *launch, const struct wave *wave, uint64_t chosen,
+                        uint64_t alive[MAX_SAMPLES])
+{
+    const struct draw_plan *plan = launch->plan;
     for (uint32_t sample = 0; sample < plan->pixel.samples; sample++) {
-        uint64_t lanes = alive[sample];
-        if (tests_late(&plan->depth) && lanes)
-            for (uint32_t q = range.first; q < range.end; q++) {
-                const uint32_t pixels = bit_field(lanes, 4 * q, 4);
-                if (pixels)
-                    lanes ^= (uint64_t)(pixels ^ test_quad_late(launch, wave, q, sample, pixels))
-                             << 4 * q;
-            }
-        any |= alive[sample] = lanes;
+        uint64_t lanes = alive[sample] & chosen;
+        if (lanes && tests_late(&plan->depth))
+            lanes = test_late(launch, wave, sample, lanes);
+        alive[sample] &= lanes | ~chosen;
+        for (uint32_t i = 0; lanes && i < plan->pixel.color_count; i++)
+            SIMD_NAME(write_color)(launch, wave, &plan->pixel.colors[i], sample, lanes);
     }
-    for (uint32_t i = 0; any && i < plan->pixel.color_count; i++)
-        SIMD_NAME(write_color)(launch, wave, &plan->pixel.colors[i], range, alive);
 }
 
 static uint32_t samples_of_quad(const struct launch *launch, const uint64_t alive[MAX_SAMPLES],
@@ -160,16 +191,14 @@ static void note_exports(const struct launch *launch, const struct wave *wave, u
     }
     for (const struct color_plan *color = plan->colors; color < plan->colors + plan->color_count;
          color++) {
-        struct colors colors;
-        SIMD_NAME(read_color_export)
-        (launch, wave, color->slot, format_one(color->format), (struct quad_range){q, q + 1},
-         &colors);
+        quad_i32 exported[4];
+        SIMD_NAME(read_color_export)(launch, wave, color->slot, format_one(color->format), q, exported);
         FOR_EACH_BIT (pixel,
                       bit_field(exported_lanes(wave, GCN_EXP_MRT0 + color->slot), 4 * q, 4)) {
             reports[pixel].color_targets |= 1u << color->target;
             for (uint32_t component = 0; component < 4; component++)
                 reports[pixel].colors[color->target].exported[component] =
-                    colors.components[component][4 * q + pixel];
+                    (uint32_t)exported[component][pixel];
         }
     }
 }
@@ -187,7 +216,7 @@ static void write_observed_quad(const struct launch *launch, const struct wave *
 
     note_stored_depth(plan, quad, BEFORE, late);
     note_stored_colors(plan, BEFORE, reports);
-    write_quads(launch, wave, (struct quad_range){q, q + 1}, alive);
+    write_lanes(launch, wave, UINT64_C(0xf) << 4 * q, alive);
     note_stored_depth(plan, quad, AFTER, late);
     note_stored_colors(plan, AFTER, reports);
 
@@ -202,7 +231,7 @@ void SIMD_NAME(retire_pixel_wave)(const struct launch *launch, const struct wave
     uint64_t alive[MAX_SAMPLES] = {0};
     find_survivors(launch, wave, alive);
     if (!is_observed(launch->plan))
-        write_quads(launch, wave, (struct quad_range){0, launch->pixel.quad_count}, alive);
+        write_lanes(launch, wave, WAVE_ALL_LANES, alive);
     else
         for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
             write_observed_quad(launch, wave, q, alive);

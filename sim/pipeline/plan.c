@@ -74,6 +74,30 @@ static const struct sample_offset sample_offsets[2 * MAX_SAMPLES] = {
 };
 /* clang-format on */
 
+static bool plan_common_factor(enum blend_factor factor, float terms[2])
+{
+    terms[0] = factor == BLEND_ONE || factor == BLEND_ONE_MINUS_SRC_ALPHA ? 1 : 0;
+    terms[1] = factor == BLEND_SRC_ALPHA ? 1 : factor == BLEND_ONE_MINUS_SRC_ALPHA ? -1 : 0;
+    return factor == BLEND_ZERO || terms[0] != 0 || terms[1] != 0;
+}
+
+static bool plan_common_equation(struct blend_equation equation, float factors[2][2])
+{
+    return equation.op == BLEND_ADD && plan_common_factor(equation.source, factors[0]) &&
+           plan_common_factor(equation.destination, factors[1]);
+}
+
+static bool plan_common_color(struct color_plan *color, const struct blend_state *blend)
+{
+    static const uint8_t rgba[] = {0, 1, 2, 3}, bgra[] = {2, 1, 0, 3};
+    if (color->format.data != DATA_FORMAT_8_8_8_8 || color->format.number != NUMBER_FORMAT_UNORM)
+        return false;
+    if (memcmp(color->components, rgba, sizeof rgba) != 0 && memcmp(color->components, bgra, sizeof bgra) != 0)
+        return false;
+    return !color->blends || (plan_common_equation(blend->color, color->factors[0]) &&
+                              plan_common_equation(blend->alpha, color->factors[1]));
+}
+
 static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t target, uint32_t slot)
 {
     const struct graphics_state *state = &plan->draw.state;
@@ -97,10 +121,13 @@ static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t targe
     for (uint32_t channel = 0; channel < color->layout->channels; channel++) {
         const uint32_t shift = color->layout->shift[channel];
         color->components[channel] = (uint8_t)component_of_channel(surface, channel);
+        color->numbers[channel] = channel_number_format(surface->format, channel);
         if (written >> color->components[channel] & 1)
             color->written_bits[shift / 32] |= (uint32_t)low_bits(color->layout->width[channel])
                                                << shift % 32;
     }
+    color->is_common = nibble_at(registers->spi_shader_col_format, slot) == EXPORT_FORMAT_FP16_ABGR &&
+ plan_common_color(color, &state->blend[target]);
 }
 
 static void plan_pixel_shader(struct draw_plan *plan, struct diag *diag)

@@ -116,8 +116,14 @@ struct color_plan {
     const struct format_layout *layout;
     uint32_t target, slot; /* the colour target, and the export that feeds it */
     uint8_t components[4]; /* which of R, G, B, A each stored channel holds, or NO_COMPONENT */
+    enum number_format numbers[4];
     uint32_t written_bits[MAX_TEXEL_BYTES / 4];
     bool blends;
+
+    /* Halves go to RGBA8 or BGRA8. Any blend adds, and each factor is factors[0] + factors[1] times
+     * the source's alpha: for colour and then alpha, of the source and then the destination. */
+    bool is_common;
+    float factors[2][2][2];
 };
 
 struct pixel_plan {

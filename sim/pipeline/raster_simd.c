@@ -1,15 +1,13 @@
 /* The rasteriser: walks a shape in blocks of 8x8 pixels, gives covered quads the early depth test,
  * and packs those that are left into the tile's wave.
  *
- * A block's coverage is a 64-bit mask laid out like a wave: 4x4 quads, row by row. */
+ * A block's coverage is a 64-bit mask: first a byte for each row, then in quad order. */
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/report.h"
 #include "sim/simd.h"
 
-enum { BLOCK_SIZE = 8, BLOCK_QUADS = BLOCK_SIZE / 2 };
-
-#define FIRST_OF_EACH_QUAD UINT64_C(0x1111111111111111)
+enum { BLOCK_SIZE = 8 };
 
 /* An edge function in steps of whole pixels keeps its sign exactly. Beyond this it cannot reach
  * zero within a tile, so 32 bits are enough. */
@@ -35,47 +33,34 @@ ALWAYS_INLINE quad_i32 edges_at(const struct shape *shape, int32_t x, int32_t y,
 struct edge_steps {
     quad_i32 a, b;
     quad_i32 most_rise, most_fall;
-    vec in_two_quads[SHAPE_EDGES], two_quads_right[SHAPE_EDGES], one_quad_down[SHAPE_EDGES];
+    vec along_row[SHAPE_EDGES], down[SHAPE_EDGES];
 };
 
 ALWAYS_INLINE void find_edge_steps(const struct shape *shape, struct edge_steps *steps)
 {
-    static const uint32_t lane_x[VEC_LANES] = {0, 1, 0, 1, 2, 3, 2, 3};
-    static const uint32_t lane_y[VEC_LANES] = {0, 0, ~0u, ~0u, 0, 0, ~0u, ~0u};
     const quad_i32 a = quad_read(shape->a), b = quad_read(shape->b);
     steps->a = a;
     steps->b = b;
     steps->most_rise = ((a & (a > 0)) + (b & (b > 0))) * (BLOCK_SIZE - 1);
     steps->most_fall = (a + b) * (BLOCK_SIZE - 1) - steps->most_rise;
     for (uint32_t edge = 0; edge < SHAPE_EDGES; edge++) {
-        const vec per_x = vec_splat((uint32_t)shape->a[edge]);
-        const vec per_y = vec_splat((uint32_t)shape->b[edge]);
-        steps->in_two_quads[edge] =
-            vec_add(vec_mul(per_x, vec_load(lane_x)), vec_and(per_y, vec_load(lane_y)));
-        steps->two_quads_right[edge] = vec_shl(per_x, 2);
-        steps->one_quad_down[edge] = vec_shl(per_y, 1);
+        steps->along_row[edge] = vec_mul(vec_splat((uint32_t)shape->a[edge]), vec_lane_numbers());
+        steps->down[edge] = vec_splat((uint32_t)shape->b[edge]);
     }
 }
 
-/* `edges` are the functions at the block's first pixel. */
-ALWAYS_INLINE uint64_t cover_block(const struct edge_steps *steps, quad_i32 edges)
+/* `edges` are the functions at the block's first pixel. Only `rows` rows are looked at. */
+ALWAYS_INLINE uint64_t cover_rows(const struct edge_steps *steps, quad_i32 edges, uint32_t rows)
 {
-    if (quad_mask_bits(edges + steps->most_rise < 0))
-        return 0;
-    if (!quad_mask_bits(edges + steps->most_fall < 0))
-        return UINT64_MAX;
     vec values[SHAPE_EDGES];
     for (uint32_t edge = 0; edge < SHAPE_EDGES; edge++)
-        values[edge] = vec_add(vec_splat((uint32_t)edges[edge]), steps->in_two_quads[edge]);
+        values[edge] = vec_add(vec_splat((uint32_t)edges[edge]), steps->along_row[edge]);
     uint64_t outside = 0;
-    for (uint32_t row = 0; row < BLOCK_QUADS; row++) {
-        vec left = vec_zero(), right = vec_zero();
-        for (uint32_t edge = 0; edge < SHAPE_EDGES; edge++) {
-            left = vec_or(left, values[edge]);
-            right = vec_or(right, vec_add(values[edge], steps->two_quads_right[edge]));
-            values[edge] = vec_add(values[edge], steps->one_quad_down[edge]);
-        }
-        outside |= (uint64_t)(vec_mask_bits(left) | vec_mask_bits(right) << 8) << 16 * row;
+    for (uint32_t row = 0; row < rows; row++) {
+        const vec any = vec_or(vec_or(values[0], values[1]), vec_or(values[2], values[3]));
+        outside |= (uint64_t)vec_mask_bits(any) << BLOCK_SIZE * row;
+        for (uint32_t edge = 0; edge < SHAPE_EDGES; edge++)
+            values[edge] = vec_add(values[edge], steps->down[edge]);
     }
     return ~outside;
 }
@@ -83,28 +68,36 @@ ALWAYS_INLINE uint64_t cover_block(const struct edge_steps *steps, quad_i32 edge
 /* The pixels of the block at (x, y) that are in the box. */
 static uint64_t block_within(struct box box, int32_t x, int32_t y)
 {
-    static const uint16_t first_columns[BLOCK_SIZE + 1] = {0x0,   0x5,   0xf,    0x5f,  0xff,
-                                                           0x5ff, 0xfff, 0x5fff, 0xffff};
-    static const uint64_t first_rows[BLOCK_SIZE + 1] = {0x0,
-                                                        0x3333,
-                                                        0xffff,
-                                                        0x3333ffff,
-                                                        0xffffffff,
-                                                        0x3333ffffffff,
-                                                        0xffffffffffff,
-                                                        0x3333ffffffffffff,
-                                                        0xffffffffffffffff};
-    const uint64_t columns =
-        first_columns[MIN(box.right + 1 - x, BLOCK_SIZE)] ^ first_columns[MAX(box.left - x, 0)];
-    const uint64_t rows =
-        first_rows[MIN(box.bottom + 1 - y, BLOCK_SIZE)] ^ first_rows[MAX(box.top - y, 0)];
-    return columns * UINT64_C(0x0001000100010001) & rows;
+    const uint32_t columns =
+        0xffu >> MAX(x + BLOCK_SIZE - 1 - box.right, 0) & 0xffu << MAX(box.left - x, 0);
+    const uint64_t rows = UINT64_MAX >> BLOCK_SIZE * MAX(y + BLOCK_SIZE - 1 - box.bottom, 0) &
+                          UINT64_MAX << BLOCK_SIZE * MAX(box.top - y, 0);
+    return columns * UINT64_C(0x0101010101010101) & rows;
 }
 
-/* A bit for each quad that has a pixel in the mask, at the place of its first. */
-static uint64_t quads_in(uint64_t pixels)
+ALWAYS_INLINE uint64_t cover_block(const struct edge_steps *steps, quad_i32 edges, struct box box,
+                                   int32_t x, int32_t y)
 {
-    return whole_quads(pixels) & FIRST_OF_EACH_QUAD;
+    if (quad_mask_bits(edges + steps->most_rise < 0))
+        return 0;
+    const uint64_t within = block_within(box, x, y);
+    if (!quad_mask_bits(edges + steps->most_fall < 0))
+        return within;
+    return within & (box.bottom < y + BLOCK_SIZE / 2 ? cover_rows(steps, edges, BLOCK_SIZE / 2)
+                                                     : cover_rows(steps, edges, BLOCK_SIZE));
+}
+
+/* Exchanges the bits of `mask` with those `distance` above them. */
+static uint64_t swap_bits(uint64_t bits, uint64_t mask, uint32_t distance)
+{
+    const uint64_t different = (bits ^ bits >> distance) & mask;
+    return bits ^ different ^ different << distance;
+}
+
+/* From eight rows of pixels to the order of a wave's lanes: 4x4 quads, row by row. */
+static uint64_t in_quad_order(uint64_t rows)
+{
+    return swap_bits(swap_bits(rows, UINT64_C(0x00f000f000f000f0), 4), UINT64_C(0x0c0c0c0c0c0c0c0c), 2);
 }
 
 static struct quad_site site_in_block(int32_t x, int32_t y, uint32_t first_bit)
@@ -137,43 +130,73 @@ static uint16_t join_wave(struct pixel_launch *pixel, const struct shape *shape)
 
 /* The common case, in which there is one sample and a shader, and no hook is watching. */
 
+/* Takes rows of pixels, and gives those that pass. The whole block lies in the surface. */
+ALWAYS_INLINE uint64_t test_plain_rows(const struct depth_plan *depth, const struct shape *shape,
+                                       int32_t x, int32_t y, uint64_t covered, bool writes)
+{
+    const vec columns = vec_add(vec_splat((uint32_t)(x - shape->pixels.left)), vec_lane_numbers());
+    const vec across = vec_mul_f32(vec_splat_f32(shape->per_x[PLANE_Z]), vec_f32_from_i32(columns));
+    const vec rows = vec_add(vec_splat((uint32_t)(y - shape->pixels.top)), vec_lane_numbers());
+    float row_starts[BLOCK_SIZE];
+    vec_store(row_starts, vec_add_f32(vec_splat_f32(shape->origin[PLANE_Z]),
+                                      vec_mul_f32(vec_splat_f32(shape->per_y[PLANE_Z]), vec_f32_from_i32(rows))));
+
+    const vec low = vec_splat_f32(depth->low[0]), high = vec_splat_f32(depth->high[0]);
+    const vec less = vec_splat((uint32_t)depth->less_passes[0]);
+    const vec equal = vec_splat((uint32_t)depth->equal_passes[0]);
+    const vec greater = vec_splat((uint32_t)depth->greater_passes[0]);
+    const size_t pitch = depth->view.row_pitch;
+    uint8_t *at = texel_at(&depth->view, (uint32_t)x, (uint32_t)y, 0);
+    uint64_t passed = 0;
+    for (uint32_t row = 0; row < BLOCK_SIZE; row++, at += pitch) {
+        const vec z = vec_clamp_f32(vec_add_f32(vec_splat_f32(row_starts[row]), across), low, high);
+        const vec stored = vec_load(at);
+        const vec passes =
+            vec_select(vec_lt_f32(z, stored), less, vec_select(vec_eq_f32(z, stored), equal, greater));
+        passed |= (uint64_t)vec_mask_bits(passes) << BLOCK_SIZE * row;
+        if (writes) {
+            const vec pixels = vec_mask_from_bits((uint32_t)(covered >> BLOCK_SIZE * row));
+            vec_store(at, vec_select(vec_and(passes, pixels), z, stored));
+        }
+    }
+    return passed & covered;
+}
+
+/* Takes rows of pixels, and gives those that pass in quad order. */
 static uint64_t test_block_early(const struct draw_plan *plan, const struct shape *shape, int32_t x,
-                                 int32_t y, uint64_t covered)
+                                 int32_t y, uint64_t rows)
 {
     const struct depth_plan *depth = &plan->depth;
+    if (depth->is_plain && (uint32_t)x + BLOCK_SIZE <= depth->view.width &&
+        (uint32_t)y + BLOCK_SIZE <= depth->view.height)
+        return in_quad_order(depth->order == DEPTH_EARLY && depth->writes
+                                 ? test_plain_rows(depth, shape, x, y, rows, true)
+                                 : test_plain_rows(depth, shape, x, y, rows, false));
+    const uint64_t covered = in_quad_order(rows);
     uint64_t passed = 0;
-    FOR_EACH_BIT (bit, quads_in(covered)) {
-        const struct quad_site site = site_in_block(x, y, bit);
-        const uint32_t pixels = covered >> bit & 0xf;
-        const uint64_t passing =
-            depth->is_plain
-                ? test_plain_depth(depth, site, pixels, depth->order == DEPTH_EARLY,
-                                   plane_at(shape, PLANE_Z, quad_centers(shape, site.x, site.y)))
-                : test_early(plan, shape, site, pixels);
-        passed |= passing << bit;
-    }
+    FOR_EACH_BIT (bit, first_of_each_quad(covered))
+        passed |= (uint64_t)test_early(plan, shape, site_in_block(x, y, bit), covered >> bit & 0xf) << bit;
     return passed;
 }
 
 ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape, int32_t x,
-                                    int32_t y, uint64_t covered)
+                                    int32_t y, uint64_t rows)
 {
     struct launch *launch = &tile->launch;
+    const uint64_t covered = in_quad_order(rows);
     uint64_t alive = covered;
     if (tests_early(&launch->plan->depth)) {
-        alive = test_block_early(launch->plan, shape, x, y, covered);
+        alive = test_block_early(launch->plan, shape, x, y, rows);
         launch->worker->counters.early_rejects += count_bits(covered ^ alive);
     }
-    for (uint64_t quads = quads_in(alive); quads;) {
+    for (uint64_t quads = first_of_each_quad(alive); quads;) {
         const uint16_t primitive = join_wave(&launch->pixel, shape);
         uint32_t count = launch->pixel.quad_count;
         uint64_t exec = launch->exec;
         for (; quads && count < WAVE_QUADS; quads &= quads - 1, count++) {
             const uint32_t bit = lowest_bit(quads);
             const struct quad_site site = site_in_block(x, y, bit);
-            launch->pixel.quads[count] =
-                (struct quad){(uint16_t)site.x,     (uint16_t)site.y,  primitive, 0,
-                              covered >> bit & 0xf, alive >> bit & 0xf};
+            launch->pixel.quads[count] = (struct quad){(uint16_t)site.x, (uint16_t)site.y, primitive, 0, covered >> bit & 0xf, alive >> bit & 0xf};
             exec |= (alive >> bit & 0xf) << 4 * count;
         }
         launch->pixel.quad_count = count;
@@ -251,7 +274,7 @@ static void add_any_block(struct tile *tile, const struct shape *shape, int32_t 
     uint64_t any = 0;
     for (uint32_t sample = 0; sample < pixel->samples; sample++)
         any |= covered[sample];
-    FOR_EACH_BIT (bit, quads_in(any)) {
+    FOR_EACH_BIT (bit, first_of_each_quad(any)) {
         const struct quad_site site = site_in_block(x, y, bit);
         struct quad quad = {.x = (uint16_t)site.x, .y = (uint16_t)site.y};
         for (uint32_t sample = 0; sample < pixel->samples; sample++)
@@ -268,11 +291,20 @@ static void add_any_block(struct tile *tile, const struct shape *shape, int32_t 
         add_candidate(tile, shape, &candidates[i]);
 }
 
+/* Where the blocks start along one axis. They stay inside the tile, and lie on the screen's grid
+ * unless one block can take the whole shape. */
+static int32_t first_block(int32_t first_pixel, int32_t last_pixel, int32_t last_of_tile)
+{
+    const int32_t snug = MIN(first_pixel & ~1, last_of_tile + 1 - BLOCK_SIZE);
+    return last_pixel < snug + BLOCK_SIZE ? snug : first_pixel & -BLOCK_SIZE;
+}
+
 ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, bool simple)
 {
     const struct pixel_plan *pixel = &tile->launch.plan->pixel;
     const struct box box = box_intersection(shape->pixels, tile->pixels);
-    const int32_t left = box.left & ~1, top = box.top & ~1;
+    const int32_t left = first_block(box.left, box.right, tile->pixels.right);
+    const int32_t top = first_block(box.top, box.bottom, tile->pixels.bottom);
     const uint32_t samples = simple ? 1 : pixel->samples;
     if (box_is_empty(box))
         return;
@@ -281,22 +313,22 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
     find_edge_steps(shape, &steps);
     quad_i32 edges[MAX_SAMPLES];
     for (uint32_t sample = 0; sample < samples; sample++)
-        edges[sample] = edges_at(
-            shape, left, top, simple ? (struct sample_offset){0} : pixel->sample_offsets[sample]);
+        edges[sample] = edges_at(shape, left, top,
+                                 simple ? (struct sample_offset){0} : pixel->sample_offsets[sample]);
 
     for (int32_t y = top; y <= box.bottom; y += BLOCK_SIZE)
         for (int32_t x = left; x <= box.right; x += BLOCK_SIZE) {
             const quad_i32 moved = steps.a * (x - left) + steps.b * (y - top);
-            const uint64_t within = block_within(box, x, y);
-            uint64_t covered[MAX_SAMPLES];
-            for (uint32_t sample = 0; sample < samples; sample++)
-                covered[sample] = simple || pixel->enabled_samples >> sample & 1
-                                      ? cover_block(&steps, edges[sample] + moved) & within
-                                      : 0;
-            if (!simple)
-                add_any_block(tile, shape, x, y, covered);
-            else if (covered[0])
-                add_simple_block(tile, shape, x, y, covered[0]);
+            if (simple) {
+                const uint64_t rows = cover_block(&steps, edges[0] + moved, box, x, y);
+                if (rows)
+                    add_simple_block(tile, shape, x, y, rows);
+                continue;
+            }
+            uint64_t covered[MAX_SAMPLES] = {0};
+            FOR_EACH_BIT (sample, pixel->enabled_samples)
+                covered[sample] = in_quad_order(cover_block(&steps, edges[sample] + moved, box, x, y));
+            add_any_block(tile, shape, x, y, covered);
         }
 }
 

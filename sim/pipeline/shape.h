@@ -31,35 +31,21 @@ static inline const struct shape *shape_of_quad(const struct launch *launch,
     return (const struct shape *)launch->pixel.primitives[quad->primitive];
 }
 
-/* Four points, in pixels. */
-struct quad_points {
-    quad_f32 x, y;
-};
-
-/* The centres of a quad's pixels, from the shape's origin. */
-static inline struct quad_points quad_centers(const struct shape *shape, uint32_t x, uint32_t y)
+/* A bit for each quad that has a lane in the mask, at the place of its first. */
+static inline uint64_t first_of_each_quad(uint64_t lanes)
 {
-    return (struct quad_points){(quad_f32){0, 1, 0, 1} + (float)((int32_t)x - shape->pixels.left),
-                                (quad_f32){0, 0, 1, 1} + (float)((int32_t)y - shape->pixels.top)};
+    return whole_quads(lanes) & UINT64_C(0x1111111111111111);
 }
 
-static inline struct quad_points at_sample(struct quad_points centers, struct sample_offset offset)
-{
-    return (struct quad_points){centers.x + (float)offset.x / SUBPIXELS,
-                                centers.y + (float)offset.y / SUBPIXELS};
-}
-
-static inline quad_f32 plane_at(const struct shape *shape, enum plane plane,
-                                struct quad_points points)
-{
-    return (shape->origin[plane] + shape->per_y[plane] * points.y) + shape->per_x[plane] * points.x;
-}
-
+/* The interpolated depth at one sample of each pixel of a quad. */
 static inline quad_f32 depth_at(const struct draw_plan *plan, const struct shape *shape,
                                 struct quad_site site)
 {
-    const struct quad_points centers = quad_centers(shape, site.x, site.y);
-    return plane_at(shape, PLANE_Z, at_sample(centers, plan->pixel.sample_offsets[site.sample]));
+    const struct sample_offset offset = plan->pixel.sample_offsets[site.sample];
+    const float left = (float)((int32_t)site.x - shape->pixels.left) + (float)offset.x / SUBPIXELS;
+    const float top = (float)((int32_t)site.y - shape->pixels.top) + (float)offset.y / SUBPIXELS;
+    const quad_f32 x = (quad_f32){0, 1, 0, 1} + left, y = (quad_f32){0, 0, 1, 1} + top;
+    return (shape->origin[PLANE_Z] + shape->per_y[PLANE_Z] * y) + shape->per_x[PLANE_Z] * x;
 }
 
 #endif

@@ -15,6 +15,8 @@ static void begin_segment(struct tile *tile, struct worker *worker, const struct
     tile->in_flight = NULL;
     launch_prepare(&tile->launch, worker, plan, STAGE_FRAGMENT, number);
     tile->launch.pixel.quad_count = tile->launch.pixel.primitive_count = 0;
+    const struct framebuffer *framebuffer = &plan->draw.state.framebuffer;
+    tile->launch.pixel.overhangs = (framebuffer->width % 2 && tile->pixels.right >= (int32_t)framebuffer->width) || (framebuffer->height % 2 && tile->pixels.bottom >= (int32_t)framebuffer->height);
     if (count_of(tile)->serial == plan->serial)
         tile->launch.id.number = count_of(tile)->waves;
 }
@@ -38,6 +40,8 @@ void launch_tile_wave(struct tile *tile)
     struct pixel_launch *pixel = &launch->pixel;
     if (!pixel->quad_count)
         return;
+    if (pixel->quad_count % 2)
+        pixel->quads[pixel->quad_count] = pixel->quads[pixel->quad_count - 1];
     launch->worker->counters.quads += pixel->quad_count;
     launch->worker->counters.live_lanes += count_bits(launch->exec);
     launch_submit(launch);

@@ -1,0 +1,288 @@
+/* The sampler's fast path: two dimensions of RGBA8, with one kind of filter and no border. It gives
+ * the bits of the general path in sample_simd.c.
+ *
+ * Each step is a loop of its own over the wave, which keeps the host's units full. Wrapping keeps
+ * every texel inside the image, also for the lanes that are off. */
+#include "sim/memory/level.h"
+#include "sim/memory/lod.h"
+#include "sim/simd_halves.h"
+
+/* Declares `first`, the first lane of each vector that has any of the lanes. */
+#define FOR_EACH_ACTIVE_VECTOR(first, lanes) \
+    FOR_EACH_VECTOR (first)              \
+        if (lanes_from(lanes, first))
+
+/* Where each lane's 2x2 texels lie in one level, counted in texels from the start of the image. */
+struct taps {
+    _Alignas(32) lane_values left[2]; /* in the upper row and the lower */
+    lane_values to_right;             /* 1, unless the row ends there */
+    lane_values weights[2];           /* of the right texel and of the lower; fixed-point */
+};
+
+static bool suits(const struct texture *texture, const struct texture_request *request)
+{
+    const struct image_descriptor *image = &texture->image;
+    const struct sampler_descriptor *sampler = &texture->sampler;
+    return image->format.data == DATA_FORMAT_8_8_8_8 && image->format.number == NUMBER_FORMAT_UNORM &&
+           (image->type == IMAGE_TYPE_2D || image->type == IMAGE_TYPE_2D_ARRAY) &&
+           image->samples == 1 && MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
+           sampler->min_filter == sampler->mag_filter && sampler->reduction == REDUCTION_BLEND &&
+           !sampler->unnormalized && !request->unnormalized && !request->reference &&
+           !request->offsets && !request->gathers && request->coordinates[0] &&
+           request->coordinates[1];
+}
+
+/* The square of the longer gradient, as in lod_from_gradients(), in every lane of its quad. */
+VEC_INLINE vec squared_gradient(const struct texture_request *request, const vec sides[2],
+                                uint32_t first)
+{
+    vec squares[2];
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        const vec values = vec_load(request->coordinates[axis] + first);
+        const vec gradients = vec_mul_f32(vec_sub_f32(values, vec_quad_corner(values, 0)), sides[axis]);
+        squares[axis] = vec_mul_f32(gradients, gradients);
+    }
+    const vec sums = vec_abs_f32(vec_add_f32(squares[0], squares[1]));
+    return vec_max_u32(vec_quad_corner(sums, 1), vec_quad_corner(sums, 2));
+}
+
+/* A quad has one level, so four vectors share the work: each takes one corner of every quad. */
+static void find_quad_levels(const struct texture *texture, const struct texture_request *request,
+                             lane_values levels)
+{
+    const struct image_descriptor *image = &texture->image;
+    const vec sides[] = {vec_splat_f32((float)MAX(image->width >> image->base_level, 1)),
+                         vec_splat_f32((float)MAX(image->height >> image->base_level, 1))};
+    for (uint32_t first = 0; first < WAVE_LANES; first += 4 * VEC_LANES) {
+        vec squares = vec_zero();
+        for (uint32_t corner = 0; corner < 4; corner++)
+            squares = vec_select(vec_mask_from_bits(0x11u << corner),
+                                 squared_gradient(request, sides, first + corner * VEC_LANES), squares);
+        const vec found = detail_from_lod(texture, request, half_log2(squares), NULL).level;
+        for (uint32_t corner = 0; corner < 4; corner++)
+            vec_store(levels + first + corner * VEC_LANES, vec_quad_corner(found, corner));
+    }
+}
+
+/* Fixed-point. Returns the lanes that lie between two levels. */
+static uint64_t find_levels(const struct texture *texture, const struct texture_request *request,
+                            lane_values levels)
+{
+    const bool by_quads = request->lod_from_quads && !request->bias && !request->min_lod;
+    if (by_quads)
+        find_quad_levels(texture, request, levels);
+    uint64_t between = 0;
+    FOR_EACH_VECTOR (first) {
+        if (!by_quads) {
+            const struct position position = position_of(texture, request, first);
+            vec_store(levels + first, detail_of(texture, request, first, &position).level);
+        }
+        const vec fraction = vec_bit_field(vec_load(levels + first), 0, FRACTION_BITS);
+        between |= (uint64_t)vec_mask_bits(vec_gt_i32(fraction, vec_zero())) << first;
+    }
+    return between & request->lanes;
+}
+
+struct axis_rule {
+    enum wrap_mode wrap;
+    bool power_of_two, linear, truncates;
+};
+
+static struct axis_rule rule_of(const struct texture *texture, uint32_t axis)
+{
+    const struct sampler_descriptor *sampler = &texture->sampler;
+    const uint32_t side = axis ? texture->image.height : texture->image.width;
+    const bool linear = sampler->mag_filter == TEXEL_FILTER_LINEAR;
+    return (struct axis_rule){sampler->wrap[axis], (side & (side - 1)) == 0, linear,
+                              sampler->truncates && !linear};
+}
+
+/* The two texels around a coordinate, and the weight of the second. */
+VEC_INLINE struct vec_pair find_texels(struct axis_rule rule, vec coordinate, vec size, vec *weight)
+{
+    vec scaled = vec_mul_f32(coordinate, vec_f32_from_i32(vec_shl(size, FRACTION_BITS)));
+    if (rule.truncates)
+        scaled = vec_floor_f32(scaled);
+    vec fixed = nearest_integer(scaled), border;
+    if (rule.linear)
+        fixed = vec_sub(fixed, vec_splat(FIXED_ONE / 2));
+    *weight = rule.linear ? vec_bit_field(fixed, 0, FRACTION_BITS) : vec_zero();
+    const vec texel = vec_sar(fixed, FRACTION_BITS), next = vec_add(texel, vec_splat(1));
+    return (struct vec_pair){wrap(rule.wrap, texel, size, rule.power_of_two, &border),
+                             wrap(rule.wrap, next, size, rule.power_of_two, &border)};
+}
+
+/* One of the two levels that a wave samples. */
+struct pass {
+    const struct texture *texture;
+    const struct texture_request *request;
+    uint64_t lanes;
+    const uint32_t *levels; /* null for the view's first */
+    uint32_t rounding;      /* added to a level before its fraction is dropped */
+};
+
+VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
+                             struct axis_rule y_rule, struct taps *restrict taps)
+{
+    const struct texture *texture = pass->texture;
+    const struct texture_request *request = pass->request;
+    const bool layered = request->coordinates[2] || texture->image.base_layer;
+    struct level level = level_of(texture, vec_splat(texture->image.base_level));
+    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
+        if (pass->levels)
+            level = level_of(texture, vec_shr(vec_add(vec_load(pass->levels + first),
+                                                      vec_splat(pass->rounding)), FRACTION_BITS));
+        vec weights[2], start = vec_shr(level.offset, 2);
+        const struct vec_pair x = find_texels(x_rule, vec_load(request->coordinates[0] + first),
+                                              level.size[0], &weights[0]);
+        const struct vec_pair y = find_texels(y_rule, vec_load(request->coordinates[1] + first),
+                                              level.size[1], &weights[1]);
+        if (layered)
+            start = vec_add(start, vec_mul(position_of(texture, request, first).layer,
+                                           vec_mul(level.size[0], level.size[1])));
+        start = vec_add(start, x.first);
+        vec_store(taps->left[0] + first, vec_add(start, vec_mul(y.first, level.size[0])));
+        vec_store(taps->left[1] + first, vec_add(start, vec_mul(y.second, level.size[0])));
+        vec_store(taps->to_right + first, vec_sub(x.second, x.first));
+        vec_store(taps->weights[0] + first, weights[0]);
+        vec_store(taps->weights[1] + first, weights[1]);
+    }
+}
+
+static void find_taps(const struct pass *pass, struct taps *taps)
+{
+    static const struct axis_rule repeating = {WRAP_REPEAT, true, true, false};
+    static const struct axis_rule clamping = {WRAP_EDGE, false, true, false};
+    const struct axis_rule x = rule_of(pass->texture, 0), y = rule_of(pass->texture, 1);
+    const bool alike = x.linear && x.wrap == y.wrap;
+    if (alike && x.wrap == WRAP_REPEAT && x.power_of_two && y.power_of_two)
+        find_taps_by(pass, repeating, repeating, taps);
+    else if (alike && x.wrap == WRAP_EDGE)
+        find_taps_by(pass, clamping, clamping, taps);
+    else
+        find_taps_by(pass, x, y, taps);
+}
+
+static __attribute__((noinline)) void fetch_apart(const uint8_t *texels, const struct taps *taps,
+                                                  uint32_t first, lane_values fetched[2][2])
+{
+    for (uint32_t lane = first; lane < first + VEC_LANES; lane++)
+        for (uint32_t row = 0; row < 2; row++) {
+            const uint32_t left = taps->left[row][lane], right = left + taps->to_right[lane];
+            memcpy(&fetched[row][0][lane], texels + 4 * (size_t)left, 4);
+            memcpy(&fetched[row][1][lane], texels + 4 * (size_t)right, 4);
+        }
+}
+
+/* By row, then left and right. */
+static void fetch(const uint8_t *texels, const struct taps *taps, uint64_t lanes,
+                  lane_values fetched[2][2])
+{
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+        if (vec_mask_bits(vec_eq(vec_load(taps->to_right + first), vec_splat(1))) != VEC_ALL_BITS) {
+            fetch_apart(texels, taps, first, fetched);
+            continue;
+        }
+        for (uint32_t row = 0; row < 2; row++) {
+            const struct vec_pair pair = vec_gather_neighbours(texels, taps->left[row] + first);
+            vec_store(fetched[row][0] + first, pair.first);
+            vec_store(fetched[row][1] + first, pair.second);
+        }
+    }
+}
+
+/* One channel of a row's two texels, as the halves of a lane. */
+VEC_INLINE vec channel_of_row(struct vec_pair row, uint32_t channel)
+{
+    const vec two_channels = channel < 2 ? row.first : row.second;
+    return vec_and(vec_shr(two_channels, channel % 2 * 8), vec_splat(0x00ff00ff));
+}
+
+/* Gives floats that are whole numbers, in which FILTERED_ONE stands for 1. */
+enum { FILTERED_ONE = UINT8_MAX * FIXED_ONE * FIXED_ONE };
+
+static void filter(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
+{
+    struct taps taps;
+    _Alignas(32) lane_values fetched[2][2];
+    find_taps(pass, &taps);
+    fetch(texels, &taps, pass->lanes, fetched);
+    const uint64_t lanes = pass->lanes;
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+        const vec right = vec_load(taps.weights[0] + first), down = vec_load(taps.weights[1] + first);
+        const vec across = vec_or(vec_sub(vec_splat(FIXED_ONE), right), vec_shl(right, 16));
+        struct vec_pair rows[2];
+        for (uint32_t row = 0; row < 2; row++)
+            rows[row] = vec_transpose_halves(vec_load(fetched[row][0] + first),
+                                             vec_load(fetched[row][1] + first));
+        for (uint32_t channel = 0; channel < 4; channel++) {
+            const vec upper = vec_dot_halves(channel_of_row(rows[0], channel), across);
+            const vec lower = vec_dot_halves(channel_of_row(rows[1], channel), across);
+            const vec sum = vec_add(vec_shl(upper, FRACTION_BITS), vec_mul(vec_sub(lower, upper), down));
+            vec_store(channels[channel] + first, vec_f32_from_i32(sum));
+        }
+    }
+}
+
+static void blend_levels(uint64_t lanes, const lane_values levels, lane_values sharper[4],
+                         lane_values coarser[4])
+{
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+        const vec weight = from_fixed(vec_bit_field(vec_load(levels + first), 0, FRACTION_BITS));
+        const vec rest = vec_sub_f32(vec_splat_f32(1), weight);
+        for (uint32_t channel = 0; channel < 4; channel++) {
+            const vec a = vec_load(sharper[channel] + first), b = vec_load(coarser[channel] + first);
+            const vec mixed = vec_add_f32(vec_mul_f32(a, rest), vec_mul_f32(b, weight));
+            vec_store(sharper[channel] + first, vec_select(vec_eq(a, b), a, mixed));
+        }
+    }
+}
+
+static void give_results(const struct texture *texture, const struct texture_request *request,
+                         lane_values channels[4])
+{
+    const uint64_t lanes = request->lanes;
+    for (uint32_t component = 0; component < 4; component++) {
+        const enum swizzle selector = texture->image.swizzle[component];
+        const uint32_t channel = channel_selected(&texture->codec, selector);
+        uint32_t *result = request->results[component];
+        if (!result)
+            continue;
+        if (channel == 4) {
+            FOR_EACH_VECTOR (first)
+                store_lanes(result + first, lanes_from(lanes, first),
+                            vec_splat(constant_selected(&texture->codec, selector)));
+            continue;
+        }
+        FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+            vec value = vec_div_f32(vec_load(channels[channel] + first), vec_splat_f32(FILTERED_ONE));
+            if (lanes != UINT64_MAX)
+                value = vec_select(vec_mask_from_bits(lanes_from(lanes, first)), value,
+                                   vec_load(result + first));
+            vec_store(result + first, value);
+        }
+    }
+}
+
+bool SIMD_NAME(sample_rgba8)(const struct texture *texture, const struct texture_request *request,
+                             const uint8_t *texels)
+{
+    if (!suits(texture, request))
+        return false;
+    _Alignas(32) lane_values levels, channels[2][4];
+    struct pass pass = {texture, request, request->lanes, .levels = NULL};
+    uint64_t between = 0;
+    if (texture->image.last_level > texture->image.base_level) {
+        between = find_levels(texture, request, levels);
+        pass.levels = levels;
+    }
+    filter(&pass, texels, channels[0]);
+    if (between) {
+        pass.lanes = between;
+        pass.rounding = FIXED_ONE - 1;
+        filter(&pass, texels, channels[1]);
+        blend_levels(between, levels, channels[0], channels[1]);
+    }
+    give_results(texture, request, channels[0]);
+    return true;
+}
