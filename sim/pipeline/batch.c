@@ -31,7 +31,7 @@ static void set_up(struct worker *worker, void *context, uint32_t task)
     struct chunk *chunk = &batch->chunks[task];
     memset(chunk->in_column, 0,
            (batch->columns + batch->rows) * chunk->set_words * sizeof(uint64_t));
-    batch->chunk_tiles[task] =
+    chunk->tiles =
         SIMD_SELECT(worker->gpu->config.simd_path, set_up_chunk)(worker, chunk);
 }
 
@@ -102,7 +102,7 @@ struct chunk_sizes {
 static struct chunk_sizes sizes_of_chunk(const struct batch *batch, const struct draw_plan *plan,
                                          uint32_t primitives)
 {
-    const size_t vertices = (size_t)primitives * topology_vertex_count(plan->draw.topology);
+    const size_t vertices = round_up(primitives * topology_vertex_count(plan->draw.topology), 4);
     return (struct chunk_sizes){
         aligned(vertices * plan->geometry.vertex_bytes), aligned(primitives * sizeof(struct shape)),
         aligned((batch->columns + batch->rows) * divide_up(primitives, 64) * sizeof(uint64_t))};

@@ -15,6 +15,7 @@ enum {
     SEGMENT_CHUNKS = 64,
     BATCH_CHUNKS = 1024,
     TILE_QUADS = TILE_SIZE / 2, /* a side */
+    MAX_TILES = MAX_IMAGE_SIDE / TILE_SIZE, /* a side */
 };
 
 struct chunk {
@@ -26,6 +27,7 @@ struct chunk {
     struct shape *shapes; /* the first of each primitive */
 
     /* For each column and row of tiles, a set of the primitives that reach into it. */
+    struct box tiles;
     uint32_t set_words;
     uint64_t *in_column, *in_row;
 };
@@ -46,7 +48,9 @@ struct batch {
 
     uint32_t chunk_count;
     struct chunk chunks[BATCH_CHUNKS];
-    struct box chunk_tiles[BATCH_CHUNKS]; /* apart, since every tile scans them */
+
+    /* For each column and row of tiles, a set of the chunks that reach into it. */
+    uint64_t in_column[MAX_TILES][BATCH_CHUNKS / 64], in_row[MAX_TILES][BATCH_CHUNKS / 64];
     bool has_side_effects;
 };
 

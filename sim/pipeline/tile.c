@@ -89,28 +89,28 @@ static uint32_t area_of(struct box box)
     return (uint32_t)(width_of(box) * (box.bottom - box.top + 1));
 }
 
+static void rasterize_chunk(struct tile *tile, struct worker *worker, const struct chunk *chunk, int32_t column, int32_t row)
+{
+    if (chunk->plan != tile->launch.plan) {
+        end_segment(tile);
+        begin_segment(tile, worker, chunk->plan, column, row);
+    }
+    for (uint32_t word = 0; word < chunk->set_words; word++)
+        FOR_EACH_BIT (bit, primitives_in_tile(chunk, word, column, row))
+            rasterize_primitive(tile, &chunk->shapes[64 * word + bit]);
+}
+
 static void render_tile(struct worker *worker, void *context, uint32_t task)
 {
     const struct box *tiles = context;
     const struct batch *batch = &worker->gpu->batch;
     const int32_t column = tiles->left + (int32_t)task % width_of(*tiles);
     const int32_t row = tiles->top + (int32_t)task / width_of(*tiles);
-    const quad_i32 here = {column, row, column, row};
     struct tile tile;
     tile.launch.plan = NULL;
-    for (uint32_t i = 0; i < batch->chunk_count; i++) {
-        const quad_i32 box = quad_read(&batch->chunk_tiles[i]);
-        if (quad_mask_bits(quad_select(quad_mask(0x3), box > here, box < here)))
-            continue;
-        const struct chunk *chunk = &batch->chunks[i];
-        if (chunk->plan != tile.launch.plan) {
-            end_segment(&tile);
-            begin_segment(&tile, worker, chunk->plan, column, row);
-        }
-        for (uint32_t word = 0; word < chunk->set_words; word++)
-            FOR_EACH_BIT (bit, primitives_in_tile(chunk, word, column, row))
-                rasterize_primitive(&tile, &chunk->shapes[64 * word + bit]);
-    }
+    for (uint32_t word = 0; word < divide_up(batch->chunk_count, 64); word++)
+        FOR_EACH_BIT (bit, batch->in_column[column][word] & batch->in_row[row][word])
+            rasterize_chunk(&tile, worker, &batch->chunks[64 * word + bit], column, row);
     end_segment(&tile);
 }
 
@@ -124,7 +124,7 @@ static void render_tiles_together(struct worker *worker, void *context, uint32_t
     struct tile *tiles = NEW_ARRAY(&worker->for_batch, struct tile, area_of(*all));
     for (uint32_t i = 0; i < batch->chunk_count; i++) {
         const struct chunk *chunk = &batch->chunks[i];
-        const struct box box = box_intersection(batch->chunk_tiles[i], *all);
+        const struct box box = box_intersection(chunk->tiles, *all);
         for (uint32_t index = 0; index < chunk->primitive_count; index++)
             for (int32_t row = box.top; row <= box.bottom; row++)
                 for (int32_t column = box.left; column <= box.right; column++) {
@@ -144,12 +144,27 @@ static void render_tiles_together(struct worker *worker, void *context, uint32_t
         end_segment(&tiles[i]);
 }
 
+/* Returns the tiles that any chunk touches. */
+static struct box sort_chunks(struct batch *batch)
+{
+    struct box all = EMPTY_BOX;
+    memset(batch->in_column, 0, batch->columns * sizeof *batch->in_column);
+    memset(batch->in_row, 0, batch->rows * sizeof *batch->in_row);
+    for (uint32_t i = 0; i < batch->chunk_count; i++) {
+        const struct box tiles = batch->chunks[i].tiles;
+        for (int32_t column = tiles.left; column <= tiles.right; column++)
+            batch->in_column[column][i / 64] |= UINT64_C(1) << i % 64;
+        for (int32_t row = tiles.top; row <= tiles.bottom; row++)
+            batch->in_row[row][i / 64] |= UINT64_C(1) << i % 64;
+        all = box_union(all, tiles);
+    }
+    return all;
+}
+
 void render_tiles(struct gpu *gpu, enum task_order order)
 {
-    const struct batch *batch = &gpu->batch;
-    struct box tiles = EMPTY_BOX;
-    for (uint32_t i = 0; i < batch->chunk_count; i++)
-        tiles = box_union(tiles, batch->chunk_tiles[i]);
+    struct batch *batch = &gpu->batch;
+    struct box tiles = sort_chunks(batch);
     if (gpu->hooks.one_tile) {
         const int32_t column = (int32_t)(gpu->hooks.x / TILE_SIZE);
         const int32_t row = (int32_t)(gpu->hooks.y / TILE_SIZE);

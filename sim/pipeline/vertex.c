@@ -6,107 +6,132 @@ void start_vertex_wave(const struct launch *launch, struct wave *wave)
 {
     const uint32_t instance_vgpr = launch_rules_of(wave->target)->instance_vgpr;
     const uint32_t lanes = count_bits(launch->exec), inputs = launch->shader->input_vgprs;
-    for (uint32_t lane = 0; lane < lanes; lane++)
-        wave->state.vgpr[0][lane] = launch_vertex(launch, lane)->index;
-    for (uint32_t vgpr = 1; vgpr < inputs; vgpr++)
-        for (uint32_t lane = 0; lane < lanes; lane++)
-            wave->state.vgpr[vgpr][lane] =
-                vgpr == instance_vgpr ? launch_vertex(launch, lane)->instance : 0;
-}
-
-/* Copies channels of an export to `offset` in each lane's vertex. What was not exported is 0. */
-static void store_export(const struct launch *launch, const struct wave *wave, uint32_t target,
-                         size_t offset, size_t channels)
-{
-    const struct wave_export *export = &wave->exports.targets[target];
-    const uint64_t exported = wave->exports.written >> target & 1 ? export->lanes : 0;
-    const quad_i32 enabled = quad_mask(export->enable);
-    const uint32_t lanes = count_bits(launch->exec), stride = launch->vertex.stride;
-    char *to = (char *)launch->vertex.first + offset;
-    for (uint32_t lane = 0; lane < lanes; lane++, to += stride) {
-        quad_i32 value = {(int32_t) export->values[0][lane], (int32_t) export->values[1][lane],
-                          (int32_t) export->values[2][lane], (int32_t) export->values[3][lane]};
-        value = exported >> lane & 1 ? value & enabled : quad_splat(0);
-        if (channels == 1)
-            memcpy(to, &value, sizeof(float));
-        else
-            quad_write(to, value);
+    const struct vertex_launch vertices = launch->vertex;
+    memset(wave->state.vgpr[1], 0, (inputs - 1) * sizeof *wave->state.vgpr);
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        const struct vertex *vertex = (const void *)((char *)vertices.first + lane * vertices.stride);
+        wave->state.vgpr[0][lane] = vertex->index;
+        if (instance_vgpr < inputs)
+            wave->state.vgpr[instance_vgpr][lane] = vertex->instance;
     }
 }
 
-static size_t slot_offset(uint32_t slot)
+/* An export's four channels, for four lanes from `first` on. What was not exported is 0. */
+struct channels {
+    quad_i32 x, y, z, w;
+};
+
+ALWAYS_INLINE struct channels channels_of(const struct wave *wave, uint32_t target, uint32_t first)
 {
-    return offsetof(struct vertex, slots) + slot * sizeof(uint32_t[4]);
+    const struct wave_export *sent = &wave->exports.targets[target];
+    const uint64_t lanes = wave->exports.written >> target & 1 ? sent->lanes : 0;
+    const quad_i32 mask = quad_mask((uint32_t)(lanes >> first)), none = {0};
+    return (struct channels){sent->enable & 1 ? quad_read(&sent->values[0][first]) & mask : none,
+                             sent->enable & 2 ? quad_read(&sent->values[1][first]) & mask : none,
+                             sent->enable & 4 ? quad_read(&sent->values[2][first]) & mask : none,
+                             sent->enable & 8 ? quad_read(&sent->values[3][first]) & mask : none};
+}
+
+/* Gives each of four vertices its four dwords, at `to` in the first. There is always room for four. */
+ALWAYS_INLINE void store_channels(void *to, size_t stride, struct channels channels)
+{
+    const quad_i32 x = channels.x, y = channels.y, z = channels.z, w = channels.w;
+    const quad_rows xy01 = (quad_rows)(quad_i32){x[0], y[0], x[1], y[1]};
+    const quad_rows xy23 = (quad_rows)(quad_i32){x[2], y[2], x[3], y[3]};
+    const quad_rows zw01 = (quad_rows)(quad_i32){z[0], w[0], z[1], w[1]};
+    const quad_rows zw23 = (quad_rows)(quad_i32){z[2], w[2], z[3], w[3]};
+    quad_write(to, (quad_i32)(quad_rows){xy01[0], zw01[0]});
+    quad_write((char *)to + stride, (quad_i32)(quad_rows){xy01[1], zw01[1]});
+    quad_write((char *)to + 2 * stride, (quad_i32)(quad_rows){xy23[0], zw23[0]});
+    quad_write((char *)to + 3 * stride, (quad_i32)(quad_rows){xy23[1], zw23[1]});
+}
+
+static quad_i32 is_not_finite(quad_i32 bits)
+{
+    return (bits & 0x7f800000) == 0x7f800000;
+}
+
+/* As to_screen() and snap() do for one coordinate. Adds the guard planes that it is outside of. */
+ALWAYS_INLINE quad_i32 snap_to_screen(const struct geometry_plan *geometry, uint32_t axis,
+                                      quad_f32 coordinate, quad_f32 inverse_w, quad_i32 *outside)
+{
+    const quad_f32 low = quad_splat_f32(GUARD_BAND_LOW), high = quad_splat_f32(GUARD_BAND_HIGH);
+    const quad_f32 place = coordinate * inverse_w * geometry->scale[axis] + geometry->offset[axis];
+    *outside |= ((place < low) & 1 << (axis ? CLIP_TOP : CLIP_LEFT)) |
+                ((place > high) & 1 << (axis ? CLIP_BOTTOM : CLIP_RIGHT));
+    return quad_round(quad_clamp(place, low, high) * SUBPIXELS);
+}
+
+/* Puts four vertices on the screen, and returns the planes that each is outside of. */
+ALWAYS_INLINE quad_i32 project(const struct geometry_plan *geometry, struct channels position,
+                               struct channels *screen)
+{
+    const quad_f32 z = (quad_f32)position.z, w = (quad_f32)position.w, inverse_w = 1 / w;
+    quad_i32 beside = {0};
+    screen->x = snap_to_screen(geometry, 0, (quad_f32)position.x, inverse_w, &beside);
+    screen->y = snap_to_screen(geometry, 1, (quad_f32)position.y, inverse_w, &beside);
+    screen->z = (quad_i32)(z * inverse_w * geometry->scale[2] + geometry->offset[2]);
+    screen->w = (quad_i32)inverse_w;
+
+    const quad_i32 in_front = (inverse_w > 0) & ~is_not_finite(screen->w);
+    const quad_i32 beyond = ((z < 0) & 1 << CLIP_NEAR) | ((z > w) & 1 << CLIP_FAR);
+    const quad_i32 wild = is_not_finite(position.x) | is_not_finite(position.y) |
+                          is_not_finite(position.z) | is_not_finite(position.w);
+    return quad_select(in_front, beside, quad_splat(1 << CLIP_BEHIND_EYE)) |
+           (beyond & (int32_t)geometry->clip_planes) | (wild & OUTSIDE_NOT_FINITE);
+}
+
+/* The same for the user's distances, the first of which is number `first`. */
+static quad_i32 distances_outside(const struct geometry_plan *geometry, struct channels distances,
+                                  uint32_t first)
+{
+    const quad_i32 each[] = {distances.x, distances.y, distances.z, distances.w};
+    quad_i32 outside = {0};
+    for (uint32_t i = 0; i < COUNT_OF(each); i++) {
+        const uint32_t clips = geometry->clip_distances & 1u << (first + i);
+        const uint32_t culls = geometry->cull_distances & 1u << (first + i);
+        outside |= ((quad_f32)each[i] < 0) & quad_splat(clips << CLIP_USER | culls << OUTSIDE_CULL_SHIFT);
+        outside |= is_not_finite(each[i]) & (clips ? OUTSIDE_NOT_FINITE : 0);
+    }
+    return outside;
 }
 
 /* Position exports take consecutive targets, whichever of them are present. */
-static void store_exports(const struct launch *launch, const struct wave *wave)
+static uint32_t take_target(const struct launch *launch, enum register_field present, uint32_t *next)
 {
-    const struct geometry_plan *geometry = &launch->plan->geometry;
-    const struct shader_registers *registers = &launch->shader->info.registers;
-    uint32_t target = GCN_EXP_POS0;
-    store_export(launch, wave, target++, offsetof(struct vertex, position), 4);
-    if (register_get(registers, PA_CL_VS_OUT_MISC_VEC_ENA))
-        store_export(launch, wave, target++, offsetof(struct vertex, point_size), 1);
-    if (geometry->clip_distances | geometry->cull_distances) {
-        const uint32_t low =
-            register_get(registers, PA_CL_VS_OUT_CCDIST0_VEC_ENA) ? target++ : GCN_EXP_NULL;
-        const uint32_t high =
-            register_get(registers, PA_CL_VS_OUT_CCDIST1_VEC_ENA) ? target : GCN_EXP_NULL;
-        store_export(launch, wave, low, slot_offset(geometry->parameters), 4);
-        store_export(launch, wave, high, slot_offset(geometry->parameters + 1), 4);
-    }
-    for (uint32_t slot = 0; slot < geometry->parameters; slot++)
-        store_export(launch, wave, GCN_EXP_PARAM0 + slot, slot_offset(slot), 4);
-}
-
-static uint32_t distances_outside(const struct geometry_plan *geometry, const struct vertex *vertex)
-{
-    uint32_t negative = 0, not_finite = 0;
-    FOR_EACH_BIT (i, geometry->clip_distances | geometry->cull_distances) {
-        const float distance = vertex_distance(geometry, vertex, i);
-        negative |= (uint32_t)(distance < 0) << i;
-        not_finite |= (uint32_t)!isfinite(distance) << i;
-    }
-    return (negative & geometry->clip_distances) << CLIP_USER |
-           (negative & geometry->cull_distances) << OUTSIDE_CULL_SHIFT |
-           (not_finite & geometry->clip_distances ? OUTSIDE_NOT_FINITE : 0);
-}
-
-/* Puts the vertex on the screen, and returns the planes that it is outside of. */
-static uint32_t project(const struct geometry_plan *geometry, struct vertex *vertex)
-{
-    const quad_f32 position = (quad_f32)quad_read(vertex->position);
-    if (quad_mask_bits(position * 0 != 0))
-        return OUTSIDE_NOT_FINITE;
-    const float z = position[2], w = position[3], inverse_w = 1 / w;
-    const uint32_t outside =
-        ((uint32_t)(z < 0) << CLIP_NEAR | (uint32_t)(z > w) << CLIP_FAR) & geometry->clip_planes;
-    if (!(inverse_w > 0 && isfinite(inverse_w)))
-        return outside | 1u << CLIP_BEHIND_EYE;
-
-    const float x = to_screen(geometry, 0, position[0], inverse_w);
-    const float y = to_screen(geometry, 1, position[1], inverse_w);
-    vertex->x = snap(x);
-    vertex->y = snap(y);
-    vertex->z = to_screen(geometry, 2, z, inverse_w);
-    vertex->inverse_w = inverse_w;
-    const quad_f32 inward = {x - GUARD_BAND_LOW, GUARD_BAND_HIGH - x, y - GUARD_BAND_LOW,
-                             GUARD_BAND_HIGH - y};
-    return outside | quad_mask_bits(inward < 0) << CLIP_LEFT;
+    return register_get(&launch->shader->info.registers, present) ? (*next)++ : GCN_EXP_NULL;
 }
 
 void retire_vertex_wave(const struct launch *launch, const struct wave *wave)
 {
     const struct geometry_plan geometry = launch->plan->geometry;
-    const struct shader_registers *registers = &launch->shader->info.registers;
-    const bool sizes_points = register_get(registers, PA_CL_USE_VTX_POINT_SIZE) &&
-                              register_get(registers, PA_CL_VS_OUT_MISC_VEC_ENA);
-    store_exports(launch, wave);
-    for (uint32_t lane = 0, lanes = count_bits(launch->exec); lane < lanes; lane++) {
-        struct vertex *vertex = launch_vertex(launch, lane);
-        vertex->outside = project(&geometry, vertex) | distances_outside(&geometry, vertex);
-        if (!sizes_points)
-            vertex->point_size = 1;
+    const size_t stride = launch->vertex.stride;
+    uint32_t next = GCN_EXP_POS0 + 1;
+    const uint32_t misc = take_target(launch, PA_CL_VS_OUT_MISC_VEC_ENA, &next);
+    const uint32_t low_distances = take_target(launch, PA_CL_VS_OUT_CCDIST0_VEC_ENA, &next);
+    const uint32_t high_distances = take_target(launch, PA_CL_VS_OUT_CCDIST1_VEC_ENA, &next);
+    const bool sizes_points =
+        misc != GCN_EXP_NULL && register_get(&launch->shader->info.registers, PA_CL_USE_VTX_POINT_SIZE);
+
+    for (uint32_t first = 0, lanes = count_bits(launch->exec); first < lanes; first += 4) {
+        struct vertex *vertex = launch_vertex(launch, first);
+        struct channels position = channels_of(wave, GCN_EXP_POS0, first), screen;
+        quad_i32 outside = project(&geometry, position, &screen);
+        store_channels(vertex->position, stride, position);
+        store_channels((char *)vertex + offsetof(struct vertex, x), stride, screen);
+        for (uint32_t slot = 0; slot < geometry.parameters; slot++)
+            store_channels(vertex->slots[slot], stride, channels_of(wave, GCN_EXP_PARAM0 + slot, first));
+        for (uint32_t i = 0; i < 2 && geometry.clip_distances | geometry.cull_distances; i++) {
+            const struct channels distances = channels_of(wave, i ? high_distances : low_distances, first);
+            store_channels(vertex->slots[geometry.parameters + i], stride, distances);
+            outside |= distances_outside(&geometry, distances, 4 * i);
+        }
+        const quad_f32 sizes = sizes_points ? (quad_f32)channels_of(wave, misc, first).x : quad_splat_f32(1);
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++) {
+            struct vertex *each = (struct vertex *)((char *)vertex + i * stride);
+            each->outside = (uint32_t)outside[i];
+            each->point_size = sizes[i];
+        }
     }
 }
