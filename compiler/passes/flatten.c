@@ -16,7 +16,8 @@ static bool is_worth_flattening(const struct ir_inst *branch)
         IR_FOR_EACH(inst, &branch->flow->blocks[side])
         {
             ir_resolve_args(inst);
-            cost += ir_cost(inst);
+            /* An input is often read in both arms or again later, and then is read just once. */
+            cost += inst->op == IR_INTERPOLATE ? 0 : ir_cost(inst);
             if (cost > limit || (inst->op != IR_LEAVE && !ir_can_speculate(inst)))
                 return false;
         }
