@@ -30,6 +30,12 @@ void source_check_capability(struct arena *arena, const struct shader_source *so
 const uint32_t *spirv_find_definition(spirv_words module, uint32_t id);
 const char *spirv_find_name(spirv_words module, uint32_t id);
 
+void source_check_includes(struct arena *arena, const char *path, const char *text);
+
+/* Null if no input or output is a bool. */
+const char *hlsl_widen_booleans(struct arena *arena, const char *preprocessed);
+spirv_words hlsl_restore_flat(struct arena *arena, const char *preprocessed, spirv_words module);
+
 /* SV_Barycentrics and GetAttributeAtVertex, which glslang lacks: the text gets marks that
  * survive compilation, and the module has them replaced. */
 bool hlsl_uses_barycentrics(const char *text);

@@ -86,6 +86,23 @@ TEST(lines_count_in_the_users_file)
     assert_failed(arena->diag, STATUS_BAD_INPUT, "scene:102: Invalid memory model 'Loose'");
 }
 
+TEST(includes_are_found_beside_the_shader)
+{
+    scratch_file(arena, "common.h", "float half_of(float x) {\n  return x / two;\n}\n");
+    struct attempt attempt = {.arena = arena};
+    attempt.source = source_from_file(
+        arena, scratch_file(arena, "includer.frag",
+                            "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
+                            "#include \"common.h\"\nvoid main() {}\n"));
+    diag_guard(arena->diag, convert, &attempt);
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "/common.h:2: 'two' : undeclared identifier");
+
+    attempt.source = source_from_file(
+        arena, scratch_file(arena, "circle.ps.hlsl", "#include \"circle.ps.hlsl\"\n"));
+    diag_guard(arena->diag, convert, &attempt);
+    assert_failed(arena->diag, STATUS_BAD_INPUT, "does one include itself?");
+}
+
 TEST(binaries_come_in_either_byte_order)
 {
     struct spirv_binary original = try_text(arena, SOURCE_SPIRV_TEXT, plain_module);
@@ -180,6 +197,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_count_in_the_users_file),
+        cmocka_unit_test(includes_are_found_beside_the_shader),
         cmocka_unit_test(binaries_come_in_either_byte_order),
         cmocka_unit_test(what_is_newer_than_the_validator_is_not_called_invalid),
         cmocka_unit_test(invalid_spirv_is_traced_to_its_variable),
