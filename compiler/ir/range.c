@@ -73,6 +73,32 @@ uint64_t ir_upper_bound(const struct ir_shader *shader, const struct ir_inst *va
     return bound(shader, value, SEARCH_DEPTH);
 }
 
+static uint32_t low_zeros(const struct ir_inst *value, uint32_t depth)
+{
+    if (ir_is_constant(value))
+        return lowest_bit(value->value | UINT64_C(1) << 32);
+    const enum ir_op op = value->op;
+    if (depth == 0 || (op != IR_IADD && op != IR_ISUB && op != IR_IOR && op != IR_IAND &&
+                       op != IR_IMUL && op != IR_ISHL))
+        return 0;
+
+    const uint32_t a = low_zeros(value->args[0], depth - 1),
+                   b = low_zeros(value->args[1], depth - 1);
+    switch (op) {
+    case IR_IAND: return MAX(a, b);
+    case IR_IMUL: return MIN(a + b, 32);
+    case IR_ISHL:
+        return ir_is_constant(value->args[1]) ? MIN(a + (uint32_t)(value->args[1]->value & 31), 32)
+                                              : a;
+    default: return MIN(a, b);
+    }
+}
+
+uint32_t ir_low_zeros(const struct ir_inst *value)
+{
+    return low_zeros(value, SEARCH_DEPTH);
+}
+
 static uint32_t constant_facts(const struct ir_inst *constant)
 {
     const double x = ir_float_value(constant);

@@ -7,6 +7,9 @@
 /* The most that the value can be, as an unsigned integer. */
 uint64_t ir_upper_bound(const struct ir_shader *shader, const struct ir_inst *value);
 
+/* A 32-bit value is a multiple of 2 to this power. */
+uint32_t ir_low_zeros(const struct ir_inst *value);
+
 enum ir_float_fact {
     IR_NOT_NAN = 1 << 0,
     IR_NOT_NEGATIVE = 1 << 1, /* it may be -0, or NaN */

@@ -29,13 +29,13 @@ static struct ir_inst **address_of(const struct ir_inst *inst)
     }
 }
 
-/* Gives `value` less the constant that it adds to `*part`. With no builder, only finds that. */
+/* Gives `value` less the constant that it adds to `*part`. */
 static struct ir_inst *take_constant(struct ir_builder *b, struct ir_inst *value, uint64_t *part,
                                      uint32_t depth)
 {
     if (ir_is_constant(value)) {
         *part += value->value;
-        return b ? ir_int(b, value->bits, 0) : NULL;
+        return ir_int(b, value->bits, 0);
     }
     const bool scales =
         (value->op == IR_IMUL || value->op == IR_ISHL) && ir_is_constant(value->args[1]);
@@ -48,17 +48,18 @@ static struct ir_inst *take_constant(struct ir_builder *b, struct ir_inst *value
     *part += !scales                ? inner
              : value->op == IR_IMUL ? inner * y->value
                                     : inner << y->value % value->bits;
-    if (!b || (x == value->args[0] && y == value->args[1]))
+    if (x == value->args[0] && y == value->args[1])
         return value;
     return ir_op2(b, value->op, x, y);
 }
 
 /* A buffer's range check sees the sum of address and offset without wrapping round. */
-static bool may_wrap(const struct ir_shader *shader, const struct ir_inst *inst)
+static bool may_wrap(const struct ir_shader *shader, const struct ir_inst *inst,
+                     const struct ir_inst *base, uint64_t part)
 {
-    const struct ir_inst *address = *address_of(inst);
     const bool is_checked = address_of(inst) != inst->args || inst->op == IR_LOAD_PUSH;
-    return is_checked && ir_upper_bound(shader, address) == UINT32_MAX;
+    return is_checked && part >> ir_low_zeros(base) &&
+           ir_upper_bound(shader, *address_of(inst)) == UINT32_MAX;
 }
 
 static struct ir_inst *fold_offset(struct ir_builder *b, struct ir_inst *inst, void *context)
@@ -66,15 +67,16 @@ static struct ir_inst *fold_offset(struct ir_builder *b, struct ir_inst *inst, v
     (void)context;
     struct ir_inst **address = address_of(inst);
     uint64_t part = 0;
-    if (!address)
+    struct ir_inst *base = address ? take_constant(b, *address, &part, MAX_ADDRESS_DEPTH) : NULL;
+    if (!address || base == *address)
         return NULL;
-    take_constant(NULL, *address, &part, MAX_ADDRESS_DEPTH);
-    part &= low_bits((*address)->bits);
-    if (!part || part > INT32_MAX || inst->offset + part > INT32_MAX || may_wrap(b->shader, inst))
-        return NULL;
-    inst->offset += (uint32_t)part;
-    *address = take_constant(b, *address, &part, MAX_ADDRESS_DEPTH);
-    return inst;
+    part &= low_bits(base->bits);
+    if (part <= INT32_MAX && inst->offset + part <= INT32_MAX &&
+        !may_wrap(b->shader, inst, base, part)) {
+        inst->offset += (uint32_t)part;
+        *address = base;
+    }
+    return inst; /* if only so that an unused base is removed */
 }
 
 bool ir_fold_offsets(struct ir_shader *shader)

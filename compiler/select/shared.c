@@ -1,7 +1,8 @@
 /* Shared memory, and barriers. */
+#include "compiler/ir/range.h"
 #include "compiler/select/selector.h"
 
-enum { SEARCH_DEPTH = 4, MAX_OFFSET = 65535, MAX_PAIR_OFFSET = 255 /* dwords */ };
+enum { MAX_OFFSET = 65535, MAX_PAIR_OFFSET = 255 /* dwords */ };
 
 /* Widest first. The two-offset forms move a pair of dwords that is not aligned as one. */
 static const struct piece {
@@ -59,32 +60,10 @@ static struct mir_inst access_at(struct emitter *e, enum gcn_op op, struct mir_o
     return access;
 }
 
-/* The value is a multiple of 2 to this power. */
-static uint32_t known_low_zeros(const struct ir_inst *value, uint32_t depth)
-{
-    if (ir_is_constant(value))
-        return lowest_bit(value->value | UINT64_C(1) << 32);
-    const enum ir_op op = value->op;
-    if (depth == 0 || (op != IR_IADD && op != IR_ISUB && op != IR_IOR && op != IR_IAND &&
-                       op != IR_IMUL && op != IR_ISHL))
-        return 0;
-
-    const uint32_t a = known_low_zeros(value->args[0], depth - 1),
-                   b = known_low_zeros(value->args[1], depth - 1);
-    switch (op) {
-    case IR_IAND: return MAX(a, b);
-    case IR_IMUL: return MIN(a + b, 32);
-    case IR_ISHL:
-        return ir_is_constant(value->args[1]) ? MIN(a + (uint32_t)(value->args[1]->value & 31), 32)
-                                              : a;
-    default: return MIN(a, b);
-    }
-}
-
 static const struct piece *choose_piece(const struct ir_inst *address, uint32_t offset,
                                         uint32_t component_bytes, uint32_t components)
 {
-    const uint32_t zeros = known_low_zeros(address, SEARCH_DEPTH);
+    const uint32_t zeros = ir_low_zeros(address);
     const uint32_t alignment =
         MAX(1u << lowest_bit(offset | 1u << MIN(zeros, 4u)), component_bytes);
     const uint32_t bytes = component_bytes < 4 ? component_bytes : component_bytes * components;

@@ -230,6 +230,8 @@ TEST(an_offset_is_split_off_only_where_the_sum_cannot_wrap)
 {
 #define BUFFER "vertex|binding 0 0 buffer|%d:32x4 = descriptor 0|%i:32 = load_push 0|"
     check_unchanged(arena, fold_offsets, BUFFER "%a:32 = iadd %i, 16|store_buffer %d, %a, 0");
+    check(arena, fold_offsets, BUFFER "%k:32 = ishl %i, 3|%a:32 = iadd %k, 4|store_buffer %d, %a, 0",
+          BUFFER "%k:32 = ishl %i, 3|store_buffer %d, %k, 0 offset=4");
     check(arena, fold_offsets, BUFFER "%k:32 = iand %i, 60|%a:32 = iadd %k, 16|store_buffer %d, %a, 0",
           BUFFER "%k:32 = iand %i, 60|store_buffer %d, %k, 0 offset=16");
 }
