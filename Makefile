@@ -3,13 +3,16 @@
 # make demo    sets the machine up, then shows the discard artifact beside its fix
 # make lint    clang-format, clang-tidy and the layering rules
 # make format  rewrites the sources in our format
+# make install installs under PREFIX (default /usr/local), within DESTDIR if that is set
+# make deb     sets the machine up, then builds a Debian package
 
 BUILD ?= build
 CFLAGS ?= -O2 -g1
 MAKEFLAGS += --no-builtin-rules
 
 .PHONY: all clean
-all: $(BUILD)/gcnsim
+PROGRAMS := $(BUILD)/gcnsim
+all: $(PROGRAMS)
 
 clean:
 	rm -rf $(BUILD)

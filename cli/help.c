@@ -3,6 +3,7 @@
 
 #include "cli/command_help.h"
 #include "cli/commands.h"
+#include "cli/manual.h"
 
 static void print_program_help(void)
 {
@@ -24,6 +25,10 @@ static void print_program_help(void)
 
 static enum gcnsim_status run(const struct invocation *invocation)
 {
+    if (flag_value(invocation, "man") || flag_value(invocation, "completion")) {
+        (flag_value(invocation, "man") ? print_man_page : print_completion)();
+        return GCNSIM_OK;
+    }
     if (invocation->operand_count == 0) {
         print_program_help();
         return GCNSIM_OK;
@@ -41,6 +46,9 @@ const struct command help_command = {
     .max_operands = 1,
     .summary = "Describe the program or a command",
     .description = "Lists the commands, or describes one with its options and examples.",
+    .flags = (const struct flag[]){{"man", NULL, "print the man page", 0},
+                                   {"completion", NULL, "print the completion script for bash", 0},
+                                   {0}},
     .examples = (const struct example[]){{"help run", "The same as 'gcnsim run --help'."}, {0}},
     .run = run,
 };

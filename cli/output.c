@@ -96,6 +96,9 @@ void print_pixel_command(FILE *file, const char *command, const char *scene,
             continue;
         const char *value;
         for (size_t j = 0; (value = gcnsim_options_get_at(options, option->name, j)); j++) {
+            if (strcmp(option->name, "target") == 0 &&
+                gcnsim_options_get_at(options, option->name, j + 1))
+                continue;
             fprintf(file, " --%s%s", option->name, option->value ? " " : "");
             if (option->value)
                 print_shell_word(file, value);

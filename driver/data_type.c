@@ -1,10 +1,12 @@
 /* Scalars in and out of a buffer's bytes, which are little-endian like the host's. */
 #include "driver/data_type.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/bits.h"
 #include "base/half.h"
+#include "base/text.h"
 
 static uint64_t stored_bits(const struct scalar_field *field, struct literal value)
 {
@@ -47,4 +49,28 @@ bool data_types_match(const struct data_type *a, const struct data_type *b)
     return a->size == b->size && a->format.vulkan == b->format.vulkan &&
            a->fields.count == b->fields.count &&
            memcmp(a->fields.items, b->fields.items, a->fields.count * sizeof *a->fields.items) == 0;
+}
+
+const char *literal_text(struct arena *arena, const struct scalar_field *field,
+                         struct literal value)
+{
+    if (!value.is_integer || field->kind == SCALAR_FLOAT)
+        return arena_printf(arena, "%.*g", field->bytes == 8 ? 17 : 9, value.real);
+    if (value.real < 0)
+        return arena_printf(arena, "%" PRId64, (int64_t)value.bits);
+    if (value.bits <= UINT16_MAX)
+        return arena_printf(arena, "%" PRIu64, value.bits);
+    return arena_printf(arena, "%" PRIu64 " (0x%" PRIx64 ")", value.bits, value.bits);
+}
+
+const char *element_text(struct arena *arena, const struct data_type *type, const uint8_t *element)
+{
+    enum { MOST_SHOWN = 16 };
+    struct text text = {.arena = arena};
+    for (uint32_t i = 0; i < MIN(type->fields.count, MOST_SHOWN); i++) {
+        const struct scalar_field *field = &type->fields.items[i];
+        text_printf(&text, "%s%s", i ? " " : "",
+                    literal_text(arena, field, literal_load(field, element)));
+    }
+    return text_string(&text);
 }

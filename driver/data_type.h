@@ -30,6 +30,11 @@ struct literal {
 void literal_store(const struct scalar_field *field, uint8_t *element, struct literal value);
 struct literal literal_load(const struct scalar_field *field, const uint8_t *element);
 
+/* For messages. A long element is cut short. */
+const char *literal_text(struct arena *arena, const struct scalar_field *field,
+                         struct literal value);
+const char *element_text(struct arena *arena, const struct data_type *type, const uint8_t *element);
+
 bool data_types_match(const struct data_type *a, const struct data_type *b);
 
 #endif

@@ -15,18 +15,6 @@ static bool is_within(double actual, double expected, struct tolerance tolerance
     return actual == expected || (isfinite(expected) && fabs(actual - expected) <= allowed);
 }
 
-static const char *literal_text(struct arena *arena, const struct scalar_field *field,
-                                struct literal value)
-{
-    if (!value.is_integer || field->kind == SCALAR_FLOAT)
-        return arena_printf(arena, "%.*g", field->bytes == 8 ? 17 : 9, value.real);
-    if (value.real < 0)
-        return arena_printf(arena, "%" PRId64, (int64_t)value.bits);
-    if (value.bits <= UINT16_MAX)
-        return arena_printf(arena, "%" PRIu64, value.bits);
-    return arena_printf(arena, "%" PRIu64 " (0x%" PRIx64 ")", value.bits, value.bits);
-}
-
 /* Amber reads a depth and stencil image back as all its depths, then all its stencil values. */
 static struct value_place depth_stencil_place(const struct expectation *expectation, uint32_t index)
 {
@@ -219,19 +207,6 @@ static struct verdict check_pixels(struct arena *arena, const struct expectation
             verdict.message);
     verdict.failed = false;
     return verdict;
-}
-
-static const char *element_text(struct arena *arena, const struct data_type *type,
-                                const uint8_t *element)
-{
-    enum { MOST_SHOWN = 16 };
-    struct text text = {.arena = arena};
-    for (uint32_t i = 0; i < MIN(type->fields.count, MOST_SHOWN); i++) {
-        const struct scalar_field *field = &type->fields.items[i];
-        text_printf(&text, "%s%s", i ? " " : "",
-                    literal_text(arena, field, literal_load(field, element)));
-    }
-    return text_string(&text);
 }
 
 static bool elements_equal(const struct data_type *type, const uint8_t *a, const uint8_t *b)

@@ -2,6 +2,7 @@
 #include "driver/picture.h"
 
 #include <math.h>
+#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include "base/bits.h"
@@ -76,14 +77,13 @@ static uint8_t shade(double value, struct range range)
     return (uint8_t)(CLAMP(fraction, 0, 1) * UINT8_MAX + 0.5);
 }
 
-/* The usual framebuffer needs only its bytes put in order. */
-static void copy_bytes(const struct plane *plane, uint8_t *rgba)
+void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size)
 {
-    const enum swizzle *swizzle = plane->image->type.format.swizzle;
-    for (size_t at = 0; at < plane->level.sample_pitch; at += 4)
-        for (uint32_t i = 0; i < 4; i++)
-            rgba[at + i] =
-                swizzle[i] == SWIZZLE_ONE ? UINT8_MAX : plane->bytes[at + swizzle[i] - SWIZZLE_X];
+    for (size_t at = 0; format->swizzle[0] == SWIZZLE_Z && at < size; at += 4) {
+        const uint8_t first = bytes[at];
+        bytes[at] = bytes[at + 2];
+        bytes[at + 2] = first;
+    }
 }
 
 static void shade_color(const struct pixel_format *format, const double values[4], uint8_t *pixel)
@@ -102,8 +102,9 @@ void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t
     static const uint8_t magenta[4] = {255, 0, 255, 255};
     const struct pixel_format *format = &plane->image->type.format;
     if (format->texel.data == DATA_FORMAT_8_8_8_8 && format->texel.number == NUMBER_FORMAT_UNORM &&
-        plane->image->layout.samples == 1) {
-        copy_bytes(plane, rgba);
+        format->channels == 4 && plane->image->layout.samples == 1) {
+        memcpy(rgba, plane->bytes, plane->level.sample_pitch);
+        swap_to_rgba(format, rgba, plane->level.sample_pitch);
         return;
     }
     const bool shows_stencil = aspect == GCNSIM_ASPECT_STENCIL || !format->has_depth;
@@ -129,11 +130,26 @@ static void keep_png(void *context, void *data, int size)
     text_append_bytes(context, data, (size_t)size);
 }
 
-struct bytes png_encode(struct arena *arena, const struct gcnsim_picture *picture)
+bool png_decode(struct bytes png, const struct raster *raster)
+{
+    int width, height, channels;
+    if (!stbi_info_from_memory(png.data, (int)png.size, &width, &height, &channels) ||
+        (uint32_t)width != raster->width || (uint32_t)height != raster->height)
+        return false;
+    uint8_t *bytes = stbi_load_from_memory(png.data, (int)png.size, &width, &height, &channels,
+                                           (int)raster->channels);
+    if (!bytes)
+        return false;
+    memcpy(raster->bytes, bytes, (size_t)raster->width * raster->height * raster->channels);
+    stbi_image_free(bytes);
+    return true;
+}
+
+struct bytes png_encode(struct arena *arena, const struct raster *raster)
 {
     struct text png = {.arena = arena};
-    if (!stbi_write_png_to_func(keep_png, &png, (int)picture->width, (int)picture->height, 4,
-                                picture->rgba, 0))
+    if (!stbi_write_png_to_func(keep_png, &png, (int)raster->width, (int)raster->height,
+                                (int)raster->channels, raster->bytes, 0))
         diag_throw(arena->diag, STATUS_BAD_INPUT, "out of memory");
     return (struct bytes){(const uint8_t *)png.chars, png.length};
 }

@@ -22,6 +22,18 @@ void plane_values(const struct plane *plane, uint32_t x, uint32_t y, uint32_t sa
 
 void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t *rgba);
 
-struct bytes png_encode(struct arena *arena, const struct gcnsim_picture *picture);
+/* Between pixels of four eight-bit channels in a format's order and in R, G, B, A: either way. */
+void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size);
+
+/* Any eight-bit image with one to four channels. */
+struct raster {
+    uint32_t width, height, channels;
+    uint8_t *bytes;
+};
+
+struct bytes png_encode(struct arena *arena, const struct raster *raster);
+
+/* Fills a raster whose shape is set. False unless the file is a sound PNG of that size. */
+bool png_decode(struct bytes png, const struct raster *raster);
 
 #endif

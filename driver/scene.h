@@ -199,8 +199,26 @@ struct requirement {
     uint32_t line;
 };
 
+struct golden_option {
+    const char *name, *value; /* null for a switch */
+};
+
+/* What the scene's GOLDEN statements say; only `gcnsim test` looks at it. */
+struct golden_rules {
+    float color_tolerance; /* in steps of 1/255 */
+    float depth_tolerance, data_tolerance;
+    uint32_t stray_pixels; /* of each buffer, that may pass the tolerance */
+    float cycle_slack;     /* per cent */
+    enum status status;    /* that the scene is known to end with */
+    uint32_t targets;      /* a bit for each generation; 0 for all */
+    bool has_findings, has_trace;
+    uint32_t trace_x, trace_y;
+    ARRAY(struct golden_option) options;
+};
+
 struct scene {
     const char *path;
+    struct golden_rules golden;
     ARRAY(struct requirement) requirements;
     ARRAY(struct scene_shader *) shaders;
     ARRAY(struct scene_buffer *) buffers;

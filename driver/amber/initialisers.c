@@ -2,6 +2,7 @@
 #include <stb_image.h>
 
 #include "driver/amber/reader.h"
+#include "driver/picture.h"
 
 static uint8_t *allocate_initial(struct reader *reader, struct scene_buffer *buffer, uint32_t size)
 {
@@ -140,13 +141,9 @@ static void load_png(struct reader *reader, struct scene_buffer *image, const ch
     fit_elements(reader, image, (uint32_t)(width * height));
 
     uint8_t *bytes = allocate_initial(reader, image, level_0_bytes(image));
-    uint8_t *rgba = stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
-    if (!rgba)
+    if (!png_decode(file, &(struct raster){(uint32_t)width, (uint32_t)height, 4, bytes}))
         script_fail(reader->lexer, "%s is a damaged PNG", path);
-    for (uint32_t i = 0; i < image->initial_size; i++)
-        if (format->swizzle[i % 4] >= SWIZZLE_X)
-            bytes[i - i % 4 + format->swizzle[i % 4] - SWIZZLE_X] = rgba[i];
-    stbi_image_free(rgba);
+    swap_to_rgba(format, bytes, image->initial_size);
 }
 
 static void read_file(struct reader *reader, struct scene_buffer *buffer)

@@ -96,6 +96,9 @@ void read_repeat(struct reader *reader);
 struct expectation read_expectation(struct reader *reader);
 void validate_expectation(const struct lexer *lexer, const struct scene_command *command);
 
+/* golden.c */
+void read_golden(struct reader *reader);
+
 /* finish.c: what can only be settled, or checked, once the whole script is known */
 void finish_scene(struct reader *reader);
 

@@ -111,6 +111,7 @@ static const struct {
     {"DEVICE_PROPERTY", read_property},
     {"DEVICE_EXTENSION INSTANCE_EXTENSION", read_extension},
     {"SET", read_setting},
+    {"GOLDEN", read_golden},
     {"ACCELERATION_STRUCTURE", refuse_ray_tracing},
     {"[require] [test] [vertex [fragment [compute", refuse_vkscript},
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "driver/api/api.h"
 
 _Static_assert((int)GCNSIM_MESSAGE_SIZE == (int)DIAG_MESSAGE_SIZE, "a message is copied whole");
@@ -22,6 +23,13 @@ bool gcnsim_write_file(const char *path, const void *data, size_t size, struct g
 {
     struct diag diag = {0};
     file_write(&diag, path, data, size);
+    return api_report(&diag, error);
+}
+
+bool gcnsim_make_folder(const char *path, struct gcnsim_error *error)
+{
+    struct diag diag = {0};
+    folder_make(&diag, path);
     return api_report(&diag, error);
 }
 

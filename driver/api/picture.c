@@ -62,7 +62,9 @@ struct png_request {
 static void write_png(struct arena *arena, void *context)
 {
     const struct png_request *request = context;
-    const struct bytes png = png_encode(arena, request->picture);
+    const struct gcnsim_picture *picture = request->picture;
+    const struct bytes png =
+        png_encode(arena, &(struct raster){picture->width, picture->height, 4, picture->rgba});
     file_write(arena->diag, request->path, png.data, png.size);
 }
 

@@ -37,6 +37,9 @@ GCNSIM_API const char *gcnsim_version(void);
 /* Releases text or bytes that a call returned for the caller to keep. Accepts null. */
 GCNSIM_API void gcnsim_free(void *memory);
 
+/* Makes a folder, and any above it that are missing. */
+GCNSIM_API bool gcnsim_make_folder(const char *path, struct gcnsim_error *error);
+
 /* Replaces a file in one step, so that a full disk or an interruption leaves the old contents. */
 GCNSIM_API bool gcnsim_write_file(const char *path, const void *data, size_t size,
                                   struct gcnsim_error *error);

@@ -1,0 +1,261 @@
+/* gcnsim test: golden-image regression over many scenes and targets. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/test/suite.h"
+
+struct shard {
+    size_t index, count;
+};
+
+static bool read_shard(const char *text, struct shard *shard)
+{
+    *shard = (struct shard){1, 1};
+    if (!text)
+        return true;
+    char *end;
+    shard->index = strtoul(text, &end, 10);
+    shard->count = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+    if (!*end && shard->index >= 1 && shard->index <= shard->count && shard->count <= INT32_MAX)
+        return true;
+    print_failure(GCNSIM_BAD_INPUT, "--shard takes I/N with I from 1 to N, as in 2/8, not '%s'",
+                  text);
+    return false;
+}
+
+static const char *all_targets(void)
+{
+    size_t index = 0;
+    while (strcmp(gcnsim_option_at(index)->name, "target") != 0)
+        index++;
+    return gcnsim_option_at(index)->value;
+}
+
+/* Scenes run side by side, so each gets one thread unless the user says otherwise. */
+static bool add_target(struct suite *suite, const struct gcnsim_options *base, const char *name,
+                       struct gcnsim_error *error)
+{
+    for (size_t i = 0; i < suite->target_count; i++)
+        if (strcmp(gcnsim_options_get(suite->targets[i], "target"), name) == 0)
+            return true;
+    struct gcnsim_options *options = gcnsim_options_copy(base, error);
+    if (!options)
+        return false;
+    suite->targets[suite->target_count++] = options;
+    const bool shares_host =
+        suite->jobs > 1 && suite->scene_count > 1 && !gcnsim_options_get(base, "threads");
+    return gcnsim_options_set(options, "target", name, error) &&
+           (!shares_host || gcnsim_options_set(options, "threads", "1", error));
+}
+
+static bool read_targets(const struct invocation *invocation, struct suite *suite)
+{
+    const char *list = flag_value(invocation, "targets");
+    if (!list)
+        list = gcnsim_options_get(invocation->options, "target");
+    list = !list ? "gfx900" : strcmp(list, "all") == 0 ? all_targets() : list;
+    do {
+        char name[32];
+        const size_t length = strcspn(list, ",|");
+        snprintf(name, sizeof name, "%.*s", (int)length, list);
+        struct gcnsim_error error;
+        if (!add_target(suite, invocation->options, name, &error)) {
+            print_error(&error);
+            return false;
+        }
+        list += length + (list[length] != '\0');
+    } while (*list);
+    return true;
+}
+
+static bool plan_suite(const struct invocation *invocation, struct suite *suite,
+                       struct shard *shard)
+{
+    static const struct {
+        const char *name;
+        enum gcnsim_golden_flag bit;
+    } switches[] = {{"update", GCNSIM_GOLDEN_UPDATE},
+                    {"findings", GCNSIM_GOLDEN_FINDINGS},
+                    {"traces", GCNSIM_GOLDEN_TRACES},
+                    {"cycles", GCNSIM_GOLDEN_CYCLES}};
+    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
+        suite->flags |= flag_value(invocation, switches[i].name) ? switches[i].bit : 0;
+    const char *output = flag_value(invocation, "output");
+    suite->output_folder = output && *output ? output : "gcnsim-results";
+
+    uint64_t jobs = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN), timeout = 300;
+    if (!flag_number(invocation, "jobs", 1, 512, &jobs) ||
+        !flag_number(invocation, "timeout", 1, INT32_MAX, &timeout) ||
+        !read_shard(flag_value(invocation, "shard"), shard))
+        return false;
+    suite->jobs = (uint32_t)jobs;
+    suite->timeout_seconds = (uint32_t)timeout;
+
+    for (int i = 0; i < invocation->operand_count; i++)
+        if (!find_scenes(suite, invocation->operands[i]))
+            return false;
+    if (suite->scene_count == 0) {
+        print_failure(GCNSIM_BAD_INPUT, "found no .amber file to test");
+        return false;
+    }
+    keep_shard(suite, shard->index, shard->count);
+    return read_targets(invocation, suite);
+}
+
+static void print_indented(const char *text)
+{
+    while (text && *text) {
+        const int length = (int)strcspn(text, "\n");
+        printf("    %.*s\n", length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static void announce_text(json_t *result)
+{
+    printf("%-8s %s on %s\n", text_at(result, "outcome"), text_at(result, "scene"),
+           text_at(result, "target"));
+    json_t *changes = json_object_get(result, "changes"),
+           *problems = json_object_get(result, "problems");
+    for (size_t i = 0; i < json_array_size(changes); i++)
+        print_indented(json_string_value(json_array_get(changes, i)));
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        json_t *problem = json_array_get(problems, i);
+        const char *picture =
+            text_at(problem, text_at(problem, "difference") ? "difference" : "actual");
+        print_indented(text_at(problem, "message"));
+        if (picture)
+            printf("      see %s\n", picture);
+    }
+    json_t *commands = commands_of(result);
+    for (size_t i = 0; i < json_array_size(commands); i++)
+        print_indented(json_string_value(json_array_get(commands, i)));
+    fflush(stdout);
+}
+
+static void announce_json(json_t *result)
+{
+    print_json(json_incref(result));
+    fflush(stdout);
+}
+
+struct report {
+    const char *flag, *stem, *extension;
+    void (*write)(FILE *file, json_t *results);
+};
+
+static enum gcnsim_status save_report(const struct report *report, const char *path,
+                                      json_t *results)
+{
+    char *text = NULL;
+    size_t size = 0;
+    struct gcnsim_error error = {GCNSIM_BAD_INPUT, "out of memory"};
+    FILE *stream = open_memstream(&text, &size);
+    if (stream)
+        report->write(stream, results);
+    const bool saved = stream && fclose(stream) == 0 && gcnsim_write_file(path, text, size, &error);
+    free(text);
+    return saved ? GCNSIM_OK : print_error(&error);
+}
+
+/* Shards may share an output folder, so each names its reports after itself. */
+static enum gcnsim_status save_reports(const struct invocation *invocation,
+                                       const struct suite *suite, struct shard shard,
+                                       json_t *results)
+{
+    static const struct report reports[] = {{"junit", "junit", "xml", write_junit},
+                                            {"html", "report", "html", write_html}};
+    enum gcnsim_status status = GCNSIM_OK;
+    for (const struct report *report = reports; report < reports + 2; report++) {
+        char suffix[48] = "", usual[4096];
+        if (shard.count > 1)
+            snprintf(suffix, sizeof suffix, "-%zu-of-%zu", shard.index, shard.count);
+        snprintf(usual, sizeof usual, "%s/%s%s.%s", suite->output_folder, report->stem, suffix,
+                 report->extension);
+        const char *given = flag_value(invocation, report->flag), *path = given ? given : usual;
+        struct gcnsim_error error;
+        const enum gcnsim_status saved = given || gcnsim_make_folder(suite->output_folder, &error)
+                                             ? save_report(report, path, results)
+                                             : print_error(&error);
+        if (saved == GCNSIM_OK && !flag_value(invocation, "json"))
+            printf("wrote %s\n", path);
+        status = worst_status(status, saved);
+    }
+    return status;
+}
+
+static enum gcnsim_status run_planned(const struct invocation *invocation,
+                                      const struct suite *suite, struct shard shard)
+{
+    const bool json = flag_value(invocation, "json");
+    json_t *results = run_suite(suite, json ? announce_json : announce_text);
+    if (!results)
+        return print_failure(GCNSIM_BAD_INPUT, "out of memory");
+    enum gcnsim_status status = save_reports(invocation, suite, shard, results);
+    for (size_t i = 0; i < json_array_size(results); i++)
+        status = worst_status(status, (enum gcnsim_status)json_integer_value(
+                                          json_object_get(json_array_get(results, i), "status")));
+    if (!json) {
+        print_tally(stdout, results);
+        putchar('\n');
+    }
+    json_decref(results);
+    return status;
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    struct suite suite = {0};
+    struct shard shard;
+    const enum gcnsim_status status = plan_suite(invocation, &suite, &shard)
+                                          ? run_planned(invocation, &suite, shard)
+                                          : GCNSIM_BAD_INPUT;
+    for (size_t i = 0; i < suite.scene_count; i++)
+        free(suite.scenes[i]);
+    free(suite.scenes);
+    for (size_t i = 0; i < suite.target_count; i++)
+        gcnsim_options_destroy(suite.targets[i]);
+    return status;
+}
+
+const struct command test_command = {
+    .name = "test",
+    .operands = "PATH...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "Compare scenes with their golden images",
+    .description =
+        "Runs the given scenes, and the .amber files under the given folders, and compares "
+        "every image and buffer that they write with the goldens in golden/NAME/ beside "
+        "each. The comparison is exact unless the scene has a GOLDEN statement. Findings, "
+        "traces and cycles, once stored, are always compared.",
+    .flags =
+        (const struct flag[]){
+            {"update", NULL, "store what differs or is missing, and say what changed", 0},
+            {"targets", "LIST", "targets separated by commas, or all", 0},
+            {"findings", NULL, "also compare what check finds", 0},
+            {"traces", NULL, "also compare each wave's exec masks", 0},
+            {"cycles", NULL, "also hold the cycle engine's count to a budget", 0},
+            {"shard", "I/N", "take part I of N, counting from 1", 0},
+            {"jobs", "N", "scenes at a time (default: one per processor)", 'j'},
+            {"timeout", "SECONDS", "stop a scene that takes longer (default 300)", 0},
+            {"output", "FOLDER", "for pictures and reports (default gcnsim-results)", 'o'},
+            {"junit", "FILE", "the JUnit XML (default FOLDER/junit.xml)", 0},
+            {"html", "FILE", "the HTML report (default FOLDER/report.html)", 0},
+            JSON_FLAG,
+            {0},
+        },
+    .option_groups = ALL_OPTIONS,
+    .examples =
+        (const struct example[]){
+            {"test shaders", "Test every scene under shaders/."},
+            {"test scenes --update --targets all --findings",
+             "Store goldens for all four targets."},
+            {"test scenes --shard 2/8 --junit results.xml", "One job of a CI matrix."},
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,34 @@
+/* A buffer's contents as a golden item, and how the two differ. An image is kept at its first
+ * level, with its layers and samples one below another. */
+#ifndef GCNSIM_DRIVER_GOLDEN_BUFFERS_H
+#define GCNSIM_DRIVER_GOLDEN_BUFFERS_H
+
+#include "driver/golden/store.h"
+#include "driver/scene.h"
+#include "gcnsim/golden.h"
+
+/* Without its bytes. */
+struct golden_item item_of_buffer(struct arena *arena, const struct scene_buffer *buffer);
+
+struct bytes encode_buffer(struct arena *arena, const struct scene_buffer *buffer,
+                           const uint8_t *bytes);
+
+/* Null if the file is damaged. */
+const uint8_t *decode_buffer(struct arena *arena, const struct scene_buffer *buffer,
+                             struct bytes file);
+
+struct comparison {
+    const struct scene_buffer *buffer;
+    const struct golden_rules *rules;
+    const uint8_t *expected, *actual; /* `expected` may be null for pictures alone */
+};
+
+/* Has no message if they agree within the rules. */
+struct gcnsim_golden_problem compare_buffers(struct arena *arena,
+                                             const struct comparison *comparison);
+
+/* Writes PREFIX-expected.png and the others, and puts their paths into the problem. Throws. */
+void leave_pictures(struct arena *arena, const struct comparison *comparison, const char *prefix,
+                    struct gcnsim_golden_problem *problem);
+
+#endif
