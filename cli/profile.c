@@ -17,6 +17,11 @@ static double all_cycles(const struct gcnsim_cost *cost)
     return (double)(cost->issue_cycles + cost->stall_cycles);
 }
 
+static double share_of(const struct gcnsim_cost *part, const struct gcnsim_cost *total)
+{
+    return percent((double)part->own_cycles, (double)total->own_cycles);
+}
+
 static double all_lanes(const struct gcnsim_cost *cost)
 {
     return (double)(cost->live_lanes + cost->helper_lanes + cost->idle_lanes);
@@ -73,9 +78,9 @@ static void print_row(const struct gcnsim_cost *cost, const struct gcnsim_cost *
     size_t worst = 0;
     for (size_t i = 1; gcnsim_stall_name(i); i++)
         worst = cost->stalls[i] > cost->stalls[worst] ? i : worst;
-    printf("  %5.1f%% %10" PRIu64 " %11" PRIu64 " %11" PRIu64 "  %-12s",
-           percent(all_cycles(cost), all_cycles(total)), cost->issues, cost->issue_cycles,
-           cost->stall_cycles, cost->stall_cycles ? gcnsim_stall_name(worst) : "");
+    printf("  %5.1f%% %10" PRIu64 " %11" PRIu64 " %11" PRIu64 "  %-12s", share_of(cost, total),
+           cost->issues, cost->issue_cycles, cost->stall_cycles,
+           cost->stall_cycles ? gcnsim_stall_name(worst) : "");
     if (all_lanes(cost) > 0)
         printf(" %3.0f%% %3.0f%% %3.0f%%", percent((double)cost->live_lanes, all_lanes(cost)),
                percent((double)cost->helper_lanes, all_lanes(cost)),
@@ -87,8 +92,8 @@ static void print_row(const struct gcnsim_cost *cost, const struct gcnsim_cost *
 
 static void print_heading(const char *place)
 {
-    printf("\n  %6s %10s %11s %11s  %-12s %4s %4s %4s %6s\n", "time", "issues", "cycles", "stalled",
-           "mostly on", "live", "help", "idle", place);
+    printf("\n  %6s %10s %11s %11s  %-12s %4s %4s %4s %6s\n", "share", "issues", "cycles",
+           "stalled", "mostly on", "live", "help", "idle", place);
 }
 
 static void print_shader(const struct gcnsim_shader_profile *shader, bool in_full)
@@ -112,7 +117,7 @@ static void print_shader(const struct gcnsim_shader_profile *shader, bool in_ful
         const struct gcnsim_cost *line = shader->lines[i];
         snprintf(place, sizeof place, line->instruction->line ? "%u" : "-",
                  line->instruction->line);
-        if (in_full || percent(all_cycles(line), all_cycles(total)) >= LEAST_SHOWN_PERCENT)
+        if (in_full || share_of(line, total) >= LEAST_SHOWN_PERCENT)
             print_row(line, total, place,
                       line->instruction->line ? line->instruction->source : "(no source line)");
     }
@@ -122,7 +127,7 @@ static void print_shader(const struct gcnsim_shader_profile *shader, bool in_ful
     for (uint32_t i = 0; i < listing->instruction_count; i++) {
         const struct gcnsim_cost *cost = shader->instructions[i];
         snprintf(place, sizeof place, "0x%02x", cost->instruction->pc);
-        if (in_full || percent(all_cycles(cost), all_cycles(total)) >= LEAST_SHOWN_PERCENT)
+        if (in_full || share_of(cost, total) >= LEAST_SHOWN_PERCENT)
             print_row(cost, total, place, cost->instruction->text);
     }
 }
@@ -139,7 +144,8 @@ static json_t *with_cost(json_t *object, const struct gcnsim_cost *cost)
                                 json_integer((json_int_t)cost->stalls[i]));
     json_object_update_new(
         object,
-        json_pack("{sI sI sI so sI sI sI sf}", "issues", (json_int_t)cost->issues, "issue_cycles",
+        json_pack("{sI sI sI sI so sI sI sI sf}", "own_cycles", (json_int_t)cost->own_cycles,
+                  "issues", (json_int_t)cost->issues, "issue_cycles",
                   (json_int_t)cost->issue_cycles, "stall_cycles", (json_int_t)cost->stall_cycles,
                   "stalls", stalls, "live_lanes", (json_int_t)cost->live_lanes, "helper_lanes",
                   (json_int_t)cost->helper_lanes, "idle_lanes", (json_int_t)cost->idle_lanes,
@@ -257,7 +263,8 @@ const struct command profile_command = {
     .summary = "Show where a scene's cycles go",
     .description = "Runs the scene on the cycle engine, and gives its cycles, the unit that bounds "
                    "them, and for each shader the source lines that its waves spend their time on. "
-                   "A line's cycles are summed over all waves. This is a model: no measurement "
+                   "A line's cycles are summed over all waves, and its share leaves out waiting "
+                   "for an ALU that is busy with other lines. This is a model: no measurement "
                    "stands behind its timing of the pixel pipeline.",
     .flags =
         (const struct flag[]){

@@ -41,9 +41,12 @@ static void add_cost(struct cost *sum, const struct gcnsim_cost *part)
 {
     sum->shown.issues += part->issues;
     sum->shown.issue_cycles += part->issue_cycles;
+    sum->shown.own_cycles += part->issue_cycles;
     for (enum stall stall = 0; stall < STALL_COUNT; stall++) {
         sum->stalls[stall] += part->stalls[stall];
         sum->shown.stall_cycles += part->stalls[stall];
+        if (stall != STALL_VALU_BUSY && stall != STALL_SCALAR_BUSY)
+            sum->shown.own_cycles += part->stalls[stall];
     }
     sum->shown.live_lanes += part->live_lanes;
     sum->shown.helper_lanes += part->helper_lanes;

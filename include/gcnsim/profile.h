@@ -18,6 +18,9 @@ struct gcnsim_cost {
     uint64_t stall_cycles;  /* for which waves waited to issue them */
     const uint64_t *stalls; /* the same, by the index of gcnsim_stall_name() */
 
+    /* Both together, but for waits for an ALU, which other instructions have caused. */
+    uint64_t own_cycles;
+
     /* Lanes of the vector instructions issued. A helper lane is on, but uncovered or demoted. */
     uint64_t live_lanes, helper_lanes, idle_lanes;
     double helper_cycles; /* the helpers' share, out of 64 lanes, of those instructions' cycles */

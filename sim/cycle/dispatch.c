@@ -6,7 +6,7 @@
 
 enum {
     /* Shorter than any way through L2, so one compute unit cannot matter to another within it. */
-    SLICE_CYCLES = 64,
+    SLICE_CYCLES = 128,
     UNIT_WORKGROUPS = 16, /* of more than one wave */
     PROGRESS_INSTRUCTIONS = 1 << 20,
 };

@@ -150,7 +150,7 @@ struct simd {
 
 struct compute_unit {
     struct simd simds[MAX_SIMDS];
-    uint32_t index, waves, workgroups, lds_used, next_simd;
+    uint32_t index, waves, workgroups, lds_used, next_simd, coalesced_accesses;
     uint64_t texture_free, export_free, lds_banks_free;
     uint64_t lds_in_free[MAX_SIMDS / 2], lds_out_free[MAX_SIMDS / 2];
     struct cache *instruction_cache, *scalar_cache, *vector_cache;

@@ -67,7 +67,8 @@ static struct service serve_lds(struct cycle_engine *engine, const struct reside
     uint32_t banks = 0, least = MAX(places.count * divide_up(places.bytes, 4), 1);
     for (uint32_t first = 0; first < WAVE_LANES; first += HALF_WAVE) {
         uint64_t lanes = wave_exec(resident->wave) & low_bits(HALF_WAVE) << first;
-        banks += MAX(bank_cycles(model, &places, lanes, !gcn_op_is(inst->op, GCN_ATOMIC)), least);
+        uint32_t needed = bank_cycles(model, &places, lanes, !gcn_op_is(inst->op, GCN_ATOMIC));
+        banks += MAX(needed, least);
     }
     engine->lds_conflict_cycles += banks - 2 * least;
 
@@ -77,7 +78,8 @@ static struct service serve_lds(struct cycle_engine *engine, const struct reside
     uint32_t out = vgprs_in(inst->dst[0]) * model->transfer_cycles;
     uint64_t in_start = occupy(&unit->lds_in_free[port], cycle, in);
     uint64_t bank_start = occupy(&unit->lds_banks_free, cycle, banks);
-    uint64_t start = MAX(MAX(in_start, bank_start), occupy(&unit->lds_out_free[port], cycle, out));
+    uint64_t out_start = occupy(&unit->lds_out_free[port], cycle, out);
+    uint64_t start = MAX(MAX(in_start, bank_start), out_start);
     engine->busy[UNIT_LDS] += MAX(banks, MAX(in, out) / divide_up(model->simds, 2));
     return (struct service){MAX(in, out), start,
                             start + MAX(MAX(in, out), banks) + model->lds_latency};
@@ -280,6 +282,9 @@ static struct service serve_vector(struct cycle_engine *engine, struct resident 
     uint32_t misses = lines.count - (uint32_t)(unit->vector_cache->hits - hits);
     uint32_t cycles = texture_cycles(model, inst, &engine->log, wave_exec(resident->wave));
     cycles = MAX(MAX(cycles, 1), MAX(misses, divide_up(lines.count, model->vector_cache_banks)));
+    if (cycles == WAVE_LANES / ROW_LANES && model->coalesced_gap_period &&
+        ++unit->coalesced_accesses % model->coalesced_gap_period == 0)
+        cycles++;
     unit->texture_free = start + cycles;
     engine->busy[UNIT_TEXTURE] += cycles;
     resident->work += cycles;
