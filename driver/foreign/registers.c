@@ -70,9 +70,10 @@ static uint32_t inputs_from_source(const struct inference *inference)
     inputs |= (uint32_t)(system_value(inference, IR_SYSTEM_PULL_MODEL) != 0)
               << PS_INPUT_PERSP_PULL_MODEL;
     inputs |= system_value(inference, IR_SYSTEM_FRONT_FACING) << PS_INPUT_FRONT_FACE;
-    inputs |= (uint32_t)(reads_mask || system_value(inference, IR_SYSTEM_SAMPLE_ID))
-              << PS_INPUT_ANCILLARY;
-    inputs |= (uint32_t)reads_mask << PS_INPUT_SAMPLE_COVERAGE;
+    if (reads_mask || system_value(inference, IR_SYSTEM_SAMPLE_ID))
+        inputs |= 1U << PS_INPUT_ANCILLARY;
+    if (reads_mask)
+        inputs |= 1U << PS_INPUT_SAMPLE_COVERAGE;
 
     /* The hardware insists on some barycentrics, and on perspective ones with W. */
     const enum ps_input end =

@@ -1,9 +1,10 @@
 #!/bin/sh
 # PAL code objects from llc render like our own code, and so do llc's and llvm-objdump's listings.
 set -eu
+. tests/support/shell.sh
 . tests/foreign/twins.sh
-cp tests/foreign/llc/* "$work"
-cd "$work"
+cp tests/foreign/llc/* "$scratch"
+cd "$scratch"
 
 mv common.ll common
 shaders=$(basename -s .ll ./*.ll)
@@ -31,21 +32,21 @@ compare() {
         replacements="$replacements --shader $name=$name.code"
     done
     # shellcheck disable=SC2086 # the list is meant to split
-    expect_status 0 run scene.amber --target "$1" $replacements
+    expect 0 run scene.amber --target "$1" $replacements
 }
 
 for target in gfx803 gfx1010 gfx1030 gfx900; do
     compare $target obj
 done
 
-expect_status 1 run scene.amber --shader smooth=halves.code
-expect_status 2 run scene.amber --shader smooth=smooth.code --target gfx803
-expect_output "add --target gfx900"
-expect_status 2 run scene.amber --shader vs=smooth.code
-expect_output "no vertex shader"
+expect 1 run scene.amber --shader smooth=halves.code
+expect 2 run scene.amber --shader smooth=smooth.code --target gfx803
+expect_error "add --target gfx900"
+expect 2 run scene.amber --shader vs=smooth.code
+expect_error "no vertex shader"
 llc -mtriple=amdgcn--amdpal -mcpu=gfx1010 -filetype=obj discard.ll -o wave32.code
-expect_status 3 run scene.amber --shader discard=wave32.code --target gfx1010
-expect_output wave32
+expect 3 run scene.amber --shader discard=wave32.code --target gfx1010
+expect_error wave32
 
 compare gfx1030 asm
 compare gfx1010 objdump

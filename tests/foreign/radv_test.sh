@@ -1,9 +1,10 @@
 #!/bin/sh
 # RADV's listings, just as they are printed, render like our own code on every target.
 set -eu
+. tests/support/shell.sh
 . tests/foreign/twins.sh
-cp tests/foreign/radv/* "$work"
-cd "$work"
+cp tests/foreign/radv/* "$scratch"
+cd "$scratch"
 
 shaders="trivial discard demote depth-write depth-only flat barycentric resources spilling"
 {
@@ -39,8 +40,8 @@ compare() {
     done
     radv --color rgba32f --ir "$@" abi.vert.spv abi.frag.spv >abi.lst
     # shellcheck disable=SC2086 # the list is meant to split
-    expect_status 0 run scene.amber --target "$target" $replacements
-    expect_status 0 run scene.amber --target "$target" --shader abi-vs=abi.lst
+    expect 0 run scene.amber --target "$target" $replacements
+    expect 0 run scene.amber --target "$target" --shader abi-vs=abi.lst
 }
 
 compare gfx803 polaris10
@@ -50,20 +51,20 @@ compare gfx900 --llvm vega10
 compare gfx900 vega10
 
 # The inference gives the values that RADV itself writes to these registers.
-expect_status 0 run scene.amber --shader abi-vs=abi.lst --shader abi=abi.lst
-expect_output "SPI_PS_INPUT_ENA  *0x00001f22"
-expect_output "SPI_SHADER_COL_FORMAT  *0x00000099"
-expect_output "user_sgpr s4 push_constant 1"
-expect_output "descriptor sampler set=0 binding=1 offset=0x70"
+expect 0 run scene.amber --shader abi-vs=abi.lst --shader abi=abi.lst
+expect_error "SPI_PS_INPUT_ENA        0x00001f22"
+expect_error "SPI_SHADER_COL_FORMAT   0x00000099"
+expect_error "user_sgpr s4 push_constant 1"
+expect_error "descriptor sampler set=0 binding=1 offset=0x70"
 
 # What is printed can be given back, and a wrong override shows in the image.
-expect_status 0 run scene.amber --shader flat=flat.lst
-grep -v '^scene.amber' output >flat.abi
-expect_status 0 run scene.amber --shader flat=flat.lst --abi flat=flat.abi --abi flat=explicit
-expect_status 1 run scene.amber --shader flat=flat.lst --abi "flat=varying location=0 slot=0"
-expect_status 1 run scene.amber --shader depth-only=depth-only.lst \
+expect 0 run scene.amber --shader flat=flat.lst
+cp "$err" flat.abi
+expect 0 run scene.amber --shader flat=flat.lst --abi flat=flat.abi --abi flat=explicit
+expect 1 run scene.amber --shader flat=flat.lst --abi "flat=varying location=0 slot=0"
+expect 1 run scene.amber --shader depth-only=depth-only.lst \
     --abi "depth-only=register DB_SHADER_CONTROL.KILL_ENABLE 0"
 
 # Raw code does not show who made it.
-expect_status 0 asm flat.lst -o flat.bin
-expect_status 0 run scene.amber --shader flat=flat.bin --abi flat=radv
+expect 0 asm flat.lst -o flat.bin
+expect 0 run scene.amber --shader flat=flat.bin --abi flat=radv

@@ -97,25 +97,3 @@ scene_twin_pairs() {
     done
     scene_compare "$1"
 }
-
-# STATUS ARGUMENT...
-expect_status() {
-    wanted=$1
-    shift
-    status=0
-    "$GCNSIM" "$@" >"$work/output" 2>&1 || status=$?
-    [ "$status" = "$wanted" ] && return
-    grep -v '^register\|^user_sgpr\|^descriptor\|^varying' "$work/output"
-    echo "status $status, not $wanted: gcnsim $*"
-    exit 1
-}
-
-expect_output() {
-    grep -q -- "$1" "$work/output" && return
-    cat "$work/output"
-    echo "no '$1' in the output"
-    exit 1
-}
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT

@@ -2,15 +2,16 @@
 # The reference listings, as they are: LLPC's assembles to the words in its comments, and each
 # fragment shader of ACO's and LLVM's renders like ours.
 set -eu
+. tests/support/shell.sh
 . tests/foreign/twins.sh
-cp "$SHARED"/listings/* "$SHARED/wqm-kill/llpc-gfx9.lst" "$work"
-cd "$work"
+cp "$SHARED"/listings/* "$SHARED/wqm-kill/llpc-gfx9.lst" "$scratch"
+cd "$scratch"
 
 sed -n 's|.*// [0-9A-F]*: ||p' llpc-gfx9.lst | tr 'A-F ' 'a-f\n' | grep . >expected
 [ "$(wc -l <expected)" = 25 ]
 sed 's|//.*||' llpc-gfx9.lst >no-comments.lst
 for listing in llpc-gfx9.lst no-comments.lst; do
-    expect_status 0 asm "$listing" -o llpc.bin
+    expect 0 asm "$listing" -o llpc.bin
     od -An -v -tx4 -w4 llpc.bin | tr -d ' ' | cmp - expected
 done
 
@@ -29,7 +30,7 @@ for listing in *.lst; do
          /fragment: Assembly/ { print target, NR }' "$listing" >sections
     [ -s sections ]
     while read -r target line; do
-        expect_status 0 run scene.amber --target "$target" --shader "$name=$listing:$line"
+        expect 0 run scene.amber --target "$target" --shader "$name=$listing:$line"
         echo "ok    $listing:$line on $target"
     done <sections
 done

@@ -193,9 +193,8 @@ static void make_output_modifiers(struct maker *maker)
             (maker->gfx9_up || inst->encoding == GCN_ENCODING_VOP3))
             inst->vop.omod = below(maker, 4);
         if (has_op_sel)
-            inst->vop.op_sel = is_named(maker, "permlane")
-                                   ? below(maker, 4)
-                                   : (uint8_t)(below(maker, 1U << sources) | coin(maker) << 3);
+            inst->vop.op_sel = (uint8_t)(below(maker, 16) &
+                                         (is_named(maker, "permlane") ? 3 : 8 | low_bits(sources)));
     }
 }
 
