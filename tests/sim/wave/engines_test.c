@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "sim/wave/mode.h"
 #include "tests/support/one_wave.h"
+#include "tests/support/random_inst.h"
 
 enum { VGPRS = 12, SGPRS = 16, MAX_WORDS = 512 };
 
@@ -39,90 +40,42 @@ static uint32_t awkward_bits(struct random *random)
     }
 }
 
-static struct gcn_operand random_register(struct generator *generator, uint32_t dwords, bool scalar)
+/* Crowds operands into a few registers and constants into corners, so that they interact. */
+static void crowd_operand(struct generator *generator, struct gcn_operand *operand)
 {
-    static const uint8_t named[] = {GCN_VCC, GCN_VCC, GCN_VCC, GCN_VCC, GCN_EXEC, GCN_NULL, GCN_M0};
-    if (!scalar)
-        return gcn_vgpr(below(generator, VGPRS - 3), dwords);
-    if (one_in(generator, 3))
-        return gcn_sgpr(named[below(generator, COUNT_OF(named))], dwords);
-    return gcn_sgpr(below(generator, SGPRS / dwords) * dwords, dwords);
+    if (operand->kind == GCN_OPERAND_VGPR)
+        operand->index %= VGPRS - 3;
+    if (operand->kind == GCN_OPERAND_SGPR && operand->index < GCN_FLAT_SCRATCH)
+        operand->index =
+            operand->dwords == 2 && one_in(generator, 3) ? GCN_VCC : operand->index % SGPRS;
 }
 
-static void choose_operands(struct generator *generator, struct gcn_inst *inst)
+static void crowd_instruction(struct generator *generator, struct gcn_inst *inst)
 {
-    const struct gcn_op_info *info = gcn_op_info(inst->op);
-    const bool is_scalar = gcn_op_is_salu(inst->op);
-    for (uint32_t i = 0; i < GCN_MAX_DST && info->dst[i]; i++) {
-        if (!gcn_op_is(inst->op, GCN_WRITES_EXEC) || is_scalar || one_in(generator, 2))
-            inst->dst[i] = random_register(generator, gcn_type_dwords(info->dst[i]),
-                                           is_scalar || info->dst[i] == GCN_TYPE_MASK ||
-                                               gcn_op_is(inst->op, GCN_SCALAR_DST));
-    }
-    for (uint32_t i = 0; i < 3; i++) {
-        const uint32_t dwords = gcn_type_dwords(info->src[i]);
-        if (!dwords)
-            continue;
-        inst->src[i] = random_register(
-            generator, dwords, is_scalar || info->src[i] == GCN_TYPE_MASK || one_in(generator, 5));
-        if (one_in(generator, 6))
-            gcn_set_constant(inst, i, one_in(generator, 2) ? 0 : awkward_bits(&generator->random));
-        else if (one_in(generator, 50))
-            inst->src[i] = (struct gcn_operand){
-                .kind = GCN_OPERAND_SPECIAL, .index = GCN_SCC, .dwords = (uint8_t)dwords};
-        inst->src[i].neg = gcn_type_is_float(info->src[i]) && one_in(generator, 6);
-        inst->src[i].abs = gcn_type_is_float(info->src[i]) && one_in(generator, 6);
-        inst->src[i].sext = inst->encoding == GCN_ENCODING_SDWA && one_in(generator, 4);
-    }
-}
-
-static uint8_t sometimes(struct generator *generator, uint32_t bound)
-{
-    return one_in(generator, 4) ? (uint8_t)below(generator, bound) : 0;
-}
-
-static void choose_modifiers(struct generator *generator, struct gcn_inst *inst)
-{
-    const enum gcn_format format = gcn_op_info(inst->op)->format;
-    if (gcn_op_is_valu(inst->op))
-        inst->vop = (struct gcn_vop){.clamp = sometimes(generator, 2),
-                                     .omod = sometimes(generator, 4),
-                                     .op_sel = sometimes(generator, 16)};
-    if (format == GCN_FORMAT_VOP3P) {
-        inst->vop.op_sel_hi = (uint8_t)below(generator, 8);
-        inst->vop.neg_lo = sometimes(generator, 4);
-        inst->vop.neg_hi = sometimes(generator, 4);
-    }
-    if (inst->encoding == GCN_ENCODING_DPP || inst->encoding == GCN_ENCODING_DPP8)
-        inst->dpp = (struct gcn_dpp){.control = below(generator, 0x170),
-                                     .row_mask = sometimes(generator, 16) ^ 0xf,
-                                     .bank_mask = sometimes(generator, 16) ^ 0xf,
-                                     .bound_ctrl = one_in(generator, 2),
-                                     .fetch_inactive = sometimes(generator, 2)};
-    if (inst->encoding == GCN_ENCODING_SDWA)
-        inst->sdwa =
-            (struct gcn_sdwa){(uint8_t)below(generator, 7),
-                              (uint8_t)below(generator, 3),
-                              {(uint8_t)below(generator, 7), (uint8_t)below(generator, 7)}};
-    if (format == GCN_FORMAT_VINTRP)
-        inst->interp =
-            (struct gcn_interp){(uint8_t)below(generator, 8), (uint8_t)below(generator, 4),
-                                sometimes(generator, 3), sometimes(generator, 2)};
-    if (format == GCN_FORMAT_DS)
-        inst->ds.offset0 = sometimes(generator, 256);
-    if (format == GCN_FORMAT_SOPK || format == GCN_FORMAT_SOPP || format == GCN_FORMAT_SOPC)
-        inst->immediate = sometimes(generator, 16);
+    for (uint32_t i = 0; i < GCN_MAX_DST; i++)
+        crowd_operand(generator, &inst->dst[i]);
+    for (uint32_t i = 0; i < GCN_MAX_SRC; i++)
+        crowd_operand(generator, &inst->src[i]);
+    if (inst->literal)
+        inst->literal = awkward_bits(&generator->random);
+    inst->interp.attribute %= 8;
+    inst->ds.offset0 %= 256;
+    if (inst->encoding == GCN_ENCODING_DPP && one_in(generator, 2))
+        inst->dpp = (struct gcn_dpp){.control = below(generator, GCN_DPP_ROW_SHL),
+                                     .row_mask = 0xf,
+                                     .bank_mask = 0xf,
+                                     .bound_ctrl = inst->dpp.bound_ctrl};
 }
 
 /* The encoder refuses what is not legal, so this tries until something is. */
 static void add_instruction(struct generator *generator, enum gcn_op op)
 {
     for (uint32_t attempt = 0; attempt < 20000; attempt++) {
-        struct gcn_inst inst = {.op = op, .encoding = 1 + below(generator, GCN_ENCODING_COUNT - 1)};
-        if (!gcn_op_has_encoding(generator->target, op, inst.encoding))
+        const enum gcn_encoding encoding = 1 + below(generator, GCN_ENCODING_COUNT - 1);
+        if (!gcn_op_has_encoding(generator->target, op, encoding))
             continue;
-        choose_operands(generator, &inst);
-        choose_modifiers(generator, &inst);
+        struct gcn_inst inst = random_inst(&generator->random, generator->target, op, encoding);
+        crowd_instruction(generator, &inst);
         const char *why;
         const uint32_t size =
             gcn_encode(generator->target, &inst, generator->words + generator->count, &why);
