@@ -116,10 +116,12 @@ static void print_indented(const char *text)
 
 static void announce_text(json_t *result)
 {
-    printf("%-8s %s on %s\n", text_at(result, "outcome"), text_at(result, "scene"),
-           text_at(result, "target"));
     json_t *changes = json_object_get(result, "changes"),
            *problems = json_object_get(result, "problems");
+    if (strcmp(text_at(result, "outcome"), "skipped") == 0 && json_array_size(problems) == 0)
+        return; /* it is not meant for this target */
+    printf("%-8s %s on %s\n", text_at(result, "outcome"), text_at(result, "scene"),
+           text_at(result, "target"));
     for (size_t i = 0; i < json_array_size(changes); i++)
         print_indented(json_string_value(json_array_get(changes, i)));
     for (size_t i = 0; i < json_array_size(problems); i++) {

@@ -113,7 +113,7 @@ static struct pixel_test pixel_test_of(const struct expectation *expectation)
         usual.amount = format->texel.data == DATA_FORMAT_16 ? 1.0 / UINT16_MAX : 1e-6;
     for (uint32_t i = 0; i < expectation->values.count; i++) {
         const uint32_t given = expectation->tolerances.count;
-        test.expected[i] = expectation->values.items[i].real / test.scale;
+        test.expected[i] = (float)(expectation->values.items[i].real / test.scale);
         test.tolerances[i] =
             given ? expectation->tolerances.items[given < expectation->values.count ? 0 : i]
                   : usual;

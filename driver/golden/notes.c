@@ -12,7 +12,7 @@ const char *findings_text(struct arena *arena, const struct gcnsim_inspection *i
     struct text text = {.arena = arena};
     for (uint32_t i = 0; i < inspection->finding_count; i++) {
         const struct gcnsim_finding *finding = inspection->findings[i];
-        text_printf(&text, "%s, %" PRIu64 " times, in %s: %s\n", finding->name, finding->count,
+        text_printf(&text, "%s x%" PRIu64 " in %s: %s\n", finding->name, finding->count,
                     finding->listing ? finding->listing->shader : "",
                     finding->instruction ? finding->instruction->source : "");
     }

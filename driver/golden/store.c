@@ -74,9 +74,9 @@ static _Noreturn void damaged(const struct reading *reading, const char *cause)
 static struct golden_item read_item(const struct reading *reading, json_t *object)
 {
     struct arena *arena = reading->arena;
-    const char *kind, *name, *shape, *file;
+    const char *kind, *name, *shape = "", *file;
     json_error_t error;
-    if (json_unpack_ex(object, &error, 0, "{ss ss ss ss}", "kind", &kind, "name", &name, "shape",
+    if (json_unpack_ex(object, &error, 0, "{ss ss s?s ss}", "kind", &kind, "name", &name, "shape",
                        &shape, "file", &file) != 0)
         damaged(reading, error.text);
     if (strchr(file, '/') || file[0] == '.' || !file[0])
@@ -192,8 +192,9 @@ static void plan_record(struct writing *writing, enum gcn_generation generation)
     FOR_EACH (item, record->items) {
         if (item->bytes.data &&
             json_array_append_new(json_object_get(object, "items"),
-                                  json_pack("{ss ss ss ss}", "kind", kinds[item->kind].name, "name",
-                                            item->name, "shape", item->shape, "file",
+                                  json_pack("{ss ss ss* ss}", "kind", kinds[item->kind].name,
+                                            "name", item->name, "shape",
+                                            *item->shape ? item->shape : NULL, "file",
                                             file_for(writing, item))) != 0)
             diag_throw(writing->arena->diag, STATUS_BAD_INPUT, "the name '%s' is not UTF-8",
                        item->name);
