@@ -296,7 +296,7 @@ spirv_words hlsl_supply_barycentrics(struct arena *arena, const struct shader_so
     out.items[SPIRV_BOUND_WORD] = rewrite.next_id;
     SPIRV_WRITE(arena, &out, SpvOpCapability, SpvCapabilityFragmentBarycentricKHR);
     uint32_t at = 0;
-    for (; spirv_opcode(head.items + at) == SpvOpCapability; at += 2)
+    for (; at < head.count && spirv_opcode(head.items + at) == SpvOpCapability; at += 2)
         if (head.items[at + 1] != SpvCapabilityGroupNonUniformShuffle || has_shuffles(rewrite.code))
             spirv_append(arena, &out, head.items + at, 2);
     spirv_write(arena, &out, SpvOpExtension, NULL, 0, "SPV_KHR_fragment_shader_barycentric");

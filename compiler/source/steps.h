@@ -46,8 +46,8 @@ spirv_words hlsl_supply_barycentrics(struct arena *arena, const struct shader_so
 /* Words of SPIR-V that are younger than Debian's SPIRV-Tools. */
 struct recent_word {
     uint32_t opcode; /* of which it is an operand */
-    const char *name;
     uint32_t value;
+    const char *name;
 };
 
 /* Both give null for a word that is not listed. */

@@ -73,8 +73,8 @@ static void transfer_parts(struct translator *t, const struct pointer *pointer,
 {
     const struct type *type = pointer->type;
     bool is_scalar = !type->element && !type->members;
-    bool is_packed = type->kind == TYPE_VECTOR && type->stride == type->element->size &&
-                     type->length <= MAX_VECTOR;
+    bool is_packed =
+        type->kind == TYPE_VECTOR && type->stride * 8 == type->bits && type->length <= MAX_VECTOR;
     if (pointer->space == SPACE_LOCAL && is_scalar) {
         transfer_local(t, pointer, transfer->is_store, parts);
     } else if (pointer->space >= SPACE_BUFFER && (is_scalar || is_packed)) {

@@ -126,8 +126,10 @@ static void add_leaves(struct translator *t, const struct type *type, uint32_t l
 {
     for (; type->element; type = type->element)
         length *= type->length;
-    if (!type->members)
+    if (!type->members) {
         ir_add_local(t->shader, type->bits, length);
+        return;
+    }
     for (uint32_t i = 0; i < type->length; i++)
         if (type->members[i].type->leaf_count)
             add_leaves(t, type->members[i].type, length);

@@ -151,8 +151,8 @@ static void translate_chains(struct translator *t, const struct switch_plan *pla
             translate_chain(t, plan, *chain);
             break;
         }
-        struct ir_inst *selected = NULL;
-        for (const struct switch_case *item = *chain; item; item = item->falls_into)
+        struct ir_inst *selected = or_selects(t, plan, NULL, *chain);
+        for (const struct switch_case *item = (*chain)->falls_into; item; item = item->falls_into)
             selected = or_selects(t, plan, selected, item);
         struct ir_inst *branch = ir_begin_if(t->b, selected);
         translate_chain(t, plan, *chain);

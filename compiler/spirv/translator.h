@@ -285,8 +285,8 @@ void load_locals(struct translator *t, uint32_t first, struct value value);
 
 void declare_function(struct translator *t, const uint32_t *inst);
 
-/* `call` is the OpFunctionCall, or null for the entry point. */
-void translate_function(struct translator *t, uint32_t id, const uint32_t *call);
+/* `inst` is the OpFunctionCall, or null for the entry point. */
+void translate_function(struct translator *t, uint32_t id, const uint32_t *inst);
 
 /* pointers.c */
 
