@@ -10,6 +10,9 @@ struct timed_program *timed_program_of(struct cycle_engine *engine, const struct
     if (!*slot) {
         struct timed_program *program = NEW(&engine->arena, struct timed_program);
         *program = (struct timed_program){.code = code, .address = address};
+        const struct gcn_inst *inst;
+        for (uint32_t pc = 0; (inst = wave_program_inst(code, pc)); pc += 4u * inst->size)
+            program->sets_priority |= inst->op == OP_s_setprio;
         *slot = program;
     }
     return *slot;
@@ -86,6 +89,11 @@ static uint32_t traits_of_writes(const struct timed_inst *timed)
     return traits;
 }
 
+static bool is_sgpr(struct gcn_operand operand, uint32_t code)
+{
+    return operand.kind == GCN_OPERAND_SGPR && operand.index == code;
+}
+
 static uint32_t traits_of_opcode(const struct gcn_inst *inst)
 {
     switch (inst->op) {
@@ -95,8 +103,11 @@ static uint32_t traits_of_opcode(const struct gcn_inst *inst)
     case OP_s_cbranch_execnz: return TRAIT_TESTS_MASK;
     case OP_s_cbranch_scc0:
     case OP_s_cbranch_scc1: return TRAIT_TESTS_MASK | TRAIT_TESTS_SCC;
-    case OP_s_mov_b64: return inst->src[0].kind == GCN_OPERAND_SGPR ? TRAIT_COPIES_MASK : 0;
-    case OP_s_andn2_b64: return inst->src[0].kind == GCN_OPERAND_SGPR ? TRAIT_CLEARS_LANES : 0;
+    case OP_s_mov_b64: return is_sgpr(inst->src[0], GCN_EXEC) ? TRAIT_COPIES_MASK : 0;
+    case OP_s_andn2_b64:
+        return is_sgpr(inst->src[0], inst->dst[0].index) && inst->dst[0].index != GCN_EXEC
+                   ? TRAIT_CLEARS_LANES
+                   : 0;
     case OP_s_wqm_b64: return TRAIT_WAKES_QUADS;
     case OP_s_setprio: return TRAIT_SETS_PRIORITY;
     case OP_v_add_co_u32:

@@ -16,6 +16,17 @@ static uint64_t clock_of(const struct cycle_engine *engine)
     return engine->caches.slice_start;
 }
 
+/* One more than the GPU holds, for the stand-in. */
+static uint32_t slot_count(const struct timing_model *model)
+{
+    return model->compute_units * model->simds * model->target->wave_slots + 1;
+}
+
+static uint32_t slot_of(const struct cycle_engine *engine, const struct resident *resident)
+{
+    return (uint32_t)(resident - engine->residents);
+}
+
 static void set_up(void *context)
 {
     struct cycle_engine *engine = context;
@@ -23,6 +34,7 @@ static void set_up(void *context)
     engine->programs.arena = &engine->arena;
     engine->memory_unit.log = &engine->log;
     cache_system_init(&engine->caches, &engine->arena, model);
+    engine->residents = NEW_ARRAY(&engine->arena, struct resident, slot_count(model));
     engine->units = NEW_ARRAY(&engine->arena, struct compute_unit, model->compute_units);
     for (uint32_t i = 0; i < model->compute_units; i++) {
         struct compute_unit *unit = &engine->units[i];
@@ -88,10 +100,10 @@ void cycle_engine_report_progress(struct cycle_engine *engine, cycle_progress *r
 
 static struct resident *new_resident(struct cycle_engine *engine)
 {
-    struct resident *resident = NEW(&engine->arena, struct resident);
+    struct resident *resident = &engine->residents[engine->resident_count++];
+    resident->times = NEW(&engine->arena, struct completion_times);
     resident->wave = NEW(&engine->arena, struct wave);
-    resident->launch = &resident->copy;
-    resident->scratch_slot = engine->resident_count++;
+    resident->launch = NEW(&engine->arena, struct launch);
     wave_init(resident->wave);
     resident->wave->memory_unit = &engine->memory_unit;
     return resident;
@@ -231,7 +243,7 @@ static bool foresee(struct cycle_engine *engine)
         engine->stand_in->wave->memory_unit = NEW(&engine->arena, struct memory_unit);
     }
     struct wave *wave = engine->stand_in->wave;
-    launch_start(resident->launch, wave, engine->stand_in_lds, engine->stand_in->scratch_slot);
+    launch_start(resident->launch, wave, engine->stand_in_lds, slot_of(engine, engine->stand_in));
     while (wave_run(wave, engine->limit) == WAVE_AT_BARRIER)
         continue;
     launch_retire(resident->launch, wave);
@@ -352,7 +364,7 @@ static void join_workgroup(struct cycle_engine *engine, struct resident *residen
     resident->work = resident->priority = 0;
     resident->fetched_line = UINT32_MAX;
     resident->pc = resident->wave->state.pc;
-    resident->untimed = 0;
+    resident->stretch = resident->stretch_count = 0;
     resident->live = resident->exec = wave_exec(resident->wave);
     resident->live_register = NO_REGISTER;
     resident->wakes_quads = resident->is_foreseen = false;
@@ -438,9 +450,9 @@ static void submit(void *context, const struct launch *launch, uint64_t limit)
                                        front_end_ticks(engine, launch) / engine->model.rasterizers);
 
     struct resident *resident = take_resident(engine);
-    resident->copy = *launch;
+    *resident->launch = *launch;
     resident->program = timed_program_of(engine, shader->program, (uint32_t)shader->info.address);
-    launch_start(resident->launch, resident->wave, engine->forming->lds, resident->scratch_slot);
+    launch_start(resident->launch, resident->wave, engine->forming->lds, slot_of(engine, resident));
     prefetch_code(engine, engine->forming->unit->instruction_cache, resident->program->address,
                   shader->info.code_bytes, cycle);
     join_workgroup(engine, resident, cycle);
@@ -454,14 +466,12 @@ static void submit(void *context, const struct launch *launch, uint64_t limit)
 
 struct wave_scheduler cycle_engine_scheduler(struct cycle_engine *engine)
 {
-    const struct timing_model *model = &engine->model;
     return (struct wave_scheduler){
         .submit = submit,
         .wait = wait_for_results,
         .drain = drain,
         .abandon = abandon,
-        .slots =
-            model->compute_units * model->simds * model->target->wave_slots + 1, /* the stand-in */
+        .slots = slot_count(&engine->model),
         .context = engine,
     };
 }
@@ -473,6 +483,7 @@ enum wave_status cycle_engine_run_wave(struct cycle_engine *engine, struct diag 
     engine->limit = limit;
     struct resident *resident = NEW(&engine->arena, struct resident);
     resident->wave = wave;
+    resident->times = NEW(&engine->arena, struct completion_times);
     resident->program = timed_program_of(engine, wave->program, 0);
     struct memory_unit *own_unit = wave->memory_unit;
     wave->memory_unit = &engine->memory_unit;

@@ -25,6 +25,20 @@ static struct candidate *candidate_of(const struct resident *resident)
     return candidate;
 }
 
+static inline struct timed_inst *timed_inst_at(struct cycle_engine *engine,
+                                               struct timed_program *program, uint32_t pc)
+{
+    struct timed_inst *timed =
+        pc / 4 < program->by_word.count ? program->by_word.items[pc / 4] : NULL;
+    return timed && pc % 4 == 0 ? timed : decode_timed_inst(engine, program, pc);
+}
+
+static void count_lanes(struct resident *resident)
+{
+    resident->lanes = (struct lane_counts){count_bits(resident->exec & resident->live),
+                                           count_bits(resident->exec & ~resident->live)};
+}
+
 /* When a wave can issue */
 
 static inline void hold_until(const struct cycle_engine *engine, struct resident *resident,
@@ -42,8 +56,9 @@ static uint64_t operands_ready(const struct resident *resident, const struct gcn
     uint64_t ready = 0;
     for (uint32_t i = 0; i < accesses->read_count; i++)
         for (uint32_t j = 0; j < accesses->reads[i].count; j++)
-            ready = MAX(ready,
-                        resident->register_ready[(accesses->reads[i].first + j) % REGISTER_CODES]);
+            ready = MAX(
+                ready,
+                resident->times->register_ready[(accesses->reads[i].first + j) % REGISTER_CODES]);
     return ready;
 }
 
@@ -52,8 +67,9 @@ static void wait_for_traits(const struct cycle_engine *engine, struct resident *
 {
     if (next->traits & TRAIT_WAITS)
         for (enum gcn_counter counter = 0; counter < GCN_COUNTER_COUNT; counter++)
-            hold_until(engine, resident, next, (enum stall)counter,
-                       counter_drains(&resident->counters[counter], next->wait.counts[counter]));
+            hold_until(
+                engine, resident, next, (enum stall)counter,
+                counter_drains(&resident->times->counters[counter], next->wait.counts[counter]));
     if (next->traits & TRAIT_WAITS_FOR_VALU)
         hold_until(engine, resident, next, STALL_DEPENDENCY, resident->salu_ready);
     if (next->traits & TRAIT_TESTS_MASK)
@@ -63,15 +79,13 @@ static void wait_for_traits(const struct cycle_engine *engine, struct resident *
 }
 
 /* Finds the wave's next instruction, and puts `ready` off until nothing but its port is lacking. */
-static inline void prepare_next(struct cycle_engine *engine, struct candidate *candidate)
+static inline __attribute__((always_inline)) void prepare_next(struct cycle_engine *engine,
+                                                               struct candidate *candidate)
 {
     struct resident *resident = candidate->resident;
     struct timed_program *program = resident->program;
     uint32_t pc = resident->pc;
-    struct timed_inst *next =
-        pc / 4 < program->by_word.count ? program->by_word.items[pc / 4] : NULL;
-    if (!next || pc % 4)
-        next = decode_timed_inst(engine, program, pc);
+    struct timed_inst *next = timed_inst_at(engine, program, pc);
     resident->next = next;
     candidate->port = next ? next->port : PORT_NONE;
     if (next) {
@@ -122,6 +136,7 @@ void admit_wave(struct cycle_engine *engine, struct resident *resident, uint64_t
     simd->used_slots |= 1u << resident->simd_slot;
     simd->candidates[simd->count++].resident = resident;
     resident->ready = turn_from(engine, simd, cycle);
+    count_lanes(resident);
     wake(engine, resident);
 }
 
@@ -181,7 +196,8 @@ static void stop_wave(struct cycle_engine *engine, struct candidate *candidate, 
 
 void rush_workgroup(struct cycle_engine *engine, struct workgroup *group)
 {
-    while (group->running) {
+    /* At first, those at a barrier stay there until the others have come. */
+    for (bool is_first = true; group->running; is_first = false) {
         for (uint32_t i = 0; i < group->size; i++) {
             struct resident *resident = group->waves[i];
             if (!resident || resident->end != NEVER)
@@ -191,7 +207,8 @@ void rush_workgroup(struct cycle_engine *engine, struct workgroup *group)
             candidate_of(resident)->ready = NEVER;
             land_results(engine, resident, NEVER);
             wave->memory_unit->log = NULL;
-            wave_run(wave, engine->limit);
+            if (!is_first || wave->state.status != WAVE_AT_BARRIER)
+                wave_run(wave, engine->limit);
             wave->memory_unit->log = &engine->log;
             resident->ready += (wave->state.instructions - before) * engine->model.issue_interval;
             if (wave->state.status == WAVE_AT_BARRIER)
@@ -210,18 +227,14 @@ void rush_workgroup(struct cycle_engine *engine, struct workgroup *group)
 static void follow_live_lanes(struct resident *resident, const struct timed_inst *timed)
 {
     const struct gcn_inst *inst = timed->inst;
-    uint64_t result = wave_sgpr_pair(resident->wave, inst->dst[0].index);
     if (timed->traits & TRAIT_WAKES_QUADS) {
         resident->wakes_quads = true;
-    } else if (inst->dst[0].index == GCN_EXEC) {
-        return;
     } else if (timed->traits & TRAIT_COPIES_MASK) {
-        if (resident->live_register == NO_REGISTER && inst->src[0].index == GCN_EXEC &&
-            !resident->wakes_quads)
+        if (resident->live_register == NO_REGISTER && !resident->wakes_quads)
             resident->live_register = inst->dst[0].index;
-    } else if (resident->wakes_quads && inst->src[0].index == resident->live_register &&
-               inst->dst[0].index == resident->live_register) {
-        resident->live &= result;
+    } else if (resident->wakes_quads && inst->dst[0].index == resident->live_register) {
+        resident->live &= wave_sgpr_pair(resident->wave, inst->dst[0].index);
+        count_lanes(resident);
     }
 }
 
@@ -243,28 +256,61 @@ static void apply_traits(const struct cycle_engine *engine, struct resident *res
     }
 }
 
-/* Arithmetic concerns no other wave, so a run of it may be executed at once and timed afterwards,
- * unless a result is about to land among it or someone wants to see each step. */
-static inline void execute(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
+static void add_stretch(struct resident *resident, uint32_t instructions)
+{
+    resident->stretches[resident->stretch_count++] =
+        (struct stretch){instructions, resident->wave->state.pc, wave_exec(resident->wave)};
+    resident->has_stopped = resident->wave->state.status != WAVE_RUNNING;
+}
+
+/* Arithmetic and branches concern no other wave. So they are executed in a burst, which is kinder
+ * to the host's caches, and timed afterwards; unless a result is about to land among them, or
+ * someone wants to see each step. */
+static void execute_ahead(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
 {
     const struct cycle_observer *observer = &engine->observer;
     struct wave *wave = resident->wave;
-    engine->instructions++;
-    if (resident->untimed)
-        resident->untimed--;
-    else if (observer->step)
-        observer->step(observer->context, resident->launch, wave, engine->limit, cycle);
-    else if (resident->landings)
-        wave_step(wave, engine->limit);
-    else
-        resident->untimed = wave_step_block(wave, engine->limit) - 1;
-
-    if (resident->untimed) {
-        resident->pc = resident->next->next_pc;
-    } else {
-        resident->pc = wave->state.pc;
-        resident->exec = wave_exec(wave);
+    const struct timed_inst *timed = resident->next;
+    resident->stretch = resident->stretch_count = 0;
+    if (observer->step || resident->landings || !timed || timed->traits & TRAIT_COUNTED) {
+        if (observer->step)
+            observer->step(observer->context, resident->launch, wave, engine->limit, cycle);
+        else
+            wave_step(wave, engine->limit);
+        add_stretch(resident, 1);
+        return;
     }
+    do {
+        add_stretch(resident, wave_step_block(wave, engine->limit));
+        /* follow_live_lanes() will want to see the result. */
+        if (resident->has_stopped || timed->traits & TRAIT_CLEARS_LANES)
+            return;
+        timed = timed_inst_at(engine, resident->program, wave->state.pc);
+    } while (timed && !(timed->traits & TRAIT_COUNTED) && resident->stretch_count < MAX_STRETCHES);
+}
+
+/* Whether the wave's registers are where its timing is. */
+static inline bool has_caught_up(const struct resident *resident)
+{
+    return resident->stretch == resident->stretch_count;
+}
+
+static inline void execute(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
+{
+    engine->instructions++;
+    if (has_caught_up(resident))
+        execute_ahead(engine, resident, cycle);
+    struct stretch *stretch = &resident->stretches[resident->stretch];
+    if (--stretch->instructions) {
+        resident->pc = resident->next->next_pc;
+        return;
+    }
+    resident->pc = stretch->pc;
+    if (resident->exec != stretch->exec) {
+        resident->exec = stretch->exec;
+        count_lanes(resident);
+    }
+    resident->stretch++;
 }
 
 /* Each of these three returns the cycles for which the instruction holds its wave. */
@@ -316,17 +362,16 @@ static inline uint32_t issue_scalar(struct cycle_engine *engine, struct resident
 }
 
 static inline void record_issue(struct cycle_engine *engine, struct resident *resident,
-                                struct timed_inst *timed, uint64_t exec, uint64_t cycle,
+                                struct timed_inst *timed, struct lane_counts lanes, uint64_t cycle,
                                 uint32_t hold)
 {
     struct instruction_profile *profile = &timed->profile;
-    uint32_t helpers = exec & ~resident->live ? count_bits(exec & ~resident->live) : 0;
     profile->issues++;
     profile->cycles += hold;
     profile->stalls[busy_stalls[timed->port]] += cycle - resident->ready;
-    profile->live_lanes += (exec == WAVE_ALL_LANES ? WAVE_LANES : count_bits(exec)) - helpers;
-    profile->helper_lanes += helpers;
-    profile->helper_lane_cycles += (uint64_t)helpers * hold;
+    profile->live_lanes += lanes.live;
+    profile->helper_lanes += lanes.helpers;
+    profile->helper_lane_cycles += (uint64_t)lanes.helpers * hold;
     resident->work += hold;
     if (timed->port == PORT_SCALAR)
         engine->busy[UNIT_SCALAR] += engine->model.issue_interval;
@@ -337,7 +382,7 @@ static void mark_results(struct resident *resident, const struct timed_inst *tim
     const struct gcn_accesses *accesses = &timed->accesses;
     for (uint32_t i = 0; i < accesses->write_count; i++)
         for (uint32_t j = 0; j < accesses->writes[i].count; j++)
-            resident->register_ready[(accesses->writes[i].first + j) % REGISTER_CODES] =
+            resident->times->register_ready[(accesses->writes[i].first + j) % REGISTER_CODES] =
                 cycle + timed->latency;
 }
 
@@ -355,18 +400,18 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
         note_early_reads(resident, timed);
     }
 
-    uint64_t exec = resident->exec;
+    struct lane_counts lanes = resident->lanes;
     uint32_t hold = timed->port <= PORT_SIDE_UNIT   ? issue_vector(engine, resident, timed, cycle)
                     : timed->traits & TRAIT_COUNTED ? issue_counted(engine, resident, timed, cycle)
                                                     : issue_scalar(engine, resident, timed, cycle);
-    record_issue(engine, resident, timed, exec, cycle, hold);
+    record_issue(engine, resident, timed, lanes, cycle, hold);
     resident->ready = cycle + hold;
     if (timed->traits)
         apply_traits(engine, resident, timed);
     if (engine->model.valu_latency)
         mark_results(resident, timed, cycle);
 
-    if (!resident->untimed && resident->wave->state.status != WAVE_RUNNING) {
+    if (resident->has_stopped && has_caught_up(resident)) {
         stop_wave(engine, candidate, cycle);
         return;
     }
@@ -375,6 +420,24 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
         hold_until(engine, resident, timed, STALL_BRANCH,
                    cycle + engine->model.taken_branch_cycles);
     prepare_next(engine, candidate);
+}
+
+/* A wave keeps the vector ALU for as long as it has work for it and no older wave can want it.
+ * Those turns are a foregone conclusion, so they are taken at once. */
+static inline void issue_run(struct cycle_engine *engine, struct simd *simd,
+                             struct candidate *candidate, uint64_t cycle)
+{
+    uint64_t horizon =
+        candidate->port > PORT_SIDE_UNIT || candidate->resident->program->sets_priority ? 0 : NEVER;
+    for (const struct candidate *older = simd->candidates; horizon && older < candidate; older++) {
+        bool is_at_barrier = older->ready == NEVER && older->resident->end == NEVER;
+        horizon = is_at_barrier ? 0 : MIN(horizon, older->ready);
+    }
+    do {
+        issue(engine, candidate, cycle);
+        cycle = simd->port_free[PORT_VALU];
+    } while (cycle < horizon && candidate->port <= PORT_SIDE_UNIT && candidate->ready <= cycle &&
+             simd->port_free[candidate->port] <= cycle);
 }
 
 static void take_turn(struct cycle_engine *engine, struct simd *simd)
@@ -387,7 +450,7 @@ static void take_turn(struct cycle_engine *engine, struct simd *simd)
         uint64_t earliest = MAX(candidate->ready, simd->port_free[candidate->port]);
         if (earliest <= cycle && issued < MAX_ISSUES_PER_TURN) {
             issued++;
-            issue(engine, candidate, cycle);
+            issue_run(engine, simd, candidate, cycle);
             earliest = MAX(candidate->ready, simd->port_free[candidate->port]);
         }
         soonest = MIN(soonest, earliest);

@@ -25,6 +25,7 @@ enum {
     REGISTER_CODES = GCN_FIRST_VGPR + GCN_VGPR_COUNT,
     NO_REGISTER = 0xff,
     SEEN_LINES = 256,
+    MAX_STRETCHES = 32,
 };
 
 /* A turn issues at most one instruction to each port but the last. */
@@ -50,8 +51,8 @@ enum trait {
     TRAIT_TESTS_SCC = 1 << 5,
     TRAIT_WAITS = 1 << 6,
     TRAIT_COUNTED = 1 << 7,
-    TRAIT_COPIES_MASK = 1 << 8,  /* s_mov_b64 between SGPRs */
-    TRAIT_CLEARS_LANES = 1 << 9, /* s_andn2_b64 */
+    TRAIT_COPIES_MASK = 1 << 8,  /* s_mov_b64 from EXEC */
+    TRAIT_CLEARS_LANES = 1 << 9, /* s_andn2_b64 in place, of a mask other than EXEC */
     TRAIT_WAKES_QUADS = 1 << 10,
     TRAIT_SETS_PRIORITY = 1 << 11,
     TRAIT_ALL_PASSES = 1 << 12, /* writes an SGPR, so that no half of the wave is skipped */
@@ -74,6 +75,7 @@ struct timed_inst {
 struct timed_program {
     const struct wave_program *code;
     uint32_t address;
+    bool sets_priority;
     bool has_retired;                   /* one of its waves */
     bool reads_early;                   /* one has read a register whose load was on its way */
     ARRAY(struct timed_inst *) by_word; /* filled in as instructions are reached */
@@ -85,39 +87,53 @@ struct counter {
     uint64_t done[MAX_OUTSTANDING + 1];
 };
 
-/* A wave on the GPU. */
-struct resident {
-    struct wave *wave;
-    struct timed_program *program;
-    struct timed_inst *next; /* null where no instruction starts */
-    uint32_t pc;
-    uint32_t untimed; /* instructions from `pc` on that have been executed already */
-    uint64_t exec;
-    uint64_t ready; /* when it could issue, if its port were free */
-    uint64_t salu_ready, mask_ready, scc_ready;
-    uint32_t fetched_line;
-    struct landing *landings; /* earliest first */
-
-    uint64_t live;          /* lanes that are not helpers */
-    uint32_t live_register; /* where the code keeps them, or NO_REGISTER */
-    bool wakes_quads;
-    bool is_foreseen; /* the pipeline has its results already; see foresee() */
-    uint64_t work;
-
-    struct compute_unit *unit;
-    struct simd *simd;
-    struct workgroup *group;
-    uint32_t simd_slot, scratch_slot;
-    uint32_t priority;
-    uint64_t age;          /* lower is older */
-    uint64_t start, end;   /* `end` is NEVER until it has stopped */
-    struct resident *link; /* in the list of free, of ordered or of ended waves */
-
-    const struct launch *launch; /* null for a bare wave, else `copy` */
-    struct launch copy;
+/* When what a wave has started will complete. */
+struct completion_times {
     uint64_t queue_tails[GCN_QUEUE_COUNT];
     struct counter counters[GCN_COUNTER_COUNT];
     uint64_t register_ready[REGISTER_CODES];
+};
+
+/* Consecutive instructions that have been executed but not yet timed, and the state after them. */
+struct stretch {
+    uint32_t instructions, pc;
+    uint64_t exec;
+};
+
+struct lane_counts {
+    uint32_t live, helpers;
+};
+
+/* A wave on the GPU. What every instruction needs comes first. */
+struct resident {
+    _Alignas(64) struct timed_inst *next; /* null where no instruction starts */
+    struct timed_program *program;
+    struct simd *simd;
+    struct landing *landings; /* earliest first */
+    uint64_t ready;           /* when it could issue, if its port were free */
+    uint64_t exec;
+    struct lane_counts lanes; /* of `exec` */
+    uint64_t work;
+    uint64_t salu_ready, mask_ready, scc_ready;
+    uint32_t pc, fetched_line;
+    uint8_t stretch, stretch_count;
+    bool has_stopped; /* at the end of the last stretch */
+    struct compute_unit *unit;
+    struct completion_times *times;
+    struct wave *wave;
+    struct stretch stretches[MAX_STRETCHES];
+
+    struct launch *launch; /* null for a bare wave */
+    struct workgroup *group;
+    struct resident *link; /* in the list of free, of ordered or of ended waves */
+    uint32_t simd_slot, priority;
+    uint64_t age;        /* lower is older */
+    uint64_t start, end; /* `end` is NEVER until it has stopped */
+
+    uint64_t live;          /* lanes that are not helpers */
+    uint32_t live_register; /* where the code keeps its live lanes, or NO_REGISTER */
+    bool wakes_quads;
+    bool is_foreseen; /* the pipeline has its results already; see foresee() */
 };
 
 /* Waves that share LDS and barriers. A vertex or pixel wave has one to itself. */
@@ -175,6 +191,7 @@ struct cycle_engine {
     uint32_t next_unit, command;
     uint64_t early_rejects; /* as of the last launch */
 
+    struct resident *residents; /* a wave's place here picks its scratch memory */
     struct resident *free_residents;
     struct workgroup *free_groups;
     struct landing *free_landings;

@@ -33,10 +33,10 @@ uint64_t count_operation(struct resident *resident, enum gcn_queue queue, uint64
                          uint64_t done)
 {
     if (gcn_queues[queue].ordered)
-        done = resident->queue_tails[queue] = MAX(done, resident->queue_tails[queue]);
-    count_in(&resident->counters[gcn_queues[queue].counter], cycle, done);
+        done = resident->times->queue_tails[queue] = MAX(done, resident->times->queue_tails[queue]);
+    count_in(&resident->times->counters[gcn_queues[queue].counter], cycle, done);
     if (queue == GCN_QUEUE_FLAT)
-        count_in(&resident->counters[GCN_LGKMCNT], cycle, done);
+        count_in(&resident->times->counters[GCN_LGKMCNT], cycle, done);
     return done;
 }
 
