@@ -87,7 +87,7 @@ struct depth_stencil_value depth_stencil_from_texel(const struct depth_plan *dep
     const uint32_t stored = words[0] & layout->depth_mask;
     return (struct depth_stencil_value){
         layout->depth_scale > 0 ? (float)stored / layout->depth_scale : float_from_bits(stored),
-        layout->has_stencil ? (uint8_t)(words[layout->stencil_word] >> layout->stencil_shift) : 0};
+        (uint8_t)(layout->has_stencil ? words[layout->stencil_word] >> layout->stencil_shift : 0)};
 }
 
 /* Each size is a constant, so that the copy is one move. */
