@@ -37,11 +37,26 @@ wave_handler *memory_handler(const struct gcn_target *target, const struct gcn_i
     return inst->memory.lds && operation->bytes > 4 ? NULL : SIMD_SELECT(path, untyped_access);
 }
 
-void stop_on_fault(struct wave *wave, const struct memory_port *port)
+void close_port(struct wave *wave, const struct gcn_inst *inst, const struct memory_port *port)
 {
+    *block_hint_of(wave, inst) = port->block_hint;
     if (port->faulted)
         wave_stop(wave, WAVE_FAULTED, "lane %u accessed address 0x%08x, where nothing is mapped",
                   port->fault_lane, port->fault_address);
+}
+
+const struct cached_buffer *buffer_of(const struct wave *wave, const struct gcn_inst *inst)
+{
+    const uint32_t *words = &wave->state.sgpr[inst->src[GCN_SRC_RESOURCE].index];
+    const uint32_t hash = (words[0] ^ words[3]) * 0x9e3779b1;
+    struct cached_buffer *cached = &wave->memory_unit->buffers[(hash >> 24) % CACHED_BUFFERS];
+    if (cached->target != wave->target || memcmp(cached->words, words, sizeof cached->words) != 0) {
+        cached->target = wave->target;
+        memcpy(cached->words, words, sizeof cached->words);
+        cached->buffer = buffer_descriptor_unpack(wave->target, words);
+        cached->codec = texel_codec_of(cached->buffer.format);
+    }
+    return cached;
 }
 
 const struct texture *texture_of(struct wave *wave, const struct gcn_inst *inst)

@@ -5,12 +5,19 @@
 #include "sim/memory/texture.h"
 #include "sim/wave/wave.h"
 
-enum { CACHED_TEXTURES = 16 };
+enum { CACHED_TEXTURES = 16, CACHED_BUFFERS = 16, BLOCK_HINTS = 32 };
 
 struct cached_texture {
     const struct gcn_target *target; /* null while unused */
     uint32_t words[IMAGE_DESCRIPTOR_WORDS + SAMPLER_DESCRIPTOR_WORDS];
     struct texture texture;
+};
+
+struct cached_buffer {
+    const struct gcn_target *target; /* null while unused */
+    uint32_t words[BUFFER_DESCRIPTOR_WORDS];
+    struct buffer_descriptor buffer;
+    struct texel_codec codec;
 };
 
 /* What wave.memory_unit points to. It starts zeroed, needs no release, and serves any number of
@@ -19,6 +26,8 @@ struct memory_unit {
     struct access_log *log;  /* null unless someone is watching */
     struct journal *journal; /* null unless its waves run out of turn */
     struct cached_texture textures[CACHED_TEXTURES];
+    struct cached_buffer buffers[CACHED_BUFFERS];
+    uint32_t block_hints[BLOCK_HINTS]; /* by instruction */
 };
 
 /* Null for an instruction that we leave out. */

@@ -31,10 +31,9 @@ static void choose_range_check(const struct gcn_target *target, struct addressin
 
 static struct addressing buffer_addressing(const struct wave *wave, const struct gcn_inst *inst)
 {
-    const uint32_t *words = &wave->state.sgpr[inst->src[GCN_SRC_RESOURCE].index];
     const lane_values *vgprs = &wave->state.vgpr[inst->src[GCN_SRC_ADDRESS].index];
     struct addressing addressing = {
-        .buffer = buffer_descriptor_unpack(wave->target, words),
+        .buffer = buffer_of(wave, inst)->buffer,
         .index = inst->memory.idxen ? vgprs[0] : NULL,
         .offset = inst->memory.offen ? vgprs[inst->memory.idxen] : NULL,
         .checked_offset = (uint32_t)inst->memory.offset,
@@ -171,7 +170,7 @@ void SIMD_NAME(untyped_access)(struct wave *wave, const struct gcn_inst *inst)
     struct addressing addressing = gcn_op_info(inst->op)->format == GCN_FORMAT_MUBUF
                                        ? buffer_addressing(wave, inst)
                                        : flat_addressing(wave, inst);
-    struct memory_port port = port_of(wave);
+    struct memory_port port = open_port(wave, inst);
     uint64_t lanes = wave_exec(wave);
     uint32_t dwords = divide_up(operation->bytes, 4);
 
@@ -195,7 +194,7 @@ void SIMD_NAME(untyped_access)(struct wave *wave, const struct gcn_inst *inst)
         log_places(&port, &places, lanes);
         move_bytes(&port, inst, &places, data + i, values + i);
     }
-    stop_on_fault(wave, &port);
+    close_port(wave, inst, &port);
 
     if (gcn_op_is(inst->op, GCN_LOAD) && operation->bytes < 4)
         place_in_register(wave, inst, operation->bytes, values[0]);
@@ -267,10 +266,12 @@ void SIMD_NAME(typed_access)(struct wave *wave, const struct gcn_inst *inst)
 {
     struct addressing addressing = buffer_addressing(wave, inst);
     struct buffer_descriptor *buffer = &addressing.buffer;
-    if (gcn_op_info(inst->op)->format == GCN_FORMAT_MTBUF)
+    struct texel_codec codec = buffer_of(wave, inst)->codec;
+    if (gcn_op_info(inst->op)->format == GCN_FORMAT_MTBUF) {
         take_format_from(wave->target, inst, buffer);
-    struct texel_codec codec = texel_codec_of(buffer->format);
-    struct memory_port port = port_of(wave);
+        codec = texel_codec_of(buffer->format);
+    }
+    struct memory_port port = open_port(wave, inst);
 
     struct places places;
     locate(&addressing, codec.layout.bytes ? wave_exec(wave) : 0, 0, codec.layout.bytes, &places);
@@ -281,5 +282,5 @@ void SIMD_NAME(typed_access)(struct wave *wave, const struct gcn_inst *inst)
         typed_load(wave, inst, &port, &places, &codec, buffer->swizzle);
     else
         typed_store(wave, inst, &port, &places, &codec, buffer->swizzle);
-    stop_on_fault(wave, &port);
+    close_port(wave, inst, &port);
 }

@@ -10,15 +10,22 @@ SIMD_DECLARE(wave_handler, untyped_access, );
 SIMD_DECLARE(wave_handler, typed_access, );
 SIMD_DECLARE(wave_handler, image_access, );
 
-static inline struct memory_port port_of(const struct wave *wave)
+/* An instruction nearly always goes to the block that it went to before. */
+static inline uint32_t *block_hint_of(const struct wave *wave, const struct gcn_inst *inst)
+{
+    return &wave->memory_unit->block_hints[(uintptr_t)inst / sizeof *inst % BLOCK_HINTS];
+}
+
+static inline struct memory_port open_port(const struct wave *wave, const struct gcn_inst *inst)
 {
     return (struct memory_port){.memory = wave->memory,
                                 .log = wave->memory_unit->log,
-                                .journal = wave->memory_unit->journal};
+                                .journal = wave->memory_unit->journal,
+                                .block_hint = *block_hint_of(wave, inst)};
 }
 
 /* Stops the wave if the port met an unmapped address. */
-void stop_on_fault(struct wave *wave, const struct memory_port *port);
+void close_port(struct wave *wave, const struct gcn_inst *inst, const struct memory_port *port);
 
 /* gfx8 gives each 16-bit channel a register of its own. */
 static inline bool packs_d16(const struct gcn_target *target)
@@ -28,6 +35,7 @@ static inline bool packs_d16(const struct gcn_target *target)
 
 /* The instruction's descriptors, decoded. Valid until the next call. */
 const struct texture *texture_of(struct wave *wave, const struct gcn_inst *inst);
+const struct cached_buffer *buffer_of(const struct wave *wave, const struct gcn_inst *inst);
 
 /* The values of an image address, in their order. */
 struct image_address {

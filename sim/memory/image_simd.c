@@ -178,12 +178,12 @@ void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
     };
     read_address(&reader, image_address_of(wave->target, inst, texture), &request);
 
-    struct memory_port port = port_of(wave);
+    struct memory_port port = open_port(wave, inst);
     if (gcn_op_is(inst->op, GCN_STORE))
         run_store(wave, inst, &port, texture, &request);
     else if (gcn_op_is(inst->op, GCN_ATOMIC))
         run_atomic(wave, inst, &port, texture, &request);
     else
         run_load(wave, inst, &port, texture, &request);
-    stop_on_fault(wave, &port);
+    close_port(wave, inst, &port);
 }

@@ -7,11 +7,6 @@
 
 enum { FIRST_ADDRESS = 0x100000, BLOCK_ALIGNMENT = 256, GAP = 1024, HOST_ALIGNMENT = 64 };
 
-struct gpu_mapping {
-    struct gpu_span span;
-    void *owned; /* what to free, if anything */
-};
-
 /* Where the next block goes, or 0 if it would not fit. */
 static uint32_t next_address(const struct gpu_memory *memory, struct diag *diag, uint64_t size)
 {
@@ -88,17 +83,19 @@ void gpu_memory_release(struct gpu_memory *memory)
     *memory = (struct gpu_memory){0};
 }
 
-struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address)
+struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address, uint32_t *hint)
 {
-    uint32_t low_half = (uint32_t)address;
     if (!memory->count)
         return (struct gpu_span){0};
     const struct gpu_mapping *found = memory->mappings;
     for (uint32_t left = memory->count; left > 1; left -= left / 2)
-        found += found[left / 2].span.address <= low_half ? left / 2 : 0;
+        found += found[left / 2].span.address <= address ? left / 2 : 0;
+    *hint = (uint32_t)(found - memory->mappings);
+    return rest_of_span(found->span, address);
+}
 
-    uint32_t offset = low_half - found->span.address;
-    if (offset >= found->span.size)
-        return (struct gpu_span){0};
-    return (struct gpu_span){found->span.data + offset, low_half, found->span.size - offset};
+struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address)
+{
+    uint32_t hint;
+    return gpu_memory_search(memory, (uint32_t)address, &hint);
 }

@@ -24,6 +24,18 @@ struct gpu_span {
     uint32_t size;
 };
 
+struct gpu_mapping {
+    struct gpu_span span;
+    void *owned; /* what to free, if anything */
+};
+
+/* From `address` to the end of the span, or none. */
+static inline struct gpu_span rest_of_span(struct gpu_span span, uint32_t address)
+{
+    const uint32_t offset = address - span.address;
+    return offset < span.size ? (struct gpu_span){span.data + offset, address, span.size - offset} : (struct gpu_span){0};
+}
+
 /* A new block of zeros, whose `data` is aligned to 64 bytes and stays where it is. Records a
  * failure, without throwing, when the address space or the host's memory runs out. */
 struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag, uint64_t size);
@@ -40,6 +52,15 @@ void gpu_memory_release(struct gpu_memory *memory);
 
 /* From `address` to the end of the block that holds it. */
 struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address);
+
+struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address, uint32_t *hint);
+
+/* The same span, found sooner if `*hint` (any number) is still the block's from an earlier call. */
+static inline struct gpu_span gpu_memory_span_near(const struct gpu_memory *memory, uint32_t address, uint32_t *hint)
+{
+    const struct gpu_span span = *hint < memory->count ? rest_of_span(memory->mappings[*hint].span, address) : (struct gpu_span){0};
+    return span.size ? span : gpu_memory_search(memory, address, hint);
+}
 
 /* Where the host keeps these bytes, or null unless all lie in one block. */
 static inline uint8_t *gpu_memory_translate(const struct gpu_memory *memory, uint64_t address,

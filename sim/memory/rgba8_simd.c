@@ -16,7 +16,7 @@
 struct taps {
     _Alignas(32) lane_values left[2]; /* in the upper row and the lower */
     lane_values to_right;             /* 1, unless the row ends there */
-    lane_values weights[2];           /* of the right texel and of the lower; fixed-point */
+    lane_values positions[2]; /* fixed-point; the fractions weigh the right texel and the lower */
 };
 
 static bool suits(const struct texture *texture, const struct texture_request *request)
@@ -97,55 +97,71 @@ static struct axis_rule rule_of(const struct texture *texture, uint32_t axis)
                               sampler->truncates && !linear};
 }
 
-/* The two texels around a coordinate, and the weight of the second. */
-VEC_INLINE struct vec_pair find_texels(struct axis_rule rule, vec coordinate, vec size, vec *weight)
-{
-    vec scaled = vec_mul_f32(coordinate, vec_f32_from_i32(vec_shl(size, FRACTION_BITS)));
-    if (rule.truncates)
-        scaled = vec_floor_f32(scaled);
-    vec fixed = nearest_integer(scaled), border;
-    if (rule.linear)
-        fixed = vec_sub(fixed, vec_splat(FIXED_ONE / 2));
-    *weight = rule.linear ? vec_bit_field(fixed, 0, FRACTION_BITS) : vec_zero();
-    const vec texel = vec_sar(fixed, FRACTION_BITS), next = vec_add(texel, vec_splat(1));
-    return (struct vec_pair){wrap(rule.wrap, texel, size, rule.power_of_two, &border),
-                             wrap(rule.wrap, next, size, rule.power_of_two, &border)};
-}
-
 /* One of the two levels that a wave samples. */
 struct pass {
     const struct texture *texture;
     const struct texture_request *request;
     uint64_t lanes;
-    const uint32_t *levels; /* null for the view's first */
-    uint32_t rounding;      /* added to a level before its fraction is dropped */
+    uint32_t level;         /* of every lane, unless there are `levels` */
+    const uint32_t *levels; /* whole numbers */
 };
 
-VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
-                             struct axis_rule y_rule, struct taps *restrict taps)
+/* The fixed-point position of the first of two texels, before wrapping. */
+VEC_INLINE vec position_along(struct axis_rule rule, const uint32_t *coordinates, vec size)
+{
+    vec scaled = vec_mul_f32(vec_load(coordinates), vec_f32_from_i32(vec_shl(size, FRACTION_BITS)));
+    if (rule.truncates)
+        scaled = vec_floor_f32(scaled);
+    const vec fixed = nearest_integer(scaled);
+    return rule.linear ? vec_sub(fixed, vec_splat(FIXED_ONE / 2))
+                       : vec_and_not(fixed, vec_splat(FIXED_ONE - 1));
+}
+
+VEC_INLINE struct vec_pair texels_along(struct axis_rule rule, const uint32_t *positions, vec size)
+{
+    const vec texel = vec_sar(vec_load(positions), FRACTION_BITS), next = vec_add(texel, vec_splat(1));
+    vec border;
+    return (struct vec_pair){wrap(rule.wrap, texel, size, rule.power_of_two, &border),
+                             wrap(rule.wrap, next, size, rule.power_of_two, &border)};
+}
+
+VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule, struct axis_rule y_rule,
+                             bool one_level, struct taps *restrict taps)
 {
     const struct texture *texture = pass->texture;
     const struct texture_request *request = pass->request;
-    const bool layered = request->coordinates[2] || texture->image.base_layer;
-    struct level level = level_of(texture, vec_splat(texture->image.base_level));
-    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
-        if (pass->levels)
-            level = level_of(texture, vec_shr(vec_add(vec_load(pass->levels + first),
-                                                      vec_splat(pass->rounding)), FRACTION_BITS));
-        vec weights[2], start = vec_shr(level.offset, 2);
-        const struct vec_pair x = find_texels(x_rule, vec_load(request->coordinates[0] + first),
-                                              level.size[0], &weights[0]);
-        const struct vec_pair y = find_texels(y_rule, vec_load(request->coordinates[1] + first),
-                                              level.size[1], &weights[1]);
-        if (layered)
-            start = vec_add(start, vec_mul(position_of(texture, request, first).layer,
-                                           vec_mul(level.size[0], level.size[1])));
-        start = vec_add(start, x.first);
+    const uint64_t lanes = pass->lanes;
+    struct level level = {
+        {vec_splat(MAX(texture->image.width >> pass->level, 1)),
+         vec_splat(MAX(texture->image.height >> pass->level, 1))},
+        vec_splat(texture->level_offsets[pass->level])};
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+        if (!one_level)
+            level = level_of(texture, vec_load(pass->levels + first));
+        vec_store(taps->positions[0] + first, position_along(x_rule, request->coordinates[0] + first, level.size[0]));
+        vec_store(taps->positions[1] + first, position_along(y_rule, request->coordinates[1] + first, level.size[1]));
+    }
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+        if (!one_level)
+            level = level_of(texture, vec_load(pass->levels + first));
+        const struct vec_pair x = texels_along(x_rule, taps->positions[0] + first, level.size[0]);
+        const struct vec_pair y = texels_along(y_rule, taps->positions[1] + first, level.size[1]);
+        const vec start = vec_add(vec_shr(level.offset, 2), x.first);
         vec_store(taps->left[0] + first, vec_add(start, vec_mul(y.first, level.size[0])));
         vec_store(taps->left[1] + first, vec_add(start, vec_mul(y.second, level.size[0])));
         vec_store(taps->to_right + first, vec_sub(x.second, x.first));
-        vec_store(taps->weights[0] + first, weights[0]);
-        vec_store(taps->weights[1] + first, weights[1]);
+    }
+}
+
+static void move_taps_to_layers(const struct pass *pass, struct taps *taps)
+{
+    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
+        const struct level level =
+            level_of(pass->texture, pass->levels ? vec_load(pass->levels + first) : vec_splat(pass->level));
+        const vec layer = position_of(pass->texture, pass->request, first).layer;
+        const vec skipped = vec_mul(layer, vec_mul(level.size[0], level.size[1]));
+        for (uint32_t row = 0; row < 2; row++)
+            vec_store(taps->left[row] + first, vec_add(vec_load(taps->left[row] + first), skipped));
     }
 }
 
@@ -154,13 +170,15 @@ static void find_taps(const struct pass *pass, struct taps *taps)
     static const struct axis_rule repeating = {WRAP_REPEAT, true, true, false};
     static const struct axis_rule clamping = {WRAP_EDGE, false, true, false};
     const struct axis_rule x = rule_of(pass->texture, 0), y = rule_of(pass->texture, 1);
-    const bool alike = x.linear && x.wrap == y.wrap;
-    if (alike && x.wrap == WRAP_REPEAT && x.power_of_two && y.power_of_two)
-        find_taps_by(pass, repeating, repeating, taps);
-    else if (alike && x.wrap == WRAP_EDGE)
-        find_taps_by(pass, clamping, clamping, taps);
+    const bool simple = !pass->levels && x.linear && x.wrap == y.wrap;
+    if (simple && x.wrap == WRAP_REPEAT && x.power_of_two && y.power_of_two)
+        find_taps_by(pass, repeating, repeating, true, taps);
+    else if (simple && x.wrap == WRAP_EDGE)
+        find_taps_by(pass, clamping, clamping, true, taps);
     else
-        find_taps_by(pass, x, y, taps);
+        find_taps_by(pass, x, y, !pass->levels, taps);
+    if (pass->request->coordinates[2] || pass->texture->image.base_layer)
+        move_taps_to_layers(pass, taps);
 }
 
 static __attribute__((noinline)) void fetch_apart(const uint8_t *texels, const struct taps *taps,
@@ -209,7 +227,7 @@ static void filter(const struct pass *pass, const uint8_t *texels, lane_values c
     fetch(texels, &taps, pass->lanes, fetched);
     const uint64_t lanes = pass->lanes;
     FOR_EACH_ACTIVE_VECTOR (first, lanes) {
-        const vec right = vec_load(taps.weights[0] + first), down = vec_load(taps.weights[1] + first);
+        const vec right = vec_bit_field(vec_load(taps.positions[0] + first), 0, FRACTION_BITS), down = vec_bit_field(vec_load(taps.positions[1] + first), 0, FRACTION_BITS);
         const vec across = vec_or(vec_sub(vec_splat(FIXED_ONE), right), vec_shl(right, 16));
         struct vec_pair rows[2];
         for (uint32_t row = 0; row < 2; row++)
@@ -232,7 +250,8 @@ static void blend_levels(uint64_t lanes, const lane_values levels, lane_values s
         const vec rest = vec_sub_f32(vec_splat_f32(1), weight);
         for (uint32_t channel = 0; channel < 4; channel++) {
             const vec a = vec_load(sharper[channel] + first), b = vec_load(coarser[channel] + first);
-            const vec mixed = vec_add_f32(vec_mul_f32(a, rest), vec_mul_f32(b, weight));
+            /* A lane with no weight may have been fetched from any level. */
+const vec mixed = vec_add_f32(vec_mul_f32(a, rest), vec_mul_f32(b, weight));
             vec_store(sharper[channel] + first, vec_select(vec_eq(a, b), a, mixed));
         }
     }
@@ -264,22 +283,37 @@ static void give_results(const struct texture *texture, const struct texture_req
     }
 }
 
+/* Takes the whole part of fixed-point levels, after adding `rounding`. */
+static void choose_levels(struct pass *pass, const lane_values levels, uint32_t rounding,
+                          lane_values numbers)
+{
+    const uint64_t lanes = pass->lanes;
+    pass->level = (levels[lowest_bit(lanes)] + rounding) >> FRACTION_BITS;
+    uint64_t same = 0;
+    FOR_EACH_VECTOR (first) {
+        const vec number = vec_shr(vec_add(vec_load(levels + first), vec_splat(rounding)), FRACTION_BITS);
+        vec_store(numbers + first, number);
+        same |= (uint64_t)vec_mask_bits(vec_eq(number, vec_splat(pass->level))) << first;
+    }
+    pass->levels = lanes & ~same ? numbers : NULL;
+}
+
 bool SIMD_NAME(sample_rgba8)(const struct texture *texture, const struct texture_request *request,
                              const uint8_t *texels)
 {
-    if (!suits(texture, request))
+    if (!request->lanes || !suits(texture, request))
         return false;
-    _Alignas(32) lane_values levels, channels[2][4];
-    struct pass pass = {texture, request, request->lanes, .levels = NULL};
+    _Alignas(32) lane_values levels, numbers, channels[2][4];
+    struct pass pass = {texture, request, request->lanes, texture->image.base_level, NULL};
     uint64_t between = 0;
     if (texture->image.last_level > texture->image.base_level) {
         between = find_levels(texture, request, levels);
-        pass.levels = levels;
+        choose_levels(&pass, levels, 0, numbers);
     }
     filter(&pass, texels, channels[0]);
     if (between) {
         pass.lanes = between;
-        pass.rounding = FIXED_ONE - 1;
+        choose_levels(&pass, levels, FIXED_ONE - 1, numbers);
         filter(&pass, texels, channels[1]);
         blend_levels(between, levels, channels[0], channels[1]);
     }

@@ -396,7 +396,7 @@ static void give_zeros(const struct texture_request *request)
 void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *texture,
                                const struct texture_request *request)
 {
-    struct gpu_span span = gpu_memory_span(port->memory, texture->image.address);
+    struct gpu_span span = gpu_memory_span_near(port->memory, (uint32_t)texture->image.address, &port->block_hint);
     if (request->lanes && span.size < texture->bytes) {
         port->faulted = true;
         port->fault_address = (uint32_t)texture->image.address + span.size;

@@ -37,7 +37,7 @@ static inline struct scalar_place locate(struct wave *wave, const struct gcn_ins
     uint32_t address = (words[0] & ~3u) + offset;
     if (wave->memory_unit->log)
         log_place(wave->memory_unit->log, address, bytes, bytes == wanted);
-    struct gpu_span span = gpu_memory_span(wave->memory, address);
+    struct gpu_span span = gpu_memory_span_near(wave->memory, address, block_hint_of(wave, inst));
     if (bytes && !span.data)
         wave_stop(wave, WAVE_FAULTED, "nothing is mapped at address 0x%08x", address);
     return (struct scalar_place){span, MIN(bytes, span.size)};
@@ -53,10 +53,14 @@ void scalar_load(struct wave *wave, const struct gcn_inst *inst)
         return;
     uint32_t *registers = &wave->state.sgpr[inst->dst[0].index];
     uint32_t bytes = memory_operations[inst->op].bytes;
-    if (place.bytes < bytes)
+    if (place.bytes == bytes && bytes % 16 == 0) { /* descriptors, without a call */
+        for (uint32_t done = 0; done < bytes; done += 16)
+            memcpy((char *)registers + done, place.span.data + done, 16);
+    } else {
         memset(registers, 0, bytes);
-    if (place.bytes)
-        memcpy(registers, place.span.data, place.bytes);
+        if (place.bytes)
+            memcpy(registers, place.span.data, place.bytes);
+    }
     wave->state.sgpr[GCN_NULL] = 0;
 }
 

@@ -2,7 +2,7 @@
  * the usual kinds, have a path of their own that gives the same bits. */
 #include "sim/pipeline/color.h"
 
-#include "sim/simd_halves.h"
+#include "sim/pipeline/pair.h"
 
 enum { ALPHA = 3 };
 
@@ -58,13 +58,6 @@ static void read_export(const struct color_export *sent, uint32_t first, struct 
     }
 }
 
-ALWAYS_INLINE quad_i32 quad_of(vec value, uint32_t which)
-{
-    uint32_t lanes[VEC_LANES];
-    vec_store(lanes, value);
-    return quad_read(&lanes[4 * which]);
-}
-
 void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave, uint32_t slot,
                                   uint32_t one, uint32_t quad, quad_i32 color[4])
 {
@@ -113,12 +106,6 @@ ALWAYS_INLINE vec decode(enum number_format number, uint32_t width, vec stored)
         return vec_f32_from_f16(stored);
     return convert_each(channel_decode, number, width, stored);
 }
-
-/* The two quads of a vector, and those of their pixels that are to be written. */
-struct quad_pair {
-    const struct quad *quads;
-    uint32_t sample, pixels;
-};
 
 static struct quad_site site_of(struct quad_pair pair, uint32_t which)
 {
@@ -235,21 +222,6 @@ static bool takes_second_source(const struct blend_state *state)
                MAX(state->alpha.source, state->alpha.destination)) >= BLEND_SRC1_COLOR;
 }
 
-/* Takes the next pair out of `lanes`, and gives its first lane. Where blending would have the two
- * quads read the same texels, they come one at a time. */
-ALWAYS_INLINE uint32_t take_pair(const struct launch *launch, bool blends, uint64_t *lanes,
-                                 struct quad_pair *pair)
-{
-    const uint32_t first = lowest_bit(*lanes) & ~(uint32_t)(VEC_LANES - 1);
-    pair->quads = &launch->pixel.quads[first / 4];
-    pair->pixels = bit_field(*lanes, first, VEC_LANES);
-    if (blends && pair->quads[0].x == pair->quads[1].x && pair->quads[0].y == pair->quads[1].y &&
-        pair->pixels & pair->pixels >> 4)
-        pair->pixels &= 0xf;
-    *lanes ^= (uint64_t)pair->pixels << first;
-    return first;
-}
-
 static void write_any_color(const struct launch *launch, const struct wave *wave,
                             const struct color_plan *color, uint32_t sample, uint64_t lanes)
 {
@@ -317,21 +289,18 @@ ALWAYS_INLINE void write_common_color(const struct launch *launch, const struct 
     const bool blue_first = color->components[0] != 0;
     for (struct quad_pair pair; lanes;) {
         const uint32_t first = take_pair(launch, blends, &lanes, &pair);
-        uint8_t *const at[] = {plane + pair.quads[0].y * pitch + 4 * (size_t)pair.quads[0].x,
-                               plane + pair.quads[1].y * pitch + 4 * (size_t)pair.quads[1].x};
+        uint8_t *const a = quad_address(plane, pitch, &pair.quads[0]);
+        uint8_t *const b = quad_address(plane, pitch, &pair.quads[1]);
         const struct vec_pair rg = vec_f32_from_f16_pairs(vec_load(sent->values[0] + first));
         const struct vec_pair ba = vec_f32_from_f16_pairs(vec_load(sent->values[1] + first));
         vec channels[] = {blue_first ? ba.first : rg.first, rg.second,
                           blue_first ? rg.first : ba.first, ba.second};
         if (blends)
-            blend_common(color, vec_load_twos(at[0], at[0] + pitch, at[1], at[1] + pitch), channels);
+            blend_common(color, vec_load_twos(a, a + pitch, b, b + pitch), channels);
         const vec texels = vec_pack_bytes(to_byte(channels[0]), to_byte(channels[1]),
                                           to_byte(channels[2]), to_byte(channels[3]));
         const vec mask = vec_and(vec_mask_from_bits(pair.pixels), vec_splat(color->written_bits[0]));
-        for (uint32_t which = 0; which < 2; which++)
-            quad_store_rows(at[which], pitch,
-                            quad_select(quad_of(mask, which), quad_of(texels, which),
-                                        quad_load_rows(at[which], pitch)));
+        merge_pair(a, b, pitch, mask, texels);
     }
 }
 

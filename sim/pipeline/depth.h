@@ -16,10 +16,4 @@ struct depth_test {
 uint32_t test_depth_stencil(const struct depth_plan *depth, const struct depth_test *test,
                             quad_f32 z);
 
-static inline quad_i32 depth_passes(const struct depth_plan *depth, quad_f32 z, quad_f32 stored)
-{
-    return quad_select(z < stored, depth->less_passes,
-                       quad_select(z == stored, depth->equal_passes, depth->greater_passes));
-}
-
 #endif

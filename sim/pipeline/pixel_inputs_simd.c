@@ -7,12 +7,12 @@
 
 static bool is_enabled(const struct launch *launch, enum ps_input input)
 {
-    return input < PS_INPUT_COUNT && launch->shader->info.registers.spi_ps_input_ena >> input & 1;
+    return launch->shader->info.registers.spi_ps_input_ena >> input & 1;
 }
 
 /* The lanes of an input's first VGPR, which its others follow. Null unless it is enabled. */
-static uint32_t (*vgprs_of(const struct launch *launch, struct wave *wave,
-                           enum ps_input input))[WAVE_LANES]
+static lane_floats *vgprs_of(const struct launch *launch, struct wave *wave,
+                           enum ps_input input)
 {
     return is_enabled(launch, input) ? &wave->state.vgpr[launch->plan->pixel.input_vgprs[input]]
                                      : NULL;
@@ -31,31 +31,46 @@ static const struct sample_offset *sample_at(const struct launch *launch, uint32
     return covered && covered != low_bits(pixel->samples) ? &pixel->sample_offsets[lowest_bit(covered)] : NULL;
 }
 
-static void find_offsets(const struct launch *launch, uint32_t q, enum pixel_location location,
-                         float offsets[2][VEC_LANES])
+/* From the centre of each lane's pixel to a location in it. */
+static void move_to(const struct launch *launch, enum pixel_location location,
+                    struct lane_points *points)
 {
-    for (uint32_t lane = 0; lane < VEC_LANES; lane++) {
-        const struct sample_offset *sample = sample_at(launch, 4 * q + lane, location);
-        offsets[0][lane] = sample ? (float)sample->x / SUBPIXELS : 0;
-        offsets[1][lane] = sample ? (float)sample->y / SUBPIXELS : 0;
+    if (location == PIXEL_CENTER || launch->plan->pixel.samples == 1)
+        return;
+    for (uint32_t lane = 0; lane < 4 * launch->pixel.quad_count; lane++) {
+        const struct sample_offset *sample = sample_at(launch, lane, location);
+        if (!sample)
+            continue;
+        points->x[lane] = float_bits(float_from_bits(points->x[lane]) + (float)sample->x / SUBPIXELS);
+        points->y[lane] = float_bits(float_from_bits(points->y[lane]) + (float)sample->y / SUBPIXELS);
     }
 }
 
-/* From the centres of the pixels of quads q and q + 1 to a location in each. */
-ALWAYS_INLINE struct vec_pair move_to(const struct launch *launch, uint32_t q,
-                                      enum pixel_location location, struct vec_pair centers)
+ALWAYS_INLINE void interpolate(const struct launch *launch, enum pixel_location location,
+                               enum plane first, uint32_t count, lane_floats *values)
 {
-    if (location == PIXEL_CENTER || launch->plan->pixel.samples == 1)
-        return centers;
-    float offsets[2][VEC_LANES];
-    find_offsets(launch, q, location, offsets);
-    return (struct vec_pair){vec_add_f32(centers.first, vec_load(offsets[0])),
-                             vec_add_f32(centers.second, vec_load(offsets[1]))};
+    struct lane_points points;
+    if (launch->pixel.primitive_count == 1) {
+        find_centers(launch, true, &points);
+        move_to(launch, location, &points);
+        evaluate_planes(launch, true, &points, first, count, values);
+    } else {
+        find_centers(launch, false, &points);
+        move_to(launch, location, &points);
+        evaluate_planes(launch, false, &points, first, count, values);
+    }
 }
 
-ALWAYS_INLINE vec w_at(const struct pair_planes *planes, struct vec_pair points)
+/* 1/W, I/W and J/W. */
+static void interpolate_weights(const struct launch *launch, enum pixel_location location,
+                                lane_floats weights[3])
 {
-    return vec_div_f32(vec_splat_f32(1), pair_plane_at(planes, PLANE_INVERSE_W, points));
+    interpolate(launch, location, PLANE_INVERSE_W, 3, weights);
+}
+
+ALWAYS_INLINE vec reciprocal(const uint32_t *lanes)
+{
+    return vec_div_f32(vec_splat_f32(1), vec_load(lanes));
 }
 
 ALWAYS_INLINE vec w_of_vertex(const struct launch *launch, uint32_t q, uint32_t slot)
@@ -66,66 +81,61 @@ ALWAYS_INLINE vec w_of_vertex(const struct launch *launch, uint32_t q, uint32_t 
         vec_load_quads(hardware_vertex(a, slot)->position, hardware_vertex(b, slot)->position), 3);
 }
 
-ALWAYS_INLINE void load_barycentrics(const struct launch *launch, struct wave *wave,
-                                     enum pixel_location location, enum ps_input perspective_input,
-                                     enum ps_input linear_input)
+/* Either pair of VGPRs may be null. */
+static void load_barycentrics(const struct launch *launch, enum pixel_location location,
+                              lane_floats *perspective, lane_floats *linear)
 {
-    uint32_t(*perspective)[WAVE_LANES] = vgprs_of(launch, wave, perspective_input);
-    uint32_t(*linear)[WAVE_LANES] = vgprs_of(launch, wave, linear_input);
-    if (!perspective && !linear)
-        return;
-    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q += 2) {
-        const struct pair_planes planes = planes_of_pair(launch, q);
-        const struct vec_pair points = move_to(launch, q, location, planes.centers);
-        const vec i_over_w = pair_plane_at(&planes, PLANE_I_OVER_W, points);
-        const vec j_over_w = pair_plane_at(&planes, PLANE_J_OVER_W, points);
-        if (perspective) {
-            const vec w = w_at(&planes, points);
-            vec_store(&perspective[0][4 * q], vec_mul_f32(i_over_w, w));
-            vec_store(&perspective[1][4 * q], vec_mul_f32(j_over_w, w));
+    _Alignas(32) lane_floats weights[3];
+    interpolate_weights(launch, location, weights);
+    if (perspective)
+        FOR_EACH_PAIR (q, launch) {
+            const vec w = reciprocal(&weights[0][4 * q]);
+            for (uint32_t i = 0; i < 2; i++)
+                vec_store(&perspective[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w));
         }
-        if (linear) { /* a vertex's weight on the screen is its w times its weight over W */
-            vec_store(&linear[0][4 * q], vec_mul_f32(i_over_w, w_of_vertex(launch, q, 1)));
-            vec_store(&linear[1][4 * q], vec_mul_f32(j_over_w, w_of_vertex(launch, q, 2)));
-        }
-    }
+    if (linear) /* a vertex's weight on the screen is its w times its weight over W */
+        FOR_EACH_PAIR (q, launch)
+            for (uint32_t i = 0; i < 2; i++)
+                vec_store(&linear[i][4 * q],
+                          vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w_of_vertex(launch, q, i + 1)));
 }
 
-static void load_pull_model(const struct launch *launch, uint32_t (*vgprs)[WAVE_LANES])
+static void load_pull_model(const struct launch *launch, lane_floats *vgprs)
 {
-    static const enum plane order[] = {PLANE_I_OVER_W, PLANE_J_OVER_W, PLANE_INVERSE_W};
-    for (uint32_t q = 0; q < launch->pixel.quad_count; q += 2) {
-        const struct pair_planes planes = planes_of_pair(launch, q);
-        for (uint32_t i = 0; i < COUNT_OF(order); i++)
-            vec_store(&vgprs[i][4 * q], pair_plane_at(&planes, order[i], planes.centers));
-    }
+    _Alignas(32) lane_floats weights[3];
+    interpolate_weights(launch, PIXEL_CENTER, weights);
+    for (uint32_t i = 0; i < 3; i++)
+        memcpy(vgprs[i], weights[(i + 1) % 3], launch->pixel.quad_count * sizeof(quad_f32));
 }
 
-ALWAYS_INLINE vec position_input(const struct launch *launch, uint32_t q, enum ps_input input,
-                                 enum pixel_location location)
+static void load_position(const struct launch *launch, struct wave *wave)
 {
-    if (input == PS_INPUT_POS_X || input == PS_INPUT_POS_Y) {
-        const struct vec_pair pixels = pixels_of_pair(launch, q);
-        const vec half = vec_splat_f32(0.5f);
-        const struct vec_pair centers = {vec_add_f32(vec_f32_from_i32(pixels.first), half),
-                                         vec_add_f32(vec_f32_from_i32(pixels.second), half)};
-        const struct vec_pair points = move_to(launch, q, location, centers);
-        return input == PS_INPUT_POS_X ? points.first : points.second;
-    }
-    const struct pair_planes planes = planes_of_pair(launch, q);
-    const struct vec_pair points = move_to(launch, q, location, planes.centers);
-    return input == PS_INPUT_POS_Z ? pair_plane_at(&planes, PLANE_Z, points) : w_at(&planes, points);
-}
-
-ALWAYS_INLINE void load_position(const struct launch *launch, struct wave *wave, enum ps_input input)
-{
-    uint32_t(*vgpr)[WAVE_LANES] = vgprs_of(launch, wave, input);
-    if (!vgpr)
-        return;
     const enum pixel_location location =
         register_get(&launch->shader->info.registers, BARYC_POS_FLOAT_LOCATION);
-    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q += 2)
-        vec_store(&vgpr[0][4 * q], position_input(launch, q, input, location));
+    lane_floats *x = vgprs_of(launch, wave, PS_INPUT_POS_X), *y = vgprs_of(launch, wave, PS_INPUT_POS_Y);
+    lane_floats *z = vgprs_of(launch, wave, PS_INPUT_POS_Z), *w = vgprs_of(launch, wave, PS_INPUT_POS_W);
+    if (x || y) {
+        struct lane_points points;
+        FOR_EACH_PAIR (q, launch) {
+            const struct vec_pair pixels = pixels_of_pair(launch, q);
+            vec_store(&points.x[4 * q], vec_add_f32(vec_f32_from_i32(pixels.first), vec_splat_f32(0.5f)));
+            vec_store(&points.y[4 * q], vec_add_f32(vec_f32_from_i32(pixels.second), vec_splat_f32(0.5f)));
+        }
+        move_to(launch, location, &points);
+        FOR_EACH_PAIR (q, launch) {
+            if (x)
+                vec_store(&x[0][4 * q], vec_load(&points.x[4 * q]));
+            if (y)
+                vec_store(&y[0][4 * q], vec_load(&points.y[4 * q]));
+        }
+    }
+    if (z)
+        interpolate(launch, location, PLANE_Z, 1, z);
+    if (w) {
+        interpolate(launch, location, PLANE_INVERSE_W, 1, w);
+        FOR_EACH_PAIR (q, launch)
+            vec_store(&w[0][4 * q], reciprocal(&w[0][4 * q]));
+    }
 }
 
 static uint32_t integer_input(const struct launch *launch, enum ps_input input, uint32_t lane)
@@ -258,19 +268,24 @@ void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
     fill_fresh(wave->lds, lds_offset);
     load_parameters(launch, wave->lds + lds_offset);
 
-    load_barycentrics(launch, wave, PIXEL_CENTER, PS_INPUT_PERSP_CENTER, PS_INPUT_LINEAR_CENTER);
-    load_barycentrics(launch, wave, PIXEL_SAMPLE, PS_INPUT_PERSP_SAMPLE, PS_INPUT_LINEAR_SAMPLE);
-    load_barycentrics(launch, wave, PIXEL_CENTROID,
-                      skips && is_enabled(launch, PS_INPUT_PERSP_CENTER) ? PS_INPUT_COUNT
-                                                                         : PS_INPUT_PERSP_CENTROID,
-                      skips && is_enabled(launch, PS_INPUT_LINEAR_CENTER)
-                          ? PS_INPUT_COUNT
-                          : PS_INPUT_LINEAR_CENTROID);
+    static const enum ps_input pairs[][2] = {
+        [PIXEL_CENTER] = {PS_INPUT_PERSP_CENTER, PS_INPUT_LINEAR_CENTER},
+        [PIXEL_CENTROID] = {PS_INPUT_PERSP_CENTROID, PS_INPUT_LINEAR_CENTROID},
+        [PIXEL_SAMPLE] = {PS_INPUT_PERSP_SAMPLE, PS_INPUT_LINEAR_SAMPLE},
+    };
+#pragma GCC unroll 3
+    for (uint32_t location = 0; location < COUNT_OF(pairs); location++) {
+        lane_floats *vgprs[2];
+        for (uint32_t kind = 0; kind < 2; kind++)
+            vgprs[kind] = location == PIXEL_CENTROID && skips && is_enabled(launch, pairs[PIXEL_CENTER][kind])
+                              ? NULL
+                              : vgprs_of(launch, wave, pairs[location][kind]);
+        if (vgprs[0] || vgprs[1])
+            load_barycentrics(launch, location, vgprs[0], vgprs[1]);
+    }
     if (is_enabled(launch, PS_INPUT_PERSP_PULL_MODEL))
         load_pull_model(launch, vgprs_of(launch, wave, PS_INPUT_PERSP_PULL_MODEL));
-    load_position(launch, wave, PS_INPUT_POS_X);
-    load_position(launch, wave, PS_INPUT_POS_Y);
-    load_position(launch, wave, PS_INPUT_POS_Z);
-    load_position(launch, wave, PS_INPUT_POS_W);
+    if (launch->shader->info.registers.spi_ps_input_ena >> PS_INPUT_POS_X & 0xf)
+        load_position(launch, wave);
     load_integer_inputs(launch, wave);
 }

@@ -4,6 +4,7 @@
 #include "sim/pipeline/color.h"
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
+#include "sim/pipeline/pair.h"
 #include "sim/pipeline/planes.h"
 #include "sim/pipeline/report.h"
 
@@ -115,27 +116,29 @@ static uint32_t test_quad_late(const struct launch *launch, const struct wave *w
     return test_depth_stencil(&plan->depth, &test, z);
 }
 
-/* The late test of a plain surface, with interpolated depth and one sample. It has no branches. */
-static uint64_t test_plain_wave_late(const struct launch *launch, uint64_t lanes)
+/* The late test of a plain surface, with interpolated depth and one sample. */
+ALWAYS_INLINE uint64_t test_plain_late(const struct launch *launch, uint64_t lanes, bool one_shape)
 {
-    const struct depth_plan *restrict depth = &launch->plan->depth;
+    const struct depth_plan *depth = &launch->plan->depth;
+    const struct plain_test test = plain_test_of(depth);
+    const vec writes = vec_splat(depth->writes ? UINT32_MAX : 0);
+    uint8_t *const data = depth->view.data;
     const size_t pitch = depth->view.row_pitch;
-    const quad_i32 writes = quad_splat(depth->writes ? UINT32_MAX : 0);
-    _Alignas(32) float depths[WAVE_LANES];
-    for (uint32_t q = 0; q < launch->pixel.quad_count; q += 2) {
-        const struct pair_planes planes = planes_of_pair(launch, q);
-        vec_store(&depths[4 * q], vec_clamp_f32(pair_plane_at(&planes, PLANE_Z, planes.centers),
-                                               vec_splat_f32(depth->low[0]), vec_splat_f32(depth->high[0])));
-    }
+    struct lane_points centers;
+    _Alignas(32) lane_floats depths;
+    find_centers(launch, one_shape, &centers);
+    evaluate_planes(launch, one_shape, &centers, PLANE_Z, 1, &depths);
+
     uint64_t passed = 0;
-    for (uint32_t q = 0, count = launch->pixel.quad_count; q < count; q++, lanes >>= 4) {
-        const struct quad *quad = &launch->pixel.quads[q];
-        uint8_t *at = depth->view.data + quad->y * pitch + 4 * (size_t)quad->x;
-        const quad_i32 z = quad_read(&depths[4 * q]), stored = quad_load_rows(at, pitch);
-        const quad_i32 passes =
-            depth_passes(depth, (quad_f32)z, (quad_f32)stored) & quad_mask((uint32_t)lanes);
-        quad_store_rows(at, pitch, quad_select(passes & writes, z, stored));
-        passed |= (uint64_t)quad_mask_bits(passes) << 4 * q;
+    for (struct quad_pair pair; lanes;) {
+        const uint32_t first = take_pair(launch, !one_shape, &lanes, &pair);
+        uint8_t *const a = quad_address(data, pitch, &pair.quads[0]), *const b = quad_address(data, pitch, &pair.quads[1]);
+        const vec z = vec_clamp_f32(vec_load(&depths[first]), test.low, test.high);
+        const vec stored = vec_load_twos(a, a + pitch, b, b + pitch);
+        const vec passes =
+            vec_and(plain_test_passes(&test, z, stored), vec_mask_from_bits(pair.pixels));
+        merge_pair(a, b, pitch, vec_and(passes, writes), z);
+        passed |= (uint64_t)vec_mask_bits(passes) << first;
     }
     return passed;
 }
@@ -147,7 +150,7 @@ static uint64_t test_late(const struct launch *launch, const struct wave *wave, 
     const struct draw_plan *plan = launch->plan;
     if (plan->depth.is_plain && plan->pixel.samples == 1 && !plan->pixel.exports_depth &&
         !launch->pixel.overhangs && !is_observed(plan))
-        return test_plain_wave_late(launch, lanes);
+        return launch->pixel.primitive_count == 1 ? test_plain_late(launch, lanes, true) : test_plain_late(launch, lanes, false);
     uint64_t passed = 0;
     FOR_EACH_BIT (lane, first_of_each_quad(lanes))
         passed |= (uint64_t)test_quad_late(launch, wave, lane / 4, sample, bit_field(lanes, lane, 4)) << lane;

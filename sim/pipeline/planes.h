@@ -1,47 +1,70 @@
-/* Evaluates the planes of shapes for two quads of a wave at a time. For *_simd.c files. */
+/* Evaluates the planes of shapes for a whole wave, in short loops that overlap well. For *_simd.c files. */
 #ifndef GCNSIM_SIM_PIPELINE_PLANES_H
 #define GCNSIM_SIM_PIPELINE_PLANES_H
 
 #include "sim/pipeline/shape.h"
 #include "sim/simd_halves.h"
 
-/* Each half of these is for one quad, and holds its shape's four planes. */
-struct pair_planes {
-    vec origin, per_x, per_y;
-    struct vec_pair centers; /* x and y of each pixel, from its shape's origin */
+/* A float for each lane of a wave. Lanes past the last pair of quads are left alone. */
+typedef uint32_t lane_floats[WAVE_LANES];
+
+/* A point in each lane's pixel, from the origin of its shape. */
+struct lane_points {
+    _Alignas(32) lane_floats x, y;
 };
 
-/* x and y of each pixel of quads q and q + 1, as integers. */
+/* Declares `q`, the first of each pair of quads. */
+#define FOR_EACH_PAIR(q, launch) \
+    for (uint32_t q = 0, q##_end = (launch)->pixel.quad_count; (q) < q##_end; (q) += 2)
+
+/* x and y of each pixel of a pair of quads, as integers. */
 ALWAYS_INLINE struct vec_pair pixels_of_pair(const struct launch *launch, uint32_t q)
 {
     static const uint32_t in_quad[VEC_LANES] = {0, 1, 0x10000, 0x10001, 0, 1, 0x10000, 0x10001};
     _Static_assert(sizeof(struct quad) == 16 && offsetof(struct quad, y) == 2, "x, y come first");
-    const vec packed = vec_add(vec_quad_corner(vec_load(&launch->pixel.quads[q]), 0), vec_load(in_quad));
+    const vec packed =
+        vec_add(vec_quad_corner(vec_load(&launch->pixel.quads[q]), 0), vec_load(in_quad));
     return (struct vec_pair){vec_bit_field(packed, 0, 16), vec_shr(packed, 16)};
 }
 
-ALWAYS_INLINE struct pair_planes planes_of_pair(const struct launch *launch, uint32_t q)
+/* Of the four dwords at `offset` in each lane's shape, the one numbered `index`. */
+ALWAYS_INLINE vec from_shapes(const struct launch *launch, uint32_t q, size_t offset, uint32_t index)
 {
-    const struct shape *a = shape_of_quad(launch, &launch->pixel.quads[q]);
-    const struct shape *b = shape_of_quad(launch, &launch->pixel.quads[q + 1]);
-    const struct vec_pair pixels = pixels_of_pair(launch, q);
-    const vec boxes = vec_load_quads(&a->pixels, &b->pixels);
-    return (struct pair_planes){
-        vec_load_quads(a->origin, b->origin),
-        vec_load_quads(a->per_x, b->per_x),
-        vec_load_quads(a->per_y, b->per_y),
-        {vec_f32_from_i32(vec_sub(pixels.first, vec_quad_corner(boxes, 0))),
-         vec_f32_from_i32(vec_sub(pixels.second, vec_quad_corner(boxes, 1)))},
-    };
+    const char *a = (const char *)shape_of_quad(launch, &launch->pixel.quads[q]);
+    const char *b = (const char *)shape_of_quad(launch, &launch->pixel.quads[q + 1]);
+    return vec_quad_corner(vec_load_quads(a + offset, b + offset), index);
 }
 
-/* The same sums, in the same order, as depth_at(). */
-ALWAYS_INLINE vec pair_plane_at(const struct pair_planes *planes, enum plane plane,
-                                struct vec_pair points)
+/* With `one_shape`, what comes from the shape is fetched once, before the loop. */
+ALWAYS_INLINE void find_centers(const struct launch *launch, bool one_shape, struct lane_points *points)
 {
-    const vec down = vec_mul_f32(vec_quad_corner(planes->per_y, plane), points.second);
-    const vec across = vec_mul_f32(vec_quad_corner(planes->per_x, plane), points.first);
-    return vec_add_f32(vec_add_f32(vec_quad_corner(planes->origin, plane), down), across);
+    const struct box box = shape_of_quad(launch, launch->pixel.quads)->pixels;
+    FOR_EACH_PAIR (q, launch) {
+        const size_t offset = offsetof(struct shape, pixels);
+        const vec left = one_shape ? vec_splat((uint32_t)box.left) : from_shapes(launch, q, offset, 0);
+        const vec top = one_shape ? vec_splat((uint32_t)box.top) : from_shapes(launch, q, offset, 1);
+        const struct vec_pair pixels = pixels_of_pair(launch, q);
+        vec_store(&points->x[4 * q], vec_f32_from_i32(vec_sub(pixels.first, left)));
+        vec_store(&points->y[4 * q], vec_f32_from_i32(vec_sub(pixels.second, top)));
+    }
+}
+
+/* Evaluates `count` planes from `first` on, with the same sums as depth_at(). */
+ALWAYS_INLINE void evaluate_planes(const struct launch *launch, bool one_shape,
+                                   const struct lane_points *points, enum plane first,
+                                   uint32_t count, lane_floats *restrict values)
+{
+    const struct shape *shape = shape_of_quad(launch, launch->pixel.quads);
+    FOR_EACH_PAIR (q, launch) {
+        const vec x = vec_load(&points->x[4 * q]), y = vec_load(&points->y[4 * q]);
+        for (uint32_t plane = first; plane < first + count; plane++) {
+#define TERM(name) \
+    (one_shape ? vec_splat_f32(shape->name[plane]) : from_shapes(launch, q, offsetof(struct shape, name), plane))
+            const vec down = vec_add_f32(TERM(origin), vec_mul_f32(TERM(per_y), y));
+            vec_store(&values[plane - first][4 * q], vec_add_f32(down, vec_mul_f32(TERM(per_x), x)));
+#undef TERM
+        }
+    }
 }
 
 #endif

@@ -4,8 +4,8 @@
  * A block's coverage is a 64-bit mask: first a byte for each row, then in quad order. */
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
+#include "sim/pipeline/pair.h"
 #include "sim/pipeline/report.h"
-#include "sim/simd.h"
 
 enum { BLOCK_SIZE = 8 };
 
@@ -141,18 +141,14 @@ ALWAYS_INLINE uint64_t test_plain_rows(const struct depth_plan *depth, const str
     vec_store(row_starts, vec_add_f32(vec_splat_f32(shape->origin[PLANE_Z]),
                                       vec_mul_f32(vec_splat_f32(shape->per_y[PLANE_Z]), vec_f32_from_i32(rows))));
 
-    const vec low = vec_splat_f32(depth->low[0]), high = vec_splat_f32(depth->high[0]);
-    const vec less = vec_splat((uint32_t)depth->less_passes[0]);
-    const vec equal = vec_splat((uint32_t)depth->equal_passes[0]);
-    const vec greater = vec_splat((uint32_t)depth->greater_passes[0]);
+    const struct plain_test test = plain_test_of(depth);
     const size_t pitch = depth->view.row_pitch;
     uint8_t *at = texel_at(&depth->view, (uint32_t)x, (uint32_t)y, 0);
     uint64_t passed = 0;
     for (uint32_t row = 0; row < BLOCK_SIZE; row++, at += pitch) {
-        const vec z = vec_clamp_f32(vec_add_f32(vec_splat_f32(row_starts[row]), across), low, high);
+        const vec z = vec_clamp_f32(vec_add_f32(vec_splat_f32(row_starts[row]), across), test.low, test.high);
         const vec stored = vec_load(at);
-        const vec passes =
-            vec_select(vec_lt_f32(z, stored), less, vec_select(vec_eq_f32(z, stored), equal, greater));
+        const vec passes = plain_test_passes(&test, z, stored);
         passed |= (uint64_t)vec_mask_bits(passes) << BLOCK_SIZE * row;
         if (writes) {
             const vec pixels = vec_mask_from_bits((uint32_t)(covered >> BLOCK_SIZE * row));
@@ -190,14 +186,20 @@ ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape
         launch->worker->counters.early_rejects += count_bits(covered ^ alive);
     }
     for (uint64_t quads = first_of_each_quad(alive); quads;) {
-        const uint16_t primitive = join_wave(&launch->pixel, shape);
+        /* A struct quad is written as two halves: its place and primitive, then its two masks. */
+        static const uint32_t places[WAVE_QUADS] = {
+            0x00000, 0x00002, 0x00004, 0x00006, 0x20000, 0x20002, 0x20004, 0x20006,
+            0x40000, 0x40002, 0x40004, 0x40006, 0x60000, 0x60002, 0x60004, 0x60006};
+        const uint64_t corner = (uint32_t)(x | y << 16) | (uint64_t)join_wave(&launch->pixel, shape) << 32;
         uint32_t count = launch->pixel.quad_count;
         uint64_t exec = launch->exec;
         for (; quads && count < WAVE_QUADS; quads &= quads - 1, count++) {
             const uint32_t bit = lowest_bit(quads);
-            const struct quad_site site = site_in_block(x, y, bit);
-            launch->pixel.quads[count] = (struct quad){(uint16_t)site.x, (uint16_t)site.y, primitive, 0, covered >> bit & 0xf, alive >> bit & 0xf};
-            exec |= (alive >> bit & 0xf) << 4 * count;
+            const uint64_t pixels = alive >> bit & 0xf;
+            const uint64_t place = corner + places[bit / 4], masks = (covered >> bit & 0xf) | pixels << 32;
+            memcpy(&launch->pixel.quads[count], &place, sizeof place);
+            memcpy((char *)&launch->pixel.quads[count] + sizeof place, &masks, sizeof masks);
+            exec |= pixels << 4 * count;
         }
         launch->pixel.quad_count = count;
         launch->exec = exec;
@@ -316,9 +318,10 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
         edges[sample] = edges_at(shape, left, top,
                                  simple ? (struct sample_offset){0} : pixel->sample_offsets[sample]);
 
-    for (int32_t y = top; y <= box.bottom; y += BLOCK_SIZE)
-        for (int32_t x = left; x <= box.right; x += BLOCK_SIZE) {
-            const quad_i32 moved = steps.a * (x - left) + steps.b * (y - top);
+    quad_i32 moved_down = {0};
+    for (int32_t y = top; y <= box.bottom; y += BLOCK_SIZE, moved_down += steps.b * BLOCK_SIZE) {
+        quad_i32 moved = moved_down;
+        for (int32_t x = left; x <= box.right; x += BLOCK_SIZE, moved += steps.a * BLOCK_SIZE) {
             if (simple) {
                 const uint64_t rows = cover_block(&steps, edges[0] + moved, box, x, y);
                 if (rows)
@@ -330,6 +333,7 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
                 covered[sample] = in_quad_order(cover_block(&steps, edges[sample] + moved, box, x, y));
             add_any_block(tile, shape, x, y, covered);
         }
+    }
 }
 
 static __attribute__((noinline)) void walk_any_blocks(struct tile *tile, const struct shape *shape)
