@@ -35,7 +35,7 @@ static uint8_t result_bits(const struct ir_inst *model)
     case IR_RESULT_NONE: return 0;
     case IR_RESULT_GIVEN: break;
     case IR_RESULT_SAME: return model->args[0]->bits;
-    case IR_RESULT_SECOND: return model->args[1]->bits;
+    case IR_RESULT_LAST: return model->args[model->arg_count - 1]->bits;
     case IR_RESULT_DOUBLE: return (uint8_t)(model->args[0]->bits * 2);
     case IR_RESULT_HALF: return model->args[0]->bits / 2;
     case IR_RESULT_1: return 1;

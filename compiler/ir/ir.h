@@ -50,8 +50,8 @@ enum ir_trait {
 enum ir_result {
     IR_RESULT_NONE,
     IR_RESULT_GIVEN,
-    IR_RESULT_SAME,   /* as the first operand */
-    IR_RESULT_SECOND, /* as the second */
+    IR_RESULT_SAME, /* as the first operand */
+    IR_RESULT_LAST, /* as the last */
     IR_RESULT_DOUBLE,
     IR_RESULT_HALF,
     IR_RESULT_1,

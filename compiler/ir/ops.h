@@ -103,7 +103,7 @@
     OP(FIND_LSB, "find_lsb", 1, 32, IR_ALU)           /* as GLSL: from bit 0, and -1 for none */  \
     OP(UFIND_MSB, "ufind_msb", 1, 32, IR_ALU)                                                     \
     OP(IFIND_MSB, "ifind_msb", 1, 32, IR_ALU)                                                     \
-    OP(SELECT, "select", 3, SECOND, IR_ALU)           /* [condition, if true, if false] */
+    OP(SELECT, "select", 3, LAST, IR_ALU)             /* [condition, if true, if false] */
 
 /* A boolean becomes a number through select. */
 #define IR_CONVERT_OPS(OP)                                                                        \

@@ -8,21 +8,27 @@ struct validator {
     bool *visible; /* by id */
 };
 
-static void require(const struct validator *validator, const struct ir_inst *inst, bool holds,
-                    const char *rule)
+static _Noreturn void reject(const struct validator *validator, const struct ir_inst *inst,
+                             const char *rule)
 {
-    if (holds)
-        return;
     struct text text = {.arena = validator->shader->arena};
     ir_print_inst(&text, inst);
     diag_throw(text.arena->diag, STATUS_FAILED, "internal error: invalid IR (%s): %s", rule,
                text_string(&text));
 }
 
+static void require(const struct validator *validator, const struct ir_inst *inst, bool holds,
+                    const char *rule)
+{
+    if (!holds)
+        reject(validator, inst, rule);
+}
+
 static void check_visible(const struct validator *validator, const struct ir_inst *user,
                           const struct ir_inst *value)
 {
-    require(validator, user, value && value->bits, "an operand must be a value");
+    if (!value || !value->bits)
+        reject(validator, user, "an operand must be a value");
     require(validator, user,
             value->op == IR_CONSTANT || value->op == IR_UNDEFINED || validator->visible[value->id],
             "an operand must be in scope");
@@ -42,7 +48,7 @@ static void check_arithmetic(const struct validator *validator, const struct ir_
             "a float has 16 bits or more");
     const enum ir_result result = ir_ops[inst->op].result;
     require(validator, inst,
-            inst->bits == bits || (result != IR_RESULT_SAME && result != IR_RESULT_SECOND),
+            inst->bits == bits || (result != IR_RESULT_SAME && result != IR_RESULT_LAST),
             "the result must have its operands' size");
     require(validator, inst, inst->op != IR_PACK || inst->bits == 2 * bits,
             "two halves make a whole");
@@ -96,7 +102,7 @@ static void check_operation(const struct validator *validator, const struct ir_i
     switch (inst->op) {
     case IR_PHI:
     case IR_CONSTANT:
-    case IR_UNDEFINED: require(validator, inst, false, "this does not belong in a block"); break;
+    case IR_UNDEFINED: reject(validator, inst, "this does not belong in a block");
     case IR_IF:
     case IR_TERMINATE:
     case IR_DEMOTE:
@@ -129,7 +135,7 @@ static void check_inst(const struct validator *validator, const struct ir_inst *
     const bool may_omit =
         inst->arg_count == IR_IMAGE_OPERAND_COUNT || ir_has_trait(inst, IR_VARIES);
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (inst->args[i] || !may_omit)
+        if (inst->args[i] || i == 0 || !may_omit)
             check_visible(validator, inst, inst->args[i]);
 
     check_operation(validator, inst);

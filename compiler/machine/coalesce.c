@@ -53,11 +53,28 @@ static const struct live_range *slot_of(const struct coalescer *coalescer, uint3
     return &member->bundle->slots[member->slot + unit - coalescer->units->first[reg]];
 }
 
+/* The index of the first at or after `position`, or the count. */
+static uint32_t definition_from(const struct live_range *range, uint32_t position)
+{
+    uint32_t low = 0, high = range->definition_count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (range->definitions[middle].position < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Whether a write of `writer` gives it a new value while `other` is live (Chaitin's rule). */
 static bool overwrites(const struct coalescer *coalescer, const struct live_range *writer,
                        const struct live_range *other)
 {
-    for (uint32_t i = 0; i < writer->definition_count; i++) {
+    if (!other->segment_count)
+        return false;
+    const uint32_t end = definition_from(writer, other->segments[other->segment_count - 1].end);
+    for (uint32_t i = definition_from(writer, other->segments[0].start & ~1u); i < end; i++) {
         const struct definition *write = &writer->definitions[i];
         if (!is_live_at(other, write->position) && !is_live_at(other, write->position | 1))
             continue;
@@ -94,29 +111,69 @@ static bool can_overlay(const struct coalescer *coalescer, struct overlay overla
     return true;
 }
 
-static struct live_range unite_ranges(struct arena *arena, struct live_range a, struct live_range b)
+/* Opens a gap of `added` items at `at`. A list with no room yet is not ours, and is copied. */
+static void *widen(struct arena *arena, const void *items, size_t size, uint32_t count,
+                   uint32_t *room, uint32_t at, uint32_t added)
 {
-    if (!a.segment_count || !b.segment_count)
-        return a.segment_count ? a : b;
+    char *wider = (char *)items;
+    if (count + added > *room) {
+        *room = (count + added) * 3 / 2;
+        wider = memcpy(arena_allocate(arena, *room, size, _Alignof(uint32_t)), items, count * size);
+    }
+    memmove(wider + (at + added) * size, wider + at * size, (count - at) * size);
+    return wider;
+}
 
-    struct segment *segments = NEW_ARRAY(arena, struct segment, a.segment_count + b.segment_count);
-    uint32_t count = 0;
-    for (uint32_t i = 0, j = 0; i < a.segment_count || j < b.segment_count;) {
-        const bool from_a = j == b.segment_count ||
-                            (i < a.segment_count && a.segments[i].start < b.segments[j].start);
-        const struct segment next = from_a ? a.segments[i++] : b.segments[j++];
+static void add_segments(struct arena *arena, struct live_range *range,
+                         const struct live_range *more)
+{
+    const uint32_t added = more->segment_count, start = more->segments[0].start;
+    const uint32_t total = range->segment_count + added;
+    const uint32_t first = segment_after(range, start ? start - 1 : 0);
+    struct segment *segments = widen(arena, range->segments, sizeof *segments, range->segment_count,
+                                     &range->segment_room, first, added);
+    uint32_t count = first, i = first + added;
+    for (uint32_t j = 0;
+         j < added || (i < total && segments[i].start <= segments[count - 1].end);) {
+        const bool is_old =
+            j == added || (i < total && segments[i].start < more->segments[j].start);
+        const struct segment next = is_old ? segments[i++] : more->segments[j++];
         if (count && segments[count - 1].end >= next.start)
             segments[count - 1].end = MAX(segments[count - 1].end, next.end);
         else
             segments[count++] = next;
     }
+    memmove(segments + count, segments + i, (total - i) * sizeof *segments);
+    range->segments = segments;
+    range->segment_count = count + total - i;
+}
 
-    const uint32_t writes = a.definition_count + b.definition_count;
-    struct definition *definitions = NEW_ARRAY(arena, struct definition, writes);
-    for (uint32_t i = 0; i < writes; i++)
-        definitions[i] =
-            i < a.definition_count ? a.definitions[i] : b.definitions[i - a.definition_count];
-    return (struct live_range){segments, definitions, count, writes};
+static void add_definitions(struct arena *arena, struct live_range *range,
+                            const struct live_range *more)
+{
+    const uint32_t added = more->definition_count, total = range->definition_count + added;
+    const uint32_t first = definition_from(range, more->definitions[0].position);
+    struct definition *list = widen(arena, range->definitions, sizeof *list,
+                                    range->definition_count, &range->definition_room, first, added);
+    for (uint32_t count = first, i = first + added, j = 0; j < added; count++)
+        list[count] = i < total && list[i].position < more->definitions[j].position
+                          ? list[i++]
+                          : more->definitions[j++];
+    range->definitions = list;
+    range->definition_count = total;
+}
+
+/* The shorter goes into the longer, since one register may take a copy from each of many paths. */
+static struct live_range unite_ranges(struct arena *arena, struct live_range a, struct live_range b)
+{
+    if (!a.segment_count || !b.segment_count)
+        return a.segment_count ? a : b;
+    if (a.segment_count + a.definition_count < b.segment_count + b.definition_count)
+        return unite_ranges(arena, b, a);
+    add_segments(arena, &a, &b);
+    if (b.definition_count)
+        add_definitions(arena, &a, &b);
+    return a;
 }
 
 static void adopt_members(struct bundles *bundles, struct overlay overlay)

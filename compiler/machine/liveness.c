@@ -228,7 +228,7 @@ struct liveness compute_liveness(const struct mir_program *program, struct arena
     return analysis.result;
 }
 
-bool is_live_at(const struct live_range *range, uint32_t position)
+uint32_t segment_after(const struct live_range *range, uint32_t position)
 {
     uint32_t low = 0, high = range->segment_count;
     while (low < high) {
@@ -238,5 +238,11 @@ bool is_live_at(const struct live_range *range, uint32_t position)
         else
             high = middle;
     }
-    return low < range->segment_count && range->segments[low].start <= position;
+    return low;
+}
+
+bool is_live_at(const struct live_range *range, uint32_t position)
+{
+    const uint32_t index = segment_after(range, position);
+    return index < range->segment_count && range->segments[index].start <= position;
 }

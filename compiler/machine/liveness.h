@@ -23,6 +23,7 @@ struct live_range {
     const struct segment *segments;
     const struct definition *definitions;
     uint32_t segment_count, definition_count;
+    uint32_t segment_room, definition_room; /* of lists that coalescing made, and may change */
 };
 
 struct units {
@@ -53,6 +54,9 @@ static inline uint32_t unit_count(struct mir_operand operand)
 }
 
 struct liveness compute_liveness(const struct mir_program *program, struct arena *arena);
+
+/* The index of the first that ends after `position`, or the count. */
+uint32_t segment_after(const struct live_range *range, uint32_t position);
 
 bool is_live_at(const struct live_range *range, uint32_t position);
 

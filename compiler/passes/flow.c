@@ -188,7 +188,7 @@ static void tidy_block(struct tidier *tidier, struct ir_block *block)
             tidier->changed |= cut_after(shader, inst);
     }
     /* Backwards, so that code moved out of an arm is not looked at twice. */
-    for (struct ir_inst *inst = block->last, *previous; inst; inst = previous) {
+    for (struct ir_inst *inst = block->last->previous, *previous; inst; inst = previous) {
         previous = inst->previous;
         ir_resolve_args(inst);
         if (inst->op == IR_IF)

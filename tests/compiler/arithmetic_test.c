@@ -153,7 +153,7 @@ static struct ir_inst *operation(struct trial *trial, enum ir_op op,
     const uint32_t sizes[] = {
         [IR_RESULT_GIVEN] = 16u << random_below(trial->random, 3),
         [IR_RESULT_SAME] = bits,
-        [IR_RESULT_SECOND] = bits,
+        [IR_RESULT_LAST] = bits,
         [IR_RESULT_DOUBLE] = MIN(bits * 2, 64),
         [IR_RESULT_HALF] = MAX(bits / 2, 1),
         [IR_RESULT_1] = 1,
