@@ -16,7 +16,9 @@ static void begin_segment(struct tile *tile, struct worker *worker, const struct
     launch_prepare(&tile->launch, worker, plan, STAGE_FRAGMENT, number);
     tile->launch.pixel.quad_count = tile->launch.pixel.primitive_count = 0;
     const struct framebuffer *framebuffer = &plan->draw.state.framebuffer;
-    tile->launch.pixel.overhangs = (framebuffer->width % 2 && tile->pixels.right >= (int32_t)framebuffer->width) || (framebuffer->height % 2 && tile->pixels.bottom >= (int32_t)framebuffer->height);
+    tile->launch.pixel.overhangs =
+        (framebuffer->width % 2 && tile->pixels.right >= (int32_t)framebuffer->width) ||
+        (framebuffer->height % 2 && tile->pixels.bottom >= (int32_t)framebuffer->height);
     if (count_of(tile)->serial == plan->serial)
         tile->launch.id.number = count_of(tile)->waves;
 }
@@ -34,6 +36,19 @@ static uint8_t *in_flight_at(const struct tile *tile, uint32_t x, uint32_t y)
     return &tile->in_flight[y / 2 % TILE_QUADS * TILE_QUADS + x / 2 % TILE_QUADS];
 }
 
+/* Rows of a tile lie too far apart for the host to foresee. They load while the shader runs. */
+static void prefetch_colors(const struct launch *launch)
+{
+    const struct pixel_plan *plan = &launch->plan->pixel;
+    for (uint32_t i = 0; i < plan->color_count; i++)
+        for (uint32_t q = 0; q < launch->pixel.quad_count; q += 4) {
+            const struct surface_view *view = &plan->colors[i].view;
+            const struct quad *quad = &launch->pixel.quads[q];
+            __builtin_prefetch(texel_at(view, quad->x, quad->y, 0), 1);
+            __builtin_prefetch(texel_at(view, quad->x, MIN(quad->y + 1u, view->height - 1), 0), 1);
+        }
+}
+
 void launch_tile_wave(struct tile *tile)
 {
     struct launch *launch = &tile->launch;
@@ -44,6 +59,7 @@ void launch_tile_wave(struct tile *tile)
         pixel->quads[pixel->quad_count] = pixel->quads[pixel->quad_count - 1];
     launch->worker->counters.quads += pixel->quad_count;
     launch->worker->counters.live_lanes += count_bits(launch->exec);
+    prefetch_colors(launch);
     launch_submit(launch);
     if (tile->in_flight) {
         for (const struct quad *quad = pixel->quads; quad < pixel->quads + pixel->quad_count;
@@ -89,7 +105,8 @@ static uint32_t area_of(struct box box)
     return (uint32_t)(width_of(box) * (box.bottom - box.top + 1));
 }
 
-static void rasterize_chunk(struct tile *tile, struct worker *worker, const struct chunk *chunk, int32_t column, int32_t row)
+static void rasterize_chunk(struct tile *tile, struct worker *worker, const struct chunk *chunk,
+                            int32_t column, int32_t row)
 {
     if (chunk->plan != tile->launch.plan) {
         end_segment(tile);

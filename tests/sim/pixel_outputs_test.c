@@ -2,6 +2,7 @@
  * chapters on fragment operations and the framebuffer. */
 #include <math.h>
 
+#include "base/random.h"
 #include "tests/support/rig.h"
 
 static const float white[4] = {1, 1, 1, 1};
@@ -87,8 +88,8 @@ TEST(bias_counts_in_the_formats_steps_and_is_clamped)
 TEST(every_stencil_operation_on_each_outcome)
 {
     static const uint8_t before[] = {0, 0x80, 0xff};
-    static const uint8_t after[][3] = {{0, 0x80, 0xff}, {0, 0, 0},       {7, 7, 7},
-                                       {1, 0x81, 0xff}, {0, 0x7f, 0xfe}, {0xff, 0x7f, 0},
+    static const uint8_t after[][3] = {{0, 0x80, 0xff}, {0, 0, 0},         {7, 7, 7},
+                                       {1, 0x81, 0xff}, {0, 0x7f, 0xfe},   {0xff, 0x7f, 0},
                                        {1, 0x81, 0},    {0xff, 0x7f, 0xfe}};
     for (uint32_t format = 0; format < 2; format++) {
         struct rig *rig = depth_rig(arena, depth_formats[format]);
@@ -97,7 +98,8 @@ TEST(every_stencil_operation_on_each_outcome)
         for (uint32_t i = 0; i < 9 * COUNT_OF(after); i++) {
             const uint32_t op = i / 9, start = i % 3, outcome = i / 3 % 3;
             *face = (struct stencil_face){.compare = outcome ? COMPARE_ALWAYS : COMPARE_NEVER,
-                                          .write_mask = 0xff, .reference = 7};
+                                          .write_mask = 0xff,
+                                          .reference = 7};
             *(outcome == 0 ? &face->fail : outcome == 1 ? &face->depth_fail : &face->pass) = op;
             rig_clear_depth_stencil(rig, 0.5f, before[start]);
             assert_int_equal(passes(rig, outcome == 1 ? 0.75f : 0.25f), outcome == 2);
@@ -112,8 +114,9 @@ TEST(stencil_masks_apply_and_back_faces_have_their_own_state)
 {
     struct rig *rig = depth_rig(arena, DATA_FORMAT_8_24);
     rig->draw.state.raster.front_is_clockwise = true;
-    rig->draw.state.stencil = (struct stencil_state){
-        true, .back = {STENCIL_KEEP, STENCIL_REPLACE, STENCIL_KEEP, COMPARE_LESS, 0x0f, 0xf0, 0xa3}};
+    rig->draw.state.stencil =
+        (struct stencil_state){true, .back = {STENCIL_KEEP, STENCIL_REPLACE, STENCIL_KEEP,
+                                              COMPARE_LESS, 0x0f, 0xf0, 0xa3}};
     rig_clear_depth_stencil(rig, 1, 0x14);
     assert_true(passes(rig, 0.5f));
     assert_int_equal(stored_channel(rig, 1), 0xa4);
@@ -199,7 +202,8 @@ static float blended_red(struct rig *rig, struct blend_equation equation)
 
 TEST(every_blend_factor_and_operation)
 {
-    static const float factors[] = {0, 1, 2, -1, 5, -4, 3, -2, 7, -6, 11, -10, 13, -12, -6, 17, -16, 19, -18};
+    static const float factors[] = {0,  1,   2,  -1,  5,  -4, 3,   -2, 7,  -6,
+                                    11, -10, 13, -12, -6, 17, -16, 19, -18};
     static const float results[] = {2 * 3 + 5, 2 * 3 - 5, 5 - 2 * 3, 2, 5};
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 1});
     for (uint32_t i = 0; i < COUNT_OF(factors); i++)
@@ -276,6 +280,58 @@ TEST(the_export_format_says_what_the_sources_mean)
     }
 }
 
+static void export_random_halves(struct rig_lane *lane, void *context)
+{
+    (void)context;
+    struct random random = {lane->x + 64 * lane->y + 4096 * lane->lane};
+    for (uint32_t i = 0; i < 2; i++) { /* mostly from 0 to 2, and now and then anything */
+        const uint32_t bits = (uint32_t)random_next(&random);
+        lane->color[i] =
+            float_from_bits(random_below(&random, 8) ? (bits & 0x0fff0fff) | 0x30003000 : bits);
+    }
+}
+
+/* Three instances of a small triangle overlap within one wave. */
+static struct rig *blend_halves(struct arena *arena, uint32_t width, uint32_t choice)
+{
+    static const enum blend_factor factors[] = {BLEND_ZERO, BLEND_ONE, BLEND_SRC_ALPHA,
+                                                BLEND_ONE_MINUS_SRC_ALPHA};
+    struct rig *rig =
+        rig_create(arena, (struct rig_options){width, 16, .portable = choice % 3 == 0});
+    struct surface *surface = &rig->draw.state.framebuffer.colors[0];
+    *surface = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_UNORM);
+    surface->swizzle[0] = choice % 2 ? SWIZZLE_X : SWIZZLE_Z;
+    surface->swizzle[2] = choice % 2 ? SWIZZLE_Z : SWIZZLE_X;
+    rig->draw.state.raster.viewport.width = 16;
+    rig->pixel_registers.spi_shader_col_format = EXPORT_FORMAT_FP16_ABGR;
+    rig->shade = export_random_halves;
+    rig_cover(rig, 0, white);
+
+    const struct blend_equation color = {factors[choice % 4], factors[choice / 4], BLEND_ADD};
+    const struct blend_equation alpha = {color.destination, color.source, BLEND_ADD};
+    rig->draw.state.blend[0] = (struct blend_state){true, color, alpha, choice % 5 ? 0xf : 0x9};
+    rig->draw.instances = 3;
+    const struct rig_vertex speck[] = {
+        {.position = {0, 0, 0, 1}}, {.position = {0.25f, 0, 0, 1}}, {.position = {0, 0.25f, 0, 1}}};
+    rig_draw(rig, TOPOLOGY_TRIANGLE_LIST, speck, 3);
+    rig->draw.instances = 1;
+    rig_cover(rig, 0, white);
+    return rig;
+}
+
+/* An odd width keeps the colour unit off its fast path. */
+TEST(the_fast_path_for_bytes_gives_the_bits_of_the_general_one)
+{
+    for (uint32_t choice = 0; choice < 16; choice++) {
+        struct rig *fast = blend_halves(arena, 16, choice),
+                   *general = blend_halves(arena, 17, choice);
+        for (uint32_t y = 0; y < 16; y++)
+            assert_memory_equal(rig_color(fast, 0, y, 0), rig_color(general, 0, y, 0), 16 * 4);
+        rig_destroy(fast);
+        rig_destroy(general);
+    }
+}
+
 TEST(the_shader_mask_maps_packed_exports_to_targets)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 1});
@@ -316,7 +372,8 @@ TEST(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves)
     assert_int_equal(samples_written(rig, 1), 0x36);
 
     const struct gpu_resolve resolve = {rig->draw.state.framebuffer.colors[0],
-                                        rig_surface(rig, DATA_FORMAT_8, NUMBER_FORMAT_UNORM), 1, 1, 8};
+                                        rig_surface(rig, DATA_FORMAT_8, NUMBER_FORMAT_UNORM), 1, 1,
+                                        8};
     assert_true(gpu_resolve(rig->gpu, arena->diag, &resolve));
     assert_int_equal(*(uint8_t *)rig_texel(rig, &resolve.destination, 0, 0, 0), 0x80);
     rig_destroy(rig);
@@ -335,6 +392,7 @@ int main(void)
         cmocka_unit_test(every_blend_factor_and_operation),
         cmocka_unit_test(colors_are_stored_in_the_surfaces_format_under_the_write_mask),
         cmocka_unit_test(the_export_format_says_what_the_sources_mean),
+        cmocka_unit_test(the_fast_path_for_bytes_gives_the_bits_of_the_general_one),
         cmocka_unit_test(the_shader_mask_maps_packed_exports_to_targets),
         cmocka_unit_test(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves),
     };
