@@ -1,0 +1,22 @@
+#!/bin/sh
+# The reference scenes and the corpus raise no finding, and the known bugs are diagnosed.
+set -eu
+. tests/support/shell.sh
+broken=$SHARED/scenes/kill-derivative.amber
+
+for target in gfx803 gfx900 gfx1010 gfx1030; do
+    set -- $(find "$SHARED/scenes" -name '*.amber' ! -name kill-derivative.amber)
+    expect 0 run --target $target "$@"
+    expect 0 check --target $target "$@" "$SHARED"/corpus/amber/graphics/*.amber \
+        "$SHARED"/corpus/amber/compute/*.amber
+    expect 1 run --target $target "$broken"
+    expect 0 run --target $target --kill demote "$broken"
+done
+attempt check --json "$SHARED"/corpus/amber/extended/*.amber
+expect_status 0 3
+expect_json 'all(has("note"))'
+
+expect 0 compile -S "$SHARED/wqm-kill/shader.spvasm"
+expect 1 wave --json "$SHARED/wqm-kill/llpc-gfx9.lst" --exec 0xf --set v2=1.0,-1.0,1.0,1.0
+expect_json '(.[] | select(.text // "" | startswith("exp")) | .exec == "0x0000000000000002") and
+    (.[-1].message | contains("The DPP at 0x20 read lane 1, which was switched off at 0x0c"))'
