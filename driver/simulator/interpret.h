@@ -1,0 +1,17 @@
+/* --engine spirv: the simulator, with the reference interpreter in place of compiled code. */
+#ifndef GCNSIM_DRIVER_SIMULATOR_INTERPRET_H
+#define GCNSIM_DRIVER_SIMULATOR_INTERPRET_H
+
+#include "driver/engine.h"
+#include "reference/reference.h"
+
+/* Null for an engine of another kind. */
+struct reference *reference_of(struct engine *engine);
+
+/* After a run: why any of these bytes of a buffer is undefined. Null if none is, and for an engine
+ * of another kind. Asking about a whole buffer that is defined costs next to nothing. */
+const struct undefined *undefined_in_buffer(struct engine *engine,
+                                            const struct scene_buffer *buffer, uint64_t offset,
+                                            uint64_t size);
+
+#endif
