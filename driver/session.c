@@ -53,13 +53,15 @@ void session_close(struct session *session)
     arena_release(&session->arena);
 }
 
+enum complaint { COMPLAINT_NONE, COMPLAINT_WARNING, COMPLAINT_FAILURE };
+
 /* One run. */
 struct player {
     struct session *session;
     struct engine *engine;
     uint32_t end;
     struct clear_values *clear_values; /* for each pipeline */
-    bool *has_complained;              /* for each command, so that a REPEAT complains once */
+    enum complaint *complaints;        /* for each command, so that a REPEAT complains once */
     bool is_busy;
     double busy_since;
 };
@@ -124,37 +126,45 @@ static void expect(struct player *player, const struct scene_command *command)
 {
     struct session *session = player->session;
     const struct expectation *expectation = &command->expectation;
-    bool *has_complained = &player->has_complained[command - session->scene->commands.items];
-    if (*has_complained)
-        return;
+    enum complaint *earlier = &player->complaints[command - session->scene->commands.items];
     const uint8_t *bytes = contents(player, expectation->buffer);
     const uint8_t *other = expectation->other ? contents(player, expectation->other) : NULL;
     const struct verdict verdict =
         check_expectation(&session->run_arena, expectation, bytes, other);
     session->statistics.expectations++;
     session->statistics.failed_expectations += verdict.failed;
-    *has_complained = verdict.failed;
-    if (verdict.message)
-        PUSH(&session->run_arena, session->mismatches,
-             (struct gcnsim_mismatch){verdict.message, command->line, !verdict.failed,
-                                      expectation->buffer->name, verdict.has_pixel, verdict.x,
-                                      verdict.y});
+    const enum complaint complaint = verdict.failed ? COMPLAINT_FAILURE : COMPLAINT_WARNING;
+    if (!verdict.message || complaint <= *earlier)
+        return;
+    *earlier = complaint;
+    PUSH(&session->run_arena, session->mismatches,
+         (struct gcnsim_mismatch){verdict.message, command->line, !verdict.failed,
+                                  expectation->buffer->name, verdict.has_pixel, verdict.x,
+                                  verdict.y});
 }
 
-static void play(struct player *player, const struct scene_command *command)
+static void play_clear(struct player *player, const struct scene_command *command)
 {
-    struct clear_values *values =
-        &player->clear_values[command->pipeline ? command->pipeline->index : 0];
+    struct clear_values *values = &player->clear_values[command->pipeline->index];
     switch (command->kind) {
     case COMMAND_CLEAR_COLOR:
         memcpy(values->color, command->clear.color, sizeof values->color);
         break;
     case COMMAND_CLEAR_DEPTH: values->depth = command->clear.depth; break;
     case COMMAND_CLEAR_STENCIL: values->stencil = command->clear.stencil; break;
-    case COMMAND_CLEAR:
+    default:
         start_clock(player);
         player->engine->calls->clear(player->engine, command->pipeline, values);
-        break;
+    }
+}
+
+static void play(struct player *player, const struct scene_command *command)
+{
+    switch (command->kind) {
+    case COMMAND_CLEAR_COLOR:
+    case COMMAND_CLEAR_DEPTH:
+    case COMMAND_CLEAR_STENCIL:
+    case COMMAND_CLEAR: play_clear(player, command); break;
     case COMMAND_DRAW:
     case COMMAND_DISPATCH: launch(player, command); break;
     case COMMAND_COPY:
@@ -224,8 +234,8 @@ void session_run(struct session *session, uint32_t end)
         .session = session,
         .engine = engine,
         .end = end,
-        .clear_values = NEW_ARRAY(arena, struct clear_values, scene->pipelines.count + 1),
-        .has_complained = NEW_ARRAY(arena, bool, scene->commands.count),
+        .clear_values = NEW_ARRAY(arena, struct clear_values, scene->pipelines.count),
+        .complaints = NEW_ARRAY(arena, enum complaint, scene->commands.count),
     };
     for (uint32_t i = 0; i < scene->pipelines.count; i++)
         player.clear_values[i].depth = 1;
@@ -235,6 +245,8 @@ void session_run(struct session *session, uint32_t end)
     session->statistics.draws = session->draws.count;
     if (ended)
         return;
+    if (strncmp(session->diag.message, scene->path, strlen(scene->path)) == 0)
+        diag_rethrow(&session->diag);
     if (engine->failed_draw < session->draws.count)
         diag_prefix(&session->diag, "%s:%u: ", scene->path,
                     session->draws.items[engine->failed_draw]->line);

@@ -5,6 +5,7 @@
 
 enum {
     MAX_WORKGROUPS = 65535, /* along each axis, as Vulkan guarantees */
+    MAX_DISPATCH_WORKGROUPS = 1 << 26,
     MAX_CORNER_VALUES = 1 << 25,
     MAX_DRAW_VERTICES = 1 << 28, /* over all instances */
     MAX_REPEATS = 1 << 20,
@@ -172,6 +173,10 @@ static void read_run(struct reader *reader, struct scene_command *command)
         for (uint32_t axis = 0; axis < 3; axis++)
             command->workgroups[axis] =
                 read_integer(lexer, "a number of workgroups", 0, MAX_WORKGROUPS);
+        const uint32_t *groups = command->workgroups;
+        if ((uint64_t)groups[0] * groups[1] * groups[2] > MAX_DISPATCH_WORKGROUPS)
+            script_fail(lexer, "the dispatch passes the limit of %d workgroups",
+                        MAX_DISPATCH_WORKGROUPS);
         return;
     }
     const uint32_t form = read_choice(lexer, "DRAW_RECT DRAW_GRID DRAW_ARRAY");

@@ -44,28 +44,29 @@ static struct literal read_scalar(struct lexer *lexer, const struct scalar_field
     return value;
 }
 
-/* Reads values up to END, or in a file to its end. As in Amber, a last element that is not
- * complete is an error. */
+/* Reads values up to END, or in a file to its end. They are counted first, so that the buffer
+ * is all the memory that they take. */
 static void read_values(struct reader *reader, struct lexer *lexer, struct scene_buffer *buffer)
 {
     const struct data_type *type = &buffer->type;
-    ARRAY(struct literal) values = {0};
+    struct lexer start = *lexer;
+    uint32_t count = 0;
     while (lexer == reader->lexer ? block_continues(lexer, "DATA", buffer->line)
-                                  : skip_blank_lines(lexer)) {
-        const struct literal value =
-            read_scalar(lexer, &type->fields.items[values.count % type->fields.count]);
-        PUSH(reader->arena, values, value);
-    }
-    if (values.count % type->fields.count)
+                                  : skip_blank_lines(lexer))
+        read_scalar(lexer, &type->fields.items[count++ % type->fields.count]);
+    if (count % type->fields.count)
         script_fail(lexer, "'%s' has %u values, which is not a multiple of the %u in an element",
-                    buffer->name, values.count, type->fields.count);
+                    buffer->name, count, type->fields.count);
 
-    const uint32_t elements = values.count / type->fields.count;
+    const uint32_t elements = count / type->fields.count;
     fit_elements(reader, buffer, elements);
     uint8_t *bytes = allocate_initial(reader, buffer, elements * type->size);
-    for (uint32_t i = 0; i < values.count; i++)
-        literal_store(&type->fields.items[i % type->fields.count],
-                      bytes + (size_t)(i / type->fields.count) * type->size, values.items[i]);
+    for (uint32_t i = 0; i < elements; i++, bytes += type->size) {
+        FOR_EACH (field, type->fields) {
+            skip_blank_lines(&start);
+            literal_store(field, bytes, read_scalar(&start, field));
+        }
+    }
 }
 
 static void read_data(struct reader *reader, struct scene_buffer *buffer)

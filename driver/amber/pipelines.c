@@ -1,7 +1,7 @@
 /* PIPELINE and DERIVE_PIPELINE blocks, and the shaders attached in them. */
 #include "driver/amber/reader.h"
 
-enum { DEFAULT_FRAMEBUFFER_SIDE = 250 };
+enum { DEFAULT_FRAMEBUFFER_SIDE = 250, MAX_PIPELINES = 8192 };
 
 static struct specialisation read_specialisation(struct lexer *lexer)
 {
@@ -113,6 +113,8 @@ static void read_body(struct reader *reader, struct pipeline_draft *draft, const
 {
     struct lexer *lexer = reader->lexer;
     struct scene_pipeline *pipeline = &draft->pipeline;
+    if (reader->scene->pipelines.count == MAX_PIPELINES)
+        script_fail(lexer, "the scene passes the limit of %d pipelines", MAX_PIPELINES);
     pipeline->name = name;
     pipeline->index = reader->scene->pipelines.count;
     pipeline->line = lexer->line;

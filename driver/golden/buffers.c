@@ -194,10 +194,10 @@ static void mark_differences(const struct comparison *comparison, const struct r
         uint8_t *pixel = picture->bytes + 4 * i;
         const uint8_t grey = (uint8_t)(32 + (pixel[0] + pixel[1] + pixel[2]) / 12);
         memcpy(pixel, (uint8_t[]){grey, grey, grey, 255}, 4);
+        for (uint32_t at = (uint32_t)i; at < stored_elements(comparison->buffer); at += pixels)
+            if (!element_agrees(comparison, at))
+                memcpy(pixel, (uint8_t[]){255, 48, 48, 255}, 4);
     }
-    for (uint32_t i = 0; i < stored_elements(comparison->buffer); i++)
-        if (!element_agrees(comparison, i))
-            memcpy(picture->bytes + (size_t)4 * (i % pixels), (uint8_t[]){255, 48, 48, 255}, 4);
 }
 
 static const char *leave(struct arena *arena, const char *prefix, const char *role,

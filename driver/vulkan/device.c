@@ -20,8 +20,7 @@ void check_result(const struct vulkan *vk, VkResult result, const char *call)
     if (result == VK_ERROR_DEVICE_LOST)
         diag_throw(vk->engine.arena->diag, STATUS_GPU_FAULT, "the Vulkan device was lost");
     if (result < VK_SUCCESS)
-        diag_throw(vk->engine.arena->diag, STATUS_UNSUPPORTED,
-                   "the Vulkan driver refused %s with VkResult %d", call, result);
+        device_lacks(vk, "something that the scene needs: %s gave VkResult %d", call, result);
 }
 
 void keep_object(struct vulkan *vk, VkObjectType type, const void *handle)
