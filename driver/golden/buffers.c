@@ -37,7 +37,8 @@ struct golden_item item_of_buffer(struct arena *arena, const struct scene_buffer
         text_printf(&shape, ", %u layers", layout->depth);
     if (layout->samples > 1)
         text_printf(&shape, ", %u samples", layout->samples);
-    return (struct golden_item){kind_of(buffer), buffer->name, text_string(&shape), {0}};
+    return (struct golden_item){
+        kind_of(buffer), arena_string(arena, buffer->name), text_string(&shape), {0}};
 }
 
 static struct raster raster_for(struct arena *arena, const struct scene_buffer *image)
