@@ -22,13 +22,15 @@ spirv() {
         glslangValidator --quiet -V "$suite/$1" -o "$out/$1.spv"
 }
 
-# ACO's statistics, under our column names. It times only the whole pipeline.
+# ACO's statistics, under our column names. It times only the whole pipeline, and on gfx10 it
+# counts a wave of 64 lanes as two.
+case $target in gfx10*) per_wave=2 ;; *) per_wave=1 ;; esac
 aco_rows() {
-    awk -F, -v OFS=, -v vertex="$1" -v fragment="$2" '
+    awk -F, -v OFS=, -v vertex="$1" -v fragment="$2" -v per_wave="$per_wave" '
         { value[$1, $2] = $3 }
         function row(name, stage, time) {
             print name, stage, value[stage, "VGPRs"], value[stage, "Code size"],
-                value[stage, "Subgroups per SIMD"], value[stage, "Instructions"],
+                value[stage, "Subgroups per SIMD"] / per_wave, value[stage, "Instructions"],
                 value[stage, "VMEM Clause"], value[stage, "SMEM Clause"], value[stage, "Branches"],
                 time
         }

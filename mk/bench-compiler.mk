@@ -11,3 +11,4 @@ $(BUILD)/aco-compile: $(BUILD)/obj/bench/aco-compile.o
 
 bench-compiler: $(BUILD)/gcnsim $(BUILD)/aco-compile
 	@bench/compiler.sh $(BUILD) $(TARGET) $(SUITE)
+	@bench/compiler-scaling.sh $(BUILD)
