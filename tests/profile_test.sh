@@ -95,6 +95,49 @@ for options in "--repeat 2" "--threads 1 --simd portable"; do
     cmp "$scratch/fast.png" "$scratch/cycle.png"
 done
 
+# Layers of one draw that discard and write depth overlap in time, yet make the fast engine's waves.
+cat >"$scratch/layers.amber" <<'SCENE'
+#!amber
+SHADER vertex vs GLSL
+#version 450
+layout(location = 0) flat out int layer;
+void main() {
+  layer = gl_InstanceIndex;
+  gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, layer * 37 % 64 / 64.0, 1.0);
+}
+END
+SHADER fragment fs GLSL
+#version 450
+layout(location = 0) flat in int layer;
+layout(location = 0) out vec4 color;
+void main() {
+  if ((int(gl_FragCoord.x) + layer) % 16 != 0) discard;
+  color = vec4(layer / 64.0);
+}
+END
+BUFFER fb FORMAT B8G8R8A8_UNORM
+BUFFER depth FORMAT D32_SFLOAT
+PIPELINE graphics p
+  ATTACH vs
+  ATTACH fs
+  DEPTH
+    TEST on
+    WRITE on
+    COMPARE_OP less
+  END
+  FRAMEBUFFER_SIZE 16 16
+  BIND BUFFER fb AS color LOCATION 0
+  BIND BUFFER depth AS depth_stencil
+END
+CLEAR p
+RUN p DRAW_ARRAY AS TRIANGLE_LIST START_IDX 0 COUNT 3 START_INSTANCE 0 INSTANCE_COUNT 64
+SCENE
+expect 0 run "$scratch/layers.amber" --json --png "$scratch/fast.png"
+instructions=$(jq .wave_instructions "$out")
+expect 0 run "$scratch/layers.amber" --json --png "$scratch/cycle.png" --engine cycle
+expect_json ".[0] | .wave_instructions == $instructions and .cycles < 64 * 100"
+cmp "$scratch/fast.png" "$scratch/cycle.png"
+
 expect 0 profile "$scratch/early.amber" --gpu rx480 --instructions --heat-map "$scratch/heat.png" \
     --timeline "$scratch/waves.json"
 expect_output "on rx480 (gfx803, 36 compute units)"

@@ -263,20 +263,25 @@ static void add_stretch(struct resident *resident, uint32_t instructions)
     resident->has_stopped = resident->wave->state.status != WAVE_RUNNING;
 }
 
+static void execute_one(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
+{
+    const struct cycle_observer *observer = &engine->observer;
+    if (observer->step)
+        observer->step(observer->context, resident->launch, resident->wave, engine->limit, cycle);
+    else
+        wave_step(resident->wave, engine->limit);
+}
+
 /* Arithmetic and branches concern no other wave. So they are executed in a burst, which is kinder
  * to the host's caches, and timed afterwards; unless a result is about to land among them, or
  * someone wants to see each step. */
 static void execute_ahead(struct cycle_engine *engine, struct resident *resident, uint64_t cycle)
 {
-    const struct cycle_observer *observer = &engine->observer;
     struct wave *wave = resident->wave;
     const struct timed_inst *timed = resident->next;
     resident->stretch = resident->stretch_count = 0;
-    if (observer->step || resident->landings || !timed || timed->traits & TRAIT_COUNTED) {
-        if (observer->step)
-            observer->step(observer->context, resident->launch, wave, engine->limit, cycle);
-        else
-            wave_step(wave, engine->limit);
+    if (engine->observer.step || resident->landings || timed->traits & TRAIT_COUNTED) {
+        execute_one(engine, resident, cycle);
         add_stretch(resident, 1);
         return;
     }
@@ -391,7 +396,7 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
     struct resident *resident = candidate->resident;
     struct timed_inst *timed = resident->next;
     if (!timed) {
-        execute(engine, resident, cycle); /* which faults */
+        execute_one(engine, resident, cycle); /* which faults */
         stop_wave(engine, candidate, cycle);
         return;
     }

@@ -173,6 +173,7 @@ struct compute_unit {
 };
 
 struct cycle_engine {
+    struct access_log log; /* of the instruction that is issuing */
     struct timing_model model;
     struct arena arena;
     struct compute_unit *units;
@@ -196,16 +197,15 @@ struct cycle_engine {
     struct workgroup *free_groups;
     struct landing *free_landings;
     uint32_t resident_count;
+    bool shows_progress;
     struct map programs;
 
     struct memory_unit memory_unit;
-    struct access_log log;
     uint64_t seen_lines[SEEN_LINES], accesses; /* the lines that an instruction has asked for */
 
     struct cycle_observer observer;
     cycle_progress *progress;
     void *progress_context;
-    bool shows_progress;
     uint64_t instructions, instructions_reported, instructions_at_last_end;
     uint64_t finish, wave_cycles, lds_conflict_cycles, busy[UNIT_COUNT];
 };

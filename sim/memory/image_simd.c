@@ -73,18 +73,19 @@ static void query_size(const struct texture *texture, const struct texture_reque
     }
 }
 
+/* Here and below, `wide` is room for 16-bit data while it has 32 bits. */
 static void run_load(struct wave *wave, const struct gcn_inst *inst, struct memory_port *port,
-                     const struct texture *texture, struct texture_request *request)
+                     const struct texture *texture, struct texture_request *request,
+                     lane_values wide[4])
 {
     const struct gcn_memory *fields = &inst->memory;
     uint32_t dmask = fields->dmask ? fields->dmask : 1;
     request->gathers = gcn_op_is(inst->op, GCN_IMAGE_GATHER);
     request->gathered_component = lowest_bit(dmask);
 
-    _Alignas(32) lane_values wide[4];
     lane_values *registers = &wave->state.vgpr[inst->dst[0].index];
     if (fields->d16)
-        memset(wide, 0, sizeof wide);
+        memset(wide, 0, 4 * sizeof *wide);
     uint32_t count = 0;
     FOR_EACH_BIT (component, request->gathers ? 0xf : dmask)
         request->results[component] = fields->d16 ? wide[count++] : registers[count++];
@@ -111,18 +112,17 @@ static void run_load(struct wave *wave, const struct gcn_inst *inst, struct memo
 
 static void run_store(const struct wave *wave, const struct gcn_inst *inst,
                       struct memory_port *port, const struct texture *texture,
-                      struct texture_request *request)
+                      struct texture_request *request, lane_values wide[4])
 {
     const lane_values *data = &wave->state.vgpr[inst->src[GCN_SRC_DATA].index];
-    _Alignas(32) lane_values widened[4];
     uint32_t count = 0;
     FOR_EACH_BIT (component, inst->memory.dmask) {
         request->data[component] = data[count];
         if (inst->memory.d16) {
             uint32_t half = packs_d16(wave->target) ? count : 2 * count;
             SIMD_NAME(component_widen)
-            (data[half / 2], half % 2, texture->image.format.number, widened[count]);
-            request->data[component] = widened[count];
+            (data[half / 2], half % 2, texture->image.format.number, wide[count]);
+            request->data[component] = wide[count];
         }
         count++;
     }
@@ -169,7 +169,7 @@ void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
         .unnormalized = inst->memory.unorm,
     };
     choose_packing(inst->op, &request);
-    _Alignas(32) lane_values widened[MAX_HALF_VALUES];
+    _Alignas(32) lane_values widened[MAX_HALF_VALUES], wide[4];
     struct address_reader reader = {
         .wave = wave,
         .inst = inst,
@@ -180,10 +180,10 @@ void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
 
     struct memory_port port = open_port(wave, inst);
     if (gcn_op_is(inst->op, GCN_STORE))
-        run_store(wave, inst, &port, texture, &request);
+        run_store(wave, inst, &port, texture, &request, wide);
     else if (gcn_op_is(inst->op, GCN_ATOMIC))
         run_atomic(wave, inst, &port, texture, &request);
     else
-        run_load(wave, inst, &port, texture, &request);
+        run_load(wave, inst, &port, texture, &request, wide);
     close_port(wave, inst, &port);
 }
