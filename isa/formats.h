@@ -90,6 +90,7 @@ uint32_t channel_encode(enum number_format number, uint32_t width, uint32_t valu
 enum number_format channel_number_format(struct texel_format format, uint32_t channel);
 
 extern const float srgb_to_linear[256];
+extern const float srgb_halfway[255]; /* the least linear value that rounds above each code */
 uint8_t srgb_from_linear(float linear);
 
 /* Where each of R, G, B and A comes from. */

@@ -58,7 +58,7 @@ const float srgb_to_linear[256] = {
 };
 
 /* Entry n is the function at n + 0.5: where rounding turns from code n to the next. */
-static const float halfway[255] = {
+const float srgb_halfway[255] = {
     1.51763492e-04f, 4.55290475e-04f, 7.58817459e-04f, 1.06234444e-03f, 1.36587143e-03f,
     1.66939841e-03f, 1.97292539e-03f, 2.27645238e-03f, 2.57997936e-03f, 2.88350634e-03f,
     3.18830090e-03f, 3.50925935e-03f, 3.84831493e-03f, 4.20574803e-03f, 4.58183274e-03f,
@@ -116,6 +116,6 @@ uint8_t srgb_from_linear(float linear)
 {
     uint32_t code = 0;
     for (uint32_t step = 128; step; step /= 2)
-        code += linear >= halfway[code + step - 1] ? step : 0;
+        code += linear >= srgb_halfway[code + step - 1] ? step : 0;
     return (uint8_t)code;
 }

@@ -18,6 +18,10 @@ VEC_INLINE vec vec_load_twos(const void *a, const void *b, const void *c, const 
 /* Lane n of the results gets the dwords at indices[n] and indices[n] + 1. */
 VEC_INLINE struct vec_pair vec_gather_neighbours(const void *dwords, const uint32_t *indices);
 
+/* Eight unsigned 16-bit values, one to a lane. Storing takes none that is larger. */
+VEC_INLINE vec vec_load_u16(const void *from);
+VEC_INLINE void vec_store_u16(void *to, vec a);
+
 /* Each lane's halves as floats; see vec_f32_from_f16(). */
 VEC_INLINE struct vec_pair vec_f32_from_f16_pairs(vec a);
 
@@ -62,7 +66,8 @@ VEC_INLINE struct vec_pair vec_gather_neighbours(const void *dwords, const uint3
 
 VEC_INLINE struct vec_pair vec_f32_from_f16_pairs(vec a)
 {
-    const __m128i low_then_high = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+    const __m128i low_then_high =
+        _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
     const vec sorted = _mm256_permute4x64_epi64(
         _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(low_then_high)), 0xd8);
     return (struct vec_pair){
@@ -93,7 +98,34 @@ VEC_INLINE vec vec_pack_bytes(vec a, vec b, vec c, vec d)
     return _mm256_shuffle_epi8(bytes, _mm256_broadcastsi128_si256(by_lane));
 }
 
+VEC_INLINE vec vec_load_u16(const void *from)
+{
+    return _mm256_cvtepu16_epi32(_mm_loadu_si128(from));
+}
+
+VEC_INLINE void vec_store_u16(void *to, vec a)
+{
+    _mm_storeu_si128(to,
+                     _mm_packus_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1)));
+}
+
 #else
+
+VEC_INLINE vec vec_load_u16(const void *from)
+{
+    uint16_t values[VEC_LANES];
+    memcpy(values, from, sizeof values);
+    vec result;
+    for (uint32_t i = 0; i < VEC_LANES; i++)
+        result.lane[i] = values[i];
+    return result;
+}
+
+VEC_INLINE void vec_store_u16(void *to, vec a)
+{
+    for (uint32_t i = 0; i < VEC_LANES; i++)
+        memcpy((char *)to + 2 * i, &(uint16_t){(uint16_t)a.lane[i]}, 2);
+}
 
 VEC_INLINE vec vec_load_quads(const void *low, const void *high)
 {

@@ -91,7 +91,7 @@ VEC_INLINE vec wrap(enum wrap_mode mode, vec texel, vec size, bool power_of_two,
 }
 
 /* Samples in the commonest way, and returns false for any other. `texels` is the whole image. */
-bool SIMD_NAME(sample_rgba8)(const struct texture *texture, const struct texture_request *request,
- const uint8_t *texels);
+bool SIMD_NAME(sample_2d)(const struct texture *texture, const struct texture_request *request,
+                          const uint8_t *texels);
 
 #endif

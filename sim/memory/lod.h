@@ -33,6 +33,18 @@ VEC_INLINE vec from_fixed(vec value)
     return vec_mul_f32(vec_f32_from_i32(value), vec_splat_f32(1.0f / FIXED_ONE));
 }
 
+/* Texels without weight have no say, whatever they hold, and equal ones give their own value. */
+VEC_INLINE vec blend(enum filter_reduction reduction, vec a, vec b, vec weight)
+{
+    vec fraction = from_fixed(weight), mixed;
+    if (reduction == REDUCTION_BLEND)
+        mixed = vec_add_f32(vec_mul_f32(a, vec_sub_f32(vec_splat_f32(1), fraction)),
+                            vec_mul_f32(b, fraction));
+    else
+        mixed = reduction == REDUCTION_MIN ? vec_min_f32(a, b) : vec_max_f32(a, b);
+    return vec_select(vec_or(vec_eq(weight, vec_zero()), vec_eq(a, b)), a, mixed);
+}
+
 VEC_INLINE struct position position_of(const struct texture *texture,
                                        const struct texture_request *request, uint32_t first)
 {
@@ -136,7 +148,9 @@ VEC_INLINE vec filter_mask(enum texel_filter filter)
 }
 
 /* `lod` has the request's bias, and `min_lod` is null or its eight lanes. */
-VEC_INLINE struct detail detail_from_lod(const struct texture *texture, const struct texture_request *request, vec lod, const uint32_t *min_lod)
+VEC_INLINE struct detail detail_from_lod(const struct texture *texture,
+                                         const struct texture_request *request, vec lod,
+                                         const uint32_t *min_lod)
 {
     const struct image_descriptor *image = &texture->image;
     const struct sampler_descriptor *sampler = &texture->sampler;
@@ -170,7 +184,8 @@ VEC_INLINE struct detail detail_of(const struct texture *texture,
                   : load_or_zero(request->lod, first);
     if (request->bias)
         lod = vec_add_f32(lod, vec_load(request->bias + first));
-    return detail_from_lod(texture, request, lod, request->min_lod ? request->min_lod + first : NULL);
+    return detail_from_lod(texture, request, lod,
+                           request->min_lod ? request->min_lod + first : NULL);
 }
 
 #endif

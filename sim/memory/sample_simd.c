@@ -1,8 +1,8 @@
 /* Sampling: wrapping, fetching and filtering, eight lanes at a time.
  *
  * Weights have 8 bits, and normalised texels are filtered before they are divided, so a bilinear
- * result from 8-bit channels is exact. That lets rgba8_simd.c work in integers, and still give
- * the bits of this general path. */
+ * result from 8-bit channels is exact. That lets sample_2d_simd.c use integers for RGBA8, and still
+ * give the bits of this general path. */
 #include "sim/memory/level.h"
 #include "sim/memory/lod.h"
 
@@ -89,18 +89,6 @@ VEC_INLINE struct axis axis_of(const struct sampling *sampling, const struct gro
         }
     }
     return result;
-}
-
-/* Texels without weight have no say, whatever they hold, and equal ones give their own value. */
-VEC_INLINE vec blend(enum filter_reduction reduction, vec a, vec b, vec weight)
-{
-    vec fraction = from_fixed(weight), mixed;
-    if (reduction == REDUCTION_BLEND)
-        mixed = vec_add_f32(vec_mul_f32(a, vec_sub_f32(vec_splat_f32(1), fraction)),
-                            vec_mul_f32(b, fraction));
-    else
-        mixed = reduction == REDUCTION_MIN ? vec_min_f32(a, b) : vec_max_f32(a, b);
-    return vec_select(vec_or(vec_eq(weight, vec_zero()), vec_eq(a, b)), a, mixed);
 }
 
 /* The general path */
@@ -396,7 +384,8 @@ static void give_zeros(const struct texture_request *request)
 void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *texture,
                                const struct texture_request *request)
 {
-    struct gpu_span span = gpu_memory_span_near(port->memory, (uint32_t)texture->image.address, &port->block_hint);
+    struct gpu_span span =
+        gpu_memory_span_near(port->memory, (uint32_t)texture->image.address, &port->block_hint);
     if (request->lanes && span.size < texture->bytes) {
         port->faulted = true;
         port->fault_address = (uint32_t)texture->image.address + span.size;
@@ -408,7 +397,7 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
         give_zeros(request);
         return;
     }
-    if (!port->log && SIMD_NAME(sample_rgba8)(texture, request, span.data))
+    if (!port->log && SIMD_NAME(sample_2d)(texture, request, span.data))
         return;
     struct sampling sampling = sampling_of(port, texture, request);
     uint8_t tiny[4] = {0};

@@ -51,15 +51,16 @@ static void read_export(const struct color_export *sent, uint32_t first, struct 
 {
     for (uint32_t component = 0; component < 4; component++) {
         const uint32_t *source = sent->sources[component];
-        vec value = source ? vec_load(source + first) : vec_splat(component == ALPHA ? sent->one : 0);
+        vec value =
+            source ? vec_load(source + first) : vec_splat(component == ALPHA ? sent->one : 0);
         if (source && export_format_is_compressed(sent->format))
             value = widen_half(sent->format, vec_shr(value, component % 2 * 16));
         color->components[component] = value;
     }
 }
 
-void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave, uint32_t slot,
-                                  uint32_t one, uint32_t quad, quad_i32 color[4])
+void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave,
+                                  uint32_t slot, uint32_t one, uint32_t quad, quad_i32 color[4])
 {
     const struct color_export sent = color_export_of(launch, wave, slot, one);
     struct rgba both;
@@ -85,6 +86,24 @@ ALWAYS_INLINE vec saturate(vec value)
     return vec_clamp_f32(value, vec_zero(), vec_splat_f32(1));
 }
 
+/* An estimate that is within half a step leaves two codes, and the table chooses between them. The
+ * power 5/12 is a geometric mean of the powers 1/2 and 3/8, which their arithmetic mean is near. */
+static vec encode_srgb(vec linear)
+{
+    const vec half = vec_sqrt_f32(linear), quarter = vec_sqrt_f32(half);
+    const vec three_eighths = vec_mul_f32(quarter, vec_sqrt_f32(quarter));
+    const vec gap = vec_mul_f32(vec_sub_f32(half, three_eighths), vec_splat_f32(1.0f / 3));
+    const vec mean = vec_add_f32(three_eighths, gap);
+    const vec power = vec_sub_f32(mean, vec_div_f32(vec_mul_f32(gap, gap), mean));
+    const vec curve =
+        vec_sub_f32(vec_mul_f32(power, vec_splat_f32(1.055f * 255)), vec_splat_f32(0.055f * 255));
+    const vec estimate = vec_select(vec_lt_f32(linear, vec_splat_f32(0.0031308f)),
+                                    vec_mul_f32(linear, vec_splat_f32(12.92f * 255)), curve);
+    const vec code = vec_min_i32(vec_i32_from_f32(estimate), vec_splat(254));
+    const vec halfway = vec_gather(srgb_halfway, vec_shl(code, 2), vec_splat(UINT32_MAX));
+    return vec_sub(code, vec_le_f32(halfway, linear));
+}
+
 ALWAYS_INLINE vec encode(enum number_format number, uint32_t width, vec value)
 {
     if (width == 32)
@@ -93,6 +112,8 @@ ALWAYS_INLINE vec encode(enum number_format number, uint32_t width, vec value)
         return vec_nearest_i32(vec_mul_f32(saturate(value), vec_splat_f32((float)low_bits(width))));
     if (number == NUMBER_FORMAT_FLOAT && width == 16)
         return vec_f16_from_f32(value);
+    if (number == NUMBER_FORMAT_SRGB && width == 8)
+        return encode_srgb(saturate(value));
     return convert_each(channel_encode, number, width, value);
 }
 
@@ -104,6 +125,8 @@ ALWAYS_INLINE vec decode(enum number_format number, uint32_t width, vec stored)
         return vec_mul_f32(vec_f32_from_i32(stored), vec_splat_f32(1 / (float)low_bits(width)));
     if (number == NUMBER_FORMAT_FLOAT && width == 16)
         return vec_f32_from_f16(stored);
+    if (number == NUMBER_FORMAT_SRGB && width == 8)
+        return vec_gather(srgb_to_linear, vec_shl(stored, 2), vec_splat(UINT32_MAX));
     return convert_each(channel_decode, number, width, stored);
 }
 
@@ -161,13 +184,14 @@ ALWAYS_INLINE vec one_minus(vec value)
 ALWAYS_INLINE vec factor_value(const struct blend_inputs *inputs, enum blend_factor factor,
                                uint32_t component)
 {
-#define AND_INVERSE(name, value)         \
+#define AND_INVERSE(name, value)       \
     case BLEND_##name: return (value); \
     case BLEND_ONE_MINUS_##name: return one_minus(value)
 
     switch (factor) {
     case BLEND_ZERO: return vec_zero();
-    case BLEND_ONE: break;
+    case BLEND_ONE:
+        break;
         AND_INVERSE(SRC_COLOR, inputs->source.components[component]);
         AND_INVERSE(SRC_ALPHA, inputs->source.components[ALPHA]);
         AND_INVERSE(DST_COLOR, inputs->destination.components[component]);
@@ -229,7 +253,8 @@ static void write_any_color(const struct launch *launch, const struct wave *wave
     const bool dual = color->blends && takes_second_source(state);
     const uint32_t one = format_one(color->format);
     const struct color_export sent = color_export_of(launch, wave, color->slot, one);
-    const struct color_export second = dual ? color_export_of(launch, wave, color->slot + 1, one) : sent;
+    const struct color_export second =
+        dual ? color_export_of(launch, wave, color->slot + 1, one) : sent;
     struct blend_inputs inputs;
     for (uint32_t i = 0; i < 4; i++)
         inputs.constant.components[i] = vec_splat_f32(launch->draw->state.blend_constant[i]);
@@ -260,7 +285,8 @@ static void write_any_color(const struct launch *launch, const struct wave *wave
 /* NaN gives INT32_MIN, which packs to 0 as all negative numbers do. */
 ALWAYS_INLINE vec to_byte(vec value)
 {
-    return vec_nearest_i32(vec_mul_f32(vec_min_f32(vec_splat_f32(1), value), vec_splat_f32(UINT8_MAX)));
+    return vec_nearest_i32(
+        vec_mul_f32(vec_min_f32(vec_splat_f32(1), value), vec_splat_f32(UINT8_MAX)));
 }
 
 ALWAYS_INLINE vec common_factor(const float factor[2], vec alpha)
@@ -275,8 +301,9 @@ ALWAYS_INLINE void blend_common(const struct color_plan *color, vec texels, vec 
     for (uint32_t i = 0; i < 4; i++) {
         const float(*factors)[2] = color->factors[i == ALPHA];
         const vec stored = decode(NUMBER_FORMAT_UNORM, 8, vec_bit_field(texels, 8 * i, 8));
-        channels[i] = vec_add_f32(vec_mul_f32(saturate(channels[i]), common_factor(factors[0], alpha)),
-                                  vec_mul_f32(stored, common_factor(factors[1], alpha)));
+        channels[i] =
+            vec_add_f32(vec_mul_f32(saturate(channels[i]), common_factor(factors[0], alpha)),
+                        vec_mul_f32(stored, common_factor(factors[1], alpha)));
     }
 }
 
@@ -299,7 +326,8 @@ ALWAYS_INLINE void write_common_color(const struct launch *launch, const struct 
             blend_common(color, vec_load_twos(a, a + pitch, b, b + pitch), channels);
         const vec texels = vec_pack_bytes(to_byte(channels[0]), to_byte(channels[1]),
                                           to_byte(channels[2]), to_byte(channels[3]));
-        const vec mask = vec_and(vec_mask_from_bits(pair.pixels), vec_splat(color->written_bits[0]));
+        const vec mask =
+            vec_and(vec_mask_from_bits(pair.pixels), vec_splat(color->written_bits[0]));
         merge_pair(a, b, pitch, mask, texels);
     }
 }

@@ -48,27 +48,9 @@ ALWAYS_INLINE void merge_pair(uint8_t *a, uint8_t *b, size_t row_pitch, vec mask
     for (uint32_t which = 0; which < 2; which++) {
         uint8_t *at = which ? b : a;
         quad_store_rows(at, row_pitch,
-                        quad_select(quad_of(mask, which), quad_of(value, which), quad_load_rows(at, row_pitch)));
+                        quad_select(quad_of(mask, which), quad_of(value, which),
+                                    quad_load_rows(at, row_pitch)));
     }
-}
-
-/* The comparison of a depth_plan that is_plain. */
-struct plain_test {
-    vec low, high, less, equal, greater;
-};
-
-ALWAYS_INLINE struct plain_test plain_test_of(const struct depth_plan *depth)
-{
-    return (struct plain_test){vec_splat_f32(depth->low[0]), vec_splat_f32(depth->high[0]),
-                               vec_splat((uint32_t)depth->less_passes[0]),
-                               vec_splat((uint32_t)depth->equal_passes[0]),
-                               vec_splat((uint32_t)depth->greater_passes[0])};
-}
-
-ALWAYS_INLINE vec plain_test_passes(const struct plain_test *test, vec z, vec stored)
-{
-    return vec_select(vec_lt_f32(z, stored), test->less,
-                      vec_select(vec_eq_f32(z, stored), test->equal, test->greater));
 }
 
 #endif

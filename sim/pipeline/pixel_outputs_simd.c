@@ -4,8 +4,6 @@
 #include "sim/pipeline/color.h"
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
-#include "sim/pipeline/pair.h"
-#include "sim/pipeline/planes.h"
 #include "sim/pipeline/report.h"
 
 /* The sources of a Z export in the 32-bit formats. */
@@ -116,44 +114,19 @@ static uint32_t test_quad_late(const struct launch *launch, const struct wave *w
     return test_depth_stencil(&plan->depth, &test, z);
 }
 
-/* The late test of a plain surface, with interpolated depth and one sample. */
-ALWAYS_INLINE uint64_t test_plain_late(const struct launch *launch, uint64_t lanes, bool one_shape)
-{
-    const struct depth_plan *depth = &launch->plan->depth;
-    const struct plain_test test = plain_test_of(depth);
-    const vec writes = vec_splat(depth->writes ? UINT32_MAX : 0);
-    uint8_t *const data = depth->view.data;
-    const size_t pitch = depth->view.row_pitch;
-    struct lane_points centers;
-    _Alignas(32) lane_floats depths;
-    find_centers(launch, one_shape, &centers);
-    evaluate_planes(launch, one_shape, &centers, PLANE_Z, 1, &depths);
-
-    uint64_t passed = 0;
-    for (struct quad_pair pair; lanes;) {
-        const uint32_t first = take_pair(launch, !one_shape, &lanes, &pair);
-        uint8_t *const a = quad_address(data, pitch, &pair.quads[0]), *const b = quad_address(data, pitch, &pair.quads[1]);
-        const vec z = vec_clamp_f32(vec_load(&depths[first]), test.low, test.high);
-        const vec stored = vec_load_twos(a, a + pitch, b, b + pitch);
-        const vec passes =
-            vec_and(plain_test_passes(&test, z, stored), vec_mask_from_bits(pair.pixels));
-        merge_pair(a, b, pitch, vec_and(passes, writes), z);
-        passed |= (uint64_t)vec_mask_bits(passes) << first;
-    }
-    return passed;
-}
-
 /* Returns those of the lanes that pass. */
 static uint64_t test_late(const struct launch *launch, const struct wave *wave, uint32_t sample,
                           uint64_t lanes)
 {
     const struct draw_plan *plan = launch->plan;
-    if (plan->depth.is_plain && plan->pixel.samples == 1 && !plan->pixel.exports_depth &&
+    if (plan->depth.is_plain && plan->depth.view.texel_bytes == 4 && !plan->pixel.exports_depth &&
         !launch->pixel.overhangs && !is_observed(plan))
-        return launch->pixel.primitive_count == 1 ? test_plain_late(launch, lanes, true) : test_plain_late(launch, lanes, false);
+        return SIMD_NAME(test_wave_depth)(launch, sample, lanes);
     uint64_t passed = 0;
     FOR_EACH_BIT (lane, first_of_each_quad(lanes))
-        passed |= (uint64_t)test_quad_late(launch, wave, lane / 4, sample, bit_field(lanes, lane, 4)) << lane;
+        passed |=
+            (uint64_t)test_quad_late(launch, wave, lane / 4, sample, bit_field(lanes, lane, 4))
+            << lane;
     return passed;
 }
 
@@ -195,7 +168,8 @@ static void note_exports(const struct launch *launch, const struct wave *wave, u
     for (const struct color_plan *color = plan->colors; color < plan->colors + plan->color_count;
          color++) {
         quad_i32 exported[4];
-        SIMD_NAME(read_color_export)(launch, wave, color->slot, format_one(color->format), q, exported);
+        SIMD_NAME(read_color_export)
+        (launch, wave, color->slot, format_one(color->format), q, exported);
         FOR_EACH_BIT (pixel,
                       bit_field(exported_lanes(wave, GCN_EXP_MRT0 + color->slot), 4 * q, 4)) {
             reports[pixel].color_targets |= 1u << color->target;

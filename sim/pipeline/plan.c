@@ -92,7 +92,8 @@ static bool plan_common_color(struct color_plan *color, const struct blend_state
     static const uint8_t rgba[] = {0, 1, 2, 3}, bgra[] = {2, 1, 0, 3};
     if (color->format.data != DATA_FORMAT_8_8_8_8 || color->format.number != NUMBER_FORMAT_UNORM)
         return false;
-    if (memcmp(color->components, rgba, sizeof rgba) != 0 && memcmp(color->components, bgra, sizeof bgra) != 0)
+    if (memcmp(color->components, rgba, sizeof rgba) != 0 &&
+        memcmp(color->components, bgra, sizeof bgra) != 0)
         return false;
     return !color->blends || (plan_common_equation(blend->color, color->factors[0]) &&
                               plan_common_equation(blend->alpha, color->factors[1]));
@@ -126,8 +127,9 @@ static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t targe
             color->written_bits[shift / 32] |= (uint32_t)low_bits(color->layout->width[channel])
                                                << shift % 32;
     }
-    color->is_common = nibble_at(registers->spi_shader_col_format, slot) == EXPORT_FORMAT_FP16_ABGR &&
- plan_common_color(color, &state->blend[target]);
+    color->is_common =
+        nibble_at(registers->spi_shader_col_format, slot) == EXPORT_FORMAT_FP16_ABGR &&
+        plan_common_color(color, &state->blend[target]);
 }
 
 static void plan_pixel_shader(struct draw_plan *plan, struct diag *diag)
@@ -234,7 +236,7 @@ static void plan_depth(struct draw_plan *plan, struct diag *diag)
         .max_bound = in_stored_units(&layout, state->depth.max_bound),
         .faces = {state->stencil.back, state->stencil.front},
     };
-    depth->is_plain = surface->format.data == DATA_FORMAT_32 && !depth->tests_bounds;
+    depth->is_plain = depth->view.texel_bytes <= 4 && !depth->tests_bounds && !depth->tests_stencil;
     plan_depth_clamp(depth, state);
     if (tests || depth->tests_bounds || depth->tests_stencil)
         depth->order = choose_depth_order(plan);

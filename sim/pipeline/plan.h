@@ -103,7 +103,7 @@ struct depth_plan {
     struct depth_layout layout;
     enum depth_order order;
     bool writes, tests_bounds, tests_stencil;
-    bool is_plain;                /* a float surface, and the depth test alone */
+    bool is_plain;                /* the depth test alone, in texels of at most four bytes */
     float min_bound, max_bound;   /* in stored units */
     struct stencil_face faces[2]; /* by front_facing */
 };

@@ -4,10 +4,8 @@
  * A block's coverage is a 64-bit mask: first a byte for each row, then in quad order. */
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
-#include "sim/pipeline/pair.h"
 #include "sim/pipeline/report.h"
-
-enum { BLOCK_SIZE = 8 };
+#include "sim/simd.h"
 
 /* An edge function in steps of whole pixels keeps its sign exactly. Beyond this it cannot reach
  * zero within a tile, so 32 bits are enough. */
@@ -97,7 +95,8 @@ static uint64_t swap_bits(uint64_t bits, uint64_t mask, uint32_t distance)
 /* From eight rows of pixels to the order of a wave's lanes: 4x4 quads, row by row. */
 static uint64_t in_quad_order(uint64_t rows)
 {
-    return swap_bits(swap_bits(rows, UINT64_C(0x00f000f000f000f0), 4), UINT64_C(0x0c0c0c0c0c0c0c0c), 2);
+    return swap_bits(swap_bits(rows, UINT64_C(0x00f000f000f000f0), 4), UINT64_C(0x0c0c0c0c0c0c0c0c),
+                     2);
 }
 
 static struct quad_site site_in_block(int32_t x, int32_t y, uint32_t first_bit)
@@ -111,14 +110,6 @@ static bool tests_early(const struct depth_plan *depth)
     return depth->order == DEPTH_EARLY || depth->order == DEPTH_REJECT_THEN_LATE;
 }
 
-static uint32_t test_early(const struct draw_plan *plan, const struct shape *shape,
-                           struct quad_site site, uint32_t pixels)
-{
-    const struct depth_test test = {site, pixels, shape->primitive.front_facing,
-                                    .writes = plan->depth.order == DEPTH_EARLY};
-    return test_depth_stencil(&plan->depth, &test, depth_at(plan, shape, site));
-}
-
 /* Makes the shape the last primitive of the wave, and returns its place. */
 static uint16_t join_wave(struct pixel_launch *pixel, const struct shape *shape)
 {
@@ -128,53 +119,29 @@ static uint16_t join_wave(struct pixel_launch *pixel, const struct shape *shape)
     return (uint16_t)(pixel->primitive_count - 1);
 }
 
-/* The common case, in which there is one sample and a shader, and no hook is watching. */
-
-/* Takes rows of pixels, and gives those that pass. The whole block lies in the surface. */
-ALWAYS_INLINE uint64_t test_plain_rows(const struct depth_plan *depth, const struct shape *shape,
-                                       int32_t x, int32_t y, uint64_t covered, bool writes)
-{
-    const vec columns = vec_add(vec_splat((uint32_t)(x - shape->pixels.left)), vec_lane_numbers());
-    const vec across = vec_mul_f32(vec_splat_f32(shape->per_x[PLANE_Z]), vec_f32_from_i32(columns));
-    const vec rows = vec_add(vec_splat((uint32_t)(y - shape->pixels.top)), vec_lane_numbers());
-    float row_starts[BLOCK_SIZE];
-    vec_store(row_starts, vec_add_f32(vec_splat_f32(shape->origin[PLANE_Z]),
-                                      vec_mul_f32(vec_splat_f32(shape->per_y[PLANE_Z]), vec_f32_from_i32(rows))));
-
-    const struct plain_test test = plain_test_of(depth);
-    const size_t pitch = depth->view.row_pitch;
-    uint8_t *at = texel_at(&depth->view, (uint32_t)x, (uint32_t)y, 0);
-    uint64_t passed = 0;
-    for (uint32_t row = 0; row < BLOCK_SIZE; row++, at += pitch) {
-        const vec z = vec_clamp_f32(vec_add_f32(vec_splat_f32(row_starts[row]), across), test.low, test.high);
-        const vec stored = vec_load(at);
-        const vec passes = plain_test_passes(&test, z, stored);
-        passed |= (uint64_t)vec_mask_bits(passes) << BLOCK_SIZE * row;
-        if (writes) {
-            const vec pixels = vec_mask_from_bits((uint32_t)(covered >> BLOCK_SIZE * row));
-            vec_store(at, vec_select(vec_and(passes, pixels), z, stored));
-        }
-    }
-    return passed & covered;
-}
-
-/* Takes rows of pixels, and gives those that pass in quad order. */
+/* Takes one sample's rows of pixels, and gives those that pass in quad order. */
 static uint64_t test_block_early(const struct draw_plan *plan, const struct shape *shape, int32_t x,
-                                 int32_t y, uint64_t rows)
+                                 int32_t y, uint32_t sample, uint64_t rows)
 {
     const struct depth_plan *depth = &plan->depth;
-    if (depth->is_plain && (uint32_t)x + BLOCK_SIZE <= depth->view.width &&
-        (uint32_t)y + BLOCK_SIZE <= depth->view.height)
-        return in_quad_order(depth->order == DEPTH_EARLY && depth->writes
-                                 ? test_plain_rows(depth, shape, x, y, rows, true)
-                                 : test_plain_rows(depth, shape, x, y, rows, false));
+    const struct quad_site corner = {(uint32_t)x, (uint32_t)y, sample};
+    if (depth->is_plain && corner.x + BLOCK_SIZE <= depth->view.width &&
+        corner.y + BLOCK_SIZE <= depth->view.height)
+        return in_quad_order(SIMD_NAME(test_block_depth)(plan, shape, corner, rows));
     const uint64_t covered = in_quad_order(rows);
     uint64_t passed = 0;
-    FOR_EACH_BIT (bit, first_of_each_quad(covered))
-        passed |= (uint64_t)test_early(plan, shape, site_in_block(x, y, bit), covered >> bit & 0xf) << bit;
+    FOR_EACH_BIT (bit, first_of_each_quad(covered)) {
+        struct depth_test test = {site_in_block(x, y, bit), covered >> bit & 0xf,
+                                  shape->primitive.front_facing,
+                                  .writes = depth->order == DEPTH_EARLY};
+        test.site.sample = sample;
+        passed |= (uint64_t)test_depth_stencil(depth, &test, depth_at(plan, shape, test.site))
+                  << bit;
+    }
     return passed;
 }
 
+/* The common case, in which there is one sample, and no hook is watching. */
 ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape, int32_t x,
                                     int32_t y, uint64_t rows)
 {
@@ -182,21 +149,25 @@ ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape
     const uint64_t covered = in_quad_order(rows);
     uint64_t alive = covered;
     if (tests_early(&launch->plan->depth)) {
-        alive = test_block_early(launch->plan, shape, x, y, rows);
+        alive = test_block_early(launch->plan, shape, x, y, 0, rows);
         launch->worker->counters.early_rejects += count_bits(covered ^ alive);
     }
+    if (!launch->shader)
+        return;
     for (uint64_t quads = first_of_each_quad(alive); quads;) {
         /* A struct quad is written as two halves: its place and primitive, then its two masks. */
         static const uint32_t places[WAVE_QUADS] = {
             0x00000, 0x00002, 0x00004, 0x00006, 0x20000, 0x20002, 0x20004, 0x20006,
             0x40000, 0x40002, 0x40004, 0x40006, 0x60000, 0x60002, 0x60004, 0x60006};
-        const uint64_t corner = (uint32_t)(x | y << 16) | (uint64_t)join_wave(&launch->pixel, shape) << 32;
+        const uint64_t corner = (uint32_t)(x | y << 16) | (uint64_t)join_wave(&launch->pixel, shape)
+                                                              << 32;
         uint32_t count = launch->pixel.quad_count;
         uint64_t exec = launch->exec;
         for (; quads && count < WAVE_QUADS; quads &= quads - 1, count++) {
             const uint32_t bit = lowest_bit(quads);
             const uint64_t pixels = alive >> bit & 0xf;
-            const uint64_t place = corner + places[bit / 4], masks = (covered >> bit & 0xf) | pixels << 32;
+            const uint64_t place = corner + places[bit / 4],
+                           masks = (covered >> bit & 0xf) | pixels << 32;
             memcpy(&launch->pixel.quads[count], &place, sizeof place);
             memcpy((char *)&launch->pixel.quads[count] + sizeof place, &masks, sizeof masks);
             exec |= pixels << 4 * count;
@@ -210,40 +181,59 @@ ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape
 
 /* Every other case. */
 
-static void test_quad_early(struct tile *tile, const struct shape *shape, struct quad *quad)
-{
-    const struct draw_plan *plan = tile->launch.plan;
-    const uint32_t tested = quad->alive;
-    quad->alive = 0;
-    for (uint32_t sample = 0; sample < plan->pixel.samples; sample++) {
-        const struct quad_site site = {quad->x, quad->y, sample};
-        if (nibble_at(tested, sample))
-            quad->alive |= test_early(plan, shape, site, nibble_at(tested, sample)) << 4 * sample;
-    }
-    tile->launch.worker->counters.early_rejects +=
-        count_bits(pixels_of_samples(tested) ^ pixels_of_samples(quad->alive));
-}
-
 /* A quad on its way into a wave, and what the early test did to it. */
 struct candidate {
     struct quad quad;
+    uint32_t bit; /* its place in the block's masks */
     struct depth_stencil_change early[4];
 };
 
-/* `quad.alive` starts as the samples to test. */
-static void test_candidate(struct tile *tile, const struct shape *shape,
-                           struct candidate *candidate)
+/* A mask in quad order for each sample. */
+struct block_samples {
+    uint64_t masks[MAX_SAMPLES];
+    uint64_t any, all;
+};
+
+static void summarise(struct block_samples *block, uint32_t samples)
 {
-    const struct draw_plan *plan = tile->launch.plan;
-    struct quad *quad = &candidate->quad;
-    if (tile->in_flight)
-        wait_for_pixels(tile, quad->x, quad->y, pixels_of_samples(quad->alive));
-    if (is_observed(plan))
-        note_stored_depth(plan, quad, BEFORE, candidate->early);
-    if (tests_early(&plan->depth))
-        test_quad_early(tile, shape, quad);
-    if (is_observed(plan))
-        note_stored_depth(plan, quad, AFTER, candidate->early);
+    block->any = 0;
+    block->all = UINT64_MAX;
+    for (uint32_t sample = 0; sample < samples; sample++) {
+        block->any |= block->masks[sample];
+        block->all &= block->masks[sample];
+    }
+}
+
+ALWAYS_INLINE uint32_t samples_at(const struct block_samples *block, uint32_t samples, uint32_t bit)
+{
+    if (block->any == block->all)
+        return bit_field(block->any, bit, 4) * (EVERY_SAMPLE >> 4 * (MAX_SAMPLES - samples));
+    uint32_t set = 0;
+    for (uint32_t sample = 0; sample < samples; sample++)
+        set |= bit_field(block->masks[sample], bit, 4) << 4 * sample;
+    return set;
+}
+
+/* Each starts with the samples to test as `quad.alive`. Returns their number. */
+static uint32_t list_candidates(const struct pixel_plan *pixel, int32_t x, int32_t y,
+                                const struct block_samples *covered, struct candidate *candidates)
+{
+    uint32_t count = 0;
+    FOR_EACH_BIT (bit, first_of_each_quad(covered->any)) {
+        const struct quad_site site = site_in_block(x, y, bit);
+        const uint32_t samples = samples_at(covered, pixel->samples, bit);
+        for (uint16_t sample = 0; sample < (pixel->shades_per_sample ? pixel->samples : 1);
+             sample++) {
+            const uint32_t alive =
+                pixel->shades_per_sample ? samples & 0xfu << 4 * sample : samples;
+            if (!alive)
+                continue;
+            candidates[count].quad =
+                (struct quad){(uint16_t)site.x, (uint16_t)site.y, 0, sample, samples, alive};
+            candidates[count++].bit = bit;
+        }
+    }
+    return count;
 }
 
 static void add_candidate(struct tile *tile, const struct shape *shape, struct candidate *candidate)
@@ -268,29 +258,36 @@ static void add_candidate(struct tile *tile, const struct shape *shape, struct c
 
 /* As in the common case, the whole block is tested before any of it can complete a wave. */
 static void add_any_block(struct tile *tile, const struct shape *shape, int32_t x, int32_t y,
-                          const uint64_t covered[MAX_SAMPLES])
+                          const uint64_t rows[MAX_SAMPLES])
 {
-    const struct pixel_plan *pixel = &tile->launch.plan->pixel;
+    const struct draw_plan *plan = tile->launch.plan;
+    const uint32_t samples = plan->pixel.samples;
+    struct block_samples block;
+    for (uint32_t sample = 0; sample < samples; sample++)
+        block.masks[sample] = in_quad_order(rows[sample]);
+    summarise(&block, samples);
     struct candidate candidates[WAVE_QUADS * MAX_SAMPLES];
-    uint32_t count = 0;
-    uint64_t any = 0;
-    for (uint32_t sample = 0; sample < pixel->samples; sample++)
-        any |= covered[sample];
-    FOR_EACH_BIT (bit, first_of_each_quad(any)) {
-        const struct quad_site site = site_in_block(x, y, bit);
-        struct quad quad = {.x = (uint16_t)site.x, .y = (uint16_t)site.y};
-        for (uint32_t sample = 0; sample < pixel->samples; sample++)
-            quad.covered |= bit_field(covered[sample], bit, 4) << 4 * sample;
-        for (; quad.sample < (pixel->shades_per_sample ? pixel->samples : 1); quad.sample++) {
-            quad.alive = quad.covered & (pixel->shades_per_sample ? 0xfu << 4 * quad.sample : ~0u);
-            if (!quad.alive)
-                continue;
-            candidates[count].quad = quad;
-            test_candidate(tile, shape, &candidates[count++]);
-        }
+    struct candidate *const end =
+        candidates + list_candidates(&plan->pixel, x, y, &block, candidates);
+    for (struct candidate *each = candidates; tile->in_flight && each < end; each++)
+        wait_for_pixels(tile, each->quad.x, each->quad.y, pixels_of_samples(each->quad.alive));
+    for (struct candidate *each = candidates; is_observed(plan) && each < end; each++)
+        note_stored_depth(plan, &each->quad, BEFORE, each->early);
+
+    if (tests_early(&plan->depth)) {
+        const uint64_t covered = block.any;
+        for (uint32_t sample = 0; sample < samples; sample++)
+            if (rows[sample])
+                block.masks[sample] = test_block_early(plan, shape, x, y, sample, rows[sample]);
+        summarise(&block, samples);
+        tile->launch.worker->counters.early_rejects += count_bits(covered ^ block.any);
+        for (struct candidate *each = candidates; each < end; each++)
+            each->quad.alive &= samples_at(&block, samples, each->bit);
     }
-    for (uint32_t i = 0; i < count; i++)
-        add_candidate(tile, shape, &candidates[i]);
+    for (struct candidate *each = candidates; is_observed(plan) && each < end; each++)
+        note_stored_depth(plan, &each->quad, AFTER, each->early);
+    for (struct candidate *each = candidates; each < end; each++)
+        add_candidate(tile, shape, each);
 }
 
 /* Where the blocks start along one axis. They stay inside the tile, and lie on the screen's grid
@@ -315,8 +312,8 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
     find_edge_steps(shape, &steps);
     quad_i32 edges[MAX_SAMPLES];
     for (uint32_t sample = 0; sample < samples; sample++)
-        edges[sample] = edges_at(shape, left, top,
-                                 simple ? (struct sample_offset){0} : pixel->sample_offsets[sample]);
+        edges[sample] = edges_at(
+            shape, left, top, simple ? (struct sample_offset){0} : pixel->sample_offsets[sample]);
 
     quad_i32 moved_down = {0};
     for (int32_t y = top; y <= box.bottom; y += BLOCK_SIZE, moved_down += steps.b * BLOCK_SIZE) {
@@ -330,7 +327,7 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
             }
             uint64_t covered[MAX_SAMPLES] = {0};
             FOR_EACH_BIT (sample, pixel->enabled_samples)
-                covered[sample] = in_quad_order(cover_block(&steps, edges[sample] + moved, box, x, y));
+                covered[sample] = cover_block(&steps, edges[sample] + moved, box, x, y);
             add_any_block(tile, shape, x, y, covered);
         }
     }
@@ -344,8 +341,8 @@ static __attribute__((noinline)) void walk_any_blocks(struct tile *tile, const s
 void SIMD_NAME(rasterize)(struct tile *tile, const struct shape *shape)
 {
     const struct draw_plan *plan = tile->launch.plan;
-    if (plan->pixel.samples == 1 && plan->pixel.enabled_samples && tile->launch.shader &&
-        !tile->in_flight && !is_observed(plan))
+    if (plan->pixel.samples == 1 && plan->pixel.enabled_samples && !tile->in_flight &&
+        !is_observed(plan))
         walk_blocks(tile, shape, true);
     else
         walk_any_blocks(tile, shape);

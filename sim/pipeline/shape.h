@@ -5,7 +5,10 @@
 
 #include "sim/pipeline/plan.h"
 
-enum { SHAPE_EDGES = 4 };
+enum {
+    SHAPE_EDGES = 4,
+    BLOCK_SIZE = 8, /* pixels a side, of what the rasteriser takes in one step */
+};
 
 /* The quantities that are linear on the screen. I and J weigh hardware vertices 1 and 2 of the
  * whole primitive, however it was clipped. */

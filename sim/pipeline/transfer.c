@@ -107,10 +107,10 @@ struct resolve_job {
     bool same_format;
 };
 
-static bool samples_agree(const struct resolve_job *job, const uint8_t *first)
+static bool samples_agree(const struct resolve_job *job, const uint8_t *first, size_t bytes)
 {
     for (uint32_t sample = 1; sample < job->resolve->samples; sample++)
-        if (memcmp(first, first + sample * job->source.sample_pitch, job->source.texel_bytes) != 0)
+        if (memcmp(first, first + sample * job->source.sample_pitch, bytes) != 0)
             return false;
     return true;
 }
@@ -118,14 +118,10 @@ static bool samples_agree(const struct resolve_job *job, const uint8_t *first)
 static void resolve_pixel(const struct resolve_job *job, const uint8_t *from, uint8_t *to)
 {
     const struct gpu_resolve *resolve = job->resolve;
-    const bool takes_first = format_is_integer(resolve->source.format) || samples_agree(job, from);
-    if (takes_first && job->same_format) {
-        memmove(to, from, job->source.texel_bytes);
-        return;
-    }
     uint32_t color[4];
     color_from_texel(&resolve->source, from, color);
-    if (!takes_first) {
+    if (!format_is_integer(resolve->source.format) &&
+        !samples_agree(job, from, job->source.texel_bytes)) {
         quad_f32 sum = (quad_f32)quad_read(color);
         for (uint32_t sample = 1; sample < resolve->samples; sample++) {
             color_from_texel(&resolve->source, from + sample * job->source.sample_pitch, color);
@@ -136,14 +132,34 @@ static void resolve_pixel(const struct resolve_job *job, const uint8_t *from, ui
     color_to_texel(&resolve->destination, color, to);
 }
 
+/* Most pixels lie far from any edge, so this copies the longest stretches that it can. */
+static void resolve_row(const struct resolve_job *job, uint32_t y)
+{
+    enum { LONGEST = 32 };
+    for (uint32_t x = 0, length = 1; x < job->source.width;) {
+        const uint8_t *from = texel_at(&job->source, x, y, 0);
+        uint8_t *to = texel_at(&job->destination, x, y, 0);
+        length = MIN(length, job->source.width - x);
+        const size_t bytes = (size_t)length * job->source.texel_bytes;
+        if (job->same_format && samples_agree(job, from, bytes)) {
+            memmove(to, from, bytes);
+            x += length;
+            length = MIN(2 * length, LONGEST);
+        } else if (length > 1) {
+            length /= 2;
+        } else {
+            resolve_pixel(job, from, to);
+            x++;
+        }
+    }
+}
+
 static void resolve_band(struct worker *worker, void *context, uint32_t band)
 {
     (void)worker;
     const struct resolve_job *job = context;
     for (uint32_t y = band * BAND_ROWS; y < MIN((band + 1) * BAND_ROWS, job->source.height); y++)
-        for (uint32_t x = 0; x < job->source.width; x++)
-            resolve_pixel(job, texel_at(&job->source, x, y, 0),
-                          texel_at(&job->destination, x, y, 0));
+        resolve_row(job, y);
 }
 
 void run_resolve(struct gpu *gpu, const struct gpu_resolve *resolve)

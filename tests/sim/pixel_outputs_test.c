@@ -332,6 +332,67 @@ TEST(the_fast_path_for_bytes_gives_the_bits_of_the_general_one)
     }
 }
 
+/* The least value that rounds up from each code, and the one before it. */
+static void export_srgb_boundaries(struct rig_lane *lane, void *context)
+{
+    (void)context;
+    lane->color[0] = srgb_halfway[lane->x];
+    lane->color[1] = nextafterf(lane->color[0], 0);
+    lane->color[2] = srgb_to_linear[lane->x + 1];
+}
+
+TEST(srgb_rounds_to_the_nearest_code)
+{
+    struct rig *rig = rig_create(arena, (struct rig_options){255, 1, .samples = 1});
+    rig->draw.state.framebuffer.colors[0] =
+        rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_SRGB);
+    rig->shade = export_srgb_boundaries;
+    rig_cover(rig, 0, white);
+    for (uint8_t code = 0; code < 255; code++)
+        assert_memory_equal(rig_color(rig, code, 0, 0),
+                            ((uint8_t[]){code + 1, code, code + 1, 255}), 4);
+    rig_destroy(rig);
+}
+
+/* A bounds test that always passes keeps the depth unit off its fast paths. */
+static struct rig *draw_slopes(struct arena *arena, uint32_t choice, bool with_bounds)
+{
+    const struct rig_options options = {24, 16, choice % 2 ? 4 : 1, depth_formats[choice / 2 % 4],
+                                        .portable = choice % 3 == 0};
+    struct rig *rig = rig_create(arena, options);
+    rig_accumulate(rig);
+    rig_clear_depth_stencil(rig, 0.5f, 0x5a);
+    register_set(&rig->pixel_registers, DB_KILL_ENABLE, choice / 8 % 2);
+    rig->draw.state.depth =
+        (struct depth_state){true, true, 1 + choice / 16, with_bounds, 0, 1, true};
+    struct random random = {choice};
+    struct rig_vertex vertices[60];
+    for (uint32_t i = 0; i < COUNT_OF(vertices); i++) {
+        const float x = (float)random_below(&random, 240) / 10,
+                    y = (float)random_below(&random, 160) / 10;
+        vertices[i] = rig_at(rig, x, y, (float)random_below(&random, 5) / 4);
+    }
+    rig->draw.instances = 2;
+    rig_draw(rig, TOPOLOGY_TRIANGLE_LIST, vertices, COUNT_OF(vertices));
+    return rig;
+}
+
+TEST(the_fast_paths_for_depth_give_the_bits_of_the_general_one)
+{
+    for (uint32_t choice = 0; choice < 16 * COMPARE_ALWAYS; choice++) {
+        struct rig *fast = draw_slopes(arena, choice, false),
+                   *general = draw_slopes(arena, choice, true);
+        const struct framebuffer *framebuffer = &fast->draw.state.framebuffer;
+        const struct surface *depth = &framebuffer->depth_stencil;
+        assert_memory_equal(rig_color(fast, 0, 0, 0), rig_color(general, 0, 0, 0),
+                            framebuffer->samples * framebuffer->colors[0].sample_pitch);
+        assert_memory_equal(rig_texel(fast, depth, 0, 0, 0), rig_texel(general, depth, 0, 0, 0),
+                            framebuffer->samples * depth->sample_pitch);
+        rig_destroy(fast);
+        rig_destroy(general);
+    }
+}
+
 TEST(the_shader_mask_maps_packed_exports_to_targets)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 1});
@@ -393,6 +454,8 @@ int main(void)
         cmocka_unit_test(colors_are_stored_in_the_surfaces_format_under_the_write_mask),
         cmocka_unit_test(the_export_format_says_what_the_sources_mean),
         cmocka_unit_test(the_fast_path_for_bytes_gives_the_bits_of_the_general_one),
+        cmocka_unit_test(srgb_rounds_to_the_nearest_code),
+        cmocka_unit_test(the_fast_paths_for_depth_give_the_bits_of_the_general_one),
         cmocka_unit_test(the_shader_mask_maps_packed_exports_to_targets),
         cmocka_unit_test(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves),
     };

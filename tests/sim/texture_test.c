@@ -72,7 +72,7 @@ static void fill_randomly(struct fixture *f, struct random *random)
         f->texels[i] = (uint8_t)random_next(random);
 }
 
-/* Runs on both vector paths, and with a log, which rules out the path for RGBA8. */
+/* Runs on both vector paths, and with a log, which rules out the fast path. */
 #define RUN(f, function) run(f, function##_portable, SIMD_SELECT(fastest_simd_path(), function))
 
 static void run(struct fixture *f, texture_function *portable, texture_function *fastest)
@@ -188,6 +188,53 @@ TEST(filtering_follows_the_specification)
                 assert_float_equal(
                     f->results[channel].real[lane],
                     (f->request.lanes >> lane & 1 ? model_sample(f, lane, channel) : 0), 1e-6);
+        gpu_memory_release(&f->memory);
+    }
+}
+
+static void scatter_coordinates(struct fixture *f, struct random *random)
+{
+    static const float wild[] = {NAN, INFINITY, -1e30f, 1e-42f, 70000};
+    const float step = exp2f(random_real(random, -9, 0));
+    const bool smooth = random_below(random, 2);
+    for (uint32_t i = 0; i < 4; i++) {
+        const float start = random_real(random, -1, 2);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
+            f->inputs[i].real[lane] =
+                start + step * (smooth ? (float)(lane >> i & 1) : random_real(random, 0, 3));
+    }
+    f->inputs[random_below(random, 4)].real[random_below(random, WAVE_LANES)] =
+        wild[random_below(random, COUNT_OF(wild))];
+}
+
+TEST(the_fast_path_gives_the_bits_of_the_general_one)
+{
+    const struct texel_format formats[] = {FORMAT(8_8_8_8, UNORM),    FORMAT(8_8_8_8, UNORM),
+                                           FORMAT(8_8_8_8, SRGB),     FORMAT(32, FLOAT),
+                                           FORMAT(10_11_11, FLOAT),   FORMAT(16_16_16_16, FLOAT),
+                                           FORMAT(32_32_32_32, FLOAT)};
+    struct random random = {7};
+    for (uint32_t round = 0; round < 1000; round++) {
+        const uint32_t width =
+            round % 2 ? 1u << random_below(&random, 7) : 1 + random_below(&random, 40);
+        struct fixture *f =
+            fixture_of(arena, IMAGE_TYPE_2D_ARRAY, formats[round % COUNT_OF(formats)], width,
+                       1u << random_below(&random, 5), 2, 1 + random_below(&random, 5));
+        fill_randomly(f, &random);
+        scatter_coordinates(f, &random);
+        f->image.base_level = random_below(&random, 2);
+        f->image.swizzle[1] = random_below(&random, 2) ? SWIZZLE_ONE : SWIZZLE_W;
+        f->sampler.wrap[0] = random_below(&random, WRAP_HALF_BORDER);
+        f->sampler.wrap[1] =
+            round % 5 ? f->sampler.wrap[0] : random_below(&random, WRAP_HALF_BORDER);
+        f->sampler.mag_filter = f->sampler.min_filter = random_below(&random, 4) != 0;
+        f->sampler.mip_filter = random_below(&random, 3);
+        f->request.lod_from_quads = random_below(&random, 4);
+        f->request.lod = f->inputs[3].bits;
+        f->request.bias = random_below(&random, 4) ? NULL : f->inputs[3].bits;
+        f->request.coordinates[2] = round % 3 ? NULL : f->inputs[2].bits;
+        f->request.lanes = random_below(&random, 2) ? UINT64_MAX : random_next(&random) << 20;
+        RUN(f, texture_sample);
         gpu_memory_release(&f->memory);
     }
 }
@@ -379,6 +426,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(filtering_follows_the_specification),
+        cmocka_unit_test(the_fast_path_gives_the_bits_of_the_general_one),
         cmocka_unit_test(the_level_comes_from_the_whole_quad),
         cmocka_unit_test(a_view_counts_from_its_first_level),
         cmocka_unit_test(a_cube_is_continuous_across_edges_and_corners),

@@ -1,5 +1,5 @@
-/* The sampler's fast path: two dimensions of RGBA8, with one kind of filter and no border. It gives
- * the bits of the general path in sample_simd.c.
+/* The sampler's fast path: two dimensions, texels of whole dwords, one kind of filter and no
+ * border. It gives the bits of the general path in sample_simd.c. RGBA8 is filtered in integers.
  *
  * Each step is a loop of its own over the wave, which keeps the host's units full. Wrapping keeps
  * every texel inside the image, also for the lanes that are off. */
@@ -9,7 +9,7 @@
 
 /* Declares `first`, the first lane of each vector that has any of the lanes. */
 #define FOR_EACH_ACTIVE_VECTOR(first, lanes) \
-    FOR_EACH_VECTOR (first)              \
+    FOR_EACH_VECTOR (first)                  \
         if (lanes_from(lanes, first))
 
 /* Where each lane's 2x2 texels lie in one level, counted in texels from the start of the image. */
@@ -23,7 +23,8 @@ static bool suits(const struct texture *texture, const struct texture_request *r
 {
     const struct image_descriptor *image = &texture->image;
     const struct sampler_descriptor *sampler = &texture->sampler;
-    return image->format.data == DATA_FORMAT_8_8_8_8 && image->format.number == NUMBER_FORMAT_UNORM &&
+    return texture->codec.layout.bytes >= 4 && count_bits(texture->codec.layout.bytes) == 1 &&
+           !format_is_integer(image->format) &&
            (image->type == IMAGE_TYPE_2D || image->type == IMAGE_TYPE_2D_ARRAY) &&
            image->samples == 1 && MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
            sampler->min_filter == sampler->mag_filter && sampler->reduction == REDUCTION_BLEND &&
@@ -39,7 +40,8 @@ VEC_INLINE vec squared_gradient(const struct texture_request *request, const vec
     vec squares[2];
     for (uint32_t axis = 0; axis < 2; axis++) {
         const vec values = vec_load(request->coordinates[axis] + first);
-        const vec gradients = vec_mul_f32(vec_sub_f32(values, vec_quad_corner(values, 0)), sides[axis]);
+        const vec gradients =
+            vec_mul_f32(vec_sub_f32(values, vec_quad_corner(values, 0)), sides[axis]);
         squares[axis] = vec_mul_f32(gradients, gradients);
     }
     const vec sums = vec_abs_f32(vec_add_f32(squares[0], squares[1]));
@@ -56,8 +58,9 @@ static void find_quad_levels(const struct texture *texture, const struct texture
     for (uint32_t first = 0; first < WAVE_LANES; first += 4 * VEC_LANES) {
         vec squares = vec_zero();
         for (uint32_t corner = 0; corner < 4; corner++)
-            squares = vec_select(vec_mask_from_bits(0x11u << corner),
-                                 squared_gradient(request, sides, first + corner * VEC_LANES), squares);
+            squares =
+                vec_select(vec_mask_from_bits(0x11u << corner),
+                           squared_gradient(request, sides, first + corner * VEC_LANES), squares);
         const vec found = detail_from_lod(texture, request, half_log2(squares), NULL).level;
         for (uint32_t corner = 0; corner < 4; corner++)
             vec_store(levels + first + corner * VEC_LANES, vec_quad_corner(found, corner));
@@ -102,6 +105,7 @@ struct pass {
     const struct texture *texture;
     const struct texture_request *request;
     uint64_t lanes;
+    uint32_t channels;      /* a bit for each of X, Y, Z and W that a result needs */
     uint32_t level;         /* of every lane, unless there are `levels` */
     const uint32_t *levels; /* whole numbers */
 };
@@ -119,34 +123,37 @@ VEC_INLINE vec position_along(struct axis_rule rule, const uint32_t *coordinates
 
 VEC_INLINE struct vec_pair texels_along(struct axis_rule rule, const uint32_t *positions, vec size)
 {
-    const vec texel = vec_sar(vec_load(positions), FRACTION_BITS), next = vec_add(texel, vec_splat(1));
+    const vec texel = vec_sar(vec_load(positions), FRACTION_BITS),
+              next = vec_add(texel, vec_splat(1));
     vec border;
     return (struct vec_pair){wrap(rule.wrap, texel, size, rule.power_of_two, &border),
                              wrap(rule.wrap, next, size, rule.power_of_two, &border)};
 }
 
-VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule, struct axis_rule y_rule,
-                             bool one_level, struct taps *restrict taps)
+VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
+                             struct axis_rule y_rule, bool one_level, struct taps *restrict taps)
 {
     const struct texture *texture = pass->texture;
     const struct texture_request *request = pass->request;
     const uint64_t lanes = pass->lanes;
-    struct level level = {
-        {vec_splat(MAX(texture->image.width >> pass->level, 1)),
-         vec_splat(MAX(texture->image.height >> pass->level, 1))},
-        vec_splat(texture->level_offsets[pass->level])};
+    struct level level = {{vec_splat(MAX(texture->image.width >> pass->level, 1)),
+                           vec_splat(MAX(texture->image.height >> pass->level, 1))},
+                          vec_splat(texture->level_offsets[pass->level])};
     FOR_EACH_ACTIVE_VECTOR (first, lanes) {
         if (!one_level)
             level = level_of(texture, vec_load(pass->levels + first));
-        vec_store(taps->positions[0] + first, position_along(x_rule, request->coordinates[0] + first, level.size[0]));
-        vec_store(taps->positions[1] + first, position_along(y_rule, request->coordinates[1] + first, level.size[1]));
+        vec_store(taps->positions[0] + first,
+                  position_along(x_rule, request->coordinates[0] + first, level.size[0]));
+        vec_store(taps->positions[1] + first,
+                  position_along(y_rule, request->coordinates[1] + first, level.size[1]));
     }
     FOR_EACH_ACTIVE_VECTOR (first, lanes) {
         if (!one_level)
             level = level_of(texture, vec_load(pass->levels + first));
         const struct vec_pair x = texels_along(x_rule, taps->positions[0] + first, level.size[0]);
         const struct vec_pair y = texels_along(y_rule, taps->positions[1] + first, level.size[1]);
-        const vec start = vec_add(vec_shr(level.offset, 2), x.first);
+        const vec start =
+            vec_add(vec_shr(level.offset, lowest_bit(texture->codec.layout.bytes)), x.first);
         vec_store(taps->left[0] + first, vec_add(start, vec_mul(y.first, level.size[0])));
         vec_store(taps->left[1] + first, vec_add(start, vec_mul(y.second, level.size[0])));
         vec_store(taps->to_right + first, vec_sub(x.second, x.first));
@@ -156,8 +163,8 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule, s
 static void move_taps_to_layers(const struct pass *pass, struct taps *taps)
 {
     FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
-        const struct level level =
-            level_of(pass->texture, pass->levels ? vec_load(pass->levels + first) : vec_splat(pass->level));
+        const struct level level = level_of(
+            pass->texture, pass->levels ? vec_load(pass->levels + first) : vec_splat(pass->level));
         const vec layer = position_of(pass->texture, pass->request, first).layer;
         const vec skipped = vec_mul(layer, vec_mul(level.size[0], level.size[1]));
         for (uint32_t row = 0; row < 2; row++)
@@ -219,7 +226,7 @@ VEC_INLINE vec channel_of_row(struct vec_pair row, uint32_t channel)
 /* Gives floats that are whole numbers, in which FILTERED_ONE stands for 1. */
 enum { FILTERED_ONE = UINT8_MAX * FIXED_ONE * FIXED_ONE };
 
-static void filter(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
+static void filter_rgba8(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
 {
     struct taps taps;
     _Alignas(32) lane_values fetched[2][2];
@@ -227,7 +234,8 @@ static void filter(const struct pass *pass, const uint8_t *texels, lane_values c
     fetch(texels, &taps, pass->lanes, fetched);
     const uint64_t lanes = pass->lanes;
     FOR_EACH_ACTIVE_VECTOR (first, lanes) {
-        const vec right = vec_bit_field(vec_load(taps.positions[0] + first), 0, FRACTION_BITS), down = vec_bit_field(vec_load(taps.positions[1] + first), 0, FRACTION_BITS);
+        const vec right = vec_bit_field(vec_load(taps.positions[0] + first), 0, FRACTION_BITS),
+                  down = vec_bit_field(vec_load(taps.positions[1] + first), 0, FRACTION_BITS);
         const vec across = vec_or(vec_sub(vec_splat(FIXED_ONE), right), vec_shl(right, 16));
         struct vec_pair rows[2];
         for (uint32_t row = 0; row < 2; row++)
@@ -236,24 +244,84 @@ static void filter(const struct pass *pass, const uint8_t *texels, lane_values c
         for (uint32_t channel = 0; channel < 4; channel++) {
             const vec upper = vec_dot_halves(channel_of_row(rows[0], channel), across);
             const vec lower = vec_dot_halves(channel_of_row(rows[1], channel), across);
-            const vec sum = vec_add(vec_shl(upper, FRACTION_BITS), vec_mul(vec_sub(lower, upper), down));
+            const vec sum =
+                vec_add(vec_shl(upper, FRACTION_BITS), vec_mul(vec_sub(lower, upper), down));
             vec_store(channels[channel] + first, vec_f32_from_i32(sum));
         }
     }
 }
 
-static void blend_levels(uint64_t lanes, const lane_values levels, lane_values sharper[4],
+/* The dwords of one corner's texels of 8 or 16 bytes. */
+VEC_INLINE void fetch_wide(const uint8_t *texels, uint32_t dwords, vec indices, vec words[4])
+{
+    uint32_t starts[VEC_LANES];
+    vec_store(starts, vec_shl(indices, lowest_bit(dwords)));
+    for (uint32_t word = 0; word < dwords; word += 2) {
+        const struct vec_pair pair = vec_gather_neighbours(texels + 4 * word, starts);
+        words[word] = pair.first;
+        words[word + 1] = pair.second;
+    }
+}
+
+static void filter_floats(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
+{
+    const struct texel_codec codec = pass->texture->codec;
+    const uint32_t dwords = codec.layout.bytes / 4;
+    struct taps taps;
+    _Alignas(32) lane_values fetched[2][2];
+    find_taps(pass, &taps);
+    if (dwords == 1)
+        fetch(texels, &taps, pass->lanes, fetched);
+    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
+        vec words[4][4];
+        for (uint32_t corner = 0; corner < 4; corner++) {
+            const vec step = corner % 2 ? vec_load(taps.to_right + first) : vec_zero();
+            if (dwords == 1)
+                words[corner][0] = vec_load(fetched[corner / 2][corner % 2] + first);
+            else
+                fetch_wide(texels, dwords, vec_add(vec_load(taps.left[corner / 2] + first), step),
+                           words[corner]);
+        }
+        const vec right = vec_bit_field(vec_load(taps.positions[0] + first), 0, FRACTION_BITS);
+        const vec down = vec_bit_field(vec_load(taps.positions[1] + first), 0, FRACTION_BITS);
+        FOR_EACH_BIT (channel, pass->channels) {
+            vec values[4];
+            for (uint32_t corner = 0; corner < 4; corner++)
+                values[corner] = channel_undivided(&codec, channel,
+                                                   words[corner][codec.layout.shift[channel] / 32]);
+            vec_store(channels[channel] + first,
+                      blend(REDUCTION_BLEND, blend(REDUCTION_BLEND, values[0], values[1], right),
+                            blend(REDUCTION_BLEND, values[2], values[3], right), down));
+        }
+    }
+}
+
+static bool is_rgba8(const struct texture *texture)
+{
+    return texture->image.format.data == DATA_FORMAT_8_8_8_8 &&
+           texture->image.format.number == NUMBER_FORMAT_UNORM;
+}
+
+static void filter(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
+{
+    if (is_rgba8(pass->texture))
+        filter_rgba8(pass, texels, channels);
+    else
+        filter_floats(pass, texels, channels);
+}
+
+static void blend_levels(const struct pass *pass, const lane_values levels, lane_values sharper[4],
                          lane_values coarser[4])
 {
+    const uint64_t lanes = pass->lanes;
+    const uint32_t wanted = pass->channels;
     FOR_EACH_ACTIVE_VECTOR (first, lanes) {
-        const vec weight = from_fixed(vec_bit_field(vec_load(levels + first), 0, FRACTION_BITS));
-        const vec rest = vec_sub_f32(vec_splat_f32(1), weight);
-        for (uint32_t channel = 0; channel < 4; channel++) {
-            const vec a = vec_load(sharper[channel] + first), b = vec_load(coarser[channel] + first);
-            /* A lane with no weight may have been fetched from any level. */
-const vec mixed = vec_add_f32(vec_mul_f32(a, rest), vec_mul_f32(b, weight));
-            vec_store(sharper[channel] + first, vec_select(vec_eq(a, b), a, mixed));
-        }
+        const vec weight = vec_bit_field(vec_load(levels + first), 0, FRACTION_BITS);
+        for (uint32_t channel = 0; channel < 4; channel++)
+            if (wanted >> channel & 1)
+                vec_store(sharper[channel] + first,
+                          blend(REDUCTION_BLEND, vec_load(sharper[channel] + first),
+                                vec_load(coarser[channel] + first), weight));
     }
 }
 
@@ -273,8 +341,11 @@ static void give_results(const struct texture *texture, const struct texture_req
                             vec_splat(constant_selected(&texture->codec, selector)));
             continue;
         }
+        const float divisor = is_rgba8(texture) ? FILTERED_ONE : texture->codec.divisor[channel];
         FOR_EACH_ACTIVE_VECTOR (first, lanes) {
-            vec value = vec_div_f32(vec_load(channels[channel] + first), vec_splat_f32(FILTERED_ONE));
+            vec value = vec_load(channels[channel] + first);
+            if (divisor != 1)
+                value = vec_div_f32(value, vec_splat_f32(divisor));
             if (lanes != UINT64_MAX)
                 value = vec_select(vec_mask_from_bits(lanes_from(lanes, first)), value,
                                    vec_load(result + first));
@@ -291,20 +362,25 @@ static void choose_levels(struct pass *pass, const lane_values levels, uint32_t 
     pass->level = (levels[lowest_bit(lanes)] + rounding) >> FRACTION_BITS;
     uint64_t same = 0;
     FOR_EACH_VECTOR (first) {
-        const vec number = vec_shr(vec_add(vec_load(levels + first), vec_splat(rounding)), FRACTION_BITS);
+        const vec number =
+            vec_shr(vec_add(vec_load(levels + first), vec_splat(rounding)), FRACTION_BITS);
         vec_store(numbers + first, number);
         same |= (uint64_t)vec_mask_bits(vec_eq(number, vec_splat(pass->level))) << first;
     }
     pass->levels = lanes & ~same ? numbers : NULL;
 }
 
-bool SIMD_NAME(sample_rgba8)(const struct texture *texture, const struct texture_request *request,
-                             const uint8_t *texels)
+bool SIMD_NAME(sample_2d)(const struct texture *texture, const struct texture_request *request,
+                          const uint8_t *texels)
 {
     if (!request->lanes || !suits(texture, request))
         return false;
     _Alignas(32) lane_values levels, numbers, channels[2][4];
-    struct pass pass = {texture, request, request->lanes, texture->image.base_level, NULL};
+    struct pass pass = {texture, request, request->lanes, .level = texture->image.base_level};
+    for (uint32_t i = 0; i < 4; i++)
+        if (request->results[i])
+            pass.channels |=
+                1u << channel_selected(&texture->codec, texture->image.swizzle[i]) & 0xf;
     uint64_t between = 0;
     if (texture->image.last_level > texture->image.base_level) {
         between = find_levels(texture, request, levels);
@@ -315,7 +391,7 @@ bool SIMD_NAME(sample_rgba8)(const struct texture *texture, const struct texture
         pass.lanes = between;
         choose_levels(&pass, levels, FIXED_ONE - 1, numbers);
         filter(&pass, texels, channels[1]);
-        blend_levels(between, levels, channels[0], channels[1]);
+        blend_levels(&pass, levels, channels[0], channels[1]);
     }
     give_results(texture, request, channels[0]);
     return true;
