@@ -7,10 +7,10 @@
 #include "sim/memory/lod.h"
 #include "sim/simd_halves.h"
 
-/* Declares `first`, the first lane of each vector that has any of the lanes. */
-#define FOR_EACH_ACTIVE_VECTOR(first, lanes) \
-    FOR_EACH_VECTOR (first)                  \
-        if (lanes_from(lanes, first))
+/* Declares `first`, the first lane of each vector up to the last that has any of the lanes. */
+#define FOR_EACH_ACTIVE_VECTOR(first, lanes)                                             \
+    for (uint32_t first = 0, first##_last = highest_bit(lanes); (first) <= first##_last; \
+         (first) += VEC_LANES)
 
 /* Where each lane's 2x2 texels lie in one level, counted in texels from the start of the image. */
 struct taps {
@@ -116,7 +116,11 @@ VEC_INLINE vec position_along(struct axis_rule rule, const uint32_t *coordinates
     vec scaled = vec_mul_f32(vec_load(coordinates), vec_f32_from_i32(vec_shl(size, FRACTION_BITS)));
     if (rule.truncates)
         scaled = vec_floor_f32(scaled);
-    const vec fixed = nearest_integer(scaled);
+    /* Clamping turns NaN into -2^30, which a repeating power of two cannot tell from 0. */
+    const vec fixed = rule.wrap == WRAP_REPEAT && rule.power_of_two
+                          ? vec_nearest_i32(vec_clamp_f32(scaled, vec_splat_f32(-0x1p30f),
+                                                          vec_splat_f32(0x1p30f)))
+                          : nearest_integer(scaled);
     return rule.linear ? vec_sub(fixed, vec_splat(FIXED_ONE / 2))
                        : vec_and_not(fixed, vec_splat(FIXED_ONE - 1));
 }
@@ -325,9 +329,18 @@ static void blend_levels(const struct pass *pass, const lane_values levels, lane
     }
 }
 
+/* Divides by FILTERED_ONE. With the reciprocal in two parts, that is exact for every mantissa. */
+VEC_INLINE vec from_filtered(vec value)
+{
+    const float high = 1.0f / FILTERED_ONE, low = (float)(1.0 / FILTERED_ONE - high);
+    return vec_fma_f32(value, vec_splat_f32(high), vec_mul_f32(value, vec_splat_f32(low)));
+}
+
 static void give_results(const struct texture *texture, const struct texture_request *request,
                          lane_values channels[4])
 {
+    const struct texel_codec codec = texture->codec;
+    const bool in_integers = is_rgba8(texture);
     const uint64_t lanes = request->lanes;
     for (uint32_t component = 0; component < 4; component++) {
         const enum swizzle selector = texture->image.swizzle[component];
@@ -341,11 +354,9 @@ static void give_results(const struct texture *texture, const struct texture_req
                             vec_splat(constant_selected(&texture->codec, selector)));
             continue;
         }
-        const float divisor = is_rgba8(texture) ? FILTERED_ONE : texture->codec.divisor[channel];
         FOR_EACH_ACTIVE_VECTOR (first, lanes) {
             vec value = vec_load(channels[channel] + first);
-            if (divisor != 1)
-                value = vec_div_f32(value, vec_splat_f32(divisor));
+            value = in_integers ? from_filtered(value) : channel_divide(&codec, channel, value);
             if (lanes != UINT64_MAX)
                 value = vec_select(vec_mask_from_bits(lanes_from(lanes, first)), value,
                                    vec_load(result + first));

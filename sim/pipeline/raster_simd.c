@@ -119,16 +119,10 @@ static uint16_t join_wave(struct pixel_launch *pixel, const struct shape *shape)
     return (uint16_t)(pixel->primitive_count - 1);
 }
 
-/* Takes one sample's rows of pixels, and gives those that pass in quad order. */
-static uint64_t test_block_early(const struct draw_plan *plan, const struct shape *shape, int32_t x,
-                                 int32_t y, uint32_t sample, uint64_t rows)
+static uint64_t test_quads_early(const struct draw_plan *plan, const struct shape *shape, int32_t x,
+                                 int32_t y, uint32_t sample, uint64_t covered)
 {
     const struct depth_plan *depth = &plan->depth;
-    const struct quad_site corner = {(uint32_t)x, (uint32_t)y, sample};
-    if (depth->is_plain && corner.x + BLOCK_SIZE <= depth->view.width &&
-        corner.y + BLOCK_SIZE <= depth->view.height)
-        return in_quad_order(SIMD_NAME(test_block_depth)(plan, shape, corner, rows));
-    const uint64_t covered = in_quad_order(rows);
     uint64_t passed = 0;
     FOR_EACH_BIT (bit, first_of_each_quad(covered)) {
         struct depth_test test = {site_in_block(x, y, bit), covered >> bit & 0xf,
@@ -139,6 +133,18 @@ static uint64_t test_block_early(const struct draw_plan *plan, const struct shap
                   << bit;
     }
     return passed;
+}
+
+/* Takes one sample's rows of pixels, and gives those that pass in quad order. */
+ALWAYS_INLINE uint64_t test_block_early(const struct draw_plan *plan, const struct shape *shape,
+                                        int32_t x, int32_t y, uint32_t sample, uint64_t rows)
+{
+    const struct depth_plan *depth = &plan->depth;
+    const struct quad_site corner = {(uint32_t)x, (uint32_t)y, sample};
+    if (depth->is_plain && corner.x + BLOCK_SIZE <= depth->view.width &&
+        corner.y + BLOCK_SIZE <= depth->view.height)
+        return in_quad_order(SIMD_NAME(test_block_depth)(plan, shape, corner, rows));
+    return test_quads_early(plan, shape, x, y, sample, in_quad_order(rows));
 }
 
 /* The common case, in which there is one sample, and no hook is watching. */
