@@ -8,6 +8,7 @@
 #include "gcnsim/code.h"
 #include "gcnsim/compile.h"
 #include "gcnsim/core.h"
+#include "gcnsim/diff.h"
 #include "gcnsim/golden.h"
 #include "gcnsim/inspect.h"
 #include "gcnsim/options.h"

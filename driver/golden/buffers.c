@@ -6,7 +6,7 @@
 #include "base/bits.h"
 #include "driver/picture.h"
 
-static uint32_t stored_elements(const struct scene_buffer *buffer)
+uint32_t stored_elements(const struct scene_buffer *buffer)
 {
     return buffer->elements * buffer->layout.samples;
 }
@@ -115,7 +115,7 @@ static bool pixels_agree(const struct comparison *comparison, const uint8_t *a, 
     return true;
 }
 
-static bool element_agrees(const struct comparison *comparison, uint32_t index)
+bool element_agrees(const struct comparison *comparison, uint32_t index)
 {
     const struct data_type *type = &comparison->buffer->type;
     const uint8_t *a = comparison->expected + (size_t)index * type->size;
@@ -133,8 +133,8 @@ static bool element_agrees(const struct comparison *comparison, uint32_t index)
     return true;
 }
 
-static const char *value_text(struct arena *arena, const struct scene_buffer *buffer,
-                              const uint8_t *bytes, uint32_t index)
+const char *value_text(struct arena *arena, const struct scene_buffer *buffer, const uint8_t *bytes,
+                       uint32_t index)
 {
     const uint8_t *element = bytes + (size_t)index * buffer->type.size;
     if (!buffer->is_image)
@@ -148,14 +148,26 @@ static const char *value_text(struct arena *arena, const struct scene_buffer *bu
     return text_string(&text);
 }
 
+uint32_t count_differences(const struct comparison *comparison, uint32_t *first)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < stored_elements(comparison->buffer); i++)
+        if (!element_agrees(comparison, i) && count++ == 0)
+            *first = i;
+    return count;
+}
+
+const char *element_unit(const struct scene_buffer *buffer)
+{
+    return !buffer->is_image ? "elements" : buffer->layout.samples > 1 ? "samples" : "pixels";
+}
+
 struct gcnsim_golden_problem compare_buffers(struct arena *arena,
                                              const struct comparison *comparison)
 {
     const struct scene_buffer *buffer = comparison->buffer;
-    uint32_t wrong = 0, first = 0;
-    for (uint32_t i = 0; i < stored_elements(buffer); i++)
-        if (!element_agrees(comparison, i) && wrong++ == 0)
-            first = i;
+    uint32_t first = 0;
+    const uint32_t wrong = count_differences(comparison, &first);
     if (wrong <= comparison->rules->stray_pixels)
         return (struct gcnsim_golden_problem){0};
 
@@ -166,18 +178,16 @@ struct gcnsim_golden_problem compare_buffers(struct arena *arena,
         problem.y = first / buffer->layout.width % buffer->layout.height;
         place = arena_printf(arena, "(%u,%u)", problem.x, problem.y);
     }
-    problem.message = arena_printf(arena, "%s: %u of %u %s differ; %s is %s, and was %s",
-                                   buffer->name, wrong, stored_elements(buffer),
-                                   !buffer->is_image            ? "elements"
-                                   : buffer->layout.samples > 1 ? "samples"
-                                                                : "pixels",
-                                   place, value_text(arena, buffer, comparison->actual, first),
-                                   value_text(arena, buffer, comparison->expected, first));
+    problem.message =
+        arena_printf(arena, "%s: %u of %u %s differ; %s is %s, and was %s", buffer->name, wrong,
+                     stored_elements(buffer), element_unit(buffer), place,
+                     value_text(arena, buffer, comparison->actual, first),
+                     value_text(arena, buffer, comparison->expected, first));
     return problem;
 }
 
-static struct raster picture_of(struct arena *arena, const struct scene_buffer *image,
-                                const uint8_t *bytes)
+struct raster picture_of(struct arena *arena, const struct scene_buffer *image,
+                         const uint8_t *bytes)
 {
     const struct raster picture = {
         image->layout.width, image->layout.height, 4,
@@ -187,8 +197,7 @@ static struct raster picture_of(struct arena *arena, const struct scene_buffer *
     return picture;
 }
 
-/* Red where any layer or sample differs, over a faint grey copy of the picture. */
-static void mark_differences(const struct comparison *comparison, const struct raster *picture)
+void mark_differences(const struct comparison *comparison, const struct raster *picture)
 {
     const uint32_t pixels = picture->width * picture->height;
     for (size_t i = 0; i < pixels; i++) {

@@ -4,7 +4,7 @@
 #define GCNSIM_DRIVER_GOLDEN_BUFFERS_H
 
 #include "driver/golden/store.h"
-#include "driver/scene.h"
+#include "driver/picture.h"
 #include "gcnsim/golden.h"
 
 /* Without its bytes. */
@@ -23,9 +23,28 @@ struct comparison {
     const uint8_t *expected, *actual; /* `expected` may be null for pictures alone */
 };
 
+/* Each sample of each layer of an image's first level is an element. */
+uint32_t stored_elements(const struct scene_buffer *buffer);
+const char *element_unit(const struct scene_buffer *buffer);
+
+/* In the units of the tolerances. */
+const char *value_text(struct arena *arena, const struct scene_buffer *buffer, const uint8_t *bytes,
+                       uint32_t index);
+
+bool element_agrees(const struct comparison *comparison, uint32_t index);
+
+/* Sets `first` if there are any. */
+uint32_t count_differences(const struct comparison *comparison, uint32_t *first);
+
 /* Has no message if they agree within the rules. */
 struct gcnsim_golden_problem compare_buffers(struct arena *arena,
                                              const struct comparison *comparison);
+
+struct raster picture_of(struct arena *arena, const struct scene_buffer *image,
+                         const uint8_t *bytes);
+
+/* Red where any layer or sample differs, over a faint grey copy of the picture. */
+void mark_differences(const struct comparison *comparison, const struct raster *picture);
 
 /* Writes PREFIX-expected.png and the others, and puts their paths into the problem. Throws. */
 void leave_pictures(struct arena *arena, const struct comparison *comparison, const char *prefix,

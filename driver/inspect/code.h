@@ -6,7 +6,7 @@
 #include "sim/check/facts.h"
 
 struct inspected_code {
-    struct gcnsim_listing listing;
+    struct gcnsim_listing listing; /* first, so that its address leads here */
     const struct program_facts *facts;
     const struct gcnsim_instruction **at; /* by pc / 4 */
     const void *identity;                 /* the same for every pipeline's copy of one shader */
@@ -27,5 +27,17 @@ const struct gcnsim_instruction *instruction_at(const struct inspected_code *cod
 
 /* "0x20", or "0x20 (line 12)". */
 const char *place_name(struct arena *arena, const struct inspected_code *code, uint32_t pc);
+
+static inline const struct inst_facts *facts_at_step(const struct gcnsim_trace *trace,
+                                                     uint32_t step)
+{
+    const struct inspected_code *code = (const struct inspected_code *)trace->listing;
+    return facts_at(code->facts, trace->steps[step]->instruction->pc);
+}
+
+static inline const struct gcn_inst *inst_at_step(const struct gcnsim_trace *trace, uint32_t step)
+{
+    return facts_at_step(trace, step)->inst;
+}
 
 #endif
