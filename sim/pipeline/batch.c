@@ -31,8 +31,7 @@ static void set_up(struct worker *worker, void *context, uint32_t task)
     struct chunk *chunk = &batch->chunks[task];
     memset(chunk->in_column, 0,
            (batch->columns + batch->rows) * chunk->set_words * sizeof(uint64_t));
-    chunk->tiles =
-        SIMD_SELECT(worker->gpu->config.simd_path, set_up_chunk)(worker, chunk);
+    chunk->tiles = SIMD_SELECT(worker->gpu->config.simd_path, set_up_chunk)(worker, chunk);
 }
 
 /* A scheduler keeps the vertex waves in flight, and so set-up has to wait for a later step. */
@@ -118,7 +117,8 @@ static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_
               chunks);
 
     /* Each segment has its own copy of the plan, which is how tiles tell segments apart. */
-    const struct draw_plan *copy = memcpy(take_storage(batch, sizeof *plan), plan, sizeof *plan);
+    const struct draw_plan *copy =
+        memcpy(take_storage(batch, sizeof *plan), plan, plan_bytes(plan));
     for (uint32_t i = 0; i < chunks; i++) {
         struct chunk *chunk = &batch->chunks[batch->chunk_count++];
         chunk->plan = copy;

@@ -14,7 +14,7 @@ enum {
     CHUNK_PRIMITIVES = 256,
     SEGMENT_CHUNKS = 64,
     BATCH_CHUNKS = 1024,
-    TILE_QUADS = TILE_SIZE / 2, /* a side */
+    TILE_QUADS = TILE_SIZE / 2,             /* a side */
     MAX_TILES = MAX_IMAGE_SIDE / TILE_SIZE, /* a side */
 };
 

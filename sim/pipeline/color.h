@@ -21,8 +21,8 @@ static inline const uint32_t *exported_source(const struct wave *wave, uint32_t 
 
 /* R, G, B and A of a quad's export, as SPI_SHADER_COL_FORMAT has them: integers, or the bits of
  * floats. A missing component is 0, but alpha is `one`. */
-void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave, uint32_t slot,
-                                  uint32_t one, uint32_t quad, quad_i32 color[4]);
+void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave,
+                                  uint32_t slot, uint32_t one, uint32_t quad, quad_i32 color[4]);
 
 /* Writes one sample of the pixels of these lanes. */
 void SIMD_NAME(write_color)(const struct launch *launch, const struct wave *wave,

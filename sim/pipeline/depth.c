@@ -2,7 +2,8 @@
 
 static quad_i32 depth_passes(const struct depth_plan *depth, quad_f32 z, quad_f32 stored)
 {
-    return quad_select(z < stored, depth->less_passes, quad_select(z == stored, depth->equal_passes, depth->greater_passes));
+    return quad_select(z < stored, depth->less_passes,
+                       quad_select(z == stored, depth->equal_passes, depth->greater_passes));
 }
 
 static quad_i32 stencil_passes(const struct stencil_face *face, quad_i32 reference, quad_i32 stored)

@@ -11,8 +11,7 @@ static bool is_enabled(const struct launch *launch, enum ps_input input)
 }
 
 /* The lanes of an input's first VGPR, which its others follow. Null unless it is enabled. */
-static lane_floats *vgprs_of(const struct launch *launch, struct wave *wave,
-                           enum ps_input input)
+static lane_floats *vgprs_of(const struct launch *launch, struct wave *wave, enum ps_input input)
 {
     return is_enabled(launch, input) ? &wave->state.vgpr[launch->plan->pixel.input_vgprs[input]]
                                      : NULL;
@@ -28,7 +27,9 @@ static const struct sample_offset *sample_at(const struct launch *launch, uint32
     if (location != PIXEL_CENTROID)
         return pixel->shades_per_sample ? &pixel->sample_offsets[quad->sample] : NULL;
     const uint32_t covered = samples_of_pixel(quad->covered, lane % 4);
-    return covered && covered != low_bits(pixel->samples) ? &pixel->sample_offsets[lowest_bit(covered)] : NULL;
+    return covered && covered != low_bits(pixel->samples)
+               ? &pixel->sample_offsets[lowest_bit(covered)]
+               : NULL;
 }
 
 /* From the centre of each lane's pixel to a location in it. */
@@ -41,8 +42,10 @@ static void move_to(const struct launch *launch, enum pixel_location location,
         const struct sample_offset *sample = sample_at(launch, lane, location);
         if (!sample)
             continue;
-        points->x[lane] = float_bits(float_from_bits(points->x[lane]) + (float)sample->x / SUBPIXELS);
-        points->y[lane] = float_bits(float_from_bits(points->y[lane]) + (float)sample->y / SUBPIXELS);
+        points->x[lane] =
+            float_bits(float_from_bits(points->x[lane]) + (float)sample->x / SUBPIXELS);
+        points->y[lane] =
+            float_bits(float_from_bits(points->y[lane]) + (float)sample->y / SUBPIXELS);
     }
 }
 
@@ -96,8 +99,8 @@ static void load_barycentrics(const struct launch *launch, enum pixel_location l
     if (linear) /* a vertex's weight on the screen is its w times its weight over W */
         FOR_EACH_PAIR (q, launch)
             for (uint32_t i = 0; i < 2; i++)
-                vec_store(&linear[i][4 * q],
-                          vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w_of_vertex(launch, q, i + 1)));
+                vec_store(&linear[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]),
+                                                         w_of_vertex(launch, q, i + 1)));
 }
 
 static void load_pull_model(const struct launch *launch, lane_floats *vgprs)
@@ -112,14 +115,18 @@ static void load_position(const struct launch *launch, struct wave *wave)
 {
     const enum pixel_location location =
         register_get(&launch->shader->info.registers, BARYC_POS_FLOAT_LOCATION);
-    lane_floats *x = vgprs_of(launch, wave, PS_INPUT_POS_X), *y = vgprs_of(launch, wave, PS_INPUT_POS_Y);
-    lane_floats *z = vgprs_of(launch, wave, PS_INPUT_POS_Z), *w = vgprs_of(launch, wave, PS_INPUT_POS_W);
+    lane_floats *x = vgprs_of(launch, wave, PS_INPUT_POS_X),
+                *y = vgprs_of(launch, wave, PS_INPUT_POS_Y);
+    lane_floats *z = vgprs_of(launch, wave, PS_INPUT_POS_Z),
+                *w = vgprs_of(launch, wave, PS_INPUT_POS_W);
     if (x || y) {
         struct lane_points points;
         FOR_EACH_PAIR (q, launch) {
             const struct vec_pair pixels = pixels_of_pair(launch, q);
-            vec_store(&points.x[4 * q], vec_add_f32(vec_f32_from_i32(pixels.first), vec_splat_f32(0.5f)));
-            vec_store(&points.y[4 * q], vec_add_f32(vec_f32_from_i32(pixels.second), vec_splat_f32(0.5f)));
+            vec_store(&points.x[4 * q],
+                      vec_add_f32(vec_f32_from_i32(pixels.first), vec_splat_f32(0.5f)));
+            vec_store(&points.y[4 * q],
+                      vec_add_f32(vec_f32_from_i32(pixels.second), vec_splat_f32(0.5f)));
         }
         move_to(launch, location, &points);
         FOR_EACH_PAIR (q, launch) {
@@ -277,9 +284,10 @@ void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
     for (uint32_t location = 0; location < COUNT_OF(pairs); location++) {
         lane_floats *vgprs[2];
         for (uint32_t kind = 0; kind < 2; kind++)
-            vgprs[kind] = location == PIXEL_CENTROID && skips && is_enabled(launch, pairs[PIXEL_CENTER][kind])
-                              ? NULL
-                              : vgprs_of(launch, wave, pairs[location][kind]);
+            vgprs[kind] =
+                location == PIXEL_CENTROID && skips && is_enabled(launch, pairs[PIXEL_CENTER][kind])
+                    ? NULL
+                    : vgprs_of(launch, wave, pairs[location][kind]);
         if (vgprs[0] || vgprs[1])
             load_barycentrics(launch, location, vgprs[0], vgprs[1]);
     }

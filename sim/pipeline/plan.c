@@ -248,16 +248,16 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
     const struct gpu_shader *vertex = draw->vertex.shader, *fragment = draw->fragment.shader;
     const uint32_t samples = draw->state.framebuffer.samples;
     check_surface_size(diag, framebuffer_size(&draw->state.framebuffer));
-    *plan = (struct draw_plan){
-        .draw = *draw,
-        .gpu = gpu,
-        .serial = ++gpu->draws_planned,
-        .has_side_effects = vertex->writes_memory || (fragment && fragment->writes_memory),
-        .geometry = plan_geometry(draw),
-        .pixel.samples = samples,
-        .pixel.sample_offsets = &sample_offsets[samples],
-        .pixel.enabled_samples = bit_field(draw->state.multisample.sample_mask, 0, samples),
-    };
+    plan->draw = *draw;
+    plan->gpu = gpu;
+    plan->serial = ++gpu->draws_planned;
+    plan->has_side_effects = vertex->writes_memory || (fragment && fragment->writes_memory);
+    plan->geometry = plan_geometry(draw);
+    plan->depth = (struct depth_plan){0};
+    memset(&plan->pixel, 0, offsetof(struct pixel_plan, colors));
+    plan->pixel.samples = samples;
+    plan->pixel.sample_offsets = &sample_offsets[samples];
+    plan->pixel.enabled_samples = bit_field(draw->state.multisample.sample_mask, 0, samples);
     if (fragment)
         plan_pixel_shader(plan, diag);
     plan_depth(plan, diag);

@@ -148,8 +148,15 @@ struct draw_plan {
     struct assembly_plan assembly;
     struct geometry_plan geometry;
     struct depth_plan depth;
-    struct pixel_plan pixel;
+    struct pixel_plan pixel; /* last, as are its colours */
 };
+
+/* Plans are large, and many small draws would spend their time on the colours that they lack. */
+static inline size_t plan_bytes(const struct draw_plan *plan)
+{
+    return offsetof(struct draw_plan, pixel.colors) +
+           plan->pixel.color_count * sizeof(struct color_plan);
+}
 
 /* Fills in all but the assembly. Throws through `diag` at state that no GPU takes. */
 void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,

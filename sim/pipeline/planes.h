@@ -1,4 +1,5 @@
-/* Evaluates the planes of shapes for a whole wave, in short loops that overlap well. For *_simd.c files. */
+/* Evaluates the planes of shapes for a whole wave, in short loops that overlap well. For *_simd.c
+ * files. */
 #ifndef GCNSIM_SIM_PIPELINE_PLANES_H
 #define GCNSIM_SIM_PIPELINE_PLANES_H
 
@@ -28,7 +29,8 @@ ALWAYS_INLINE struct vec_pair pixels_of_pair(const struct launch *launch, uint32
 }
 
 /* Of the four dwords at `offset` in each lane's shape, the one numbered `index`. */
-ALWAYS_INLINE vec from_shapes(const struct launch *launch, uint32_t q, size_t offset, uint32_t index)
+ALWAYS_INLINE vec from_shapes(const struct launch *launch, uint32_t q, size_t offset,
+                              uint32_t index)
 {
     const char *a = (const char *)shape_of_quad(launch, &launch->pixel.quads[q]);
     const char *b = (const char *)shape_of_quad(launch, &launch->pixel.quads[q + 1]);
@@ -36,13 +38,16 @@ ALWAYS_INLINE vec from_shapes(const struct launch *launch, uint32_t q, size_t of
 }
 
 /* With `one_shape`, what comes from the shape is fetched once, before the loop. */
-ALWAYS_INLINE void find_centers(const struct launch *launch, bool one_shape, struct lane_points *points)
+ALWAYS_INLINE void find_centers(const struct launch *launch, bool one_shape,
+                                struct lane_points *points)
 {
     const struct box box = shape_of_quad(launch, launch->pixel.quads)->pixels;
     FOR_EACH_PAIR (q, launch) {
         const size_t offset = offsetof(struct shape, pixels);
-        const vec left = one_shape ? vec_splat((uint32_t)box.left) : from_shapes(launch, q, offset, 0);
-        const vec top = one_shape ? vec_splat((uint32_t)box.top) : from_shapes(launch, q, offset, 1);
+        const vec left =
+            one_shape ? vec_splat((uint32_t)box.left) : from_shapes(launch, q, offset, 0);
+        const vec top =
+            one_shape ? vec_splat((uint32_t)box.top) : from_shapes(launch, q, offset, 1);
         const struct vec_pair pixels = pixels_of_pair(launch, q);
         vec_store(&points->x[4 * q], vec_f32_from_i32(vec_sub(pixels.first, left)));
         vec_store(&points->y[4 * q], vec_f32_from_i32(vec_sub(pixels.second, top)));
@@ -58,10 +63,12 @@ ALWAYS_INLINE void evaluate_planes(const struct launch *launch, bool one_shape,
     FOR_EACH_PAIR (q, launch) {
         const vec x = vec_load(&points->x[4 * q]), y = vec_load(&points->y[4 * q]);
         for (uint32_t plane = first; plane < first + count; plane++) {
-#define TERM(name) \
-    (one_shape ? vec_splat_f32(shape->name[plane]) : from_shapes(launch, q, offsetof(struct shape, name), plane))
+#define TERM(name)                                 \
+    (one_shape ? vec_splat_f32(shape->name[plane]) \
+               : from_shapes(launch, q, offsetof(struct shape, name), plane))
             const vec down = vec_add_f32(TERM(origin), vec_mul_f32(TERM(per_y), y));
-            vec_store(&values[plane - first][4 * q], vec_add_f32(down, vec_mul_f32(TERM(per_x), x)));
+            vec_store(&values[plane - first][4 * q],
+                      vec_add_f32(down, vec_mul_f32(TERM(per_x), x)));
 #undef TERM
         }
     }

@@ -228,14 +228,14 @@ static uint32_t list_candidates(const struct pixel_plan *pixel, int32_t x, int32
     FOR_EACH_BIT (bit, first_of_each_quad(covered->any)) {
         const struct quad_site site = site_in_block(x, y, bit);
         const uint32_t samples = samples_at(covered, pixel->samples, bit);
-        for (uint16_t sample = 0; sample < (pixel->shades_per_sample ? pixel->samples : 1);
+        for (uint32_t sample = 0; sample < (pixel->shades_per_sample ? pixel->samples : 1);
              sample++) {
             const uint32_t alive =
                 pixel->shades_per_sample ? samples & 0xfu << 4 * sample : samples;
             if (!alive)
                 continue;
-            candidates[count].quad =
-                (struct quad){(uint16_t)site.x, (uint16_t)site.y, 0, sample, samples, alive};
+            candidates[count].quad = (struct quad){(uint16_t)site.x, (uint16_t)site.y, 0,
+                                                   (uint16_t)sample, samples,          alive};
             candidates[count++].bit = bit;
         }
     }

@@ -100,8 +100,8 @@ ALWAYS_INLINE struct shape *add_shape(struct setup *setup, const struct corner *
 
 ALWAYS_INLINE void set_planes(struct shape *shape, const struct gradients *gradients)
 {
-    const double x = shape->pixels.left * SUBPIXELS + SUBPIXELS / 2 - gradients->through->x;
-    const double y = shape->pixels.top * SUBPIXELS + SUBPIXELS / 2 - gradients->through->y;
+    const double x = shape->pixels.left * SUBPIXELS + SUBPIXELS / 2.0 - gradients->through->x;
+    const double y = shape->pixels.top * SUBPIXELS + SUBPIXELS / 2.0 - gradients->through->y;
     for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
         const double per_x = gradients->per_x[plane], per_y = gradients->per_y[plane];
         shape->origin[plane] = (float)(gradients->through->planes[plane] + (per_x * x + per_y * y));

@@ -85,7 +85,7 @@ void wait_for_pixels(struct tile *tile, uint32_t x, uint32_t y, uint32_t pixels)
 static void rasterize_primitive(struct tile *tile, const struct shape *shape)
 {
     for (; shape; shape = shape->next)
-        SIMD_SELECT(tile->launch.plan->gpu->config.simd_path, rasterize)(tile, shape);
+        SIMD_SELECT(tile->launch.worker->gpu->config.simd_path, rasterize)(tile, shape);
 }
 
 static uint64_t primitives_in_tile(const struct chunk *chunk, uint32_t word, int32_t column,
@@ -108,7 +108,7 @@ static uint32_t area_of(struct box box)
 static void rasterize_chunk(struct tile *tile, struct worker *worker, const struct chunk *chunk,
                             int32_t column, int32_t row)
 {
-    if (chunk->plan != tile->launch.plan) {
+    if (!tile->launch.plan || chunk->plan != tile->launch.plan) {
         end_segment(tile);
         begin_segment(tile, worker, chunk->plan, column, row);
     }

@@ -9,7 +9,8 @@ void start_vertex_wave(const struct launch *launch, struct wave *wave)
     const struct vertex_launch vertices = launch->vertex;
     memset(wave->state.vgpr[1], 0, (inputs - 1) * sizeof *wave->state.vgpr);
     for (uint32_t lane = 0; lane < lanes; lane++) {
-        const struct vertex *vertex = (const void *)((char *)vertices.first + lane * vertices.stride);
+        const struct vertex *vertex =
+            (const void *)((char *)vertices.first + lane * vertices.stride);
         wave->state.vgpr[0][lane] = vertex->index;
         if (instance_vgpr < inputs)
             wave->state.vgpr[instance_vgpr][lane] = vertex->instance;
@@ -32,7 +33,8 @@ ALWAYS_INLINE struct channels channels_of(const struct wave *wave, uint32_t targ
                              sent->enable & 8 ? quad_read(&sent->values[3][first]) & mask : none};
 }
 
-/* Gives each of four vertices its four dwords, at `to` in the first. There is always room for four. */
+/* Gives each of four vertices its four dwords, at `to` in the first. There is always room for four.
+ */
 ALWAYS_INLINE void store_channels(void *to, size_t stride, struct channels channels)
 {
     const quad_i32 x = channels.x, y = channels.y, z = channels.z, w = channels.w;
@@ -90,14 +92,16 @@ static quad_i32 distances_outside(const struct geometry_plan *geometry, struct c
     for (uint32_t i = 0; i < COUNT_OF(each); i++) {
         const uint32_t clips = geometry->clip_distances & 1u << (first + i);
         const uint32_t culls = geometry->cull_distances & 1u << (first + i);
-        outside |= ((quad_f32)each[i] < 0) & quad_splat(clips << CLIP_USER | culls << OUTSIDE_CULL_SHIFT);
+        outside |=
+            ((quad_f32)each[i] < 0) & quad_splat(clips << CLIP_USER | culls << OUTSIDE_CULL_SHIFT);
         outside |= is_not_finite(each[i]) & (clips ? OUTSIDE_NOT_FINITE : 0);
     }
     return outside;
 }
 
 /* Position exports take consecutive targets, whichever of them are present. */
-static uint32_t take_target(const struct launch *launch, enum register_field present, uint32_t *next)
+static uint32_t take_target(const struct launch *launch, enum register_field present,
+                            uint32_t *next)
 {
     return register_get(&launch->shader->info.registers, present) ? (*next)++ : GCN_EXP_NULL;
 }
@@ -110,8 +114,8 @@ void retire_vertex_wave(const struct launch *launch, const struct wave *wave)
     const uint32_t misc = take_target(launch, PA_CL_VS_OUT_MISC_VEC_ENA, &next);
     const uint32_t low_distances = take_target(launch, PA_CL_VS_OUT_CCDIST0_VEC_ENA, &next);
     const uint32_t high_distances = take_target(launch, PA_CL_VS_OUT_CCDIST1_VEC_ENA, &next);
-    const bool sizes_points =
-        misc != GCN_EXP_NULL && register_get(&launch->shader->info.registers, PA_CL_USE_VTX_POINT_SIZE);
+    const bool sizes_points = misc != GCN_EXP_NULL && register_get(&launch->shader->info.registers,
+                                                                   PA_CL_USE_VTX_POINT_SIZE);
 
     for (uint32_t first = 0, lanes = count_bits(launch->exec); first < lanes; first += 4) {
         struct vertex *vertex = launch_vertex(launch, first);
@@ -120,13 +124,16 @@ void retire_vertex_wave(const struct launch *launch, const struct wave *wave)
         store_channels(vertex->position, stride, position);
         store_channels((char *)vertex + offsetof(struct vertex, x), stride, screen);
         for (uint32_t slot = 0; slot < geometry.parameters; slot++)
-            store_channels(vertex->slots[slot], stride, channels_of(wave, GCN_EXP_PARAM0 + slot, first));
+            store_channels(vertex->slots[slot], stride,
+                           channels_of(wave, GCN_EXP_PARAM0 + slot, first));
         for (uint32_t i = 0; i < 2 && geometry.clip_distances | geometry.cull_distances; i++) {
-            const struct channels distances = channels_of(wave, i ? high_distances : low_distances, first);
+            const struct channels distances =
+                channels_of(wave, i ? high_distances : low_distances, first);
             store_channels(vertex->slots[geometry.parameters + i], stride, distances);
             outside |= distances_outside(&geometry, distances, 4 * i);
         }
-        const quad_f32 sizes = sizes_points ? (quad_f32)channels_of(wave, misc, first).x : quad_splat_f32(1);
+        const quad_f32 sizes =
+            sizes_points ? (quad_f32)channels_of(wave, misc, first).x : quad_splat_f32(1);
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < 4; i++) {
             struct vertex *each = (struct vertex *)((char *)vertex + i * stride);

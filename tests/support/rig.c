@@ -37,7 +37,8 @@ uint32_t rig_input(const struct rig_lane *lane, enum ps_input input, uint32_t vg
 static void shade_pixel(const struct rig *rig, const struct launch *launch, struct wave *wave,
                         uint32_t index)
 {
-    const uint32_t starts = bit_field(wave->state.sgpr[launch->shader->sgprs.primitive_mask], 16, 15);
+    const uint32_t starts =
+        bit_field(wave->state.sgpr[launch->shader->sgprs.primitive_mask], 16, 15);
     const uint32_t primitive = count_bits(starts & low_bits(index / 4));
     struct rig_lane lane = {launch, wave, index, .killed = false};
     lane.parameter = (const float(*)[4])(wave->lds + primitive * WAVE_PARAMETER_BYTES);
@@ -104,10 +105,10 @@ struct rig *rig_create(struct arena *arena, struct rig_options options)
 {
     struct rig *rig = NEW(arena, struct rig);
     rig->arena = arena;
-    const struct gpu_config config = {
-        gcn_target_named(options.target ? options.target : "gfx900"), &rig->memory,
-        MAX(options.threads, 1),
-        .simd_path = options.portable ? SIMD_PATH_PORTABLE : fastest_simd_path()};
+    const struct gpu_config config = {gcn_target_named(options.target ? options.target : "gfx900"),
+                                      &rig->memory, MAX(options.threads, 1),
+                                      .simd_path = options.portable ? SIMD_PATH_PORTABLE
+                                                                    : fastest_simd_path()};
     rig->gpu = gpu_create(&config, arena->diag);
     require(rig, rig->gpu);
     rig->hooks = (struct gpu_hooks){.runner = {run_wave, rig}, .thread_safe = true};
@@ -140,9 +141,10 @@ void *rig_texel(struct rig *rig, const struct surface *surface, uint32_t x, uint
                 uint32_t sample)
 {
     const uint64_t bytes = format_layout_of(surface->format.data)->bytes;
-    return gpu_memory_translate(
-        &rig->memory,
-        surface->address + sample * surface->sample_pitch + y * surface->row_pitch + x * bytes, bytes);
+    return gpu_memory_translate(&rig->memory,
+                                surface->address + sample * surface->sample_pitch +
+                                    y * surface->row_pitch + x * bytes,
+                                bytes);
 }
 
 float *rig_color(struct rig *rig, uint32_t x, uint32_t y, uint32_t sample)
@@ -199,9 +201,8 @@ void rig_draw(struct rig *rig, enum topology topology, const struct rig_vertex *
 
 void rig_cover(struct rig *rig, float z, const float color[4])
 {
-    struct rig_vertex vertices[] = {{.position = {-1, -1, z, 1}},
-                                    {.position = {-1, 3, z, 1}},
-                                    {.position = {3, -1, z, 1}}};
+    struct rig_vertex vertices[] = {
+        {.position = {-1, -1, z, 1}}, {.position = {-1, 3, z, 1}}, {.position = {3, -1, z, 1}}};
     for (uint32_t i = 0; i < COUNT_OF(vertices); i++)
         memcpy(vertices[i].color, color, sizeof vertices[i].color);
     rig_draw(rig, TOPOLOGY_TRIANGLE_LIST, vertices, COUNT_OF(vertices));
