@@ -3,13 +3,17 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/text.h"
 
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 1 << 20 };
+enum { SMALLEST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_SHARED_CHUNK = 4 * HUGE_PAGE };
 
 /* AddressSanitizer sees an overrun only at the end of a malloc block. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 static const bool share_chunks = false;
 #else
 static const bool share_chunks = true;
@@ -20,6 +24,19 @@ struct arena_chunk {
     max_align_t data[];
 };
 
+static size_t padding_before(const char *address, size_t alignment)
+{
+    return -(uintptr_t)address & (alignment - 1);
+}
+
+/* A large arena would otherwise spend a third of its time in page faults and TLB misses. */
+static void prefer_huge_pages(char *memory, size_t size)
+{
+    const size_t padding = padding_before(memory, HUGE_PAGE);
+    if (size >= padding + HUGE_PAGE)
+        madvise(memory + padding, (size - padding) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 static char *add_chunk(struct arena *arena, size_t size)
 {
     struct arena_chunk *chunk = calloc(1, sizeof *chunk + size);
@@ -29,11 +46,6 @@ static char *add_chunk(struct arena *arena, size_t size)
     arena->chunks = chunk;
     arena->reserved += size;
     return (char *)chunk->data;
-}
-
-static size_t padding_before(const char *address, size_t alignment)
-{
-    return -(uintptr_t)address & (alignment - 1);
 }
 
 void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alignment)
@@ -54,6 +66,7 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
         }
         arena->next = add_chunk(arena, shared);
         arena->left = shared;
+        prefer_huge_pages(arena->next, shared);
     }
     const size_t padding = padding_before(arena->next, alignment);
     char *memory = arena->next + padding;

@@ -240,13 +240,23 @@ struct ir_shader {
     struct ir_constant_pool *constants;
 };
 
+/* Instructions lie in memory much as they do in the program. Once a shader outgrows the cache,
+ * fetching ahead of a walk saves it a miss at every link. */
+static inline struct ir_inst *ir_next_in_walk(const struct ir_inst *inst)
+{
+    enum { LINE = 64, AHEAD = 32 * LINE };
+    for (uint32_t offset = AHEAD; offset < AHEAD + 4 * LINE; offset += LINE)
+        __builtin_prefetch((const char *)inst + offset);
+    return inst->next;
+}
+
 #define IR_FOR_EACH(inst, block) \
-    for (struct ir_inst * (inst) = (block)->first; (inst); (inst) = (inst)->next)
+    for (struct ir_inst * (inst) = (block)->first; (inst); (inst) = ir_next_in_walk(inst))
 
 /* The current instruction may be removed or moved. */
 #define IR_FOR_EACH_SAFE(inst, block)                            \
     for (struct ir_inst * (inst) = (block)->first, *inst##_next; \
-         (inst) && (inst##_next = (inst)->next, true); (inst) = inst##_next)
+         (inst) && (inst##_next = ir_next_in_walk(inst), true); (inst) = inst##_next)
 
 /* Declares `arg`, a pointer to each operand that is not null. */
 #define IR_FOR_EACH_ARG(arg, inst)                                                          \
