@@ -30,9 +30,9 @@ static const struct row rows[FINDING_KIND_COUNT] = {
          "The {reader} at {pc} read {other}, which was switched off at {cause}, so its result in "
          "{lane} is undefined. The branch left {n0} of the quad's 4 lanes active."},
     [FINDING_SLEEPING_NEIGHBOUR] =
-        {{"sleeping-neighbour", FAULT_COMPILED_CODE, "exact mode",
+        {{"sleeping-neighbour", FAULT_COMPILED_CODE, "switched off",
           "Enter whole quad mode (s_wqm_b64) before it, and stay there until it has run."},
-         "The {reader} at {pc} ran outside whole quad mode: {other} is a helper and was off, so "
+         "The {reader} at {pc} ran outside whole quad mode: {other} was off, so "
          "the result in {lane} is undefined."},
     [FINDING_STALE_NEIGHBOUR] =
         {{"stale-neighbour", FAULT_COMPILED_CODE, "written without helpers",

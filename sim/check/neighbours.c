@@ -15,6 +15,16 @@ static void blame(struct checker *checker, struct vector_shadow *value, uint32_t
     taint(value, lane_bit(lane), id);
 }
 
+/* With no s_wqm before a derivative, the code is at fault whatever else switched a lane off. */
+static bool lacks_whole_quads(const struct checker *checker)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    const bool reads_quad =
+        gcn_op_is(inst->op, GCN_DERIVATIVES) ||
+        (inst->encoding == GCN_ENCODING_DPP && inst->dpp.control < GCN_DPP_ROW_SHL);
+    return reads_quad && is_pixel_wave(checker) && checker->lanes.wqm_pc == NO_PC;
+}
+
 /* `unusable` are the lanes that give nothing useful whatever their register holds. */
 static void read_neighbour(struct checker *checker, struct vector_shadow *value, uint32_t vgpr,
                            uint32_t lane, uint32_t neighbour, uint64_t unusable)
@@ -26,8 +36,9 @@ static void read_neighbour(struct checker *checker, struct vector_shadow *value,
     if (unusable & bit) {
         /* Whether it was a branch or a discard is known only when the wave has ended. */
         id = origin_here(checker,
-                         checker->lanes.asleep & bit ? FINDING_SLEEPING_NEIGHBOUR
-                                                     : FINDING_INACTIVE_NEIGHBOUR,
+                         (checker->lanes.asleep & bit) || lacks_whole_quads(checker)
+                             ? FINDING_SLEEPING_NEIGHBOUR
+                             : FINDING_INACTIVE_NEIGHBOUR,
                          checker->lanes.off_pc[neighbour], reg);
     } else if (source->marks[MARK_STALE].lanes & bit && neighbour != lane) {
         id = origin_here(checker, FINDING_STALE_NEIGHBOUR, source->marks[MARK_STALE].pc, reg);
