@@ -31,6 +31,7 @@ struct given_flag {
 struct invocation {
     const struct command *command;
     struct gcnsim_options *options;
+    char **arguments; /* all of them, from the command's name on, and then null */
     char **operands;
     int operand_count;
     struct given_flag *flags;

@@ -29,8 +29,7 @@ void plane_values(const struct plane *plane, uint32_t x, uint32_t y, uint32_t sa
                   double values[4])
 {
     const struct pixel_format *format = &plane->image->type.format;
-    const uint8_t *pixel = plane->bytes + sample * plane->level.sample_pitch +
-                           y * plane->level.row_pitch + (size_t)x * plane->image->type.size;
+    const uint8_t *pixel = plane_texel(plane, x, y, sample);
     if (!pixel_is_depth_stencil(format)) {
         pixel_color(format, pixel, values);
         return;
@@ -54,24 +53,19 @@ static void mean_values(const struct plane *plane, uint32_t index, double mean[4
     }
 }
 
-/* The values that are shown as black and as white. */
-struct range {
-    double low, high;
-};
-
-static struct range fitted_range(const struct plane *plane)
+static struct shown_range fitted_range(const struct plane *plane)
 {
-    struct range range = {INFINITY, -INFINITY};
+    struct shown_range range = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < plane->level.width * plane->level.height; i++) {
         double values[4];
         mean_values(plane, i, values);
         if (isfinite(values[0]))
-            range = (struct range){fmin(range.low, values[0]), fmax(range.high, values[0])};
+            range = (struct shown_range){fmin(range.low, values[0]), fmax(range.high, values[0])};
     }
-    return range.low < range.high ? range : (struct range){0, 1};
+    return range.low < range.high ? range : (struct shown_range){0, 1};
 }
 
-static uint8_t shade(double value, struct range range)
+static uint8_t shade(double value, struct shown_range range)
 {
     const double fraction = (value - range.low) / (range.high - range.low);
     return (uint8_t)(CLAMP(fraction, 0, 1) * UINT8_MAX + 0.5);
@@ -88,7 +82,7 @@ void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size
 
 static void shade_color(const struct pixel_format *format, const double values[4], uint8_t *pixel)
 {
-    const struct range range = {0, format_is_integer(format->texel) ? UINT8_MAX : 1};
+    const struct shown_range range = {0, format_is_integer(format->texel) ? UINT8_MAX : 1};
     for (uint32_t i = 0; i < 4; i++)
         pixel[i] = format->texel.number == NUMBER_FORMAT_SRGB && i < 3
                        ? srgb_from_linear((float)values[i])
@@ -97,7 +91,8 @@ static void shade_color(const struct pixel_format *format, const double values[4
         pixel[3] = UINT8_MAX;
 }
 
-void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t *rgba)
+struct shown_range plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect,
+                                 uint8_t *rgba)
 {
     static const uint8_t magenta[4] = {255, 0, 255, 255};
     const struct pixel_format *format = &plane->image->type.format;
@@ -105,12 +100,12 @@ void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t
         format->channels == 4 && plane->image->layout.samples == 1) {
         memcpy(rgba, plane->bytes, plane->level.sample_pitch);
         swap_to_rgba(format, rgba, plane->level.sample_pitch);
-        return;
+        return (struct shown_range){0, 1};
     }
     const bool shows_stencil = aspect == GCNSIM_ASPECT_STENCIL || !format->has_depth;
-    const struct range grey = aspect == GCNSIM_ASPECT_FITTED_DEPTH
-                                  ? fitted_range(plane)
-                                  : (struct range){0, shows_stencil ? UINT8_MAX : 1};
+    const struct shown_range grey = aspect == GCNSIM_ASPECT_FITTED_DEPTH
+                                        ? fitted_range(plane)
+                                        : (struct shown_range){0, shows_stencil ? UINT8_MAX : 1};
     for (uint32_t i = 0; i < plane->level.width * plane->level.height; i++, rgba += 4) {
         double values[4];
         mean_values(plane, i, values);
@@ -123,6 +118,7 @@ void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t
             shade_color(format, values, rgba);
         }
     }
+    return grey;
 }
 
 static void keep_png(void *context, void *data, int size)

@@ -16,11 +16,25 @@ struct plane {
 struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
                       const struct gcnsim_view *view);
 
+static inline const uint8_t *plane_texel(const struct plane *plane, uint32_t x, uint32_t y,
+                                         uint32_t sample)
+{
+    return plane->bytes + sample * plane->level.sample_pitch + y * plane->level.row_pitch +
+           (size_t)x * plane->image->type.size;
+}
+
 /* As gcnsim_scene_pixel() has them. */
 void plane_values(const struct plane *plane, uint32_t x, uint32_t y, uint32_t sample,
                   double values[4]);
 
-void plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect, uint8_t *rgba);
+/* The values that are shown as black and as white. */
+struct shown_range {
+    double low, high;
+};
+
+/* Returns the range of depth or stencil. */
+struct shown_range plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect,
+                                 uint8_t *rgba);
 
 /* Between pixels of four eight-bit channels in a format's order and in R, G, B, A: either way. */
 void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size);

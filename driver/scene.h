@@ -218,6 +218,7 @@ struct golden_rules {
 
 struct scene {
     const char *path;
+    ARRAY(const char *) files; /* that it names */
     struct golden_rules golden;
     ARRAY(struct requirement) requirements;
     ARRAY(struct scene_shader *) shaders;

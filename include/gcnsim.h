@@ -15,5 +15,7 @@
 #include "gcnsim/picture.h"
 #include "gcnsim/profile.h"
 #include "gcnsim/scene.h"
+#include "gcnsim/snapshot.h"
+#include "gcnsim/survey.h"
 
 #endif

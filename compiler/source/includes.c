@@ -1,4 +1,6 @@
 /* glslang follows #include for ever, so look first for a circle that no #if could break. */
+#include "compiler/source/includes.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -6,8 +8,7 @@
 
 enum { INCLUDE_DEPTH_LIMIT = 64, INCLUDE_VISIT_LIMIT = 4096 };
 
-/* The file that the line includes, or null. */
-static const char *included_name(struct arena *arena, const char *line)
+const char *included_name(struct arena *arena, const char *line)
 {
     static const char directive[] = "include";
     line += strspn(line, " \t");

@@ -52,6 +52,7 @@ struct bytes read_named_file(struct reader *reader, const char **path)
     struct named_file file = {.arena = reader->arena, .path = *path};
     if (!diag_guard(reader->arena->diag, load_file, &file))
         script_fail(lexer, "cannot read the file"); /* puts our line before the recorded cause */
+    PUSH(reader->arena, reader->scene->files, *path);
     return file.bytes;
 }
 

@@ -36,3 +36,28 @@ const struct gcnsim_inspection *gcnsim_trace_scene(struct gcnsim_scene *scene,
                                .context = context}};
     return inspect(run, &request, error);
 }
+
+static void keep_trace(const struct gcnsim_trace *trace, void *context)
+{
+    struct inspection *inspection = context;
+    inspection->shown.trace = trace;
+}
+
+static void run_keeping(struct inspection *inspection, void *context)
+{
+    struct request *request = context;
+    request->plan.context = inspection;
+    run(inspection, request);
+}
+
+const struct gcnsim_inspection *gcnsim_trace_wave(struct gcnsim_scene *scene, const char *stage,
+                                                  struct gcnsim_wave_name wave,
+                                                  struct gcnsim_error *error)
+{
+    struct request request = {session_of(scene),
+                              {.filter = {wave, GCNSIM_NONE, GCNSIM_NONE, stage, true},
+                               .last_draw = wave.draw,
+                               .keeps_traces = true,
+                               .handler = keep_trace}};
+    return inspect(run_keeping, &request, error);
+}

@@ -91,3 +91,8 @@ const char *gcnsim_options_get_at(const struct gcnsim_options *options, const ch
             return set->value;
     return NULL;
 }
+
+const char *gcnsim_options_target(const struct gcnsim_options *options)
+{
+    return options_of(options).target->name;
+}

@@ -158,7 +158,7 @@ static void run_bare(void *context)
     const struct check_launch launch = {.facts = place.code->facts, .stage = shader.stage};
     const bool is_clocked = run->options.engine == ENGINE_CYCLE;
     const struct recording recording = {arena, true, MAX_TRACE_STEPS_WITH_REGISTERS,
-                                        is_clocked ? &run->issues : NULL};
+                                        .issues = is_clocked ? &run->issues : NULL};
     watch_begin(&run->watch, arena, wave, &place, &launch, &recording);
     if (is_clocked)
         run_on_the_clock(run, wave);

@@ -66,15 +66,6 @@ static enum gcnsim_test outcome(bool took_place, uint32_t samples_passed)
                             : GCNSIM_TEST_FAILED;
 }
 
-static float first_mip_level(const struct gcnsim_trace *trace, uint32_t lane)
-{
-    for (uint32_t i = 0; trace && i < trace->step_count; i++) {
-        if (trace->steps[i]->levels && (trace->steps[i]->exec >> lane & 1))
-            return trace->steps[i]->levels[lane];
-    }
-    return -1;
-}
-
 static void record_fragment(void *context, const struct fragment_report *fragment,
                             const struct watch *watch, const struct wave_verdict *verdict)
 {
@@ -111,7 +102,7 @@ static void record_fragment(void *context, const struct fragment_report *fragmen
         .depth_after = fragment->stored.after.depth,
         .stencil_before = fragment->stored.before.stencil,
         .stencil_after = fragment->stored.after.stencil,
-        .mip_level = first_mip_level(trace, fragment->lane),
+        .mip_level = watch ? first_level(watch, fragment->lane) : -1,
     };
     record_exports(arena, record, fragment);
     PUSH(arena, explaining->records, record);

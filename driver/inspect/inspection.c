@@ -70,6 +70,7 @@ static struct recording plan_recording(struct run *run, struct watch_slot *slot,
     const struct inspection_plan *plan = run->plan;
     struct recording recording = {
         .registers = plan->filter.registers,
+        .levels = plan->on_fragment != NULL,
         .issues = map_find(&run->issues, &launch->id, sizeof launch->id),
         .max_steps = plan->filter.registers ? MAX_TRACE_STEPS_WITH_REGISTERS : MAX_TRACE_STEPS};
     if (plan->keeps_traces) {

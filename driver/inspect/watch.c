@@ -118,6 +118,34 @@ static void record_cycle(const struct watch *watch, struct gcnsim_step *step)
         step->cycle = issues->items[index].cycle;
 }
 
+/* Runs the instruction, and keeps the mip levels of a sample. `step` may be null. */
+static enum wave_status execute(struct watch *watch, const struct inst_facts *facts, uint64_t limit,
+                                struct gcnsim_step *step)
+{
+    struct wave *wave = watch->wave;
+    if (!(step || watch->recording.levels) || !facts || !gcn_op_is(facts->inst->op, GCN_SAMPLE)) {
+        wave_step(wave, limit);
+        return checker_after(watch->checker);
+    }
+    struct access_log own_log;
+    const bool lends_log = !wave->memory_unit->log;
+    struct access_log *log = lends_log ? &own_log : wave->memory_unit->log;
+    access_log_clear(log);
+    memset(log->level, 0, sizeof log->level);
+    wave->memory_unit->log = log;
+    wave_step(wave, limit);
+    const enum wave_status status = checker_after(watch->checker);
+    if (lends_log)
+        wave->memory_unit->log = NULL;
+
+    FOR_EACH_BIT (lane, log->sampled & ~watch->sampled)
+        watch->first_levels[lane] = log->level[lane];
+    watch->sampled |= log->sampled;
+    if (step && log->sampled)
+        step->levels = arena_copy(watch->recording.arena, log->level, sizeof log->level);
+    return status;
+}
+
 static enum wave_status record_step(struct watch *watch, const struct inst_facts *facts,
                                     uint64_t limit)
 {
@@ -128,20 +156,7 @@ static enum wave_status record_step(struct watch *watch, const struct inst_facts
     if (!gcn_op_is_salu(facts->inst->op))
         step->lanes_read = find_lanes_read(watch, facts->inst);
 
-    struct access_log own_log, *const engine_log = wave->memory_unit->log;
-    struct access_log *log = engine_log ? engine_log : &own_log;
-    const bool samples = gcn_op_is(facts->inst->op, GCN_SAMPLE);
-    if (samples) {
-        memset(log, 0, sizeof *log);
-        wave->memory_unit->log = log;
-    }
-    wave_step(wave, limit);
-    const enum wave_status status = checker_after(watch->checker);
-    if (samples) {
-        wave->memory_unit->log = engine_log;
-        step->levels = log->sampled ? arena_copy(arena, log->level, sizeof log->level) : NULL;
-    }
-
+    const enum wave_status status = execute(watch, facts, limit, step);
     step->exec = wave_exec(wave);
     if (watch->recording.registers)
         record_writes(watch, step, &facts->accesses);
@@ -156,8 +171,7 @@ enum wave_status watch_step(struct watch *watch, uint64_t limit)
     const struct inst_facts *facts = checker_instruction(watch->checker);
     if (watch->trace && facts && watch->steps.count < watch->recording.max_steps)
         return record_step(watch, facts, limit);
-    wave_step(watch->wave, limit);
-    return checker_after(watch->checker);
+    return execute(watch, facts, limit, NULL);
 }
 
 static const struct gcnsim_lane *const *describe_lanes(const struct watch *watch,

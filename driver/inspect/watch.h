@@ -19,6 +19,7 @@ struct recording {
     bool registers;
     uint32_t max_steps;
     const issue_list *issues; /* may be null */
+    bool levels;              /* keep first_level() even with no trace */
 };
 
 /* Starts zeroed, and serves one wave after another. */
@@ -30,6 +31,9 @@ struct watch {
 
     struct gcnsim_trace *trace;
     ARRAY(struct gcnsim_step *) steps;
+
+    uint64_t sampled; /* the lanes that have taken a sample, and the mip level of their first */
+    float first_levels[WAVE_LANES];
 };
 
 /* `arena` is for the checker, and must be the same every time. */
@@ -38,6 +42,12 @@ void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
                  const struct recording *recording);
 
 enum wave_status watch_step(struct watch *watch, uint64_t limit);
+
+/* The mip level of the lane's first sample; negative if it has taken none. */
+static inline float first_level(const struct watch *watch, uint32_t lane)
+{
+    return watch->sampled >> lane & 1 ? watch->first_levels[lane] : -1;
+}
 
 /* Adds the wave's findings to the tally, and completes watch->trace if there is one. */
 const struct wave_verdict *watch_end(struct watch *watch, struct tally *tally);

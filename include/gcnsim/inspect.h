@@ -178,6 +178,8 @@ struct gcnsim_inspection {
 
     /* Why the run stopped short, if the GPU hung or faulted; the rest holds up to there. */
     const char *gpu_fault;
+
+    const struct gcnsim_trace *trace; /* of gcnsim_trace_wave(); null if no such wave ran */
 };
 
 GCNSIM_API void gcnsim_inspection_destroy(const struct gcnsim_inspection *inspection);
@@ -214,6 +216,12 @@ typedef void gcnsim_trace_handler(const struct gcnsim_trace *trace, void *contex
 GCNSIM_API const struct gcnsim_inspection *
 gcnsim_trace_scene(struct gcnsim_scene *scene, const struct gcnsim_wave_filter *filter,
                    gcnsim_trace_handler *handler, void *context, struct gcnsim_error *error);
+
+/* Traces one wave of a stage with its registers, and keeps the trace in the result. */
+GCNSIM_API const struct gcnsim_inspection *gcnsim_trace_wave(struct gcnsim_scene *scene,
+                                                             const char *stage,
+                                                             struct gcnsim_wave_name wave,
+                                                             struct gcnsim_error *error);
 
 /* One wave with no scene around it. It has all of LDS, and registers that are not set hold 0. */
 struct gcnsim_bare_wave {

@@ -36,6 +36,9 @@ GCNSIM_API void gcnsim_options_destroy(struct gcnsim_options *options);
 GCNSIM_API bool gcnsim_options_set(struct gcnsim_options *options, const char *name,
                                    const char *value, struct gcnsim_error *error);
 
+/* The name of the target that the options choose, by any means. */
+GCNSIM_API const char *gcnsim_options_target(const struct gcnsim_options *options);
+
 /* The value last set, or null if the option has its default. Lasts as long as the options. */
 GCNSIM_API const char *gcnsim_options_get(const struct gcnsim_options *options, const char *name);
 

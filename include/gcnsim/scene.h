@@ -16,6 +16,11 @@ GCNSIM_API struct gcnsim_scene *gcnsim_scene_load(const char *path,
                                                   struct gcnsim_error *error);
 GCNSIM_API void gcnsim_scene_destroy(struct gcnsim_scene *scene);
 
+/* The files that loading the scene would read: each path and a zero byte, and then one zero more.
+ * Of a scene with an error, those that are known. Release it with gcnsim_free(). */
+GCNSIM_API char *gcnsim_scene_files(const char *path, const struct gcnsim_options *options,
+                                    struct gcnsim_error *error);
+
 /* What was inferred about shaders that are GCN code, as lines that the abi option takes. Empty if
  * nothing was. */
 GCNSIM_API const char *gcnsim_scene_remarks(const struct gcnsim_scene *scene);

@@ -1,0 +1,10 @@
+/* What #include lines name. */
+#ifndef GCNSIM_COMPILER_SOURCE_INCLUDES_H
+#define GCNSIM_COMPILER_SOURCE_INCLUDES_H
+
+#include "base/arena.h"
+
+/* The file that the line includes, as it is written there; or null. */
+const char *included_name(struct arena *arena, const char *line);
+
+#endif

@@ -1,0 +1,225 @@
+/* What each key does. */
+#include "viewer/keys.h"
+
+#include "viewer/choices.h"
+
+static void zoom(struct viewer *viewer, int direction)
+{
+    struct camera *camera = &viewer->camera;
+    const struct cursor *cursor = &viewer->cursor;
+    if (cursor->x != GCNSIM_NONE)
+        camera_centre(camera, cursor->x, cursor->y);
+    camera_zoom(camera, direction > 0 ? 2 : 0.5f, centre_of(camera->viewports[0]));
+}
+
+static void fit(struct viewer *viewer)
+{
+    viewer->camera.is_free = false;
+}
+
+static void move_pixel(struct viewer *viewer, int across, int down)
+{
+    const struct gcnsim_snapshot *snapshot = shown_snapshot(viewer);
+    const struct cursor *cursor = &viewer->cursor;
+    const bool has_pixel = cursor->x != GCNSIM_NONE;
+    const uint32_t x = has_pixel ? cursor->x + (uint32_t)across : 0;
+    const uint32_t y = has_pixel ? cursor->y + (uint32_t)down : 0;
+    if (snapshot && x < snapshot->picture->width && y < snapshot->picture->height)
+        select_pixel(viewer, x, y);
+}
+
+static void move_across(struct viewer *viewer, int direction)
+{
+    move_pixel(viewer, direction, 0);
+}
+
+static void move_down(struct viewer *viewer, int direction)
+{
+    move_pixel(viewer, 0, direction);
+}
+
+static void next_fragment(struct viewer *viewer, int direction)
+{
+    const struct gcnsim_inspection *history = pixel_history(viewer);
+    if (history && history->fragment_count)
+        select_fragment(viewer,
+                        next_in_ring(viewer->cursor.fragment, direction, history->fragment_count));
+}
+
+/* Returns whether there was such a stop. */
+static bool run_to(struct viewer *viewer, enum stop stop, int direction)
+{
+    const struct cursor *cursor = &viewer->cursor;
+    const uint32_t step = cursor->trace ? next_stop(cursor->trace, cursor->step, direction, stop,
+                                                    &cursor->breakpoints)
+                                        : GCNSIM_NONE;
+    select_step(viewer, step);
+    return step != GCNSIM_NONE;
+}
+
+static void step(struct viewer *viewer, int direction)
+{
+    run_to(viewer, STOP_ANYWHERE, direction);
+}
+
+static void run_to_end(struct viewer *viewer, int direction)
+{
+    if (viewer->cursor.trace)
+        select_step(viewer, direction > 0 ? viewer->cursor.trace->step_count - 1 : 0);
+}
+
+static void run_to_exec_change(struct viewer *viewer, int direction)
+{
+    run_to(viewer, STOP_EXEC_CHANGE, direction);
+}
+
+static void run_to_discard(struct viewer *viewer, int direction)
+{
+    run_to(viewer, STOP_DISCARD, direction);
+}
+
+/* The scene's finding after the last one that the wave on show has. */
+static void next_scene_finding(struct viewer *viewer, int direction)
+{
+    const struct gcnsim_inspection *scene = scene_findings(viewer);
+    if (!scene || !scene->finding_count)
+        return;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < scene->finding_count; i++) {
+        if (finding_in_trace(viewer->cursor.trace, scene->findings[i]))
+            next = next_in_ring(i, direction, scene->finding_count);
+    }
+    select_finding(viewer, scene->findings[next], PART_INSTRUCTION);
+}
+
+static void run_to_finding(struct viewer *viewer, int direction)
+{
+    if (!run_to(viewer, STOP_FINDING, direction))
+        next_scene_finding(viewer, direction);
+}
+
+static void run_to_breakpoint(struct viewer *viewer, int direction)
+{
+    if (!run_to(viewer, STOP_BREAKPOINT, direction))
+        run_to_end(viewer, direction);
+}
+
+static void go_to_cause(struct viewer *viewer)
+{
+    const struct gcnsim_trace *trace = viewer->cursor.trace;
+    if (!trace || !trace->finding_count)
+        return;
+    const struct gcnsim_finding *here =
+        finding_at(trace, current_step(&viewer->cursor)->instruction);
+    select_finding(viewer, here ? here : trace->findings[0], PART_CAUSE);
+}
+
+static void set_breakpoint(struct viewer *viewer)
+{
+    struct cursor *cursor = &viewer->cursor;
+    if (cursor->trace)
+        toggle_breakpoint(&cursor->breakpoints, cursor->trace->listing, false,
+                          current_step(cursor)->instruction->pc);
+}
+
+static void next_lane(struct viewer *viewer, int direction)
+{
+    viewer->cursor.lane = next_in_ring(viewer->cursor.lane, direction, GCNSIM_LANES);
+}
+
+static void toggle_listing(struct viewer *viewer)
+{
+    viewer->shows_whole_listing = !viewer->shows_whole_listing;
+    viewer->ui.scrolls[PANE_LISTING].follows = true;
+}
+
+static void next_number_style(struct viewer *viewer, int direction)
+{
+    viewer->numbers = next_in_ring(viewer->numbers, direction, NUMBER_STYLE_COUNT);
+}
+
+static void toggle_image_alone(struct viewer *viewer)
+{
+    viewer->shows_image_alone = !viewer->shows_image_alone;
+}
+
+static void reload(struct viewer *viewer)
+{
+    viewer->revision++;
+}
+
+static void show_help(struct viewer *viewer)
+{
+    viewer->shows_help = true;
+}
+
+static void deselect(struct viewer *viewer)
+{
+    select_pixel(viewer, GCNSIM_NONE, GCNSIM_NONE);
+}
+
+static void quit(struct viewer *viewer)
+{
+    viewer->wants_to_quit = true;
+}
+
+const struct binding bindings[] = {
+    {KEYS_IMAGE, '+', '-', "+  -", "Zoom in, out", .move = zoom},
+    {KEYS_IMAGE, '=', .move = zoom},
+    {KEYS_IMAGE, '0', 0, "0", "Fit the image to its pane", .act = fit},
+    {KEYS_IMAGE, 'z', 0, "z", "Give the image the whole window", .act = toggle_image_alone},
+    {KEYS_IMAGE, KEY_SHIFT | KEY_RIGHT, KEY_SHIFT | KEY_LEFT, "Shift+arrows",
+     "Select a neighbouring pixel", .move = move_across},
+    {KEYS_IMAGE, KEY_SHIFT | KEY_DOWN, KEY_SHIFT | KEY_UP, .move = move_down},
+    {KEYS_IMAGE, KEY_PAGE_DOWN, KEY_PAGE_UP, "PgDn  PgUp", "Next, previous fragment of the pixel",
+     .move = next_fragment},
+    {KEYS_IMAGE, KEY_ESCAPE, 0, "Esc", "Select nothing", .act = deselect},
+
+    {KEYS_WAVE, KEY_RIGHT, KEY_LEFT, "→  ←", "Step forwards, backwards", .move = step},
+    {KEYS_WAVE, KEY_DOWN, KEY_UP, .move = step},
+    {KEYS_WAVE, KEY_END, KEY_HOME, "End  Home", "Last, first step", .move = run_to_end},
+    {KEYS_WAVE, 'e', 'E', "e  E", "Next, previous change of exec", .move = run_to_exec_change},
+    {KEYS_WAVE, 'd', 'D', "d  D", "Next, previous discard", .move = run_to_discard},
+    {KEYS_WAVE, 'f', 'F', "f  F", "Next, previous finding", .move = run_to_finding},
+    {KEYS_WAVE, 'c', 0, "c", "Go to the finding's cause", .act = go_to_cause},
+    {KEYS_WAVE, 'p', 0, "p", "Set or clear a breakpoint", .act = set_breakpoint},
+    {KEYS_WAVE, KEY_ENTER, KEY_BACKSPACE, "Enter  Bksp", "Run on, back to a breakpoint",
+     .move = run_to_breakpoint},
+    {KEYS_WAVE, ']', '[', "]  [", "Next, previous lane", .move = next_lane},
+    {KEYS_WAVE, 'l', 0, "l", "List the steps run, or the whole shader", .act = toggle_listing},
+    {KEYS_WAVE, 'x', 'X', "x", "Registers as guessed, float, integer or hex",
+     .move = next_number_style},
+
+    {KEYS_WINDOW, 'r', 0, "r", "Reload; saving a file does so too", .act = reload},
+    {KEYS_WINDOW, '?', 0, "?", "The keys and the mouse", .act = show_help},
+    {KEYS_WINDOW, 'q', 0, "q", "Quit", .act = quit},
+    {0},
+};
+
+const struct binding *binding_of(uint32_t key)
+{
+    for (const struct binding *binding = bindings; key && binding->forwards; binding++) {
+        if (key == binding->forwards || key == binding->backwards)
+            return binding;
+    }
+    return NULL;
+}
+
+void press_key(struct viewer *viewer, uint32_t key)
+{
+    const bool closes = viewer->shows_help || viewer->ui.menu != GCNSIM_NONE;
+    viewer->shows_help = false;
+    viewer->ui.menu = GCNSIM_NONE;
+    if (closes && (key == KEY_ESCAPE || key == '?'))
+        return;
+    for (enum choice choice = 0; choice < CHOICE_COUNT; choice++) {
+        const uint32_t lower = (uint32_t)choices[choice].key, upper = lower - 'a' + 'A';
+        if (key == lower || key == upper)
+            choose_next(viewer, choice, key == lower ? 1 : -1);
+    }
+    const struct binding *binding = binding_of(key);
+    if (binding && binding->move)
+        binding->move(viewer, key == binding->forwards ? 1 : -1);
+    else if (binding)
+        binding->act(viewer);
+}

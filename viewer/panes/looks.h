@@ -1,0 +1,40 @@
+/* How values and lanes look, in whichever pane they are. */
+#ifndef GCNSIM_VIEWER_PANES_LOOKS_H
+#define GCNSIM_VIEWER_PANES_LOOKS_H
+
+#include "viewer/viewer.h"
+
+struct look {
+    const char *name;
+    uint32_t color;
+};
+
+extern const struct look lane_looks[LANE_STATE_COUNT];
+
+static inline uint32_t finding_color(const struct gcnsim_finding *finding)
+{
+    return finding->is_note ? COLOR_NOTE : COLOR_FINDING;
+}
+
+/* In at most `width` characters, but for hex, which takes eight. */
+struct label register_label(uint32_t bits, enum number_style style, size_t width);
+
+/* The vector register whose values the wave pane shows, or null. */
+const struct gcnsim_register *shown_register(const struct cursor *cursor,
+                                             const struct register_file *file);
+
+/* A pixel's first sample. There are no channels if the snapshot lacks the pixel. */
+struct pixel_values {
+    uint32_t count;
+    const char *const *names;
+    double values[4];
+};
+
+struct pixel_values pixel_values(const struct gcnsim_snapshot *snapshot, const struct plane *plane,
+                                 uint32_t x, uint32_t y);
+
+/* A row's margin, where a click sets a breakpoint and a dot shows one. */
+void draw_breakpoint(struct ui *ui, struct box margin, bool is_set, click_handler *toggle,
+                     uint32_t place);
+
+#endif

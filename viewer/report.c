@@ -1,0 +1,90 @@
+/* docs/viewer.md lists the keys. */
+#include "viewer/report.h"
+
+#include "cli/output.h"
+#include "viewer/choices.h"
+
+static json_t *item_json(const struct viewer *viewer, enum choice choice)
+{
+    const struct choice_state state = choice_state(viewer, choice);
+    return state.count ? json_text(choice_item(viewer, choice, state.chosen).text) : json_null();
+}
+
+static json_t *box_json(const struct viewer *viewer, struct box box)
+{
+    const double scale = viewer->ui.canvas.scale;
+    return json_pack("[ffff]", box.x * scale, box.y * scale, box.width * scale, box.height * scale);
+}
+
+static void add_image(json_t *state, const struct viewer *viewer)
+{
+    json_object_set_new(state, "image", box_json(viewer, image_box(&viewer->camera, 0)));
+    if (viewer->film.is_painted && !shows_difference(viewer))
+        json_object_set_new(state, "marked", json_integer((json_int_t)viewer->film.marked_pixels));
+    if (other_snapshot(viewer))
+        json_object_set_new(state, "differing",
+                            json_integer((json_int_t)viewer->film.differing_pixels));
+}
+
+static void add_history(json_t *state, const struct viewer *viewer)
+{
+    const struct result *result = viewer->results[JOB_PIXEL];
+    const uint32_t fragment = viewer->cursor.fragment;
+    json_object_update_new(state, json_pack("{s[II] sI sf}", "pixel", (json_int_t)result->order.x,
+                                            (json_int_t)result->order.y, "fragments",
+                                            (json_int_t)result->history->fragment_count, "pixel_ms",
+                                            result->milliseconds));
+    if (fragment != GCNSIM_NONE)
+        json_object_set_new(
+            state, "fate",
+            json_string(gcnsim_fate_name(result->history->fragments[fragment]->fate)));
+}
+
+static void add_step(json_t *state, const struct cursor *cursor)
+{
+    const struct gcnsim_instruction *instruction = current_step(cursor)->instruction;
+    json_object_update_new(
+        state,
+        json_pack("{ss sI sI sI sI ss so}", "wave", wave_label(cursor->trace->wave).text, "lane",
+                  (json_int_t)cursor->lane, "step", (json_int_t)cursor->step + 1, "pc",
+                  (json_int_t)instruction->pc, "line", (json_int_t)instruction->line, "instruction",
+                  instruction->text, "source", json_text(instruction->source)));
+}
+
+static json_t *state_json(const struct viewer *viewer)
+{
+    static const char *const keys[CHOICE_COUNT] = {"buffer", "draw",   "overlay", "kill",
+                                                   "target", "engine", "compare"};
+    const struct bitmap *bitmap = &viewer->ui.canvas.bitmap;
+    json_t *state =
+        json_pack("{sb s[ii]}", "busy", is_busy(viewer), "size", bitmap->width, bitmap->height);
+    for (enum choice choice = 0; choice < CHOICE_COUNT; choice++)
+        json_object_set_new(state, keys[choice], item_json(viewer, choice));
+    if (viewer->problem.status != GCNSIM_OK)
+        json_object_set_new(state, "error", json_text(viewer->problem.message));
+    const struct result *frame = viewer->results[JOB_FRAME];
+    if (frame)
+        json_object_update_new(state, json_pack("{sI sf sI}", "renders", (json_int_t)frame->renders,
+                                                "draw_ms", frame->statistics.draw_ms, "failed",
+                                                (json_int_t)frame->failure_count));
+    if (scene_findings(viewer))
+        json_object_set_new(state, "findings", json_integer(scene_findings(viewer)->finding_count));
+    if (shown_snapshot(viewer))
+        add_image(state, viewer);
+    if (pixel_history(viewer))
+        add_history(state, viewer);
+    if (viewer->cursor.trace)
+        add_step(state, &viewer->cursor);
+    return state;
+}
+
+void report_state(const struct viewer *viewer, json_t **last)
+{
+    json_t *state = state_json(viewer);
+    if (!json_equal(state, *last)) {
+        print_json(json_incref(state));
+        fflush(stdout);
+    }
+    json_decref(*last);
+    *last = state;
+}

@@ -1,0 +1,146 @@
+/* Breakpoints, searches and register values in a trace. */
+#include "viewer/stepping.h"
+
+#include <string.h>
+
+static uint32_t find_breakpoint(const struct breakpoints *breakpoints,
+                                const struct gcnsim_listing *listing, bool is_line, uint32_t place)
+{
+    for (uint32_t i = 0; i < breakpoints->count; i++) {
+        const struct breakpoint *breakpoint = &breakpoints->items[i];
+        if (breakpoint->is_line == is_line && breakpoint->place == place &&
+            strcmp(breakpoint->shader.text, listing->shader) == 0)
+            return i;
+    }
+    return GCNSIM_NONE;
+}
+
+bool has_breakpoint(const struct breakpoints *breakpoints, const struct gcnsim_listing *listing,
+                    bool is_line, uint32_t place)
+{
+    return find_breakpoint(breakpoints, listing, is_line, place) != GCNSIM_NONE;
+}
+
+void toggle_breakpoint(struct breakpoints *breakpoints, const struct gcnsim_listing *listing,
+                       bool is_line, uint32_t place)
+{
+    const uint32_t index = find_breakpoint(breakpoints, listing, is_line, place);
+    if (index != GCNSIM_NONE)
+        breakpoints->items[index] = breakpoints->items[--breakpoints->count];
+    else if (breakpoints->count < MAX_BREAKPOINTS)
+        breakpoints->items[breakpoints->count++] =
+            (struct breakpoint){label("%s", listing->shader), is_line, place};
+}
+
+void forget_instruction_breakpoints(struct breakpoints *breakpoints)
+{
+    for (uint32_t i = breakpoints->count; i-- > 0;) {
+        if (!breakpoints->items[i].is_line)
+            breakpoints->items[i] = breakpoints->items[--breakpoints->count];
+    }
+}
+
+static bool discards(const struct gcnsim_trace *trace, uint32_t step)
+{
+    for (uint32_t lane = 0; lane < GCNSIM_LANES; lane++) {
+        if (trace->lanes[lane]->discard_step == step)
+            return true;
+    }
+    return false;
+}
+
+static bool breaks(const struct gcnsim_trace *trace, uint32_t step,
+                   const struct breakpoints *breakpoints)
+{
+    const struct gcnsim_instruction *instruction = trace->steps[step]->instruction;
+    const bool enters_line =
+        !step || trace->steps[step - 1]->instruction->line != instruction->line;
+    return has_breakpoint(breakpoints, trace->listing, false, instruction->pc) ||
+           (enters_line && has_breakpoint(breakpoints, trace->listing, true, instruction->line));
+}
+
+bool stops_at(const struct gcnsim_trace *trace, uint32_t step, enum stop stop,
+              const struct breakpoints *breakpoints)
+{
+    switch (stop) {
+    case STOP_ANYWHERE: break;
+    case STOP_EXEC_CHANGE:
+        return trace->steps[step]->exec != (step ? trace->steps[step - 1]->exec : trace->covered);
+    case STOP_DISCARD: return discards(trace, step);
+    case STOP_FINDING: return finding_at(trace, trace->steps[step]->instruction) != NULL;
+    case STOP_BREAKPOINT: return breaks(trace, step, breakpoints);
+    }
+    return true;
+}
+
+uint32_t next_stop(const struct gcnsim_trace *trace, uint32_t from, int direction, enum stop stop,
+                   const struct breakpoints *breakpoints)
+{
+    const uint32_t stride = (uint32_t)direction; /* going below 0 wraps, which ends the loop */
+    for (uint32_t step = from + stride; step < trace->step_count; step += stride) {
+        if (stops_at(trace, step, stop, breakpoints))
+            return step;
+    }
+    return GCNSIM_NONE;
+}
+
+uint32_t first_step_at(const struct gcnsim_trace *trace, uint32_t pc, uint32_t lane)
+{
+    for (uint32_t step = 0; step < trace->step_count; step++) {
+        if (trace->steps[step]->instruction->pc == pc && has_lane(trace->steps[step]->exec, lane))
+            return step;
+    }
+    return nearest_step_at(trace, pc, 0, 1);
+}
+
+uint32_t nearest_step_at(const struct gcnsim_trace *trace, uint32_t pc, uint32_t from,
+                         int direction)
+{
+    for (uint32_t tried = 0, step = from; tried < trace->step_count; tried++) {
+        if (trace->steps[step]->instruction->pc == pc)
+            return step;
+        step = next_in_ring(step, direction, trace->step_count);
+    }
+    return GCNSIM_NONE;
+}
+
+const struct gcnsim_finding *finding_at(const struct gcnsim_trace *trace,
+                                        const struct gcnsim_instruction *instruction)
+{
+    for (uint32_t i = 0; i < trace->finding_count; i++) {
+        if (trace->findings[i]->instruction == instruction)
+            return trace->findings[i];
+    }
+    return NULL;
+}
+
+enum lane_state lane_state_at(const struct gcnsim_trace *trace, uint32_t step, uint32_t lane)
+{
+    const struct gcnsim_step *masks = trace->steps[step];
+    if (has_lane(masks->live, lane))
+        return LANE_LIVE;
+    if (has_lane(masks->killed, lane))
+        return LANE_KILLED;
+    if (has_lane(masks->helper, lane))
+        return trace->lanes[lane]->discard_step <= step ? LANE_DEMOTED : LANE_HELPER;
+    return has_lane(trace->launched, lane) ? LANE_INACTIVE : LANE_UNUSED;
+}
+
+static void apply_writes(struct register_file *file, const struct gcnsim_register *const *writes,
+                         uint32_t count)
+{
+    for (uint32_t i = count; i-- > 0;) {
+        if (writes[i]->id < REGISTER_IDS)
+            file->by_id[writes[i]->id] = writes[i];
+        if (writes[i]->is_vector)
+            file->latest_vector = writes[i];
+    }
+}
+
+void read_registers(const struct gcnsim_trace *trace, uint32_t step, struct register_file *file)
+{
+    *file = (struct register_file){0};
+    apply_writes(file, trace->inputs, trace->input_count);
+    for (uint32_t i = 0; i <= step; i++)
+        apply_writes(file, trace->steps[i]->writes, trace->steps[i]->write_count);
+}

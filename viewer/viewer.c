@@ -1,0 +1,148 @@
+/* Keeps the workers' orders in step with the state, and takes in their results. */
+#include "viewer/viewer.h"
+
+#include <string.h>
+
+#include "viewer/overlays.h"
+
+void viewer_open(struct viewer *viewer, const char *path, const struct gcnsim_options *options)
+{
+    *viewer = (struct viewer){.path = path,
+                              .settings = settings_of(options),
+                              .other_settings = settings_of(options),
+                              .last_draw = GCNSIM_NONE,
+                              .plane = GCNSIM_NONE,
+                              .cursor = NO_CURSOR,
+                              .ui = {.menu = GCNSIM_NONE, .mouse = {-1, -1}}};
+    viewer->other_settings.chosen[SETTING_KILL] ^= 1;
+    for (enum job job = 0; job < JOB_COUNT; job++)
+        viewer->workers[job] = worker_start(job, path, options);
+}
+
+bool viewer_close(struct viewer *viewer)
+{
+    bool has_stopped = true;
+    for (enum job job = 0; job < JOB_COUNT; job++) {
+        has_stopped &= worker_stop(viewer->workers[job]);
+        result_destroy(viewer->results[job]);
+    }
+    watcher_release(&viewer->watcher);
+    film_release(&viewer->film);
+    ui_release(&viewer->ui);
+    return has_stopped;
+}
+
+static bool needs(const struct viewer *viewer, enum job job)
+{
+    if (job == JOB_FRAME)
+        return true;
+    if (job == JOB_OTHER)
+        return shown_snapshot(viewer) && viewer->comparison != COMPARE_OFF;
+    if (job == JOB_PROFILE)
+        return shown_snapshot(viewer) && overlays[viewer->overlay].job == JOB_PROFILE;
+    return viewer->results[JOB_FRAME] != NULL;
+}
+
+/* The other jobs follow the frame on show, which is the last good one. */
+static struct order order_for(const struct viewer *viewer, enum job job)
+{
+    if (job == JOB_FRAME)
+        return (struct order){.revision = viewer->revision,
+                              .settings = viewer->settings,
+                              .last_draw = viewer->last_draw,
+                              .plane = viewer->plane};
+    struct order order = viewer->results[JOB_FRAME]->order;
+    if (job == JOB_OTHER && compares_with_golden(viewer)) {
+        order.is_golden = true;
+    } else if (job == JOB_OTHER) {
+        order.settings = viewer->other_settings;
+    } else if (job == JOB_PIXEL) {
+        order.plane = 0;
+        order.x = viewer->cursor.x;
+        order.y = viewer->cursor.y;
+        order.wave = viewer->cursor.wave;
+        memcpy(order.stage, viewer->cursor.stage, sizeof order.stage);
+    }
+    return order;
+}
+
+/* False for a frame that could not be drawn. */
+static bool accept_frame(struct viewer *viewer, const struct result *frame)
+{
+    viewer->problem = frame->error;
+    if (frame->files)
+        watcher_add(&viewer->watcher, frame->files);
+    if (frame->has_run && (frame->order.last_draw == GCNSIM_NONE ||
+                           frame->statistics.draws <= frame->order.last_draw))
+        viewer->draw_count = frame->statistics.draws;
+    return frame->has_run;
+}
+
+static void accept(struct viewer *viewer, enum job job, struct result *result)
+{
+    if (job == JOB_FRAME && !accept_frame(viewer, result)) {
+        result_destroy(result);
+        return;
+    }
+    struct result *old = viewer->results[job];
+    viewer->results[job] = result;
+    if (job == JOB_PIXEL)
+        cursor_arrive(viewer, old);
+    else
+        viewer->film.is_current = false;
+    result_destroy(old);
+}
+
+bool viewer_update(struct viewer *viewer)
+{
+    bool has_news = false;
+    for (enum job job = 0; job < JOB_COUNT; job++) {
+        if (!needs(viewer, job))
+            continue;
+        const struct order order = order_for(viewer, job);
+        worker_order(viewer->workers[job], &order);
+        struct result *result = worker_take(viewer->workers[job]);
+        if (result) {
+            accept(viewer, job, result);
+            has_news = true;
+        }
+    }
+    if (!awaits(viewer, JOB_PIXEL))
+        cursor_reach_goal(viewer);
+    return has_news;
+}
+
+bool awaits(const struct viewer *viewer, enum job job)
+{
+    return needs(viewer, job) && worker_owes(viewer->workers[job]);
+}
+
+bool is_busy(const struct viewer *viewer)
+{
+    bool busy = false;
+    for (enum job job = 0; job < JOB_COUNT; job++)
+        busy |= awaits(viewer, job);
+    return busy;
+}
+
+const struct result *current_result(const struct viewer *viewer, enum job job)
+{
+    return needs(viewer, job) && !awaits(viewer, job) ? viewer->results[job] : NULL;
+}
+
+const struct gcnsim_snapshot *shown_snapshot(const struct viewer *viewer)
+{
+    return viewer->results[JOB_FRAME] ? viewer->results[JOB_FRAME]->snapshot : NULL;
+}
+
+const struct plane *shown_plane(const struct viewer *viewer)
+{
+    const struct result *frame = viewer->results[JOB_FRAME];
+    return shown_snapshot(viewer) ? &frame->planes[frame->plane] : NULL;
+}
+
+const struct gcnsim_inspection *scene_findings(const struct viewer *viewer)
+{
+    const struct result *result = viewer->results[JOB_SURVEY];
+    return result && result->survey ? result->survey->inspection : NULL;
+}

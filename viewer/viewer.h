@@ -1,0 +1,86 @@
+/* The viewer's whole state. Input changes it; viewer_update() turns it into orders for the workers
+ * and takes in their results; and the panes draw it afresh for every frame. */
+#ifndef GCNSIM_VIEWER_VIEWER_H
+#define GCNSIM_VIEWER_VIEWER_H
+
+#include "viewer/camera.h"
+#include "viewer/cursor.h"
+#include "viewer/film.h"
+#include "viewer/ui.h"
+#include "viewer/work/watcher.h"
+#include "viewer/work/worker.h"
+
+enum comparison {
+    COMPARE_OFF,
+    COMPARE_SIDE,
+    COMPARE_DIFFERENCE,
+    COMPARE_GOLDEN_SIDE,
+    COMPARE_GOLDEN_DIFFERENCE,
+    COMPARISON_COUNT,
+};
+
+enum number_style { NUMBERS_AUTO, NUMBERS_FLOAT, NUMBERS_INTEGER, NUMBERS_HEX, NUMBER_STYLE_COUNT };
+
+struct viewer {
+    const char *path;
+
+    /* What the user has asked for. */
+    uint32_t revision;
+    struct settings settings, other_settings; /* now, and before the last flip */
+    uint32_t last_draw, plane;                /* as in an order */
+    uint32_t overlay;
+    enum comparison comparison;
+    enum number_style numbers;
+    bool shows_whole_listing, shows_image_alone, shows_help, wants_to_quit;
+    struct camera camera;
+    struct cursor cursor;
+
+    /* What the library has said. A result stays until a newer one comes. */
+    struct worker *workers[JOB_COUNT];
+    struct result *results[JOB_COUNT];
+    struct gcnsim_error problem; /* of the latest attempt at a frame */
+    uint32_t draw_count;
+    struct watcher watcher;
+
+    struct film film;
+    struct ui ui;
+};
+
+void viewer_open(struct viewer *viewer, const char *path, const struct gcnsim_options *options);
+
+/* False if a job is still running, so that the process must end without cleaning up. */
+bool viewer_close(struct viewer *viewer);
+
+/* Returns whether a result came in. */
+bool viewer_update(struct viewer *viewer);
+
+/* Whether the state calls for a result that has not come yet. */
+bool awaits(const struct viewer *viewer, enum job job);
+bool is_busy(const struct viewer *viewer);
+
+/* Null while it is awaited, or if the state does not call for it. */
+const struct result *current_result(const struct viewer *viewer, enum job job);
+
+/* The image on show and what it is, or null. */
+const struct gcnsim_snapshot *shown_snapshot(const struct viewer *viewer);
+const struct plane *shown_plane(const struct viewer *viewer);
+
+/* Those of the whole scene, or null. */
+const struct gcnsim_inspection *scene_findings(const struct viewer *viewer);
+
+static inline bool shows_sides(const struct viewer *viewer)
+{
+    return viewer->comparison == COMPARE_SIDE || viewer->comparison == COMPARE_GOLDEN_SIDE;
+}
+
+static inline bool shows_difference(const struct viewer *viewer)
+{
+    return viewer->comparison != COMPARE_OFF && !shows_sides(viewer);
+}
+
+static inline bool compares_with_golden(const struct viewer *viewer)
+{
+    return viewer->comparison >= COMPARE_GOLDEN_SIDE;
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* The slow calls into the library. A job makes a result from an order, on a thread of its own. */
+#ifndef GCNSIM_VIEWER_WORK_JOBS_H
+#define GCNSIM_VIEWER_WORK_JOBS_H
+
+#include "viewer/work/settings.h"
+
+enum job {
+    JOB_FRAME,   /* the image on show */
+    JOB_OTHER,   /* the one that it is compared with */
+    JOB_PIXEL,   /* the history of the selected pixel */
+    JOB_SURVEY,  /* the findings, and all overlays but one */
+    JOB_PROFILE, /* cycles for each pixel */
+    JOB_COUNT,
+};
+
+enum { STAGE_NAME_SIZE = 12 };
+
+/* Orders are compared as bytes, so what a job does not need stays zero. */
+struct order {
+    uint32_t revision; /* of the scene's files */
+    struct settings settings;
+    uint32_t last_draw; /* or GCNSIM_NONE */
+    uint32_t plane;     /* among the scene's; GCNSIM_NONE for its main image */
+    uint32_t is_golden;
+
+    uint32_t x, y;                /* GCNSIM_NONE for no pixel */
+    struct gcnsim_wave_name wave; /* to trace even if it leaves no fragment there... */
+    char stage[STAGE_NAME_SIZE];  /* ...unless this is empty */
+};
+
+/* Something that the image pane can show: one aspect, level and layer of an image. */
+struct plane {
+    struct label name; /* as --buffer takes it */
+    struct label format;
+    size_t buffer;
+    enum gcnsim_aspect aspect;
+    uint32_t level, layer;
+};
+
+struct failed_expectation {
+    char *message;
+    uint32_t line;
+    uint32_t x, y; /* or GCNSIM_NONE */
+};
+
+struct result {
+    struct order order;
+    struct gcnsim_error error; /* its status is GCNSIM_OK if all went well */
+
+    /* Of a frame. After a GPU fault it has both an error and these. */
+    bool has_run;
+    char *files;
+    const struct gcnsim_snapshot *snapshot; /* null if the scene has no image */
+    struct plane *planes;
+    uint32_t plane_count, plane;
+    struct failed_expectation *failures;
+    uint32_t failure_count;
+    struct gcnsim_statistics statistics;
+    uint32_t renders; /* how often this job has run the scene */
+
+    const struct gcnsim_inspection *history, *wave;
+    const struct gcnsim_survey *survey;
+    const struct gcnsim_profile *profile;
+    double milliseconds;
+};
+
+/* What a job keeps from one order to the next, so that it compiles and draws only when it must. */
+struct bench {
+    const char *path;
+    const struct gcnsim_options *options;
+    struct gcnsim_scene *scene;
+    struct order loaded;
+    bool has_run;
+    uint32_t run_until, renders;
+    struct gcnsim_error outcome; /* of that run */
+};
+
+struct result *do_job(enum job job, struct bench *bench, const struct order *order);
+void result_destroy(struct result *result);
+
+#endif

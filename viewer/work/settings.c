@@ -1,0 +1,78 @@
+/* The choices come from the library's own description of each option, as "a|b|c". */
+#include "viewer/work/settings.h"
+
+#include <string.h>
+
+static const char *const names[SETTING_COUNT] = {
+    [SETTING_KILL] = "kill", [SETTING_TARGET] = "target", [SETTING_ENGINE] = "engine"};
+
+static const char *choices_of(enum setting setting)
+{
+    size_t index = 0;
+    while (strcmp(gcnsim_option_at(index)->name, names[setting]) != 0)
+        index++;
+    return gcnsim_option_at(index)->value;
+}
+
+uint32_t setting_choice_count(enum setting setting)
+{
+    uint32_t count = 1;
+    for (const char *choices = choices_of(setting); *choices; choices++)
+        count += *choices == '|';
+    return count;
+}
+
+struct label setting_choice(enum setting setting, uint32_t index)
+{
+    const char *choice = choices_of(setting);
+    while (index--)
+        choice += strcspn(choice, "|") + 1;
+    return label("%.*s", (int)strcspn(choice, "|"), choice);
+}
+
+struct settings settings_of(const struct gcnsim_options *options)
+{
+    struct settings settings = {0}; /* but for the target, the first choice is the default */
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
+        const char *value = setting == SETTING_TARGET ? gcnsim_options_target(options)
+                                                      : gcnsim_options_get(options, names[setting]);
+        for (uint32_t i = 0; value && i < setting_choice_count(setting); i++) {
+            if (strcmp(setting_choice(setting, i).text, value) == 0)
+                settings.chosen[setting] = i;
+        }
+    }
+    return settings;
+}
+
+bool same_settings(struct settings a, struct settings b)
+{
+    return memcmp(a.chosen, b.chosen, sizeof a.chosen) == 0;
+}
+
+struct label settings_label(struct settings settings, struct settings other)
+{
+    struct label result = {""};
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (settings.chosen[setting] != other.chosen[setting])
+            label_append(&result, "%s%s %s", result.text[0] ? ", " : "", names[setting],
+                         setting_choice(setting, settings.chosen[setting]).text);
+    }
+    return result;
+}
+
+struct gcnsim_options *options_for(const struct gcnsim_options *base, struct settings settings,
+                                   struct gcnsim_error *error)
+{
+    const struct settings given = settings_of(base);
+    struct gcnsim_options *options = gcnsim_options_copy(base, error);
+    for (enum setting setting = 0; options && setting < SETTING_COUNT; setting++) {
+        const uint32_t chosen = settings.chosen[setting];
+        if (chosen != given.chosen[setting] &&
+            !gcnsim_options_set(options, names[setting], setting_choice(setting, chosen).text,
+                                error)) {
+            gcnsim_options_destroy(options);
+            return NULL;
+        }
+    }
+    return options;
+}

@@ -1,0 +1,26 @@
+/* The library's options that a key can flip, each as an index among its choices. */
+#ifndef GCNSIM_VIEWER_WORK_SETTINGS_H
+#define GCNSIM_VIEWER_WORK_SETTINGS_H
+
+#include "viewer/util.h"
+
+enum setting { SETTING_KILL, SETTING_TARGET, SETTING_ENGINE, SETTING_COUNT };
+
+struct settings {
+    uint32_t chosen[SETTING_COUNT];
+};
+
+uint32_t setting_choice_count(enum setting setting);
+struct label setting_choice(enum setting setting, uint32_t index);
+
+struct settings settings_of(const struct gcnsim_options *options);
+bool same_settings(struct settings a, struct settings b);
+
+/* Those that are not as in `other`, such as "kill demote". */
+struct label settings_label(struct settings settings, struct settings other);
+
+/* A copy of the options with these settings. */
+struct gcnsim_options *options_for(const struct gcnsim_options *base, struct settings settings,
+                                   struct gcnsim_error *error);
+
+#endif
