@@ -1,0 +1,63 @@
+#!/bin/sh
+# The viewer with no display: what its flags select, what its overlays mark, and what it refuses.
+set -eu
+. tests/support/shell.sh
+unset DISPLAY WAYLAND_DISPLAY
+picture=$scratch/view.png
+kill=shaders/kill-derivative.amber
+
+# shows FILTER ARGUMENT...
+shows() {
+    filter=$1
+    shift
+    expect 0 view "$@" --screenshot "$picture" --size 640x360 --json
+    expect_json ".[0] | $filter"
+}
+
+# expect_color X Y RRGGBB: of a pixel of the 32x32 image, in the last screenshot.
+expect_color() {
+    place=$(jq -r ".image as [\$x, \$y, \$width] |
+        \"\(\$x + ($1 + 0.5) * \$width / 32 | floor),\(\$y + ($2 + 0.5) * \$width / 32 | floor)\"" "$out")
+    found=$(convert "$picture" -alpha off -format "%[hex:p{$place}]" info:)
+    [ "$found" = "$3" ] || fail "pixel $1,$2 is shown as $found, not $3"
+}
+
+# One pixel of each quad is discarded, and the other three take derivatives from it.
+shows '.marked == 256' $kill --overlay discards
+expect_color 2 2 EA5F55
+shows '.marked == 256' $kill --overlay discards --kill demote
+expect_color 2 2 B28CF5
+shows '.marked == 768' $kill --overlay findings
+shows '.marked == 0 and .findings == 0' $kill --overlay findings --keys k
+shows '.marked == 1024' $kill --overlay cycles
+shows '.differing == 0' shaders/demote-derivative.amber --compare golden-difference
+shows '.differing > 0 and .differing <= 768' $kill --compare difference
+
+shows '.fate == "killed" and (.source | test("discard"))' $kill --pixel 4,4
+shows '.fate == "helper" and .step == 2' $kill --pixel 1,0 --fragment 1 --step 2
+shows '.instruction | test("^s_andn2")' $kill --finding 1 --keys c
+shows '.image[2] == 32 * 40' $kill --pixel 3,3 --zoom 40
+shows '.buffer == "depth" and .draw == "0"' shaders/kill-unattached-output.amber --buffer depth --draw 0
+[ "$(identify -format %wx%h "$picture")" = 640x360 ] || fail 'the screenshot has the wrong size'
+
+# A wave that never ends leaves no fragment, and is reached through its finding.
+expect 4 view shaders/gallery/05a-helpers-in-loop.faulty.amber --max-instructions 2000 \
+    --finding 1 --screenshot "$picture" --size 640x360 --json
+expect_json '.[0] | .step > 0 and .error != null'
+
+expect 2 view $kill
+expect_error --screenshot
+expect 2 view $kill --screenshot "$picture" --pixel 32,0
+expect_error 'outside the 32x32 image'
+expect 2 view $kill --screenshot "$picture" --overlay rainbow
+expect_error overdraw
+expect 2 view $kill --screenshot "$picture" --size 10x10
+sed 's/discard;/discard/' $kill >"$scratch/broken.amber"
+expect 2 view "$scratch/broken.amber" --screenshot "$scratch/none.png"
+expect_error broken.amber:
+[ ! -e "$scratch/none.png" ] || fail 'a scene that never ran was pictured'
+
+cp "$GCNSIM" "$scratch/gcnsim"
+GCNSIM=$scratch/gcnsim
+expect 3 view $kill
+expect_error libsdl2-dev

@@ -1,0 +1,78 @@
+# For tests that work the viewer with real mouse and key events; they source it after shell.sh.
+# Nothing waits for a set time: each action is followed by the state that it must lead to.
+server=
+viewer=
+last_command=
+trap 'kill $viewer $server 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+
+# eventually WHAT COMMAND...: tries the command until it succeeds.
+eventually() {
+    what=$1
+    shift
+    deadline=$(($(date +%s) + 300))
+    until "$@"; do
+        if [ "$(date +%s)" -gt "$deadline" ] || ! kill -0 ${viewer:-$server} 2>/dev/null; then
+            tail -n 3 "$out" >"$scratch/end" && mv "$scratch/end" "$out"
+            fail "waited in vain for $what"
+        fi
+        sleep 0.1
+    done
+}
+
+# state FILTER: of the last whole line that the viewer has printed.
+state() {
+    grep '}$' "$out" | tail -n 1 | jq -r "$1"
+}
+
+holds() {
+    [ "$(state "(.busy | not) and ($1)")" = true ]
+}
+
+await() {
+    eventually "$1" holds "$1"
+}
+
+find_window() {
+    window=$(xdotool search --onlyvisible --name ' - gcnsim$' 2>/dev/null)
+}
+
+# open_viewer ARGUMENT...: on a display of its own.
+open_viewer() {
+    : >"$out" >"$err"
+    Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$scratch/display" 2>/dev/null &
+    server=$!
+    eventually 'the X server' test -s "$scratch/display"
+    DISPLAY=:$(cat "$scratch/display")
+    export DISPLAY SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+    unset WAYLAND_DISPLAY
+    last_command="view $*"
+    "$GCNSIM" view "$@" --size 1280x720 --json >"$out" 2>"$err" &
+    viewer=$!
+    await '.renders'
+    eventually 'the window' find_window
+    xdotool windowfocus --sync "$window"
+}
+
+close_viewer() {
+    xdotool key q
+    wait "$viewer" || fail "the viewer ended with status $?"
+    viewer=
+}
+
+# place_of X Y WIDTH: the window's position of a pixel of an image that wide, as "X Y".
+place_of() {
+    state ".image as [\$x, \$y, \$width] | (\$width / $3) as \$zoom |
+        \"\(\$x + ($1 + 0.5) * \$zoom | floor) \(\$y + ($2 + 0.5) * \$zoom | floor)\""
+}
+
+# click 'X Y' [BUTTON]
+click() {
+    # shellcheck disable=SC2086 # two numbers
+    xdotool mousemove --window "$window" $1 click "${2:-1}"
+}
+
+# screen_shows 'X Y' R,G,B
+screen_shows() {
+    [ "$(import -silent -window "$window" -crop "1x1+${1% *}+${1#* }" -depth 8 rgb:- |
+        od -An -tu1 | xargs | tr ' ' ,)" = "$2" ]
+}
