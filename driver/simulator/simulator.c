@@ -66,11 +66,30 @@ static void load_stage(struct simulator *simulator, struct loaded_stage *stage)
     write_descriptor_sets(simulator, stage);
 }
 
+static bool is_attached(const struct scene_pipeline *pipeline, const struct scene_buffer *buffer)
+{
+    bool attached = buffer == pipeline->depth_stencil.buffer;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        attached |= buffer == pipeline->colors[i].buffer;
+    return buffer && attached;
+}
+
+/* An input attachment does not count, since it gives a shader its own pixel alone. */
+static bool reads_framebuffer(const struct scene_pipeline *pipeline)
+{
+    FOR_EACH (binding, pipeline->bindings)
+        FOR_EACH (element, binding->elements)
+            if (binding->kind != BINDING_INPUT_ATTACHMENT && is_attached(pipeline, element->buffer))
+                return true;
+    return false;
+}
+
 /* Returns how much scratch memory it needs. */
 static uint64_t load_pipeline(struct simulator *simulator, const struct scene_pipeline *pipeline)
 {
     struct loaded_pipeline *loaded = &simulator->pipelines[pipeline->index];
     loaded->state = pipeline->state;
+    loaded->reads_framebuffer = reads_framebuffer(pipeline);
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
         loaded->state.framebuffer.colors[i] = surface_of(simulator, &pipeline->colors[i]);
     loaded->state.framebuffer.depth_stencil = surface_of(simulator, &pipeline->depth_stencil);
@@ -237,6 +256,7 @@ static void draw(struct engine *engine, const struct scene_command *command, uin
         .vertex = bind_stage(simulator, &loaded->stages[STAGE_VERTEX], command),
         .fragment = bind_stage(simulator, &loaded->stages[STAGE_FRAGMENT], command),
         .state = loaded->state,
+        .reads_framebuffer = loaded->reads_framebuffer,
         .topology = command->draw.topology,
         .count = command->draw.count,
         .instances = command->draw.instances,

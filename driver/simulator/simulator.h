@@ -19,7 +19,7 @@ struct loaded_stage {
 struct loaded_pipeline {
     struct loaded_stage stages[STAGE_COUNT];
     struct graphics_state state; /* with its surfaces */
-    bool reads_linear_copies;
+    bool reads_linear_copies, reads_framebuffer;
 };
 
 struct simulator {

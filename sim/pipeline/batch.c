@@ -47,7 +47,7 @@ void run_batch(struct gpu *gpu)
 {
     struct batch *batch = &gpu->batch;
     if (batch->chunk_count) {
-        const enum task_order order = batch->has_side_effects ? IN_ORDER : IN_ANY_ORDER;
+        const enum task_order order = batch->keeps_order ? IN_ORDER : IN_ANY_ORDER;
         run_tasks(gpu, order, batch->chunk_count, process_geometry, batch);
         if (gpu->hooks.scheduler.submit)
             run_tasks(gpu, order, batch->chunk_count, set_up, batch);
@@ -60,7 +60,7 @@ void empty_batch(struct gpu *gpu)
 {
     gpu->batch.chunk_count = 0;
     gpu->batch.used = 0;
-    gpu->batch.has_side_effects = false;
+    gpu->batch.keeps_order = false;
     for (uint32_t i = 0; i < gpu_thread_count(gpu); i++)
         arena_release(&gpu->workers[i].for_batch);
 }
@@ -130,7 +130,7 @@ static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_
         chunk->in_column = take_storage(batch, sizes.sets);
         chunk->in_row = chunk->in_column + batch->columns * chunk->set_words;
     }
-    batch->has_side_effects |= plan->has_side_effects;
+    batch->keeps_order |= plan->keeps_order;
 }
 
 static bool same_place(const struct surface *a, const struct surface *b)
@@ -170,7 +170,7 @@ void queue_draw(struct gpu *gpu, const struct gpu_draw *draw)
 
     /* Hooks see one draw at a time, and the runs of a restarted draw last only for its command. */
     const bool runs_alone =
-        plan.has_side_effects || is_hooked(gpu) || (draw->index_bytes && draw->primitive_restart);
+        plan.keeps_order || is_hooked(gpu) || (draw->index_bytes && draw->primitive_restart);
     if (runs_alone)
         run_batch(gpu);
 

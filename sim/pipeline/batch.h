@@ -51,7 +51,7 @@ struct batch {
 
     /* For each column and row of tiles, a set of the chunks that reach into it. */
     uint64_t in_column[MAX_TILES][BATCH_CHUNKS / 64], in_row[MAX_TILES][BATCH_CHUNKS / 64];
-    bool has_side_effects;
+    bool keeps_order;
 };
 
 void run_batch(struct gpu *gpu);

@@ -251,7 +251,8 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
     plan->draw = *draw;
     plan->gpu = gpu;
     plan->serial = ++gpu->draws_planned;
-    plan->has_side_effects = vertex->writes_memory || (fragment && fragment->writes_memory);
+    plan->keeps_order =
+        draw->reads_framebuffer || vertex->writes_memory || (fragment && fragment->writes_memory);
     plan->geometry = plan_geometry(draw);
     plan->depth = (struct depth_plan){0};
     memset(&plan->pixel, 0, offsetof(struct pixel_plan, colors));

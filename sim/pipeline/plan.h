@@ -142,8 +142,8 @@ struct pixel_plan {
 struct draw_plan {
     struct gpu_draw draw;
     struct gpu *gpu;
-    uint64_t serial; /* tells it from other draws, whatever their ids */
-    bool has_side_effects;
+    uint64_t serial;  /* tells it from other draws, whatever their ids */
+    bool keeps_order; /* its waves could see one another, so they run on one thread */
 
     struct assembly_plan assembly;
     struct geometry_plan geometry;
