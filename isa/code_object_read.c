@@ -61,11 +61,38 @@ static uint32_t number_in(const struct object *object, const msgpack_object *val
     return value ? (uint32_t)value->via.u64 : 0;
 }
 
+/* msgpack-c allocates for as many items as a header claims, before it has seen any. So the headers
+ * are walked first: only array 32 and map 32 can claim more than is harmless. */
+static bool claims_too_much(struct bytes note)
+{
+    enum { FIXSTR = 0xa0, FIRST_TYPE = 0xc0, ARRAY_32 = 0xdd, MAP_32 = 0xdf };
+    /* For each type from FIRST_TYPE on: the size of its length field, and of its fixed part. */
+    static const uint8_t length_bytes[32] = {[4] = 1, 2, 4, 1, 2, 4, [25] = 1, 2, 4, 0, 4, 0, 4};
+    static const uint8_t fixed_bytes[32] = {[7] = 1, 1, 1, 4, 8, 1, 2,  4,        8, 1, 2,
+                                            4,       8, 2, 3, 5, 9, 17, [28] = 2, 0, 2};
+    for (uint64_t at = 0; at < note.size;) {
+        const uint32_t type = note.data[at++];
+        if (type < FIRST_TYPE || type > MAP_32) {
+            at += type >= FIXSTR && type < FIRST_TYPE ? type - FIXSTR : 0;
+            continue;
+        }
+        const bool is_count = type == ARRAY_32 || type == MAP_32;
+        uint64_t number = 0;
+        for (uint32_t i = 0; i < length_bytes[type - FIRST_TYPE] && at < note.size; i++)
+            number = number << 8 | note.data[at++];
+        if (is_count && number > note.size)
+            return true;
+        at += is_count ? 0 : number + fixed_bytes[type - FIRST_TYPE];
+    }
+    return false;
+}
+
 static void unpack(const struct object *object, msgpack_unpacked *result, struct bytes note)
 {
     require(object,
-            msgpack_unpack_next(result, (const char *)note.data, note.size, NULL) ==
-                MSGPACK_UNPACK_SUCCESS,
+            !claims_too_much(note) &&
+                msgpack_unpack_next(result, (const char *)note.data, note.size, NULL) ==
+                    MSGPACK_UNPACK_SUCCESS,
             "a note is not MessagePack");
 }
 

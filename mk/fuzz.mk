@@ -1,0 +1,25 @@
+# `make fuzz` runs each reader under libFuzzer, ASan and UBSan for FUZZ_SECONDS; `make fuzz-spirv`
+# runs one. An input that breaks a reader is left in tests/fuzz/found/, where it becomes a test.
+
+FUZZ_SECONDS ?= 600
+FUZZ_CC ?= clang
+READERS := scene code machine spirv stored
+
+.PHONY: fuzz fuzzer
+
+fuzz: $(addprefix fuzz-,$(READERS))
+
+fuzzer:
+	@tools/install-packages build test fuzz
+	@$(MAKE) --no-print-directory $(JOBS) all
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' WARNINGS= SIMD_CFLAGS= \
+	    CFLAGS='-O1 -g1' SANITIZE=fuzzer-no-link,address,undefined $(BUILD)/fuzz/fuzzer
+	@[ -d $(BUILD)/fuzz/corpus ] || tests/fuzz/make-seeds $(BUILD)/gcnsim $(BUILD)/fuzz/corpus
+
+$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzzer.o $(BUILD)/libtestsupport.a $(BUILD)/libgcnsim.a
+	$(call say,LINK)$(LINK) -fsanitize=fuzzer $^ $(LIBS) -lcmocka -o $@
+
+fuzz-%: fuzzer
+	@mkdir -p tests/fuzz/found/$*
+	READER=$* $(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 \
+	    -artifact_prefix=tests/fuzz/found/$*/ $(BUILD)/fuzz/corpus/$*
