@@ -1,0 +1,6 @@
+.PHONY: demo
+
+demo:
+	@tools/install-packages build
+	@$(MAKE) --no-print-directory $(JOBS) all
+	@tools/demo $(BUILD)/gcnsim $(BUILD)/demo.png
