@@ -50,6 +50,10 @@ struct engine_calls {
      * they have been changed. */
     void (*discard)(struct engine *engine, const struct scene_buffer *buffer);
     void (*changed)(struct engine *engine, const struct scene_buffer *buffer);
+
+    /* May be null. The host has copied one buffer to another, or made the mipmaps of one. */
+    void (*derived)(struct engine *engine, const struct scene_buffer *from,
+                    const struct scene_buffer *to);
 };
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "driver/expect.h"
 #include "driver/mipmaps.h"
+#include "driver/simulator/interpret.h"
 #include "driver/simulator/simulator.h"
 #include "driver/vulkan/engine.h"
 
@@ -13,6 +14,7 @@
 static const struct engine_calls *const engines[ENGINE_COUNT] = {
     [ENGINE_FAST] = &simulator_calls,
     [ENGINE_CYCLE] = &simulator_calls,
+    [ENGINE_SPIRV] = &interpreter_calls,
 #ifndef WITHOUT_VULKAN
     [ENGINE_VULKAN] = &vulkan_calls,
 #endif
@@ -94,6 +96,14 @@ static void changed(struct player *player, const struct scene_buffer *buffer)
         player->engine->calls->changed(player->engine, buffer);
 }
 
+static void derived(struct player *player, const struct scene_buffer *from,
+                    const struct scene_buffer *to)
+{
+    changed(player, to);
+    if (player->engine->calls->derived)
+        player->engine->calls->derived(player->engine, from, to);
+}
+
 static void restore(struct player *player, const struct scene_buffer *buffer, bool is_zeroed)
 {
     if (is_zeroed && buffer->initial_size == 0)
@@ -170,11 +180,11 @@ static void play(struct player *player, const struct scene_command *command)
     case COMMAND_COPY:
         memcpy(contents(player, command->copy.to), contents(player, command->copy.from),
                command->copy.to->size);
-        changed(player, command->copy.to);
+        derived(player, command->copy.from, command->copy.to);
         break;
     case COMMAND_GENERATE_MIPMAPS:
         generate_mipmaps(command->copy.to, contents(player, command->copy.to));
-        changed(player, command->copy.to);
+        derived(player, command->copy.to, command->copy.to);
         break;
     case COMMAND_EXPECT: expect(player, command); break;
     case COMMAND_REPEAT: break; /* play_all() deals with it */
@@ -215,6 +225,13 @@ static void play_all(void *context)
         next += repeats + length;
     }
     finish(player);
+    FOR_EACH (buffer, scene->buffers) {
+        struct session *session = player->session;
+        const struct gcnsim_mismatch warning =
+            undefined_warning(player->engine, &session->run_arena, *buffer);
+        if (warning.message)
+            PUSH(&session->run_arena, session->mismatches, warning);
+    }
 }
 
 void session_run(struct session *session, uint32_t end)

@@ -16,6 +16,7 @@ struct spirv_site {
     const char *shader, *source_name; /* the second is null if the module has no lines */
     uint32_t line;                    /* 0 if unknown */
     uint32_t id;                      /* of its result; 0 if it has none */
+    const char *name;                 /* that OpName gives the result, or null */
     uint32_t opcode;
     uint32_t extended; /* for OpExtInst, its number in GLSL.std.450 */
 };
@@ -89,5 +90,40 @@ void reference_watch(struct reference *reference, const struct result_watch *wat
  * from stores, and from fragments whose colour, depth or survival was undefined. */
 const struct undefined *reference_undefined_at(const struct reference *reference, uint64_t address,
                                                uint64_t size);
+
+/* For a driver. */
+
+struct reference_constant {
+    uint32_t id;
+    uint64_t bits;
+};
+
+/* One stage of a pipeline. All that it points to must outlive the interpreter. */
+struct reference_source {
+    const uint32_t *words; /* a valid module */
+    uint32_t word_count;
+    enum shader_stage stage;
+    const char *entry_point, *name, *source_name;
+    ARRAY(struct reference_constant) specialisations;
+    bool kill_demotes;
+    uint32_t instance_rate_inputs; /* a bit for each location */
+    struct texel_format color_formats[MAX_COLOR_TARGETS];
+};
+
+struct reference *reference_create(struct arena *arena, const struct gcn_target *target,
+                                   const struct gpu_memory *memory, enum simd_path path);
+
+/* Gives a shader to bind and launch like any other. It has registers and an ABI, but its code is a
+ * bare s_endpgm: the hooks do its work. */
+const struct gcn_shader *reference_load(struct reference *reference,
+                                        const struct reference_source *source);
+struct gpu_hooks reference_hooks(struct reference *reference);
+
+/* Before a run whose draws are numbered from 0 again. */
+void reference_rewind(struct reference *reference);
+
+/* For bytes that something other than a shader has written; a null cause makes them defined. */
+void reference_set_undefined(struct reference *reference, uint64_t address, uint64_t size,
+                             const struct undefined *cause);
 
 #endif

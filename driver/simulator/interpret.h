@@ -5,6 +5,8 @@
 #include "driver/engine.h"
 #include "reference/reference.h"
 
+extern const struct engine_calls interpreter_calls;
+
 /* Null for an engine of another kind. */
 struct reference *reference_of(struct engine *engine);
 
@@ -13,5 +15,10 @@ struct reference *reference_of(struct engine *engine);
 const struct undefined *undefined_in_buffer(struct engine *engine,
                                             const struct scene_buffer *buffer, uint64_t offset,
                                             uint64_t size);
+
+/* Counts a buffer's undefined pixels or words, and explains the first. It has no message if there
+ * are none. */
+struct gcnsim_mismatch undefined_warning(struct engine *engine, struct arena *arena,
+                                         const struct scene_buffer *buffer);
 
 #endif

@@ -141,12 +141,13 @@ static void start(struct engine *engine)
     struct arena *arena = engine->arena;
     check_requirements(arena->diag, scene);
     simulator->pipelines = NEW_ARRAY(arena, struct loaded_pipeline, scene->pipelines.count);
-    compile_pipelines(simulator);
+    const bool interprets = options->engine == ENGINE_SPIRV;
+    (interprets ? interpret_pipelines : compile_pipelines)(simulator);
 
     const struct gpu_config config = {
         .target = options->target,
         .memory = &simulator->memory,
-        .threads = options->threads,
+        .threads = interprets ? 1 : options->threads,
         .simd_path = options->simd_path,
         .max_instructions = options->instruction_budget,
     };

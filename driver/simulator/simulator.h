@@ -26,9 +26,10 @@ struct simulator {
     struct engine engine;
     struct gpu_memory memory;
     struct gpu *gpu;
-    struct gpu_hooks hooks;     /* the engine's own, for a tool to put back when it is done */
-    struct cycle_engine *clock; /* null on the fast engine */
-    uint64_t early_rejects;     /* of this run */
+    struct gpu_hooks hooks;      /* the engine's own, for a tool to put back when it is done */
+    struct cycle_engine *clock;  /* null on the fast engine */
+    struct reference *reference; /* null unless it interprets SPIR-V */
+    uint64_t early_rejects;      /* of this run */
 
     /* For a tool: called before each draw or dispatch is queued. */
     void (*before_launch)(void *context, const struct scene_command *command);
@@ -55,6 +56,9 @@ void check_requirements(struct diag *diag, const struct scene *scene);
 
 /* compile.c: sets `code` and `registers` of each stage of the pipelines that run. */
 void compile_pipelines(struct simulator *simulator);
+
+/* interpret.c: the same for --engine spirv, which also sets `reference` and `hooks`. */
+void interpret_pipelines(struct simulator *simulator);
 
 /* link.c: points the fragment shader's attributes at the vertex shader's parameters. */
 void link_varyings(struct diag *diag, const struct loaded_stage *vertex,
