@@ -31,8 +31,8 @@ uint32_t reserve_columns(struct program *program, uint32_t *total, uint64_t coun
 static const struct operation *operation_for(uint32_t key)
 {
     static const struct operation *const tables[] = {
-        memory_operations, flow_operations,  composite_operations, componentwise_operations,
-        vector_operations, image_operations, subgroup_operations,  input_operations,
+        pointer_operations, flow_operations,  composite_operations, componentwise_operations,
+        vector_operations,  image_operations, subgroup_operations,  input_operations,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct operation *row = tables[i]; row->run; row++)

@@ -323,7 +323,7 @@ static void atomic(struct machine *m)
 
 enum { UPDATES = TAKES_POINTER | WRITES };
 
-const struct operation memory_operations[] = {
+const struct operation pointer_operations[] = {
     {SpvOpLoad, load, TAKES_POINTER, 0},
     {SpvOpStore, store, NO_RESULT | UPDATES, 1},
     {SpvOpAccessChain, access_chain, TAKES_POINTER, 0},

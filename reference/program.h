@@ -116,7 +116,7 @@ struct operation {
 };
 
 extern const struct operation componentwise_operations[], vector_operations[],
-    composite_operations[], memory_operations[], image_operations[], subgroup_operations[],
+    composite_operations[], pointer_operations[], image_operations[], subgroup_operations[],
     input_operations[], flow_operations[];
 
 struct instruction {
