@@ -7,16 +7,21 @@
 
 #include "base/bits.h"
 
+static bool is_stencil(enum gcnsim_aspect aspect)
+{
+    return aspect == GCNSIM_ASPECT_STENCIL || aspect == GCNSIM_ASPECT_FITTED_STENCIL;
+}
+
 struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
                       const struct gcnsim_view *view)
 {
     const struct pixel_format *format = &image->type.format;
     if (!image->is_image)
         diag_throw(diag, STATUS_BAD_INPUT, "'%s' is not an image", image->name);
-    if ((view->aspect == GCNSIM_ASPECT_STENCIL && !format->has_stencil) ||
+    if ((is_stencil(view->aspect) && !format->has_stencil) ||
         (view->aspect == GCNSIM_ASPECT_FITTED_DEPTH && !format->has_depth))
         diag_throw(diag, STATUS_BAD_INPUT, "'%s' is %s, which has no %s", image->name, format->name,
-                   view->aspect == GCNSIM_ASPECT_STENCIL ? "stencil" : "depth");
+                   is_stencil(view->aspect) ? "stencil" : "depth");
     if (view->level >= image->layout.levels ||
         view->layer >= image_level_of(&image->layout, view->level).depth)
         diag_throw(diag, STATUS_BAD_INPUT, "'%s' has no level %u, layer %u", image->name,
@@ -53,14 +58,15 @@ static void mean_values(const struct plane *plane, uint32_t index, double mean[4
     }
 }
 
-static struct shown_range fitted_range(const struct plane *plane)
+static struct shown_range fitted_range(const struct plane *plane, uint32_t channel)
 {
     struct shown_range range = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < plane->level.width * plane->level.height; i++) {
         double values[4];
         mean_values(plane, i, values);
-        if (isfinite(values[0]))
-            range = (struct shown_range){fmin(range.low, values[0]), fmax(range.high, values[0])};
+        if (isfinite(values[channel]))
+            range = (struct shown_range){fmin(range.low, values[channel]),
+                                         fmax(range.high, values[channel])};
     }
     return range.low < range.high ? range : (struct shown_range){0, 1};
 }
@@ -102,10 +108,11 @@ struct shown_range plane_to_rgba(const struct plane *plane, enum gcnsim_aspect a
         swap_to_rgba(format, rgba, plane->level.sample_pitch);
         return (struct shown_range){0, 1};
     }
-    const bool shows_stencil = aspect == GCNSIM_ASPECT_STENCIL || !format->has_depth;
-    const struct shown_range grey = aspect == GCNSIM_ASPECT_FITTED_DEPTH
-                                        ? fitted_range(plane)
-                                        : (struct shown_range){0, shows_stencil ? UINT8_MAX : 1};
+    const bool shows_stencil = is_stencil(aspect) || !format->has_depth;
+    const struct shown_range grey =
+        aspect == GCNSIM_ASPECT_FITTED_DEPTH || aspect == GCNSIM_ASPECT_FITTED_STENCIL
+            ? fitted_range(plane, shows_stencil)
+            : (struct shown_range){0, shows_stencil ? UINT8_MAX : 1};
     for (uint32_t i = 0; i < plane->level.width * plane->level.height; i++, rgba += 4) {
         double values[4];
         mean_values(plane, i, values);

@@ -70,8 +70,7 @@ static struct order order_for(const struct viewer *viewer, enum job job)
 static bool accept_frame(struct viewer *viewer, const struct result *frame)
 {
     viewer->problem = frame->error;
-    if (frame->files)
-        watcher_add(&viewer->watcher, frame->files);
+    watcher_merge(&viewer->watcher, &frame->files);
     if (frame->has_run && (frame->order.last_draw == GCNSIM_NONE ||
                            frame->statistics.draws <= frame->order.last_draw))
         viewer->draw_count = frame->statistics.draws;

@@ -7,7 +7,6 @@
 #include "viewer/cursor.h"
 #include "viewer/film.h"
 #include "viewer/ui.h"
-#include "viewer/work/watcher.h"
 #include "viewer/work/worker.h"
 
 enum comparison {

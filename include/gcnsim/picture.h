@@ -4,11 +4,12 @@
 
 #include "gcnsim/scene.h"
 
-/* What to show of a depth and stencil image. Both are grey. */
+/* What to show of a depth and stencil image. All are grey. */
 enum gcnsim_aspect {
     GCNSIM_ASPECT_DEFAULT,      /* colour; or depth, from black at 0 to white at 1; or stencil */
     GCNSIM_ASPECT_FITTED_DEPTH, /* from black at the least depth present to white at the greatest */
     GCNSIM_ASPECT_STENCIL,
+    GCNSIM_ASPECT_FITTED_STENCIL,
 };
 
 /* One plane of an image. A zeroed view with a name is its first level and layer. */

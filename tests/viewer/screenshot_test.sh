@@ -30,6 +30,9 @@ expect_color 2 2 B28CF5
 shows '.marked == 768' $kill --overlay findings
 shows '.marked == 0 and .findings == 0' $kill --overlay findings --keys k
 shows '.marked == 1024' $kill --overlay cycles
+shows '.marked == 256' tests/viewer/overlays.amber --overlay nan
+shows '.marked == 256' tests/viewer/overlays.amber --overlay mip
+shows '.marked == 256' tests/viewer/overlays.amber --overlay discards --draw 1
 shows '.differing == 0' shaders/demote-derivative.amber --compare golden-difference
 shows '.differing > 0 and .differing <= 768' $kill --compare difference
 

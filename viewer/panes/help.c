@@ -3,12 +3,19 @@
 #include "viewer/keys.h"
 #include "viewer/panes/panes.h"
 
-enum { WIDTH = 900, HEIGHT = 500, KEYS_WIDTH = 110, ENTRY_HEIGHT = 20 };
+enum { WIDTH = 900, HEIGHT = 524, KEYS_WIDTH = 110, ENTRY_HEIGHT = 20 };
 
 static const char *const mouse_help[][2] = {
     {"Click", "A pixel, fragment, lane, step, line or finding"},
     {"Click a margin", "Set a breakpoint on an instruction or a line"},
     {"Wheel, drag", "Zoom and pan the image; scroll a pane"},
+};
+
+static const char *const marks_help[][2] = {
+    {"Outlined lanes", "White is selected; blue, the lanes that it read"},
+    {"Empty lanes", "Not launched"},
+    {"Blue address", "On the same source line as the current step"},
+    {"Blue register", "Written by the current step"},
 };
 
 static void close_help(struct viewer *viewer, uint32_t shows)
@@ -60,4 +67,7 @@ void draw_help(struct viewer *viewer)
     write_title(canvas, &right, "Mouse");
     for (size_t i = 0; i < COUNT_OF(mouse_help); i++)
         write_entry(canvas, &right, mouse_help[i][0], mouse_help[i][1]);
+    write_title(canvas, &right, "Marks");
+    for (size_t i = 0; i < COUNT_OF(marks_help); i++)
+        write_entry(canvas, &right, marks_help[i][0], marks_help[i][1]);
 }

@@ -28,11 +28,15 @@ static struct window visible_pixels(const struct camera *camera, uint32_t side)
         (uint32_t)fminf(camera->size.y, ceilf((bottom_of(seen) - image.y) / camera->zoom))};
 }
 
-static float grid_opacity(const struct camera *camera, uint32_t line)
+/* The edge of a quad is a dark line beside a light one, so that it shows on any colour. */
+static void draw_grid_line(struct canvas *canvas, struct box line, struct box beside, float zoom,
+                           bool is_quad_edge)
 {
-    if (line % 2 == 0)
-        return camera->zoom >= PIXEL_GRID_ZOOM ? 0.7f : 0.3f;
-    return camera->zoom >= PIXEL_GRID_ZOOM ? 0.18f : 0;
+    const bool is_close = zoom >= PIXEL_GRID_ZOOM;
+    if (is_quad_edge)
+        tint(canvas, line, COLOR_WHITE, is_close ? 0.4f : 0.12f);
+    if (is_quad_edge || is_close)
+        tint(canvas, beside, is_quad_edge ? 0 : COLOR_INACTIVE, is_close ? 0.45f : 0.2f);
 }
 
 static void draw_grid(struct canvas *canvas, const struct camera *camera, uint32_t side)
@@ -40,12 +44,16 @@ static void draw_grid(struct canvas *canvas, const struct camera *camera, uint32
     const struct box image = image_box(camera, side);
     const struct window window = visible_pixels(camera, side);
     const float hair = whole_pixels(canvas, 1);
-    for (uint32_t x = window.left; x < window.right; x++)
-        tint(canvas, (struct box){pixel_box(camera, side, x, 0).x, image.y, hair, image.height},
-             COLOR_FAINT, grid_opacity(camera, x));
-    for (uint32_t y = window.top; y < window.bottom; y++)
-        tint(canvas, (struct box){image.x, pixel_box(camera, side, 0, y).y, image.width, hair},
-             COLOR_FAINT, grid_opacity(camera, y));
+    for (uint32_t x = window.left; x < window.right; x++) {
+        struct box pair = {pixel_box(camera, side, x, 0).x - hair, image.y, 2 * hair, image.height};
+        const struct box beside = cut_left(&pair, hair);
+        draw_grid_line(canvas, pair, beside, camera->zoom, x % 2 == 0);
+    }
+    for (uint32_t y = window.top; y < window.bottom; y++) {
+        struct box pair = {image.x, pixel_box(camera, side, 0, y).y - hair, image.width, 2 * hair};
+        const struct box beside = cut_top(&pair, hair);
+        draw_grid_line(canvas, pair, beside, camera->zoom, y % 2 == 0);
+    }
 }
 
 static void draw_values(struct viewer *viewer, uint32_t side, uint32_t x, uint32_t y)
@@ -57,7 +65,7 @@ static void draw_values(struct viewer *viewer, uint32_t side, uint32_t x, uint32
         side ? other_snapshot(viewer) : shown_snapshot(viewer), shown_plane(viewer), x, y);
     if (!pixel.count)
         return;
-    const bool is_light = brightness(bitmap->pixels[y * (uint32_t)bitmap->width + x]) > 0.5f;
+    const bool is_light = brightness(bitmap->pixels[y * (uint32_t)bitmap->width + x]) > 0.42f;
     const struct pen pen = {FONT_SMALL_CODE, is_light ? COLOR_WINDOW : COLOR_WHITE};
     const struct box cell = inset(pixel_box(&viewer->camera, side, x, y), 5, 0);
     const size_t digits = (size_t)(cell.width / text_width(canvas, pen.font, "0")) - 2;
@@ -98,23 +106,31 @@ static void draw_side(struct viewer *viewer, uint32_t side)
     canvas->clip = canvas_box(canvas);
 }
 
-static void split_viewport(struct viewer *viewer, struct box box)
+static void draw_side_title(struct viewer *viewer, uint32_t side)
 {
-    struct box *viewports = viewer->camera.viewports;
-    const struct settings ours = viewer->results[JOB_FRAME]->order.settings;
-    const struct settings theirs = viewer->other_settings;
-    const bool is_golden = compares_with_golden(viewer);
-    const struct label titles[] = {is_golden ? label("this run") : settings_label(ours, theirs),
-                                   is_golden ? label("golden") : settings_label(theirs, ours)};
-    const struct point size = viewer->camera.size;
+    const struct settings settings[] = {viewer->results[JOB_FRAME]->order.settings,
+                                        viewer->other_settings};
+    const struct label title = compares_with_golden(viewer)
+                                   ? label("%s", side ? "golden" : "this run")
+                                   : settings_label(settings[side], settings[!side]);
+    struct box box = viewer->camera.viewports[side];
+    box.y = clamp(image_box(&viewer->camera, side).y, box.y, centre_of(box).y) - ROW_HEIGHT;
+    box.height = ROW_HEIGHT;
+    draw_centred(&viewer->ui.canvas, box, PEN(SMALL, DIM), title.text);
+}
+
+/* Across or down, whichever shows the images larger; each leaves room for a title. */
+static void split_viewport(struct camera *camera, struct box box)
+{
+    const struct point size = camera->size;
     const bool stacks = fminf(box.width / size.x, (box.height / 2 - ROW_HEIGHT) / size.y) >
                         fminf(box.width / 2 / size.x, box.height / size.y);
-    viewports[0] = stacks ? cut_top(&box, box.height / 2) : cut_left(&box, box.width / 2 - 1);
+    camera->viewports[0] =
+        stacks ? cut_top(&box, box.height / 2) : cut_left(&box, box.width / 2 - 1);
     cut_left(&box, stacks ? 0 : 2);
-    viewports[1] = box;
+    camera->viewports[1] = box;
     for (uint32_t side = 0; side < 2; side++)
-        draw_centred(&viewer->ui.canvas, cut_top(&viewports[side], ROW_HEIGHT), PEN(SMALL, DIM),
-                     titles[side].text);
+        cut_top(&camera->viewports[side], ROW_HEIGHT);
 }
 
 static void aim_camera(struct viewer *viewer, struct box box)
@@ -127,7 +143,7 @@ static void aim_camera(struct viewer *viewer, struct box box)
     camera->size = size;
     camera->viewports[0] = box;
     if (shows_sides(viewer))
-        split_viewport(viewer, box);
+        split_viewport(camera, box);
     camera_settle(camera, viewer->ui.canvas.scale);
 
     const uint32_t x = viewer->cursor.x, y = viewer->cursor.y;
@@ -171,6 +187,8 @@ void draw_image(struct viewer *viewer, struct box box)
     aim_camera(viewer, box);
     draw_header(viewer, header);
     for (uint32_t side = 0; side < 2; side++) {
+        if (shows_sides(viewer))
+            draw_side_title(viewer, side);
         if (viewer->film.sides[side].width)
             draw_side(viewer, side);
     }

@@ -1,5 +1,6 @@
 /* Two rows under the image, which say what its colours mean. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "viewer/panes/panes.h"
 
@@ -12,13 +13,13 @@ static void draw_ramp(struct canvas *canvas, struct box row, uint32_t (*color)(f
                       double low, double high, const char *unit)
 {
     enum { WIDTH = 140 };
+    write_left(canvas, &row, PEN(SMALL, DIM), label("%s:", unit).text);
     write_left(canvas, &row, PEN(SMALL, DIM), number_label(low, 10).text);
     struct box ramp = around(centre_of(cut_left(&row, WIDTH)), WIDTH, 10);
     for (int i = 0; i < WIDTH; i++)
         fill(canvas, cut_left(&ramp, 1), color((float)i / (WIDTH - 1)));
     cut_left(&row, GAP);
     write_left(canvas, &row, PEN(SMALL, DIM), number_label(high, 10).text);
-    write_left(canvas, &row, PEN(SMALL, DIM), unit);
 }
 
 /* With their counts of pixels, if there is room. */
@@ -29,7 +30,7 @@ static void draw_swatches(struct viewer *viewer, struct box row, const struct sw
     float width = 0;
     for (; count < MAX_SWATCHES && swatches[count].meaning; count++) {
         counted_meanings[count] =
-            label("%s %" PRIu64, swatches[count].meaning, viewer->film.swatch_pixels[count]);
+            label("%s (%" PRIu64 ")", swatches[count].meaning, viewer->film.swatch_pixels[count]);
         width += swatch_width(&viewer->ui, counted_meanings[count].text);
     }
     for (size_t i = 0; i < count; i++)
@@ -86,15 +87,16 @@ static void explain_plane(struct viewer *viewer, struct box title, struct box ke
     const struct gcnsim_snapshot *snapshot = shown_snapshot(viewer);
     const enum gcnsim_aspect aspect = shown_plane(viewer)->aspect;
     draw_text(canvas, title, PEN(SMALL, TEXT),
-              aspect == GCNSIM_ASPECT_FITTED_DEPTH ? "Depth, fitted to the range in the image"
-              : aspect == GCNSIM_ASPECT_STENCIL    ? "Stencil"
-                                                   : "Colour, without alpha");
+              aspect == GCNSIM_ASPECT_FITTED_DEPTH     ? "Depth, fitted to the range in the image"
+              : aspect == GCNSIM_ASPECT_FITTED_STENCIL ? "Stencil, fitted to the range in the image"
+                                                       : "Colour, without alpha");
     if (aspect != GCNSIM_ASPECT_DEFAULT) {
-        draw_ramp(canvas, key, grey, snapshot->black, snapshot->white, "");
+        draw_ramp(canvas, key, grey, snapshot->black, snapshot->white, "value");
         return;
     }
-    write_swatch(&viewer->ui, &key, 0xff00ff, "NaN");
-    write_right(canvas, &key, PEN(SMALL, FAINT), "Click a pixel; scroll to zoom; drag to pan");
+    if (strstr(shown_plane(viewer)->format.text, "FLOAT"))
+        write_swatch(&viewer->ui, &key, 0xff00ff, "NaN");
+    draw_text(canvas, key, PEN(SMALL, FAINT), "Click a pixel; scroll to zoom; drag to pan");
 }
 
 void draw_legend(struct viewer *viewer, struct box box)

@@ -57,7 +57,7 @@ struct pixel_values pixel_values(const struct gcnsim_snapshot *snapshot, const s
         return (struct pixel_values){0};
     if (plane->aspect == GCNSIM_ASPECT_FITTED_DEPTH)
         return (struct pixel_values){1, depth, {pixel.values[0]}};
-    if (plane->aspect == GCNSIM_ASPECT_STENCIL)
+    if (plane->aspect == GCNSIM_ASPECT_FITTED_STENCIL)
         return (struct pixel_values){1, stencil, {pixel.values[1]}};
     return pixel;
 }

@@ -1,5 +1,7 @@
 /* Registers after the current step: the vector ones for the selected lane's quad, then the scalar
  * ones. A click on a vector register shows all its lanes in the wave pane. */
+#include <string.h>
+
 #include "viewer/panes/looks.h"
 #include "viewer/panes/panes.h"
 
@@ -31,11 +33,12 @@ static void draw_value(struct viewer *viewer, struct box cell, const struct gcns
                        uint32_t lane, uint32_t color)
 {
     struct canvas *canvas = &viewer->ui.canvas;
+    const bool is_mask = strstr(reg->name, "exec") || strstr(reg->name, "vcc");
     const size_t room = (size_t)((cell.width - MARGIN) / text_width(canvas, FONT_SMALL_CODE, "0"));
     write_right(
         canvas, &cell,
         (struct pen){FONT_SMALL_CODE, has_lane(reg->undefined, lane) ? COLOR_FINDING : color},
-        register_label(reg->values[lane], viewer->numbers, room).text);
+        register_label(reg->values[lane], is_mask ? NUMBERS_HEX : viewer->numbers, room).text);
 }
 
 static struct box lane_cell(struct box row, uint32_t lane)

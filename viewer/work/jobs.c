@@ -9,7 +9,7 @@ static void add_plane(struct result *result, const struct gcnsim_buffer *buffer,
 {
     plane.name = label("%s", buffer->name);
     plane.format = label("%s", buffer->format);
-    if (plane.aspect == GCNSIM_ASPECT_STENCIL && buffer->has_depth)
+    if (plane.aspect == GCNSIM_ASPECT_FITTED_STENCIL && buffer->has_depth)
         label_append(&plane.name, ":stencil");
     if (plane.level)
         label_append(&plane.name, ":level%u", plane.level);
@@ -23,7 +23,7 @@ static void add_plane(struct result *result, const struct gcnsim_buffer *buffer,
 static void add_planes(struct result *result, const struct gcnsim_buffer *buffer, size_t index)
 {
     const enum gcnsim_aspect aspect = buffer->has_depth     ? GCNSIM_ASPECT_FITTED_DEPTH
-                                      : buffer->has_stencil ? GCNSIM_ASPECT_STENCIL
+                                      : buffer->has_stencil ? GCNSIM_ASPECT_FITTED_STENCIL
                                                             : GCNSIM_ASPECT_DEFAULT;
     for (uint32_t level = 0; level < buffer->levels; level++)
         add_plane(result, buffer,
@@ -32,7 +32,8 @@ static void add_planes(struct result *result, const struct gcnsim_buffer *buffer
         add_plane(result, buffer,
                   (struct plane){.buffer = index, .aspect = aspect, .layer = layer});
     if (buffer->has_depth && buffer->has_stencil)
-        add_plane(result, buffer, (struct plane){.buffer = index, .aspect = GCNSIM_ASPECT_STENCIL});
+        add_plane(result, buffer,
+                  (struct plane){.buffer = index, .aspect = GCNSIM_ASPECT_FITTED_STENCIL});
 }
 
 /* Lists the scene's planes, and picks the order's. The view has no buffer if there is none. */
@@ -123,8 +124,7 @@ static void make_image(struct bench *bench, struct result *result)
 
 static void make_frame(struct bench *bench, struct result *result)
 {
-    if (!bench->scene || bench->loaded.revision != result->order.revision)
-        result->files = gcnsim_scene_files(bench->path, bench->options, NULL);
+    result->files = watcher_of_scene(bench->path, bench->options);
     make_image(bench, result);
 }
 
@@ -191,7 +191,7 @@ void result_destroy(struct result *result)
 {
     if (!result)
         return;
-    gcnsim_free(result->files);
+    watcher_release(&result->files);
     gcnsim_snapshot_destroy(result->snapshot);
     free(result->planes);
     for (uint32_t i = 0; i < result->failure_count; i++)

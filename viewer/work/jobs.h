@@ -3,6 +3,7 @@
 #define GCNSIM_VIEWER_WORK_JOBS_H
 
 #include "viewer/work/settings.h"
+#include "viewer/work/watcher.h"
 
 enum job {
     JOB_FRAME,   /* the image on show */
@@ -49,7 +50,7 @@ struct result {
 
     /* Of a frame. After a GPU fault it has both an error and these. */
     bool has_run;
-    char *files;
+    struct watcher files; /* as they were before the load, so that no save is missed */
     const struct gcnsim_snapshot *snapshot; /* null if the scene has no image */
     struct plane *planes;
     uint32_t plane_count, plane;

@@ -57,7 +57,7 @@ struct label settings_label(struct settings settings, struct settings other)
             label_append(&result, "%s%s %s", result.text[0] ? ", " : "", names[setting],
                          setting_choice(setting, settings.chosen[setting]).text);
     }
-    return result;
+    return result.text[0] ? result : label("the same options");
 }
 
 struct gcnsim_options *options_for(const struct gcnsim_options *base, struct settings settings,

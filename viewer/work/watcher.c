@@ -32,13 +32,27 @@ static bool is_watched(const struct watcher *watcher, const char *path)
     return false;
 }
 
-void watcher_add(struct watcher *watcher, const char *paths)
+static void add_file(struct watcher *watcher, const char *path, struct stamp stamp)
 {
-    for (const char *path = paths; *path; path += strlen(path) + 1) {
-        if (is_watched(watcher, path))
-            continue;
-        watcher->files = resize_array(watcher->files, watcher->count + 1, sizeof *watcher->files);
-        watcher->files[watcher->count++] = (struct watched_file){copy_string(path), stamp_of(path)};
+    watcher->files = resize_array(watcher->files, watcher->count + 1, sizeof *watcher->files);
+    watcher->files[watcher->count++] = (struct watched_file){copy_string(path), stamp};
+}
+
+struct watcher watcher_of_scene(const char *path, const struct gcnsim_options *options)
+{
+    struct watcher watcher = {0};
+    char *files = gcnsim_scene_files(path, options, NULL);
+    for (const char *file = files; file && *file; file += strlen(file) + 1)
+        add_file(&watcher, file, stamp_of(file));
+    gcnsim_free(files);
+    return watcher;
+}
+
+void watcher_merge(struct watcher *watcher, const struct watcher *other)
+{
+    for (size_t i = 0; i < other->count; i++) {
+        if (!is_watched(watcher, other->files[i].path))
+            add_file(watcher, other->files[i].path, other->files[i].stamp);
     }
 }
 

@@ -11,8 +11,11 @@ struct watcher {
     size_t count;
 };
 
-/* Adds those of a list from gcnsim_scene_files() that are new to it. */
-void watcher_add(struct watcher *watcher, const char *paths);
+/* Of all that the scene depends on, as it is now. */
+struct watcher watcher_of_scene(const char *path, const struct gcnsim_options *options);
+
+/* Adds the files that are new to it, as they were when `other` saw them. */
+void watcher_merge(struct watcher *watcher, const struct watcher *other);
 
 /* Whether any has changed since the last call. */
 bool watcher_poll(struct watcher *watcher);
