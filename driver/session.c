@@ -27,24 +27,39 @@ static double milliseconds_now(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-void session_open(struct session *session, const char *path, const struct options *options)
+static void take_options(struct session *session, const struct options *options)
+{
+    session->arena.diag = session->run_arena.diag = &session->diag;
+    session->options = options_copy(&session->arena, options);
+    if (!engines[options->engine])
+        diag_throw(&session->diag, STATUS_UNSUPPORTED, "this build lacks that engine");
+}
+
+static void start_engine(struct session *session, const struct pipeline_sources *sources)
 {
     struct arena *arena = &session->arena;
-    arena->diag = session->run_arena.diag = &session->diag;
-    session->options = options_copy(arena, options);
-    const struct engine_calls *calls = engines[options->engine];
-    if (!calls)
-        diag_throw(arena->diag, STATUS_UNSUPPORTED, "this build lacks that engine");
-    session->scene = scene_read(arena, path);
-
-    const double start = milliseconds_now();
-    const struct pipeline_sources *sources =
-        prepare_sources(arena, session->scene, &session->options);
+    const struct engine_calls *calls = engines[session->options.engine];
     session->engine = arena_allocate(arena, 1, calls->size, _Alignof(max_align_t));
     *session->engine = (struct engine){
         calls, arena, session->scene, sources, &session->options, NO_DRAW, {.arena = arena}};
     calls->start(session->engine);
+}
+
+void session_open(struct session *session, const char *path, const struct options *options)
+{
+    take_options(session, options);
+    session->scene = scene_read(&session->arena, path);
+    const double start = milliseconds_now();
+    start_engine(session, prepare_sources(&session->arena, session->scene, &session->options));
     session->statistics.compile_ms = milliseconds_now() - start;
+}
+
+void session_open_twin(struct session *session, const struct session *original,
+                       const struct options *options)
+{
+    take_options(session, options);
+    session->scene = original->scene;
+    start_engine(session, original->engine->sources);
 }
 
 void session_close(struct session *session)

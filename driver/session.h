@@ -24,6 +24,10 @@ struct session {
 
 void session_open(struct session *session, const char *path, const struct options *options);
 
+/* With the scene and the SPIR-V of another session, which must stay open while this one is used. */
+void session_open_twin(struct session *session, const struct session *original,
+                       const struct options *options);
+
 /* Also after a failed open. Never throws. */
 void session_close(struct session *session);
 
