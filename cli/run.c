@@ -83,6 +83,14 @@ static void report_json(const char *path, const struct gcnsim_scene *scene,
                          mismatches_json(scene, false), "warnings", mismatches_json(scene, true)));
 }
 
+static bool runs_machine_code(const struct gcnsim_options *options)
+{
+    const char *engine = "fast", *given;
+    for (size_t i = 0; (given = gcnsim_options_get_at(options, "engine", i)); i++)
+        engine = given;
+    return strcmp(engine, "fast") == 0 || strcmp(engine, "cycle") == 0;
+}
+
 static void report_text(const char *path, const struct gcnsim_options *options,
                         const struct gcnsim_scene *scene, const double *draw_ms)
 {
@@ -105,7 +113,7 @@ static void report_text(const char *path, const struct gcnsim_options *options,
     if (statistics->cycles)
         printf(", %llu cycles", (unsigned long long)statistics->cycles);
     putchar('\n');
-    if (first_pixel) {
+    if (first_pixel && runs_machine_code(options)) {
         fputs("  to see why: ", stdout);
         print_pixel_command(stdout, "explain", path, options, first_pixel->x, first_pixel->y);
         putchar('\n');

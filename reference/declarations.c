@@ -29,6 +29,7 @@ void declare_mode(struct program *program, const uint32_t *words)
     case SpvExecutionModeDepthLess:
     case SpvExecutionModeDepthUnchanged:
     case SpvExecutionModeStencilRefReplacingEXT:
+    case SpvExecutionModeEarlyAndLateFragmentTestsAMD:
     case SpvExecutionModeSignedZeroInfNanPreserve:
     case SpvExecutionModeRoundingModeRTE:
     case SpvExecutionModeSubgroupUniformControlFlowKHR:
@@ -37,24 +38,25 @@ void declare_mode(struct program *program, const uint32_t *words)
     }
 }
 
+static const SpvDecoration known_decorations[] = {
+    /* Obeyed. */
+    SpvDecorationSpecId, SpvDecorationBlock, SpvDecorationBufferBlock, SpvDecorationRowMajor,
+    SpvDecorationColMajor, SpvDecorationArrayStride, SpvDecorationMatrixStride,
+    SpvDecorationBuiltIn, SpvDecorationNoPerspective, SpvDecorationFlat, SpvDecorationCentroid,
+    SpvDecorationSample, SpvDecorationLocation, SpvDecorationComponent, SpvDecorationIndex,
+    SpvDecorationBinding, SpvDecorationDescriptorSet, SpvDecorationOffset,
+    SpvDecorationFPRoundingMode, SpvDecorationPerVertexKHR, SpvDecorationExplicitInterpAMD,
+    /* Of no consequence where each operation is done alone, exactly and in order. */
+    SpvDecorationRelaxedPrecision, SpvDecorationInvariant, SpvDecorationRestrict,
+    SpvDecorationAliased, SpvDecorationVolatile, SpvDecorationCoherent, SpvDecorationNonWritable,
+    SpvDecorationNonReadable, SpvDecorationUniform, SpvDecorationNoContraction,
+    SpvDecorationInputAttachmentIndex, SpvDecorationNonUniform, SpvDecorationNoSignedWrap,
+    SpvDecorationNoUnsignedWrap, SpvDecorationFPFastMathMode};
+
 static bool is_known_decoration(uint32_t decoration)
 {
-    static const SpvDecoration known[] = {
-        /* Obeyed. */
-        SpvDecorationSpecId, SpvDecorationBlock, SpvDecorationBufferBlock, SpvDecorationRowMajor,
-        SpvDecorationColMajor, SpvDecorationArrayStride, SpvDecorationMatrixStride,
-        SpvDecorationBuiltIn, SpvDecorationNoPerspective, SpvDecorationFlat, SpvDecorationCentroid,
-        SpvDecorationSample, SpvDecorationLocation, SpvDecorationComponent, SpvDecorationIndex,
-        SpvDecorationBinding, SpvDecorationDescriptorSet, SpvDecorationOffset,
-        SpvDecorationFPRoundingMode, SpvDecorationPerVertexKHR, SpvDecorationExplicitInterpAMD,
-        /* Of no consequence where each operation is done alone, exactly and in order. */
-        SpvDecorationRelaxedPrecision, SpvDecorationInvariant, SpvDecorationRestrict,
-        SpvDecorationAliased, SpvDecorationVolatile, SpvDecorationCoherent,
-        SpvDecorationNonWritable, SpvDecorationNonReadable, SpvDecorationUniform,
-        SpvDecorationNoContraction, SpvDecorationInputAttachmentIndex, SpvDecorationNonUniform,
-        SpvDecorationNoSignedWrap, SpvDecorationNoUnsignedWrap, SpvDecorationFPFastMathMode};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i] == decoration)
+    for (size_t i = 0; i < COUNT_OF(known_decorations); i++)
+        if (known_decorations[i] == decoration)
             return true;
     return false;
 }
@@ -63,16 +65,35 @@ struct decorated {
     const uint32_t *operands;
 };
 
+static void decorate(struct program *program, uint32_t id, uint32_t member, uint32_t decoration,
+                     const uint32_t *operands)
+{
+    const uint32_t key[] = {id, member, decoration};
+    struct decorated *entry = NEW(program->arena, struct decorated);
+    entry->operands = operands;
+    *map_slot(&program->decorations, key, sizeof key) = entry;
+}
+
 void declare_decoration(struct program *program, const uint32_t *words)
 {
     const bool is_member = (words[0] & SpvOpCodeMask) == SpvOpMemberDecorate;
     const uint32_t *decoration = &words[is_member ? 3 : 2];
     if (!is_known_decoration(*decoration))
         refuse_declaration(program, words);
-    const uint32_t key[] = {words[1], is_member ? words[2] : NOT_A_MEMBER, *decoration};
-    struct decorated *entry = NEW(program->arena, struct decorated);
-    entry->operands = decoration + 1;
-    *map_slot(&program->decorations, key, sizeof key) = entry;
+    decorate(program, words[1], is_member ? words[2] : NOT_A_MEMBER, *decoration, decoration + 1);
+}
+
+void declare_group_decoration(struct program *program, const uint32_t *words)
+{
+    const bool of_members = (words[0] & SpvOpCodeMask) == SpvOpGroupMemberDecorate;
+    for (size_t i = 0; i < COUNT_OF(known_decorations); i++) {
+        const uint32_t *operands =
+            decoration_operands(program, words[1], NOT_A_MEMBER, known_decorations[i]);
+        for (uint32_t at = 2; operands && at < words[0] >> SpvWordCountShift;
+             at += of_members ? 2 : 1)
+            decorate(program, words[at], of_members ? words[at + 1] : NOT_A_MEMBER,
+                     known_decorations[i], operands);
+    }
 }
 
 const uint32_t *decoration_operands(const struct program *program, uint32_t id, uint32_t member,

@@ -140,6 +140,8 @@ static void load_declaration(struct loader *loader, const uint32_t *words)
     case SpvOpName: program->ids[words[1]].name = (const char *)&words[2]; break;
     case SpvOpDecorate:
     case SpvOpMemberDecorate: declare_decoration(program, words); break;
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate: declare_group_decoration(program, words); break;
     case SpvOpUndef:
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:
@@ -163,6 +165,7 @@ static void load_declaration(struct loader *loader, const uint32_t *words)
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
     case SpvOpMemberName:
+    case SpvOpDecorationGroup:
     case SpvOpModuleProcessed:
     case SpvOpDecorateId: /* these three only give hints and reflection data */
     case SpvOpDecorateString:
@@ -233,7 +236,7 @@ static const struct instruction *load_instruction(struct loader *loader, const u
     struct instruction *instruction = decode(loader, words, !(operation->traits & NO_RESULT));
     instruction->operation = operation;
     if (is_extended) {
-        instruction->site.extended = words[4];
+        instruction->site.extended = operation->key < AMD_MINMAX ? words[4] : 0;
         instruction->operands += 2;
         instruction->operand_count -= 2;
     }

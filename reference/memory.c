@@ -62,21 +62,25 @@ static void advance(struct pointer *pointer, int64_t bytes)
         pointer->offset = offset >= 0 && offset < NOWHERE ? (uint32_t)offset : NOWHERE;
 }
 
-/* Moves a pointer to a part of a composite; false if there is no such part. */
+/* Moves a pointer to a part of a composite; false if there is no such part. Within a buffer it
+ * moves all the same, as it would on hardware. */
 static bool step_into(struct pointer *pointer, const struct type *type, uint64_t index,
                       bool has_offsets)
 {
-    if (index >= (type->count ? type->count : INT32_MAX)) {
+    const bool exists = index < (type->count ? type->count : INT32_MAX);
+    const bool picks_descriptor =
+        pointer->resource && type->kind == TYPE_ARRAY && type->descriptors;
+    if (!exists && (!has_offsets || picks_descriptor || index > INT32_MAX)) {
         *pointer = (struct pointer){NOWHERE, UINT16_MAX, pointer->resource};
         return false;
     }
     const struct part part = part_of(type, index);
-    if (pointer->resource && type->kind == TYPE_ARRAY && type->descriptors)
+    if (picks_descriptor)
         pointer->element =
             (uint16_t)MIN(pointer->element + index * part.type->descriptors, UINT16_MAX);
     else
         advance(pointer, (int64_t)(has_offsets ? part.offset : part.column * SCALAR_BYTES));
-    return true;
+    return exists;
 }
 
 static void access_chain(struct machine *m)

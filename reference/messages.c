@@ -12,6 +12,7 @@ static const char *const reasons[UNDEFINED_REASON_COUNT] = {
     [UNDEFINED_VALUE] = "gives an undefined value",
     [UNDEFINED_UNINITIALISED] = "is read where nothing has written it",
     [UNDEFINED_UNWRITTEN_INPUT] = "is an input that the vertex shader does not write",
+    [UNDEFINED_MISSING_COMPONENT] = "lacks a component that its attachment stores",
     [UNDEFINED_KILLED_NEIGHBOUR] = "reads a neighbour that was killed",
     [UNDEFINED_INACTIVE_NEIGHBOUR] = "reads a neighbour that went another way",
     [UNDEFINED_INACTIVE_INVOCATION] = "reads an invocation that is not active",
@@ -31,6 +32,23 @@ const char *spirv_opcode_name(uint32_t opcode)
     return spvOpcodeString(opcode);
 }
 
+const char *spirv_operation_name(struct arena *arena, const struct spirv_site *site)
+{
+    static const char *const extended[GLSLstd450Count] = {
+#define ROW(set, name, value, flaw) set##_NAME(name)
+#define SECOND(name, value)
+#define CORE_NAME(name)
+#define AMD_NAME(name)
+#define STD_NAME(name) [GLSLstd450##name] = #name,
+#include "reference/componentwise.def"
+        [GLSLstd450Normalize] = "Normalize",
+        [GLSLstd450MatrixInverse] = "MatrixInverse",
+    };
+    return site->extended < GLSLstd450Count && extended[site->extended]
+               ? extended[site->extended]
+               : arena_printf(arena, "Op%s", spirv_opcode_name(site->opcode));
+}
+
 const char *site_text(struct arena *arena, const struct spirv_site *site)
 {
     return site->line && site->source_name
@@ -42,7 +60,7 @@ const char *undefined_text(struct arena *arena, const struct undefined *cause)
 {
     const struct spirv_site *site = cause->site;
     struct text text = {.arena = arena};
-    text_printf(&text, "%s: Op%s", site_text(arena, site), spirv_opcode_name(site->opcode));
+    text_printf(&text, "%s: %s", site_text(arena, site), spirv_operation_name(arena, site));
     if (site->name)
         text_printf(&text, " '%s'", site->name);
     if (site->id)

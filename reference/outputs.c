@@ -245,7 +245,7 @@ static const struct undefined *undefined_color(const struct machine *m, uint32_t
         declared = port;
         missing &= ~((uint32_t)is_own << component);
     }
-    return declared && missing ? cause_at(m->program->reference, UNDEFINED_UNINITIALISED,
+    return declared && missing ? cause_at(m->program->reference, UNDEFINED_MISSING_COMPONENT,
                                           &declared->variable->site, NULL)
                                : NULL;
 }

@@ -237,6 +237,7 @@ static inline uint64_t constant_of(const struct program *program, uint32_t id)
 /* declarations.c */
 void declare_mode(struct program *program, const uint32_t *words);
 void declare_decoration(struct program *program, const uint32_t *words);
+void declare_group_decoration(struct program *program, const uint32_t *words);
 void declare_constant(struct program *program, const struct instruction *constant);
 void declare_variable(struct program *program, const struct instruction *variable);
 

@@ -18,16 +18,20 @@ struct spirv_site {
     uint32_t id;                      /* of its result; 0 if it has none */
     const char *name;                 /* that OpName gives the result, or null */
     uint32_t opcode;
-    uint32_t extended; /* for OpExtInst, its number in GLSL.std.450 */
+    uint32_t extended; /* for OpExtInst, its number in GLSL.std.450; else 0 */
 };
 
 /* Without the "Op": "FAdd". */
 const char *spirv_opcode_name(uint32_t opcode);
 
+/* "OpFAdd"; for most extended instructions, their own name: "Sqrt". */
+const char *spirv_operation_name(struct arena *arena, const struct spirv_site *site);
+
 enum undefined_reason {
     UNDEFINED_VALUE, /* OpUndef and its like */
     UNDEFINED_UNINITIALISED,
     UNDEFINED_UNWRITTEN_INPUT,
+    UNDEFINED_MISSING_COMPONENT,
     UNDEFINED_KILLED_NEIGHBOUR,
     UNDEFINED_INACTIVE_NEIGHBOUR,
     UNDEFINED_INACTIVE_INVOCATION,
