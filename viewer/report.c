@@ -60,6 +60,8 @@ static json_t *state_json(const struct viewer *viewer)
         json_pack("{sb s[ii]}", "busy", is_busy(viewer), "size", bitmap->width, bitmap->height);
     for (enum choice choice = 0; choice < CHOICE_COUNT; choice++)
         json_object_set_new(state, keys[choice], item_json(viewer, choice));
+    if (viewer->ui.menu != GCNSIM_NONE)
+        json_object_set_new(state, "menu", json_string(keys[viewer->ui.menu]));
     if (viewer->problem.status != GCNSIM_OK)
         json_object_set_new(state, "error", json_text(viewer->problem.message));
     const struct result *frame = viewer->results[JOB_FRAME];

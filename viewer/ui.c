@@ -97,6 +97,7 @@ void write_swatch(struct ui *ui, struct box *row, uint32_t color, const char *me
 struct box begin_scroll(struct ui *ui, enum pane pane, struct box window)
 {
     struct scroll *scroll = &ui->scrolls[pane];
+    scroll->follows |= window.height != scroll->window.height;
     ui->canvas.clip = scroll->window = window;
     return (struct box){window.x, window.y + SCROLL_PADDING - scroll->offset, window.width, 0};
 }

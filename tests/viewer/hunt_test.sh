@@ -60,6 +60,14 @@ await '.compare == "side" and .differing > 0'
 xdotool key V
 await '.compare == "off"'
 
+# The rightmost menu, and its third item.
+click '1180 20'
+await '.menu == "compare"'
+click '1180 96'
+await '.compare == "difference" and .differing > 0 and .menu == null'
+xdotool key V V
+await '.compare == "off"'
+
 sed -i 's/3\.0 \* gl_FragCoord/three * gl_FragCoord/' "$scene"
 await '(.error // "" | test("three")) and .renders == 2 and .pixel == [1, 0]'
 eventually 'the last good frame' screen_shows "$(place_of 1 17 32)" 3,5,8

@@ -4,6 +4,7 @@ server=
 viewer=
 last_command=
 trap 'kill $viewer $server 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+trap 'exit 1' INT TERM
 
 # eventually WHAT COMMAND...: tries the command until it succeeds.
 eventually() {

@@ -33,9 +33,10 @@ static void draw_swatches(struct viewer *viewer, struct box row, const struct sw
             label("%s (%" PRIu64 ")", swatches[count].meaning, viewer->film.swatch_pixels[count]);
         width += swatch_width(&viewer->ui, counted_meanings[count].text);
     }
+    const bool has_room = width <= row.width + GAP;
     for (size_t i = 0; i < count; i++)
         write_swatch(&viewer->ui, &row, swatches[i].color,
-                     width <= row.width + GAP ? counted_meanings[i].text : swatches[i].meaning);
+                     has_room ? counted_meanings[i].text : swatches[i].meaning);
 }
 
 static void explain_overlay(struct viewer *viewer, struct box title, struct box key)

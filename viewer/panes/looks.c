@@ -15,8 +15,8 @@ const struct look lane_looks[LANE_STATE_COUNT] = {
 /* Registers have no types: small integers and floats of everyday size are taken as such. */
 static enum number_style guess_style(uint32_t bits, float real)
 {
-    enum { SMALL = 1 << 20 };
-    if (bits + SMALL < 2 * SMALL)
+    enum { LEAST = -4096, MOST = 1 << 20 };
+    if ((int32_t)bits >= LEAST && (int32_t)bits <= MOST)
         return NUMBERS_INTEGER;
     const bool is_usual_nan = (bits & 0x7fffffff) == 0x7fc00000;
     const float size = fabsf(real);

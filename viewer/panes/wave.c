@@ -76,7 +76,8 @@ static void draw_lane(struct viewer *viewer, struct box box, uint32_t lane,
 }
 
 /* A short arrow across the edge or the corner that two lanes of a quad share. */
-static void draw_read(struct canvas *canvas, struct box grid, uint32_t source, uint32_t reader)
+static void draw_read(struct canvas *canvas, struct box grid, uint32_t source, uint32_t reader,
+                      uint32_t color)
 {
     const struct point from = centre_of(lane_box(grid, source));
     const struct point to = centre_of(lane_box(grid, reader));
@@ -89,7 +90,7 @@ static void draw_read(struct canvas *canvas, struct box grid, uint32_t source, u
     const struct point middle = {(from.x + to.x) / 2 + (reader & 1 ? aside : -aside),
                                  (from.y + to.y) / 2 + (reader & 2 ? above : -above)};
     draw_arrow(canvas, (struct point){middle.x - dx, middle.y - dy},
-               (struct point){middle.x + dx, middle.y + dy}, COLOR_WHITE);
+               (struct point){middle.x + dx, middle.y + dy}, color);
 }
 
 static uint64_t others_read(const struct gcnsim_step *step, uint32_t lane)
@@ -111,7 +112,7 @@ static void draw_reads(struct canvas *canvas, struct box grid, const struct curs
             if (is_selected)
                 outline(canvas, inset(lane_box(grid, source), -1, -1), 2, COLOR_ACCENT);
             if (source / 4 == reader / 4 && (is_selected || __builtin_popcountll(sources) == 1))
-                draw_read(canvas, grid, source, reader);
+                draw_read(canvas, grid, source, reader, is_selected ? COLOR_WHITE : COLOR_DIM);
         }
     }
 }
