@@ -14,7 +14,7 @@ static const struct undefined *absence_of(const struct machine *m, uint32_t neig
 const struct undefined *undefined_in_quad(const struct machine *m, const struct column *columns,
                                           uint32_t count, uint32_t lane)
 {
-    const uint64_t quad = UINT64_C(0xf) << (lane & ~3u), killed = quad & ~m->present;
+    const uint64_t quad = UINT64_C(0xf) << (lane & (WAVE_LANES - 4)), killed = quad & ~m->present;
     if (quad & ~m->active)
         return absence_of(m, lowest_bit(killed ? killed : quad & ~m->active));
     const struct undefined *cause = NULL;

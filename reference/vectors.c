@@ -128,7 +128,7 @@ static bool is_snorm(uint32_t key)
 
 static void pack(struct calculation *c)
 {
-    const uint32_t width = 32 / c->a.count;
+    const uint32_t width = c->a.count == 4 ? 8 : 16;
     const float low = is_snorm(c->key) ? -1 : 0, one = (float)low_bits(width - is_snorm(c->key));
     c->out.at[0].u = 0;
     for (uint32_t i = 0; i < c->a.count; i++) {
@@ -143,7 +143,7 @@ static void pack(struct calculation *c)
 
 static void unpack(struct calculation *c)
 {
-    const uint32_t width = 32 / c->out.count;
+    const uint32_t width = c->out.count == 4 ? 8 : 16;
     const double one = (double)low_bits(width - is_snorm(c->key));
     for (uint32_t i = 0; i < c->out.count; i++) {
         const uint32_t bits = bit_field(c->a.at[0].u, i * width, width);
