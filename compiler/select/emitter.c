@@ -227,7 +227,8 @@ static void plan_moves(const struct emitter *e, enum gcn_op op, const struct mir
     const bool is_wide_shift =
         op == OP_v_lshlrev_b64 || op == OP_v_lshrrev_b64 || op == OP_v_ashrrev_i64;
     struct constant_bus bus = {.limit = is_wide_shift ? 1 : e->target->constant_bus_limit};
-    bool literal_is_free = e->target->has_vop3_literal;
+    const struct mir_operand *literal =
+        NULL; /* the one in the instruction, which sources may share */
 
     enum claim claims[VALU_SOURCES];
     for (uint32_t i = 0; i < VALU_SOURCES; i++) {
@@ -240,8 +241,10 @@ static void plan_moves(const struct emitter *e, enum gcn_op op, const struct mir
                 continue;
             if (!board(&bus, sources[i]))
                 moves[i] = TO_VGPR;
-            else if (sources[i].kind == MIR_CONSTANT && literal_is_free && sources[i].dwords == 1)
-                literal_is_free = false;
+            else if (sources[i].kind == MIR_CONSTANT && sources[i].dwords == 1 &&
+                     e->target->has_vop3_literal &&
+                     (!literal || same_operand(*literal, sources[i])))
+                literal = &sources[i];
             else if (sources[i].kind == MIR_CONSTANT)
                 moves[i] = claim == CLAIM_ALREADY_COPIED ? TO_VGPR : TO_SGPR;
         }
