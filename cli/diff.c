@@ -110,6 +110,8 @@ static void print_diff(const struct gcnsim_diff *diff, const char *const titles[
         printf("No difference in %u buffer%s.\n", diff->compared, diff->compared == 1 ? "" : "s");
     else if (diff->cause)
         print_cause(diff->cause, titles);
+    else
+        puts("\nThat pixel does not differ.");
 }
 
 static enum gcnsim_status write_pictures(const struct invocation *invocation,

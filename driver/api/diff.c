@@ -13,7 +13,9 @@ struct job {
 static void run(void *context)
 {
     const struct job *job = context;
-    compare_scenes(job->diff, job->request);
+    const struct spot spot = compare_scenes(job->diff, job->request);
+    if (spot.buffer)
+        job->diff->shown.cause = find_cause(job->diff, &spot);
 }
 
 const struct gcnsim_diff *gcnsim_diff_scenes(struct gcnsim_scene *first,
@@ -41,6 +43,8 @@ void gcnsim_diff_destroy(const struct gcnsim_diff *diff)
     struct diff *handle = (struct diff *)diff;
     if (!handle)
         return;
+    account_close(&handle->sides[0]);
+    account_close(&handle->sides[1]);
     arena_release(&handle->arena);
     free(handle);
 }
