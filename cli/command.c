@@ -36,10 +36,30 @@ struct getopt_tables {
     char shorts[2 * MAX_FLAGS + 2];
 };
 
+/* A script may give these to every command, even to one whose result cannot depend on them. */
+static bool is_common(const char *name)
+{
+    static const char *const names[] = {"target", "engine", "kill", "threads"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static size_t accepted_flags(const struct command *command, struct flag flags[MAX_FLAGS])
+{
+    size_t count = command_flags(command, flags);
+    const struct gcnsim_option_info *shared;
+    for (size_t i = 0; (shared = gcnsim_option_at(i)); i++)
+        if (!(shared->group & command->option_groups) && is_common(shared->name))
+            flags[count++] = (struct flag){shared->name, shared->value, shared->help, 0};
+    return count;
+}
+
 static struct getopt_tables getopt_tables_of(const struct command *command)
 {
     struct flag flags[MAX_FLAGS];
-    const size_t count = command_flags(command, flags);
+    const size_t count = accepted_flags(command, flags);
     struct getopt_tables tables = {.shorts = ":"};
     char *next = tables.shorts + 1;
     for (size_t i = 0; i < count; i++) {
@@ -62,7 +82,7 @@ static bool is_shared(const struct command *command, const char *name)
     const struct gcnsim_option_info *shared;
     for (size_t i = 0; (shared = gcnsim_option_at(i)); i++)
         if (strcmp(shared->name, name) == 0)
-            return shared->group & command->option_groups;
+            return (shared->group & command->option_groups) || is_common(name);
     return false;
 }
 

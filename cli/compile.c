@@ -20,11 +20,27 @@ static bool print_text(const char *text)
     return text;
 }
 
+/* The keys are the CSV's columns. */
+static void print_statistics_as_json(const struct gcnsim_program *program)
+{
+    struct gcnsim_stage_statistics stage;
+    for (size_t i = 0; gcnsim_program_stage_at(program, i, &stage); i++) {
+        json_t *object =
+            json_pack("{s:o, s:s}", "shader", json_text(stage.shader), "stage", stage.stage);
+        for (size_t column = 0; column < GCNSIM_STATISTIC_COUNT; column++)
+            json_object_set_new(object, stage.counts[column].name,
+                                json_integer(stage.counts[column].value));
+        json_object_set_new(object, "CompileMs", json_real(stage.milliseconds));
+        print_json(object);
+    }
+}
+
 static bool deliver(const struct invocation *invocation, struct gcnsim_program *program,
                     struct gcnsim_error *error)
 {
     const char *path = flag_value(invocation, "output");
-    const bool statistics = flag_value(invocation, "stats");
+    const bool json = flag_value(invocation, "json");
+    const bool statistics = json || flag_value(invocation, "stats");
     const bool listing = flag_value(invocation, "listing") ||
                          (!path && !statistics && !flag_value(invocation, "dump"));
     print_text(gcnsim_program_dump(program));
@@ -36,7 +52,9 @@ static bool deliver(const struct invocation *invocation, struct gcnsim_program *
     } else if (path && !gcnsim_program_write(program, path, error)) {
         return false;
     }
-    return !statistics || print_text(gcnsim_program_statistics(program, error));
+    if (json)
+        print_statistics_as_json(program);
+    return json || !statistics || print_text(gcnsim_program_statistics(program, error));
 }
 
 static enum gcnsim_status run(const struct invocation *invocation)
@@ -71,6 +89,7 @@ static const struct flag flags[] = {
     {"listing", NULL, "give the listing (the default when nothing else is asked for)", 'S'},
     {"output", "FILE", "write the code object, or with -S the listing, to a file", 'o'},
     {"stats", NULL, "print statistics as CSV, a row for each stage", 0},
+    {"json", NULL, "print the statistics as one JSON object a line", 0},
     {"repeat", "N", "compile N times, and give the shortest time", 0},
     {"stage", "vertex|fragment|compute", "the stage, if the file's name does not tell", 0},
     {"entry", "NAME", "the entry point (default main)", 0},

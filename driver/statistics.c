@@ -45,17 +45,30 @@ static void print_path(struct text *out, const char *path)
     text_append(out, quote);
 }
 
+struct gcnsim_stage_statistics statistics_of(const char *shader_name,
+                                             const struct compiled_stage *stage)
+{
+    _Static_assert(COUNT_OF(columns) == GCNSIM_STATISTIC_COUNT, "every column is a count");
+    struct gcnsim_stage_statistics result = {.shader = shader_name,
+                                             .stage = shader_stage_names[stage->shader->stage],
+                                             .milliseconds = stage->milliseconds};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        result.counts[i].name = columns[i].name;
+        memcpy(&result.counts[i].value, (const char *)&stage->statistics + columns[i].offset,
+               sizeof(uint32_t));
+    }
+    return result;
+}
+
 void statistics_print_row(struct text *out, const char *shader_name,
                           const struct compiled_stage *stage)
 {
-    print_path(out, shader_name);
-    text_printf(out, ",%s", shader_stage_names[stage->shader->stage]);
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        uint32_t value;
-        memcpy(&value, (const char *)&stage->statistics + columns[i].offset, sizeof value);
-        text_printf(out, ",%u", value);
-    }
-    text_printf(out, ",%.3f\n", stage->milliseconds);
+    const struct gcnsim_stage_statistics row = statistics_of(shader_name, stage);
+    print_path(out, row.shader);
+    text_printf(out, ",%s", row.stage);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        text_printf(out, ",%u", row.counts[i].value);
+    text_printf(out, ",%.3f\n", row.milliseconds);
 }
 
 enum { MAX_COLUMNS = 256 };
@@ -64,6 +77,8 @@ struct reader {
     struct arena *arena;
     const char *path, *next;
     uint32_t line;
+    char field_ends[3]; /* the separator, and the end of a line */
+    const char *blanks;
     ARRAY(const char *) fields; /* of the record last read */
 };
 
@@ -86,38 +101,56 @@ static const char *read_quoted(struct reader *reader)
 
 static const char *read_field(struct reader *reader)
 {
-    reader->next += strspn(reader->next, " \t");
+    reader->next += strspn(reader->next, reader->blanks);
     if (*reader->next == '"') {
         const char *field = read_quoted(reader);
-        reader->next += strspn(reader->next, " \t");
-        if (!strchr(",\n", *reader->next))
+        reader->next += strspn(reader->next, reader->blanks);
+        if (!strchr(reader->field_ends, *reader->next))
             reject(reader, "text follows a closing quote");
         return field;
     }
     const char *start = reader->next;
-    size_t length = strcspn(start, ",\n");
+    size_t length = strcspn(start, reader->field_ends);
     reader->next += length;
     while (length && strchr(" \t", start[length - 1]))
         length--;
     return arena_copy(reader->arena, start, length);
 }
 
-/* Skips blank lines. False at the end of the file. */
+/* Skips blank rows, and drops empty fields at the end of one. False at the end of the file. */
 static bool read_record(struct reader *reader)
 {
-    for (; *reader->next && strchr(" \t\n", *reader->next); reader->next++)
-        reader->line += *reader->next == '\n';
-    if (!*reader->next)
-        return false;
-    reader->fields.count = 0;
-    for (;; reader->next++) {
-        if (reader->fields.count == MAX_COLUMNS)
-            reject(reader, "more than 256 columns");
-        const char *field = read_field(reader);
-        PUSH(reader->arena, reader->fields, field);
-        if (*reader->next != ',')
-            return true;
+    for (reader->fields.count = 0; !reader->fields.count;) {
+        for (; *reader->next == '\n'; reader->next++)
+            reader->line++;
+        if (!*reader->next)
+            return false;
+        for (;; reader->next++) {
+            if (reader->fields.count == MAX_COLUMNS)
+                reject(reader, "more than 256 columns");
+            const char *field = read_field(reader);
+            PUSH(reader->arena, reader->fields, field);
+            if (*reader->next != reader->field_ends[0])
+                break;
+        }
+        while (reader->fields.count && !*LAST(reader->fields))
+            reader->fields.count--;
     }
+    return true;
+}
+
+/* Spreadsheets also save with semicolons or tabs. */
+static void choose_separator(struct reader *reader)
+{
+    const size_t header_length = strcspn(reader->next, "\n");
+    char separator = '\t';
+    if (memchr(reader->next, ';', header_length))
+        separator = ';';
+    if (memchr(reader->next, ',', header_length) || !memchr(reader->next, separator, header_length))
+        separator = ',';
+    reader->field_ends[0] = separator;
+    reader->field_ends[1] = '\n';
+    reader->blanks = separator == '\t' ? " " : " \t";
 }
 
 static bool is_header(const struct reader *reader)
@@ -145,6 +178,7 @@ struct statistics statistics_read(struct arena *arena, const char *path)
     struct reader reader = {
         .arena = arena, .path = path, .next = file_read_text(arena, path), .line = 1};
     struct statistics table = {0};
+    choose_separator(&reader);
     if (!read_record(&reader) || !is_header(&reader))
         reject(&reader, "expected the header of 'compile --stats': shader,stage,SGPRs,...");
     for (uint32_t i = 2; i < reader.fields.count; i++)

@@ -3,7 +3,10 @@
 #define GCNSIM_DRIVER_STATISTICS_H
 
 #include "compiler/compiler.h"
+#include "gcnsim/compile.h"
 
+struct gcnsim_stage_statistics statistics_of(const char *shader_name,
+                                             const struct compiled_stage *stage);
 void statistics_print_header(struct text *out);
 void statistics_print_row(struct text *out, const char *shader_name,
                           const struct compiled_stage *stage);

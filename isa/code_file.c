@@ -1,4 +1,5 @@
 /* Tells the three kinds of code file apart, and reads the raw kind. */
+#include <ctype.h>
 #include <unistd.h>
 
 #include "base/bits.h"
@@ -45,16 +46,27 @@ static draft_list read_raw(struct arena *arena, const struct gcn_target *target,
     return drafts;
 }
 
+/* s_endpgm has zero bytes in it, but so may a damaged listing. No code looks like plain
+ * text for as long as a line. */
+static bool is_binary(struct bytes bytes)
+{
+    enum { LINE_BYTES = 64 };
+    size_t plain = 0;
+    while (plain < MIN(bytes.size, LINE_BYTES) &&
+           (bytes.data[plain] >= ' ' ? bytes.data[plain] < 0x7f : isspace(bytes.data[plain])))
+        plain++;
+    return plain < LINE_BYTES && bytes.size && memchr(bytes.data, 0, bytes.size);
+}
+
 draft_list code_file_read(struct arena *arena, const struct gcn_target *target, const char *name,
                           struct bytes bytes)
 {
     if (is_code_object(bytes))
         return code_object_read(arena, name, bytes);
 
-    /* s_endpgm has zero bytes in it. So has UTF-16, which the text reader names. */
+    /* UTF-16 is left for the text reader to name. */
     const bool is_utf16 = bytes.size >= 2 && bytes.data[0] + bytes.data[1] == 0xff + 0xfe;
-    if (path_has_extension(name, ".bin") ||
-        (!is_utf16 && bytes.size && memchr(bytes.data, 0, bytes.size)))
+    if (path_has_extension(name, ".bin") || (!is_utf16 && is_binary(bytes)))
         return read_raw(arena, target, name, bytes);
     return listing_read(arena, target, name, text_from_bytes(arena, name, bytes));
 }

@@ -9,6 +9,8 @@
 #include "base/bits.h"
 #include "isa/assembly.h"
 
+enum { MAX_LINES = 1 << 20, MAX_REPEAT_DEPTH = 16 };
+
 enum section {
     SECTION_CODE,
     SECTION_CONFIG, /* LLVM's pairs of register address and value */
@@ -33,11 +35,19 @@ struct unit {
     struct line_entry own_line;
 };
 
+/* A .rept block that is being read. */
+struct repeat {
+    const char *body;
+    uint32_t line, left;
+};
+
 struct reader {
     struct arena *arena;
     const char *name;
-    char *rest;
+    const char *rest;
     uint32_t line;
+    struct repeat repeats[MAX_REPEAT_DEPTH];
+    uint32_t repeat_depth;
 
     const struct gcn_target *target;
     struct inst_parser parsers[GCN_GENERATION_COUNT];
@@ -251,12 +261,35 @@ static void read_register_pairs(struct reader *reader, struct scanner *scanner)
     } while (scan_char(scanner, ','));
 }
 
+static void begin_repeat(struct reader *reader, struct scanner *scanner)
+{
+    if (reader->repeat_depth == MAX_REPEAT_DEPTH)
+        diag_throw(scanner->diag, STATUS_BAD_INPUT, ".rept is nested more than %d deep",
+                   MAX_REPEAT_DEPTH);
+    const uint32_t times = (uint32_t)scan_integer(scanner, 1, MAX_LINES);
+    scan_expect_end(scanner);
+    reader->repeats[reader->repeat_depth++] = (struct repeat){reader->rest, reader->line, times};
+}
+
+static void end_repeat(struct reader *reader)
+{
+    if (!reader->repeat_depth)
+        diag_throw(reader->arena->diag, STATUS_BAD_INPUT, ".endr has no .rept");
+    struct repeat *repeat = &reader->repeats[reader->repeat_depth - 1];
+    if (--repeat->left) {
+        reader->rest = repeat->body;
+        reader->line = repeat->line;
+    } else {
+        reader->repeat_depth--;
+    }
+}
+
 static void read_directive(struct reader *reader, struct scanner *scanner)
 {
     static const char *const word_directives[] = {".long", ".int", ".4byte"};
-    static const char *const refused[] = {".macro",  ".rept",    ".irp",    ".if",   ".ifdef",
-                                          ".ifndef", ".include", ".incbin", ".byte", ".short",
-                                          ".quad",   ".float",   ".zero",   ".space"};
+    static const char *const refused[] = {".macro",   ".irp",    ".if",   ".ifdef", ".ifndef",
+                                          ".include", ".incbin", ".byte", ".short", ".quad",
+                                          ".float",   ".zero",   ".space"};
     const struct word name = scan_peek_word(scanner);
     const bool in_code = reader->section == SECTION_CODE;
     if (scan_try_name(scanner, word_directives, COUNT_OF(word_directives)) != NOT_LISTED) {
@@ -268,6 +301,14 @@ static void read_directive(struct reader *reader, struct scanner *scanner)
         diag_throw(scanner->diag, STATUS_UNSUPPORTED, "the directive %.*s is not supported",
                    name.length, name.chars);
 
+    if (scan_keyword(scanner, ".rept")) {
+        begin_repeat(reader, scanner);
+        return;
+    }
+    if (scan_keyword(scanner, ".endr")) {
+        end_repeat(reader);
+        return;
+    }
     if (scan_keyword(scanner, ".p2align")) {
         const uint32_t bytes = 1U << scan_unsigned(scanner, 16);
         if (in_code && code_is_running(reader))
@@ -506,6 +547,28 @@ static void finish_unit(struct reader *reader, struct unit *unit)
         draft->shader.source_name = reader->name;
 }
 
+static void read_lines(struct reader *reader)
+{
+    enum { MAX_REPEATED_BYTES = 16 << 20 };
+    size_t repeated = 0;
+    for (reader->line = 1; *reader->rest; reader->line++) {
+        const size_t length = strcspn(reader->rest, "\n");
+        char *line = arena_copy(reader->arena, reader->rest, length);
+        reader->rest += length + (reader->rest[length] == '\n');
+        /* Short lines count for more, since the time goes by lines as well. */
+        repeated += reader->repeat_depth ? MAX(length, 32U) : 0;
+        if (repeated > MAX_REPEATED_BYTES)
+            diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
+                       ".rept makes more than the limit of %d MiB of text",
+                       MAX_REPEATED_BYTES >> 20);
+        read_line(reader, line);
+    }
+    if (reader->repeat_depth) {
+        reader->line = reader->repeats[reader->repeat_depth - 1].line;
+        diag_throw(reader->arena->diag, STATUS_BAD_INPUT, ".rept has no .endr");
+    }
+}
+
 static void read_listing(void *context)
 {
     struct reader *reader = context;
@@ -515,8 +578,7 @@ static void read_listing(void *context)
     const char *triple = strstr(reader->rest, "\"amdgcn-");
     if (triple)
         look_for_target(reader, arena_copy(reader->arena, triple, strcspn(triple, "\n")));
-    for (reader->line = 1; reader->rest; reader->line++)
-        read_line(reader, strsep(&reader->rest, "\n"));
+    read_lines(reader);
 
     /* Statements below the last shader are about it. */
     const struct unit *last = LAST(reader->units);
@@ -531,10 +593,14 @@ static void read_listing(void *context)
 draft_list listing_read(struct arena *arena, const struct gcn_target *target, const char *name,
                         const char *text)
 {
-    struct reader reader = {.arena = arena,
-                            .name = arena_string(arena, name),
-                            .rest = arena_string(arena, text),
-                            .target = target};
+    uint32_t lines = 0;
+    for (const char *end = text; (end = strchr(end, '\n')); end++)
+        lines++;
+    if (lines > MAX_LINES)
+        diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: longer than the limit of %d lines", name,
+                   MAX_LINES);
+    struct reader reader = {
+        .arena = arena, .name = arena_string(arena, name), .rest = text, .target = target};
     if (!diag_guard(arena->diag, read_listing, &reader)) {
         diag_prefix(arena->diag, "%s:%u: ", name, reader.line);
         diag_rethrow(arena->diag);

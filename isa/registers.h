@@ -18,6 +18,7 @@ enum shader_register {
     REG_SPI_VS_OUT_CONFIG = REGISTER_AT(spi_vs_out_config),
     REG_SPI_SHADER_POS_FORMAT = REGISTER_AT(spi_shader_pos_format),
     REG_PA_CL_VS_OUT_CNTL = REGISTER_AT(pa_cl_vs_out_cntl),
+    REG_VGT_PRIMITIVEID_EN = REGISTER_AT(vgt_primitiveid_en),
     REG_SPI_PS_INPUT_ENA = REGISTER_AT(spi_ps_input_ena),
     REG_SPI_PS_INPUT_ADDR = REGISTER_AT(spi_ps_input_addr),
     REG_SPI_PS_IN_CONTROL = REGISTER_AT(spi_ps_in_control),
@@ -144,6 +145,9 @@ enum {
     POS_FORMAT_4COMP = 4,
     INPUT_OFFSET_SPECIAL = 0x20, /* in OFFSET: DEFAULT_VAL, or with FLAT_SHADE passthrough */
 };
+
+/* The input of a vertex wave that VGT_PRIMITIVEID_EN fills, on every target. */
+enum { PRIMITIVE_ID_VGPR = 2 };
 
 enum default_value { DEFAULT_0000, DEFAULT_0001, DEFAULT_1110, DEFAULT_1111 };
 enum pixel_location { PIXEL_CENTER, PIXEL_CENTROID, PIXEL_SAMPLE };

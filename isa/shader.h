@@ -15,7 +15,7 @@ struct shader_registers {
     uint32_t pgm_rsrc1, pgm_rsrc2;
     uint32_t tmpring_size; /* scratch memory per wave */
 
-    uint32_t spi_vs_out_config, spi_shader_pos_format, pa_cl_vs_out_cntl;
+    uint32_t spi_vs_out_config, spi_shader_pos_format, pa_cl_vs_out_cntl, vgt_primitiveid_en;
 
     uint32_t spi_ps_input_ena, spi_ps_input_addr, spi_ps_in_control, spi_baryc_cntl;
     uint32_t spi_ps_input_cntl[MAX_PARAMETERS];
@@ -88,6 +88,7 @@ struct shader_abi {
     ARRAY(struct vertex_input) vertex_inputs;
     ARRAY(struct varying) varyings;
     bool shades_per_sample;
+    bool from_radv; /* whose code takes liberties that the manuals do not grant */
 };
 
 /* Holds from `offset` to the next entry's. Zero means unknown. */

@@ -96,6 +96,7 @@ enum ir_location {
     IR_LOCATION_SAMPLE_MASK,
     IR_LOCATION_SECOND_COLOR, /* location 0, index 1 */
     IR_LOCATION_VERTEX_TAG,   /* the vertex index, by which a pixel tells the order of vertices */
+    IR_LOCATION_PRIMITIVE_ID, /* which only a vertex wave is told */
     IR_LOCATION_COUNT,
     IR_SLOT_COUNT = IR_LOCATION_COUNT * 4,
 };

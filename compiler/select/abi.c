@@ -139,7 +139,11 @@ static uint32_t launch_vertices(struct selector *s)
 
     const bool instanced = uses(s, IR_SYSTEM_INSTANCE_INDEX) ||
                            (s->survey.attributes & s->state->instance_rate_inputs);
-    const uint32_t last = instanced ? launch_rules_of(s->e->target)->instance_vgpr : 0;
+    uint32_t last = instanced ? launch_rules_of(s->e->target)->instance_vgpr : 0;
+    if (uses(s, IR_SYSTEM_PRIMITIVE_ID)) {
+        s->out->registers.vgt_primitiveid_en = 1;
+        last = MAX(last, (uint32_t)PRIMITIVE_ID_VGPR);
+    }
     register_set(&s->out->registers, RSRC1_VGPR_COMP_CNT, last);
     return last + 1;
 }

@@ -113,7 +113,7 @@ static struct mir_operand fragment_value(struct selector *s, enum ir_system_valu
     case IR_SYSTEM_PULL_MODEL:
         return dword_of(ps_input(s, PS_INPUT_PERSP_PULL_MODEL), (component + 2) % 3);
     case IR_SYSTEM_QUAD_ROTATIONS: return mir_input(MIR_SGPR, s->launch.system.provoking_vertex, 1);
-    default: refuse(s, "the built-in PrimitiveId");
+    default: refuse(s, "this built-in");
     }
 }
 
@@ -125,6 +125,7 @@ static struct mir_operand system_value(struct selector *s, enum ir_system_value 
     switch (value) {
     case IR_SYSTEM_VERTEX_INDEX: return mir_input(MIR_VGPR, 0, 1);
     case IR_SYSTEM_INSTANCE_INDEX: return instance_index(s);
+    case IR_SYSTEM_PRIMITIVE_ID: return mir_input(MIR_VGPR, PRIMITIVE_ID_VGPR, 1);
     case IR_SYSTEM_BASE_VERTEX: return launch->base_vertex;
     case IR_SYSTEM_BASE_INSTANCE: return launch->base_instance;
     case IR_SYSTEM_DRAW_INDEX: return launch->draw_index;

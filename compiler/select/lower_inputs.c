@@ -4,7 +4,10 @@
 #include "compiler/select/select.h"
 #include "isa/registers.h"
 
-enum { VERTEX_TAG = IR_SLOT(IR_LOCATION_VERTEX_TAG, 0) };
+enum {
+    VERTEX_TAG = IR_SLOT(IR_LOCATION_VERTEX_TAG, 0),
+    PRIMITIVE_ID = IR_SLOT(IR_LOCATION_PRIMITIVE_ID, 0)
+};
 
 /* Barycentrics at an offset */
 
@@ -131,6 +134,10 @@ static struct ir_inst *system_value(struct ir_builder *b, const struct ir_inst *
             ir_op2(b, IR_ISHL, ir_u32(b, 1), ir_system_value(b, IR_SYSTEM_SAMPLE_ID, 0));
         return ir_op2(b, IR_IAND, own, ir_system_value(b, IR_SYSTEM_SAMPLE_MASK_IN, 0));
     }
+    case IR_SYSTEM_PRIMITIVE_ID:
+        return b->shader->stage == STAGE_FRAGMENT
+                   ? IR_BUILD(b, .op = IR_LOAD_FLAT, .index = PRIMITIVE_ID)
+                   : NULL;
     case IR_SYSTEM_LOCAL_ID: return modes->workgroup_size[inst->offset] == 1 ? ir_u32(b, 0) : NULL;
     case IR_SYSTEM_SUBGROUP_ID: return workgroup_lanes(modes) <= WAVE_LANES ? ir_u32(b, 0) : NULL;
     default: return NULL;
@@ -160,16 +167,23 @@ static void note_forwarded(struct ir_inst *inst, void *context)
     if (inst->op == IR_VERTEX_WEIGHT ||
         (inst->op == IR_LOAD_PER_VERTEX && !(inst->flags & IR_HARDWARE_ORDER)))
         *locations |= UINT64_C(1) << IR_LOCATION_VERTEX_TAG;
+    if (inst->op == IR_SYSTEM_VALUE && inst->index == IR_SYSTEM_PRIMITIVE_ID)
+        *locations |= UINT64_C(1) << IR_LOCATION_PRIMITIVE_ID;
+}
+
+static void forward_if_read(struct ir_shader *vertex, uint32_t slot, enum ir_system_value value)
+{
+    if (!(vertex->modes.forwarded_locations >> slot / 4 & 1))
+        return;
+    struct ir_builder b = ir_builder_before(vertex, vertex->body.last);
+    IR_BUILD(&b, .op = IR_STORE_OUTPUT, .index = slot, IR_ARGS(ir_system_value(&b, value, 0)));
 }
 
 void forward_built_ins(struct ir_shader *vertex, struct ir_shader *fragment,
                        const struct gcn_target *target)
 {
     ir_visit(&fragment->body, note_forwarded, &vertex->modes.forwarded_locations);
-    if (vertex->modes.forwarded_locations >> IR_LOCATION_VERTEX_TAG & 1 &&
-        !launch_rules_of(target)->reports_rotation) {
-        struct ir_builder b = ir_builder_before(vertex, vertex->body.last);
-        IR_BUILD(&b, .op = IR_STORE_OUTPUT, .index = VERTEX_TAG,
-                 IR_ARGS(ir_system_value(&b, IR_SYSTEM_VERTEX_INDEX, 0)));
-    }
+    if (!launch_rules_of(target)->reports_rotation)
+        forward_if_read(vertex, VERTEX_TAG, IR_SYSTEM_VERTEX_INDEX);
+    forward_if_read(vertex, PRIMITIVE_ID, IR_SYSTEM_PRIMITIVE_ID);
 }

@@ -95,13 +95,25 @@ static bool reads_as_spirv_text(const char *text)
     return strstr(text, "OpMemoryModel") && strstr(text, "OpCapability") && !strstr(text, "\n}");
 }
 
-/* GLSL may say "#pragma shader_stage(fragment)", as for glslc. */
-static enum shader_stage stage_from_pragma(const char *text)
+/* GLSL may say "#pragma shader_stage(fragment)", as for glslc. Otherwise it is known by what only
+ * one stage has, and a vertex shader that sets no position is rare. */
+static enum shader_stage stage_from_glsl(const char *text)
 {
-    return strstr(text, "shader_stage(vertex)")     ? STAGE_VERTEX
-           : strstr(text, "shader_stage(fragment)") ? STAGE_FRAGMENT
-           : strstr(text, "shader_stage(compute)")  ? STAGE_COMPUTE
-                                                    : STAGE_COUNT;
+    static const struct {
+        const char *sign;
+        enum shader_stage stage;
+    } signs[] = {
+        {"shader_stage(vertex)", STAGE_VERTEX},
+        {"shader_stage(fragment)", STAGE_FRAGMENT},
+        {"shader_stage(compute)", STAGE_COMPUTE},
+        {"local_size_", STAGE_COMPUTE},
+        {"gl_Position", STAGE_VERTEX},
+        {"gl_GlobalInvocationID", STAGE_COMPUTE},
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(text, signs[i].sign))
+            return signs[i].stage;
+    return STAGE_FRAGMENT;
 }
 
 /* HLSL is often kept in .vert and .frag files. GLSL for Vulkan always states its version. */
@@ -140,8 +152,9 @@ struct shader_source source_from_file(struct arena *arena, const char *path)
         diag_throw(arena->diag, STATUS_UNSUPPORTED,
                    "%s: %s shaders are not supported, only vertex, fragment and compute ones", path,
                    facts.unsupported_stage);
-    else if (source.stage == STAGE_COUNT)
+    else if (source.stage == STAGE_COUNT && source.language != SOURCE_SPIRV_BINARY &&
+             source.language != SOURCE_SPIRV_TEXT)
         source.stage =
-            source.language == SOURCE_HLSL ? stage_from_semantics(text) : stage_from_pragma(text);
+            source.language == SOURCE_HLSL ? stage_from_semantics(text) : stage_from_glsl(text);
     return source;
 }

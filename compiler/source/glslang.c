@@ -143,6 +143,7 @@ static void run_glslang(void *context)
     struct job *job = context;
     bool is_hlsl = job->source->language == SOURCE_HLSL;
     preprocess(job);
+    source_check_shape(job->arena, job->source, glslang_shader_get_preprocessed_code(job->shader));
     if (is_hlsl)
         amend_hlsl(job);
     if (!glslang_shader_parse(job->shader, &job->input))
@@ -207,7 +208,7 @@ spirv_words source_compile(struct arena *arena, const struct shader_source *sour
 {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, start_glslang);
-    source_check_includes(arena, source->name, text);
+    source_check_expansion(arena, source->name, text);
 
     bool is_hlsl = source->language == SOURCE_HLSL;
     int messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT;

@@ -36,7 +36,8 @@ struct spirv_binary {
 struct spirv_binary source_to_spirv(struct arena *arena, const struct shader_source *source);
 
 /* Reads a file, and takes its language and stage from its name ("sky.frag", "sky.ps.hlsl",
- * "sky.spvasm") or its contents. What stays unknown is GLSL, and STAGE_COUNT. */
+ * "sky.spvasm") or its contents. What stays unknown is GLSL, for fragments; the stage of SPIR-V and
+ * of HLSL may stay STAGE_COUNT. */
 struct shader_source source_from_file(struct arena *arena, const char *path);
 
 /* Whether the name ends as a shader's does. */

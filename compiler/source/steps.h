@@ -30,7 +30,25 @@ void source_check_capability(struct arena *arena, const struct shader_source *so
 const uint32_t *spirv_find_definition(spirv_words module, uint32_t id);
 const char *spirv_find_name(spirv_words module, uint32_t id);
 
-void source_check_includes(struct arena *arena, const char *path, const char *text);
+/* glslang and the validator have no limits of their own, and take hours or overflow the stack on
+ * some small inputs. These refuse such a shader first: as it is written, once it is preprocessed,
+ * and as a module. */
+void source_check_expansion(struct arena *arena, const char *path, const char *text);
+void source_check_shape(struct arena *arena, const struct shader_source *source, const char *text);
+void source_check_nesting(struct arena *arena, const struct shader_source *source,
+                          spirv_words module);
+
+enum { SOURCE_NESTING_LIMIT = 500 };
+
+/* A word, a number or one other character. `length` is 0 at the end of the text. */
+struct source_token {
+    const char *chars;
+    size_t length;
+};
+
+/* The first token from `at` on, past blanks, comments and continued lines. Line ends are tokens. */
+struct source_token source_token_at(const char *at);
+bool source_token_is(struct source_token token, const char *word);
 
 /* Null if no input or output is a bool. */
 const char *hlsl_widen_booleans(struct arena *arena, const char *preprocessed);

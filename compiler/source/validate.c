@@ -229,6 +229,8 @@ void source_validate(struct arena *arena, const struct shader_source *source, sp
         diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: the id bound %u is over the limit of %u",
                    source->name, module.items[SPIRV_BOUND_WORD], ID_BOUND_LIMIT);
 
+    source_check_nesting(arena, source, module);
+
     struct copy copy = copy_for_validator(arena, module);
     struct verdict verdict = run_validator(copy.words);
     struct verdict best = verdict;

@@ -1,5 +1,6 @@
 /* Atomic operations, barriers, and shared memory that starts as zero. */
 #include "compiler/spirv/translator.h"
+#include "isa/opcodes.h"
 
 enum {
     RELEASES = SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
@@ -104,6 +105,46 @@ static struct ir_inst *apply_update(struct translator *t, const struct pointer *
     return old;
 }
 
+/* No target adds floats outside LDS, and only GFX10 has their minimum and maximum there. */
+static bool needs_exchange_loop(const struct translator *t, const struct pointer *pointer,
+                                enum ir_atomic atomic)
+{
+    if (atomic < IR_ATOMIC_FADD)
+        return false;
+    if (pointer->space == SPACE_SHARED)
+        return atomic == IR_ATOMIC_FADD && pointer->type->bits == 64;
+    return atomic == IR_ATOMIC_FADD || !t->target ||
+           !gcn_op_supported(t->target, OP_buffer_atomic_fmin);
+}
+
+/* Guesses the old value until the guess is right. A helper's exchange does nothing, so it leaves
+ * at once. */
+static struct ir_inst *update_by_exchanging(struct translator *t, const struct pointer *pointer,
+                                            struct update update)
+{
+    struct ir_builder *b = t->b;
+    const enum ir_op op = update.atomic == IR_ATOMIC_FADD   ? IR_FADD
+                          : update.atomic == IR_ATOMIC_FMIN ? IR_FMIN
+                                                            : IR_FMAX;
+    const uint32_t seen = ir_add_local(t->shader, update.value->bits, 1);
+    ir_store_local(b, seen, NULL, ir_int(b, update.value->bits, 0));
+
+    struct ir_inst *loop = ir_begin_loop(b);
+    struct ir_inst *guess = ir_load_local(b, seen, NULL);
+    struct ir_inst *old = apply_update(
+        t, pointer,
+        (struct update){IR_ATOMIC_COMPARE_EXCHANGE, ir_op2(b, op, guess, update.value), guess});
+    ir_store_local(b, seen, NULL, old);
+    struct ir_inst *is_done = ir_op2(b, IR_IEQ, old, guess);
+    if (t->shader->stage == STAGE_FRAGMENT)
+        is_done = ir_op2(b, IR_IOR, is_done, IR_BUILD(b, .op = IR_IS_HELPER));
+    struct ir_inst *done = ir_begin_if(b, is_done);
+    ir_jump(b, IR_BREAK);
+    ir_end_if(b, done);
+    ir_end_loop(b, loop);
+    return ir_load_local(b, seen, NULL);
+}
+
 static void read_modify_write(struct translator *t, const uint32_t *inst, enum ir_atomic atomic)
 {
     struct pointer pointer = pointer_of(t, inst[3]);
@@ -116,7 +157,10 @@ static void read_modify_write(struct translator *t, const uint32_t *inst, enum i
             spirv_length(inst) > 6 ? scalar_of(t, inst[6]) : ir_int(t->b, pointer.type->bits, 1);
     }
     order_atomic(t, inst + 4, RELEASES);
-    define_scalar(t, inst, apply_update(t, &pointer, update));
+    define_scalar(t, inst,
+                  needs_exchange_loop(t, &pointer, atomic)
+                      ? update_by_exchanging(t, &pointer, update)
+                      : apply_update(t, &pointer, update));
     order_atomic(t, inst + 4, ACQUIRES);
 }
 

@@ -27,6 +27,8 @@ static const uint32_t capabilities[] = {
     SpvCapabilityInt64Atomics,
     SpvCapabilityAtomicFloat32AddEXT,
     SpvCapabilityAtomicFloat32MinMaxEXT,
+    SpvCapabilityAtomicFloat64AddEXT,
+    SpvCapabilityAtomicFloat64MinMaxEXT,
     SpvCapabilityStorageBuffer16BitAccess,
     SpvCapabilityUniformAndStorageBuffer16BitAccess,
     SpvCapabilityStoragePushConstant16,

@@ -177,6 +177,7 @@ struct ir_shader *spirv_to_ir(struct arena *arena, const struct stage_source *so
     struct translator translator = {
         .arena = arena,
         .source = source,
+        .target = options->target,
         .shader = shader,
         .b = &builder,
         .id_bound = source->spirv.words[SPIRV_BOUND_WORD],

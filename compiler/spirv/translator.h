@@ -190,6 +190,7 @@ struct id_entry {
 struct translator {
     struct arena *arena;
     const struct stage_source *source;
+    const struct gcn_target *target; /* null if the IR is only to be looked at */
     struct ir_shader *shader;
     struct ir_builder *b;
     const uint32_t *inst; /* the one being translated */

@@ -189,6 +189,19 @@ const char *gcnsim_program_statistics(struct gcnsim_program *program, struct gcn
     return text_from(program, print_statistics, error);
 }
 
+bool gcnsim_program_stage_at(const struct gcnsim_program *program, size_t index,
+                             struct gcnsim_stage_statistics *statistics)
+{
+    for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (program->pipeline.stages[stage].shader && index-- == 0) {
+            *statistics =
+                statistics_of(program->sources[stage].name, &program->pipeline.stages[stage]);
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *gcnsim_program_dump(const struct gcnsim_program *program)
 {
     return text_string(&program->dump);

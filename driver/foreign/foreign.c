@@ -194,6 +194,7 @@ const struct gcn_shader *foreign_load(struct engine *engine, const struct scene_
             inputs[STAGE_VERTEX].shader && inputs[STAGE_VERTEX].shader->is_gcn,
     };
     check_supported(&inference);
+    draft->shader.abi.from_radv = draft->preset == ABI_RADV;
     if (draft->preset == ABI_EXPLICIT) {
         if (!is_stated(&inference, RSRC2_USER_SGPR))
             set_user_sgpr_count(draft->shader.target, &draft->shader.registers,

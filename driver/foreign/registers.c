@@ -78,7 +78,14 @@ static uint32_t inputs_from_source(const struct inference *inference)
     /* The hardware insists on some barycentrics, and on perspective ones with W. */
     const enum ps_input end =
         inputs >> PS_INPUT_POS_W & 1 ? PS_INPUT_LINEAR_SAMPLE : PS_INPUT_LINE_STIPPLE;
-    return inputs & low_bits(end) ? inputs : inputs | 1U << PS_INPUT_PERSP_CENTER;
+    inputs |= inputs & low_bits(end) ? 0 : 1U << PS_INPUT_PERSP_CENTER;
+
+    /* LLVM drops the sample's number where the mask needs none, so the coverage comes sooner. */
+    if (reads_mask && !system_value(inference, IR_SYSTEM_SAMPLE_ID) &&
+        !(inference->code.read_vgprs >> ps_input_vgpr(inputs, PS_INPUT_SAMPLE_COVERAGE)) &&
+        (inference->code.read_vgprs >> ps_input_vgpr(inputs, PS_INPUT_ANCILLARY)))
+        inputs &= ~(1U << PS_INPUT_ANCILLARY);
+    return inputs;
 }
 
 /* Takes the commonest inputs that would fill the VGPRs that the code reads. */

@@ -22,6 +22,7 @@ struct surveyor {
     const struct gcn_target *target;
     struct code_survey survey;
     struct origin sgprs[GCN_SCALAR_CODES];
+    struct origin vgprs[GCN_VGPR_COUNT]; /* a waterfall loop takes its pointers through them */
     uint64_t written_vgprs;
 };
 
@@ -33,6 +34,8 @@ static uint64_t bit(uint32_t index)
 static struct origin origin_of(const struct surveyor *surveyor, struct gcn_operand operand,
                                uint32_t dword)
 {
+    if (operand.kind == GCN_OPERAND_VGPR)
+        return surveyor->vgprs[operand.index];
     const bool known = operand.kind == GCN_OPERAND_SGPR && operand.index != GCN_NULL;
     return known ? surveyor->sgprs[operand.index + dword] : (struct origin){FROM_ELSEWHERE};
 }
@@ -170,6 +173,9 @@ static void note_reads(struct surveyor *surveyor, const struct gcn_inst *inst,
     for (const struct gcn_range *read = accesses->reads;
          read < accesses->reads + accesses->read_count; read++) {
         note_range(&surveyor->survey, *read);
+        /* No input is 64 bits wide, and LLVM fills the idle half of a pair with any register. */
+        if (gcn_op_is_valu(inst->op) && read->first >= GCN_FIRST_VGPR && read->count == 2)
+            continue;
         if (read->implicit &&
             (inst->op == OP_v_writelane_b32 || !gcn_op_is(inst->op, GCN_READS_DST)))
             continue;
@@ -192,11 +198,47 @@ static struct origin combine_masks(struct origin a, struct origin b, bool is_uni
     return a.kind < b.kind ? a : b;
 }
 
+static struct origin sum_origin(const struct surveyor *surveyor, const struct gcn_inst *inst)
+{
+    for (uint32_t slot = 0; slot < 2; slot++) {
+        struct origin sum = origin_of(surveyor, inst->src[slot], 0);
+        if (sum.kind != FROM_LAUNCH)
+            continue;
+        if (is_constant(inst->src[!slot]))
+            sum.offset += (uint32_t)gcn_constant_value(inst, !slot);
+        else
+            sum.offset_varies = true;
+        return sum;
+    }
+    return (struct origin){FROM_ELSEWHERE};
+}
+
+/* Only what may be a pointer plus an offset is followed through vector instructions. */
+static struct origin vector_origin(const struct surveyor *surveyor, const struct gcn_inst *inst)
+{
+    struct origin result = {FROM_ELSEWHERE};
+    switch (inst->op) {
+    case OP_v_mov_b32:
+    case OP_v_readfirstlane_b32: result = origin_of(surveyor, inst->src[0], 0); break;
+    case OP_v_add_u32:
+    case OP_v_add_co_u32: result = sum_origin(surveyor, inst); break;
+    case OP_v_lshl_add_u32:
+    case OP_v_mad_u32_u24:
+    case OP_v_mad_i32_i24:
+    case OP_v_mad_u64_u32:
+        result = origin_of(surveyor, inst->src[2], 0);
+        result.offset_varies = true;
+        break;
+    default: break;
+    }
+    return result.kind == FROM_LAUNCH ? result : (struct origin){FROM_ELSEWHERE};
+}
+
 static struct origin result_origin(const struct surveyor *surveyor, const struct gcn_inst *inst,
                                    uint32_t dword)
 {
     if (gcn_op_is_valu(inst->op))
-        return (struct origin){FROM_ELSEWHERE};
+        return vector_origin(surveyor, inst);
     if (gcn_op_info(inst->op)->format == GCN_FORMAT_SMEM) {
         const struct origin base = origin_of(surveyor, inst->src[GCN_SRC_RESOURCE], 0);
         if (base.kind != FROM_LAUNCH || inst->src[GCN_SRC_RESOURCE].dwords != 2)
@@ -215,15 +257,7 @@ static struct origin result_origin(const struct surveyor *surveyor, const struct
     case OP_s_mov_b32:
     case OP_s_mov_b64: return first;
     case OP_s_add_u32:
-    case OP_s_add_i32:
-        if (first.kind == FROM_LAUNCH || second.kind == FROM_LAUNCH) {
-            const uint32_t other = first.kind == FROM_LAUNCH;
-            result = other ? first : second;
-            result.offset +=
-                is_constant(inst->src[other]) ? (uint32_t)gcn_constant_value(inst, other) : 0;
-            result.offset_varies |= !is_constant(inst->src[other]);
-        }
-        return result;
+    case OP_s_add_i32: return sum_origin(surveyor, inst);
     case OP_s_wqm_b64:
         return (struct origin){.kind =
                                    first.kind >= FROM_LIVE_MASK ? FROM_WHOLE_MASK : FROM_ELSEWHERE};
@@ -247,6 +281,7 @@ static void note_writes(struct surveyor *surveyor, const struct gcn_inst *inst,
                                : 0;
     for (uint32_t i = 0; i < count; i++)
         results[i] = result_origin(surveyor, inst, i);
+    const struct origin vector = vector_origin(surveyor, inst);
     if (inst->op == OP_s_and_saveexec_b64 &&
         origin_of(surveyor, inst->src[0], 0).kind >= FROM_LIVE_MASK)
         exec =
@@ -256,10 +291,13 @@ static void note_writes(struct surveyor *surveyor, const struct gcn_inst *inst,
          write < accesses->writes + accesses->write_count; write++) {
         note_range(&surveyor->survey, *write);
         for (uint32_t code = write->first; code < write->first + write->count; code++) {
-            if (code >= GCN_FIRST_VGPR)
+            if (code >= GCN_FIRST_VGPR) {
                 surveyor->written_vgprs |= bit(code - GCN_FIRST_VGPR);
-            else if (code < GCN_SCALAR_CODES)
+                surveyor->vgprs[code - GCN_FIRST_VGPR] =
+                    code == write->first ? vector : (struct origin){FROM_ELSEWHERE};
+            } else if (code < GCN_SCALAR_CODES) {
                 surveyor->sgprs[code] = code >= GCN_EXEC ? exec : (struct origin){FROM_ELSEWHERE};
+            }
         }
     }
     memcpy(&surveyor->sgprs[inst->dst[0].index % GCN_SCALAR_CODES], results,

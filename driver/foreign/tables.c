@@ -62,12 +62,23 @@ static void add_slot(const struct inference *inference, slot_list *slots,
     PUSH(inference->arena, *slots, slot);
 }
 
-/* All that the pipeline binds in a set, in binding order and at RADV's offsets. */
-static slot_list bound_slots(const struct inference *inference, uint32_t set)
+static bool source_uses(const struct inference *inference, uint32_t set, uint32_t binding)
+{
+    if (!inference->source)
+        return true;
+    FOR_EACH (slot, inference->source->descriptors)
+        if (slot->set == set && slot->binding == binding)
+            return true;
+    return false;
+}
+
+/* What the pipeline binds in a set, in binding order and at RADV's offsets. */
+static slot_list bound_slots(const struct inference *inference, uint32_t set, bool only_used)
 {
     ARRAY(struct scene_binding) bindings = {0};
     FOR_EACH (binding, inference->pipeline->bindings)
-        if (binding->set == set && binding->elements.count)
+        if (binding->set == set && binding->elements.count &&
+            (!only_used || source_uses(inference, set, binding->binding)))
             PUSH(inference->arena, bindings, *binding);
     if (bindings.count)
         qsort(bindings.items, bindings.count, sizeof *bindings.items, compare_bindings);
@@ -135,11 +146,30 @@ static slot_list match_in_order(const struct inference *inference, uint32_t poin
     return slots;
 }
 
+/* How many of the code's loads start just where a descriptor that the source uses does. */
+static uint32_t count_agreements(const struct inference *inference, uint32_t pointer,
+                                 slot_list slots)
+{
+    uint32_t count = 0;
+    FOR_EACH (use, inference->code.descriptors)
+        FOR_EACH (slot, slots)
+            count += use->pointer == pointer && use->kind == slot->kind &&
+                     use->offset == slot->offset &&
+                     source_uses(inference, slot->set, slot->binding);
+    return count;
+}
+
+/* The code may have been compiled for a layout of just the bindings that it uses. */
 static slot_list layout_for(const struct inference *inference, uint32_t pointer, uint32_t set)
 {
-    const slot_list bound = bound_slots(inference, set);
-    return inference->is_radv && layout_fits(inference, pointer, bound)
-               ? bound
+    const slot_list bound = bound_slots(inference, set, false);
+    const slot_list used = bound_slots(inference, set, true);
+    const slot_list likelier =
+        count_agreements(inference, pointer, used) > count_agreements(inference, pointer, bound)
+            ? used
+            : bound;
+    return inference->is_radv && layout_fits(inference, pointer, likelier)
+               ? likelier
                : match_in_order(inference, pointer, bound);
 }
 

@@ -1,5 +1,5 @@
-/* One wave with no scene around it: zeroed registers, all of LDS, and no memory but its own code.
- */
+/* One wave with no scene around it: zeroed registers, all of LDS, and zeros at the addresses to
+ * which pointers that nobody set lead, so that a pasted shader gets empty descriptors. */
 #include "driver/inspect/inspection.h"
 #include "driver/inspect/settings.h"
 #include "isa/code_object.h"
@@ -18,7 +18,6 @@ struct bare_run {
     struct cycle_engine *clock; /* null on the fast engine */
     struct watch watch;
     issue_list issues;
-    uint32_t zeros; /* the address of a block of them */
 };
 
 static const struct shader_draft *choose_shader(struct arena *arena, const struct bare_run *run)
@@ -61,12 +60,35 @@ static enum shader_stage stage_of(const struct bare_run *run, const struct shade
     return draft->has_stage ? draft->shader.stage : STAGE_COMPUTE;
 }
 
+/* A pasted piece of a shader ends after its last instruction. */
+static void close_code(struct arena *arena, struct gcn_shader *shader)
+{
+    if (shader->word_count != shader->code_words)
+        return;
+    struct gcn_inst last = {0};
+    for (uint32_t at = 0; at < shader->code_words;)
+        at += gcn_decode(shader->target, shader->words + at, shader->code_words - at, &last)
+                  ? last.size
+                  : 1;
+    if (last.op == OP_s_endpgm)
+        return;
+    uint32_t *words = NEW_ARRAY(arena, uint32_t, shader->code_words + GCN_MAX_INST_WORDS);
+    memcpy(words, shader->words, shader->code_words * sizeof *words);
+    const char *why;
+    shader->code_words += gcn_encode(shader->target, &(struct gcn_inst){.op = OP_s_endpgm},
+                                     words + shader->code_words, &why);
+    shader->word_count = shader->code_words;
+    shader->words = words;
+}
+
 static void load_code(struct bare_run *run, const struct shader_draft *draft,
                       struct gcn_shader *shader)
 {
     enum { CODE_PADDING = 64 };
     struct arena *arena = &run->inspection->arena;
     *shader = draft->shader;
+    shader->abi.from_radv = draft->preset == ABI_RADV;
+    close_code(arena, shader);
     if (!register_get(&draft->stated, RSRC1_FLOAT_MODE)) {
         register_set(&shader->registers, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);
         register_set(&shader->registers, RSRC1_DX10_CLAMP, 1);
@@ -100,24 +122,6 @@ static struct wave *launch_wave(struct bare_run *run)
     return wave;
 }
 
-/* A pointer that nobody set leads to zeros, so that a pasted shader gets empty descriptors. The
- * load is pointed at a block of them for the one step. */
-static enum wave_status step_with_empty_tables(struct bare_run *run, uint64_t limit)
-{
-    struct watch *watch = &run->watch;
-    struct wave *wave = watch->wave;
-    const struct gcn_inst *inst = wave_next_inst(wave);
-    const struct gcn_operand base = inst ? inst->src[GCN_SRC_RESOURCE] : (struct gcn_operand){0};
-    const bool redirected = inst && gcn_op_info(inst->op)->format == GCN_FORMAT_SMEM &&
-                            base.dwords == 2 && wave->state.sgpr[base.index] == 0;
-    if (redirected)
-        wave->state.sgpr[base.index] = run->zeros;
-    const enum wave_status status = watch_step(watch, limit);
-    if (redirected)
-        wave->state.sgpr[base.index] = 0;
-    return status;
-}
-
 static void step_on_the_clock(void *context, const struct launch *launch, struct wave *wave,
                               uint64_t limit, uint64_t cycle)
 {
@@ -125,7 +129,7 @@ static void step_on_the_clock(void *context, const struct launch *launch, struct
     struct bare_run *run = context;
     if (run->issues.count < MAX_TRACE_STEPS_WITH_REGISTERS)
         PUSH(&run->inspection->arena, run->issues, (struct issue){wave->state.pc, cycle});
-    step_with_empty_tables(run, limit);
+    watch_step(&run->watch, limit);
 }
 
 static void run_on_the_clock(struct bare_run *run, struct wave *wave)
@@ -144,12 +148,13 @@ static void run_on_the_clock(struct bare_run *run, struct wave *wave)
 
 static void run_bare(void *context)
 {
-    enum { TABLE_BYTES = 2 << 20 }; /* beyond the largest offset of a scalar load */
+    enum { LOW_MEMORY_BYTES = 64 << 20 };
     struct bare_run *run = context;
     struct arena *arena = &run->inspection->arena;
     struct gcn_shader shader;
+    if (!gpu_memory_allocate_at_zero(&run->memory, arena->diag, LOW_MEMORY_BYTES).data)
+        diag_rethrow(arena->diag);
     load_code(run, choose_shader(arena, run), &shader);
-    run->zeros = gpu_memory_allocate(&run->memory, arena->diag, TABLE_BYTES).address;
     struct wave *wave = launch_wave(run);
 
     const struct wave_place place = {
@@ -163,7 +168,7 @@ static void run_bare(void *context)
     if (is_clocked)
         run_on_the_clock(run, wave);
     while (!is_clocked &&
-           step_with_empty_tables(run, run->options.instruction_budget) <= WAVE_AT_BARRIER)
+           watch_step(&run->watch, run->options.instruction_budget) <= WAVE_AT_BARRIER)
         continue;
     watch_end(&run->watch, &run->inspection->tally);
     run->handler(run->watch.trace, run->context);

@@ -51,7 +51,7 @@ struct inspected_code *inspect_code(struct arena *arena, const char *name,
                                     uint32_t first_line)
 {
     struct inspected_code *code = NEW(arena, struct inspected_code);
-    code->facts = gather_facts(arena, shader->target, program, 4 * shader->code_words);
+    code->facts = gather_facts(arena, shader, program);
     code->at = NEW_ARRAY(arena, const struct gcnsim_instruction *, shader->code_words);
     code->identity = code;
     const char *text = padded(arena, source, first_line);

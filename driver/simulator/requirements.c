@@ -63,6 +63,7 @@ static const char *const supported[] = {
     "VK_EXT_primitive_topology_list_restart",
     "VK_EXT_provoking_vertex",
     "VK_EXT_scalar_block_layout",
+    "VK_EXT_shader_atomic_float",
     "VK_EXT_shader_demote_to_helper_invocation",
     "VK_EXT_shader_stencil_export",
     "VK_EXT_shader_subgroup_ballot",

@@ -32,6 +32,22 @@ GCNSIM_API const char *gcnsim_program_statistics(struct gcnsim_program *program,
                                                  struct gcnsim_error *error);
 GCNSIM_API const char *gcnsim_program_dump(const struct gcnsim_program *program);
 
+enum { GCNSIM_STATISTIC_COUNT = 16 };
+
+/* A row of that CSV. */
+struct gcnsim_stage_statistics {
+    const char *shader, *stage;
+    struct gcnsim_statistic {
+        const char *name;
+        uint32_t value;
+    } counts[GCNSIM_STATISTIC_COUNT];
+    double milliseconds;
+};
+
+/* Each stage in turn, then false. */
+GCNSIM_API bool gcnsim_program_stage_at(const struct gcnsim_program *program, size_t index,
+                                        struct gcnsim_stage_statistics *statistics);
+
 /* Writes an AMDGPU ELF with every stage. */
 GCNSIM_API bool gcnsim_program_write(struct gcnsim_program *program, const char *path,
                                      struct gcnsim_error *error);

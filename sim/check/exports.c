@@ -5,8 +5,11 @@
 static void check_valid_mask(struct checker *checker)
 {
     const struct wave_verdict *verdict = &checker->verdict;
-    report(checker, FINDING_HELPER_EXPORT, checker->pc, checker->lanes.wqm_pc,
-           checker->exec & verdict->launched & ~verdict->covered);
+    /* Where nothing else needs exact mode, ACO keeps no live mask and leaves it to the rasteriser's
+     * coverage to drop the helpers. */
+    if (!checker->launch.facts->from_radv || checker->lanes.kept_live_mask)
+        report(checker, FINDING_HELPER_EXPORT, checker->pc, checker->lanes.wqm_pc,
+               checker->exec & verdict->launched & ~verdict->covered);
     FOR_EACH_BIT (lane, checker->exec & checker->lanes.discarded)
         report(checker, FINDING_KILLED_LANE_RETURNS, checker->pc, verdict->discards[lane].pc,
                lane_bit(lane));

@@ -119,17 +119,19 @@ static struct inst_facts *facts_of(struct arena *arena, const struct gcn_target 
     return facts;
 }
 
-const struct program_facts *gather_facts(struct arena *arena, const struct gcn_target *target,
-                                         const struct wave_program *program, uint32_t code_bytes)
+const struct program_facts *gather_facts(struct arena *arena, const struct gcn_shader *shader,
+                                         const struct wave_program *program)
 {
-    struct inst_facts **at = NEW_ARRAY(arena, struct inst_facts *, code_bytes / 4);
+    struct inst_facts **at = NEW_ARRAY(arena, struct inst_facts *, shader->code_words);
     struct program_facts *facts = NEW(arena, struct program_facts);
-    *facts = (struct program_facts){
-        .target = target, .at = (const struct inst_facts **)at, .words = code_bytes / 4};
+    *facts = (struct program_facts){.target = shader->target,
+                                    .at = (const struct inst_facts **)at,
+                                    .words = shader->code_words,
+                                    .from_radv = shader->abi.from_radv};
     for (uint32_t word = 0; word < facts->words; word++) {
         const struct gcn_inst *inst = wave_program_inst(program, 4 * word);
         if (inst) {
-            at[word] = facts_of(arena, target, inst);
+            at[word] = facts_of(arena, shader->target, inst);
             note_attribute(facts, inst);
         }
     }

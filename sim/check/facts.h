@@ -45,14 +45,15 @@ struct program_facts {
     const struct gcn_target *target;
     const struct inst_facts **at; /* by pc / 4; null where no instruction starts */
     uint32_t words;
+    bool from_radv;
 
     /* For each attribute: whether it is interpolated, and which slots v_interp_mov reads. */
     uint32_t interpolated;
     uint8_t slots_read[MAX_PARAMETERS];
 };
 
-const struct program_facts *gather_facts(struct arena *arena, const struct gcn_target *target,
-                                         const struct wave_program *program, uint32_t code_bytes);
+const struct program_facts *gather_facts(struct arena *arena, const struct gcn_shader *shader,
+                                         const struct wave_program *program);
 
 static inline const struct inst_facts *facts_at(const struct program_facts *facts, uint32_t pc)
 {

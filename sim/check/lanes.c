@@ -26,6 +26,8 @@ void note_discard(struct checker *checker, uint64_t lanes)
         checker->verdict.discards[lane] = discard;
     }
     checker->lanes.discarded |= lanes;
+    if (checker->was_exact && checker->lanes.wqm_pc != NO_PC)
+        checker->lanes.discarded_asleep |= lanes;
 }
 
 /* Lanes that were off for a branch or a kill have missed what their quad computed meanwhile. */

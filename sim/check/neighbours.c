@@ -84,7 +84,12 @@ uint64_t absorb_permuted(struct checker *checker, struct vector_shadow *value, u
  * them it differences is not documented, so each counts. */
 void absorb_quads(struct checker *checker, struct vector_shadow *value, uint32_t vgpr)
 {
-    const uint64_t unusable = ~checker->exec & ~checker->lanes.asleep;
+    uint64_t unusable = ~checker->exec & ~checker->lanes.asleep;
+    /* LLVM leaves whole quad mode once the coordinates are ready, even before a demote. */
+    FOR_EACH_BIT (lane, unusable & checker->lanes.discarded_asleep) {
+        if (checker->last_writes[vgpr].step < checker->lanes.off_step[lane])
+            unusable &= ~lane_bit(lane);
+    }
     FOR_EACH_BIT (neighbour, suspects_in(checker, vgpr, unusable) & whole_quads(checker->exec)) {
         FOR_EACH_BIT (lane, whole_quads(lane_bit(neighbour)) & checker->exec)
             read_neighbour(checker, value, vgpr, lane, neighbour, unusable);

@@ -183,6 +183,7 @@ static void track_logic(struct checker *checker, enum truth_table table, uint32_
     struct bits result = evaluate(table, a, b);
     result.undefined &= low_bits(32 * dwords);
     result.traits.is_live_mask = table == LOGIC_A && a.traits.is_live_mask;
+    checker->lanes.kept_live_mask |= result.traits.is_live_mask;
     if (is_discard(checker, a)) {
         if (result.undefined)
             reach_sink(checker, result.traits.origin, result.undefined & live_lanes(checker),
@@ -254,6 +255,29 @@ static void track_arithmetic(struct checker *checker)
     }
 }
 
+/* Compilers widen a value by shifting a pair whose other half holds anything. Returns false for any
+ * other instruction, and where the amount is undefined. */
+static bool track_wide_shift(struct checker *checker)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    const enum gcn_op op = inst->op;
+    const bool extracts = op == OP_s_bfe_u64 || op == OP_s_bfe_i64;
+    if ((!extracts && op != OP_s_lshl_b64 && op != OP_s_lshr_b64 && op != OP_s_ashr_i64) ||
+        read_scalar(checker, inst->src[1]).undefined)
+        return false;
+    const uint64_t control = scalar_value(checker, 1), amount = control % 64;
+    struct bits result = {.traits = read_scalar(checker, inst->src[0])};
+    uint64_t undefined = undefined_mask_bits(checker, inst->src[0], &result.traits.origin);
+    undefined = op == OP_s_lshl_b64 ? undefined << amount : undefined >> amount;
+    if (extracts)
+        undefined &= low_bits(MIN((uint32_t)(control >> 16 & 0x7f), 64U));
+    result.undefined =
+        undefined && (op == OP_s_ashr_i64 || op == OP_s_bfe_i64) ? UINT64_MAX : undefined;
+    write_mask(checker, inst->dst[0], result.undefined, result.traits);
+    set_scc_from(checker, result, 2);
+    return true;
+}
+
 static void forget_scalars(struct checker *checker)
 {
     for (uint32_t i = 0; i < GCN_VCC; i++)
@@ -272,7 +296,7 @@ void track_scalar(struct checker *checker)
         track_whole_quads(checker);
     } else if (gcn_op_is(op, GCN_BRANCH)) {
         track_branch(checker);
-    } else {
+    } else if (!track_wide_shift(checker)) {
         /* Relative addressing is not followed. */
         if (gcn_op_info(op)->format == GCN_FORMAT_SOP1 && gcn_op_is(op, GCN_READS_M0))
             forget_scalars(checker);

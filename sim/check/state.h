@@ -65,11 +65,14 @@ struct lane_history {
     uint64_t asleep;    /* helpers that are off only because the wave is in exact mode */
     uint64_t intruders; /* lanes that s_wqm woke although they were off for another reason */
     uint64_t discarded;
+    uint64_t
+        discarded_asleep; /* in exact mode after whole quads, where kill and demote look alike */
     uint64_t ran_since_discard;
     uint64_t off_step[WAVE_LANES]; /* when it was last switched off */
     uint32_t off_pc[WAVE_LANES];
     uint32_t wqm_pc, emptied_pc;
     bool emptied_by_exact;
+    bool kept_live_mask; /* the code has copied the launch's EXEC */
 };
 
 /* A register that an instruction in flight has yet to write, or to read. */

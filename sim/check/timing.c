@@ -111,12 +111,32 @@ static void issue(struct checker *checker, enum gcn_queue queue)
     }
 }
 
+/* The manuals ask for wait states before a DPP instruction reads any VGPR, and LLVM gives them. ACO
+ * protects only the one that is permuted, and runs on the hardware all the same. */
+static const struct gcn_accesses *accesses_at_risk(const struct checker *checker,
+                                                   struct gcn_accesses *narrowed)
+{
+    const struct inst_facts *facts = checker->facts;
+    if (facts->inst->encoding != GCN_ENCODING_DPP || !checker->launch.facts->from_radv)
+        return &facts->accesses;
+    *narrowed = facts->accesses;
+    narrowed->read_count = 0;
+    for (uint32_t i = 0; i < facts->accesses.read_count; i++) {
+        const struct gcn_range read = facts->accesses.reads[i];
+        if (read.first < GCN_FIRST_VGPR || read.first == GCN_FIRST_VGPR + facts->inst->src[0].index)
+            narrowed->reads[narrowed->read_count++] = read;
+    }
+    return narrowed;
+}
+
 static void check_hazards(struct checker *checker)
 {
     const struct gcn_target *target = checker->wave->target;
     const struct inst_facts *facts = checker->facts;
     struct gcn_hazard hazard;
-    if (gcn_hazards_find(target, &checker->hazards, facts->inst, &facts->accesses, &hazard)) {
+    struct gcn_accesses narrowed;
+    if (gcn_hazards_find(target, &checker->hazards, facts->inst,
+                         accesses_at_risk(checker, &narrowed), &hazard)) {
         const uint64_t affected = checker->exec & live_lanes(checker);
         struct finding *finding = report(
             checker,

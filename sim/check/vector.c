@@ -168,11 +168,61 @@ static uint64_t absorb_sources(struct checker *checker, struct vector_shadow *va
     return written;
 }
 
+/* Compilers fill the half of a 64-bit operand that cannot matter with any register at all. Returns
+ * the halves of it that a half of the result depends on, a bit each. */
+static uint32_t halves_needed(const struct checker *checker, uint32_t half)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    const bool shifts_far =
+        inst->src[0].kind != GCN_OPERAND_VGPR && (scalar_value(checker, 0) & 32);
+    switch (inst->op) {
+    case OP_v_lshlrev_b64: return shifts_far ? half : 1 | half << 1;
+    case OP_v_lshrrev_b64:
+    case OP_v_ashrrev_i64: return shifts_far || half ? 2 : 3;
+    default: return 1 | half << 1;
+    }
+}
+
+static bool has_separate_halves(enum gcn_op op)
+{
+    return op == OP_v_mad_u64_u32 || op == OP_v_mad_i64_i32 || op == OP_v_lshlrev_b64 ||
+           op == OP_v_lshrrev_b64 || op == OP_v_ashrrev_i64;
+}
+
+static void track_halves(struct checker *checker)
+{
+    const struct gcn_inst *inst = checker->facts->inst;
+    struct vector_shadow values[2];
+    for (uint32_t half = 0; half < 2; half++) {
+        clear_shadow(&values[half]);
+        for (const struct gcn_operand *source = inst->src; source < inst->src + GCN_MAX_SRC;
+             source++) {
+            const bool is_pair = source->dwords == 2 &&
+                                 (source->kind == GCN_OPERAND_VGPR ||
+                                  (source->kind == GCN_OPERAND_SGPR && source->index != GCN_NULL));
+            FOR_EACH_BIT (part, is_pair ? halves_needed(checker, half) : 1) {
+                struct gcn_operand dword = *source;
+                dword.index = (uint8_t)(dword.index + part);
+                dword.dwords = 1;
+                absorb(checker, &values[half], dword, checker->exec);
+            }
+        }
+    }
+    for (uint32_t half = 0; half < 2; half++)
+        write_vector(checker, gcn_vgpr(inst->dst[0].index + half, 1), &values[half], checker->exec);
+    write_result_mask(checker, inst->dst[1], &values[1]);
+}
+
 void track_vector(struct checker *checker)
 {
     const struct gcn_inst *inst = checker->facts->inst;
     if (gcn_op_is(inst->op, GCN_SCALAR_DST) || inst->op == OP_v_writelane_b32) {
         track_lane_access(checker);
+        return;
+    }
+
+    if (has_separate_halves(inst->op)) {
+        track_halves(checker);
         return;
     }
 

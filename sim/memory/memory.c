@@ -43,11 +43,9 @@ static struct gpu_span out_of_memory(struct diag *diag, uint64_t size)
     return (struct gpu_span){0};
 }
 
-struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag, uint64_t size)
+static struct gpu_span allocate_at(struct gpu_memory *memory, struct diag *diag, uint32_t address,
+                                   uint64_t size)
 {
-    uint32_t address = next_address(memory, diag, size);
-    if (!address)
-        return (struct gpu_span){0};
     /* calloc, because the pages of a large block then cost nothing until they are touched. */
     uint8_t *owned = make_room(memory) ? calloc(1, size + HOST_ALIGNMENT) : NULL;
     if (!owned)
@@ -55,6 +53,18 @@ struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag
     struct gpu_span span = {owned + -(uintptr_t)owned % HOST_ALIGNMENT, address, (uint32_t)size};
     memory->mappings[memory->count++] = (struct gpu_mapping){span, owned};
     return span;
+}
+
+struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag, uint64_t size)
+{
+    const uint32_t address = next_address(memory, diag, size);
+    return address ? allocate_at(memory, diag, address, size) : (struct gpu_span){0};
+}
+
+struct gpu_span gpu_memory_allocate_at_zero(struct gpu_memory *memory, struct diag *diag,
+                                            uint32_t size)
+{
+    return allocate_at(memory, diag, 0, size);
 }
 
 struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,

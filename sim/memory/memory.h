@@ -1,5 +1,5 @@
 /* The GPU's address space: 4 GiB in which blocks lie at addresses that depend only on the order
- * and sizes of the requests. An unmapped gap follows each block, and address 0 is never mapped.
+ * and sizes of the requests. An unmapped gap follows each block, and no scene maps address 0.
  *
  * The high half of an address is ignored, so the same blocks are seen whichever half a shader's
  * ABI supplies. Any number of threads may translate while none adds or releases blocks. */
@@ -33,12 +33,17 @@ struct gpu_mapping {
 static inline struct gpu_span rest_of_span(struct gpu_span span, uint32_t address)
 {
     const uint32_t offset = address - span.address;
-    return offset < span.size ? (struct gpu_span){span.data + offset, address, span.size - offset} : (struct gpu_span){0};
+    return offset < span.size ? (struct gpu_span){span.data + offset, address, span.size - offset}
+                              : (struct gpu_span){0};
 }
 
 /* A new block of zeros, whose `data` is aligned to 64 bytes and stays where it is. Records a
  * failure, without throwing, when the address space or the host's memory runs out. */
 struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag, uint64_t size);
+
+/* The same, as the first block of a memory in which null pointers are to lead somewhere. */
+struct gpu_span gpu_memory_allocate_at_zero(struct gpu_memory *memory, struct diag *diag,
+                                            uint32_t size);
 
 /* The same for bytes that the caller owns, aligned to 8. They must outlive the block. */
 struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,
@@ -53,12 +58,16 @@ void gpu_memory_release(struct gpu_memory *memory);
 /* From `address` to the end of the block that holds it. */
 struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address);
 
-struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address, uint32_t *hint);
+struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address,
+                                  uint32_t *hint);
 
 /* The same span, found sooner if `*hint` (any number) is still the block's from an earlier call. */
-static inline struct gpu_span gpu_memory_span_near(const struct gpu_memory *memory, uint32_t address, uint32_t *hint)
+static inline struct gpu_span gpu_memory_span_near(const struct gpu_memory *memory,
+                                                   uint32_t address, uint32_t *hint)
 {
-    const struct gpu_span span = *hint < memory->count ? rest_of_span(memory->mappings[*hint].span, address) : (struct gpu_span){0};
+    const struct gpu_span span = *hint < memory->count
+                                     ? rest_of_span(memory->mappings[*hint].span, address)
+                                     : (struct gpu_span){0};
     return span.size ? span : gpu_memory_search(memory, address, hint);
 }
 

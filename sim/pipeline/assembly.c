@@ -126,12 +126,23 @@ static struct vertex *find_vertex(struct vertex_list *list, uint32_t index, uint
     return *entry;
 }
 
+/* A vertex that is told its primitive cannot serve another. */
+static struct vertex *add_numbered_vertex(struct vertex_list *list, uint32_t index,
+                                          uint32_t instance, uint32_t primitive)
+{
+    list->cache[index % CACHE_ENTRIES] = NULL;
+    struct vertex *vertex = find_vertex(list, index, instance);
+    vertex->primitive = primitive;
+    return vertex;
+}
+
 uint32_t assemble_chunk(struct chunk *chunk)
 {
     const struct gpu_draw *draw = &chunk->plan->draw;
     const struct assembly_plan *assembly = &chunk->plan->assembly;
     const struct topology_rule *rule = &rules[draw->topology];
     const bool last_provokes = draw->state.raster.last_vertex_provokes;
+    const bool numbers_primitives = draw->vertex.shader->info.registers.vgt_primitiveid_en;
     struct vertex_list list = {chunk->vertices, chunk->plan->geometry.vertex_bytes, .count = 0};
 
     const uint64_t first = (uint64_t)chunk->number * CHUNK_PRIMITIVES;
@@ -152,7 +163,10 @@ uint32_t assemble_chunk(struct chunk *chunk)
             const uint32_t position = offset == FAN_HUB ? 0 : in_run * rule->step + offset;
             const uint32_t index =
                 index_at(assembly, draw->index_bytes, run.first_index + position);
-            primitive->vertices[corner] = find_vertex(&list, draw->first_vertex + index, instance);
+            primitive->vertices[corner] =
+                numbers_primitives && corner < rule->vertices
+                    ? add_numbered_vertex(&list, draw->first_vertex + index, instance, number)
+                    : find_vertex(&list, draw->first_vertex + index, instance);
         }
         if (++number == assembly->primitives) {
             number = 0;

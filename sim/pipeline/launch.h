@@ -31,7 +31,10 @@ struct gpu_shader {
 /* What a vertex shader was given, and what it exported. */
 struct vertex {
     uint32_t index, instance;
-    uint32_t outside; /* a set of enum clip_plane, and of cull distances */
+    union {
+        uint32_t primitive; /* before it is shaded, under VGT_PRIMITIVEID_EN */
+        uint32_t outside;   /* a set of enum clip_plane, and of cull distances */
+    };
     float point_size;
     float position[4];
     int32_t x, y; /* on the screen, in 1/256 pixel; these four hold only if nothing is outside */

@@ -7,6 +7,8 @@ void start_vertex_wave(const struct launch *launch, struct wave *wave)
     const uint32_t instance_vgpr = launch_rules_of(wave->target)->instance_vgpr;
     const uint32_t lanes = count_bits(launch->exec), inputs = launch->shader->input_vgprs;
     const struct vertex_launch vertices = launch->vertex;
+    const bool numbers_primitives =
+        launch->shader->info.registers.vgt_primitiveid_en && PRIMITIVE_ID_VGPR < inputs;
     memset(wave->state.vgpr[1], 0, (inputs - 1) * sizeof *wave->state.vgpr);
     for (uint32_t lane = 0; lane < lanes; lane++) {
         const struct vertex *vertex =
@@ -14,6 +16,8 @@ void start_vertex_wave(const struct launch *launch, struct wave *wave)
         wave->state.vgpr[0][lane] = vertex->index;
         if (instance_vgpr < inputs)
             wave->state.vgpr[instance_vgpr][lane] = vertex->instance;
+        if (numbers_primitives)
+            wave->state.vgpr[PRIMITIVE_ID_VGPR][lane] = vertex->primitive;
     }
 }
 

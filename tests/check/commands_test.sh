@@ -55,3 +55,42 @@ for setting in v256=0 v0= v0=1x s0=1,2 s0=0x100000000 's[3:1]=0' q=1; do
     expect 2 wave --set "$setting" "$scratch/add.lst"
     expect_error "cannot set '$setting'"
 done
+
+# A piece of a shader ends after its last line, and pointers that nobody set lead to memory.
+cat >"$scratch/piece.lst" <<'END'
+v_lshlrev_b32 v2, 2, v0
+.rept 3
+v_add_u32 v0, 5, v0
+.endr
+global_store_dword v[2:3], v0, off
+global_load_dword v1, v[2:3], off offset:4
+s_waitcnt vmcnt(0)
+END
+for engine in fast cycle; do
+    expect 0 wave --json --registers --engine $engine --exec 0x3 --set v0=lane "$scratch/piece.lst"
+    expect_json '.[5].writes.v1[0] == "0x00000010" and .[3].line == 3 and .[-1].text == "s_endpgm"'
+done
+expect 4 wave --set v0=0x20000000 "$scratch/piece.lst"
+expect_error 'where nothing is mapped'
+
+# The manuals' wait states before DPP hold for every VGPR read, but in RADV's code only for the
+# one that is permuted.
+printf 'v_mov_b32 v1, 0\nv_sub_f32_dpp v2, v0, v1 quad_perm:[1,1,1,1]\n' >"$scratch/dpp.lst"
+expect 1 wave "$scratch/dpp.lst"
+echo ';! abi radv' >>"$scratch/dpp.lst"
+expect 0 wave "$scratch/dpp.lst"
+sed -i 's/v0, v1/v1, v0/' "$scratch/dpp.lst"
+expect 1 wave "$scratch/dpp.lst"
+
+# LLVM leaves the half of a pair that cannot matter unwritten.
+for case in '0 v_mad_u64_u32 v[4:5], s[8:9], v0, 7, v[6:7]' '1 v_mad_u64_u32 v[4:5], s[8:9], v0, 7, v[5:6]' \
+    '0 v_ashrrev_i64 v[4:5], 33, v[5:6]' '1 v_ashrrev_i64 v[4:5], 31, v[5:6]' \
+    '0 s_bfe_i64 s[8:9], s[20:21], 0x200000\nv_mov_b32 v4, s9' '1 s_lshr_b64 s[8:9], s[20:21], 1\nv_mov_b32 v4, s8'; do
+    printf ';! register SPI_SHADER_PGM_RSRC2_PS.USER_SGPR 0\n;! register SPI_PS_INPUT_ENA 2\nv_mov_b32 v6, 1\ns_mov_b32 s20, 1\n%b\nexp mrt0 v4, v4, v4, v4 done vm\ns_endpgm\n' \
+        "${case#* }" >"$scratch/halves.lst"
+    expect "${case%% *}" check --shader "fs=$scratch/halves.lst" $scene
+done
+
+printf '; %080d\ns_endpgm\0\0\0\n' 0 >"$scratch/damaged.lst"
+expect 2 wave "$scratch/damaged.lst"
+expect_error 'zero byte'

@@ -68,6 +68,24 @@ expect_output 'Instrs: 900 -> 850 (-5.56%); split: -7.78%, +2.22%; helped 1, hur
 expect_output 'MaxWaves: 12 -> 13 (+8.33%); helped 1, hurt 0'
 expect_output '  b (fragment): 200 -> 220 (+10.00%)'
 
+# As a spreadsheet saves it.
+cp "$out" "$scratch/report"
+for separator in ';' '\t'; do
+    sed "s/\$/,/; \$s/\$/\n,,/; s/,/$separator/g" "$scratch/new.csv" >"$scratch/saved.csv"
+    expect 0 report "$scratch/old.csv" "$scratch/saved.csv"
+    cmp "$out" "$scratch/report"
+done
+
+# A name need not tell the stage, and the common options are taken even where they change nothing.
+for shader in 'vertex void main() { gl_Position = vec4(1); }' 'fragment void main() { discard; }' \
+    'compute layout(local_size_x = 2) in; void main() {}'; do
+    printf '#version 450\n%s\n' "${shader#* }" >"$scratch/shader.glsl"
+    expect 0 compile --stats --threads 1 --engine cycle "$scratch/shader.glsl"
+    expect_output "shader.glsl,${shader%% *},"
+    expect 0 compile --stats --json "$scratch/shader.glsl"
+    expect_json "length == 1 and .[0].stage == \"${shader%% *}\" and .[0].Instrs > 0"
+done
+
 printf 'shader,stage,Instrs\na,vertex,many\n' >"$scratch/bad.csv"
 refused "bad.csv:2: Instrs is 'many'" report "$scratch/old.csv" "$scratch/bad.csv"
 printf 'shader,stage,Instrs\n"a,vertex,1\n' >"$scratch/bad.csv"

@@ -6,6 +6,7 @@ set -eu
 cp tests/foreign/llc/* "$scratch"
 cd "$scratch"
 
+llvm_version=$(llc --version | sed -n 's/.*LLVM version \([0-9]*\).*/\1/p')
 mv common.ll common
 shaders=$(basename -s .ll ./*.ll)
 {
@@ -23,6 +24,8 @@ compare() {
     for name in $shaders; do
         # Only an object carries a constant table, and a disassembly has no registers at all.
         case $name/$2 in table/asm | table/objdump | scratch/objdump) continue ;; esac
+        # Later versions give a table an absolute address, which only a linker can fill in.
+        [ "$name" != table ] || [ "$llvm_version" -le 14 ] || continue
         llc -mtriple=amdgcn--amdpal -mcpu="$1" -mattr=+wavefrontsize64,-wavefrontsize32 \
             -filetype="${2%dump}" "$name.ll" -o "$name.code"
         if [ "$2" = objdump ]; then

@@ -3,6 +3,7 @@
 set -eu
 . tests/support/shell.sh
 . tests/foreign/twins.sh
+require_mesa_22
 cp tests/foreign/radv/* "$scratch"
 cd "$scratch"
 
@@ -17,10 +18,6 @@ shaders="trivial discard demote depth-write depth-only flat barycentric resource
 for source in *.frag abi.vert; do
     glslangValidator -V "$source" -o "$source.spv" >/dev/null
 done
-
-radv() {
-    RADV_DEBUG=nongg ASAN_OPTIONS=detect_leaks=0 "$(dirname "$GCNSIM")/aco-compile" "$@"
-}
 
 # TARGET FAMILY [--llvm]
 compare() {

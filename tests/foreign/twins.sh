@@ -2,6 +2,18 @@
 # Builds scenes in which each fragment shader is drawn twice, as NAME and as NAME-ours, and the two
 # images must agree. Replacing NAME then compares other code with our compiler's.
 
+radv() {
+    RADV_DEBUG=nongg ASAN_OPTIONS=detect_leaks=0 "$(dirname "$GCNSIM")/aco-compile" "$@"
+}
+
+# The radv preset is Mesa 22's calling convention, which later versions change.
+require_mesa_22() {
+    mesa=$(dpkg-query -W -f '${Version}' mesa-vulkan-drivers 2>/dev/null || echo unknown)
+    [ "${mesa%%.*}" != 22 ] || return 0
+    echo "needs RADV from Mesa 22, not $mesa"
+    exit 77
+}
+
 scene_head() {
     cat <<'END_OF_HEAD'
 #!amber

@@ -74,6 +74,23 @@ static bool llvm_has(const struct gcn_target *target, enum gcn_op op, enum gcn_e
     return !(is_dpp && gcn_op_info(op)->format == GCN_FORMAT_VOPC);
 }
 
+/* Later versions spell some operands otherwise, so only words are compared with them. */
+static bool is_llvm_14(void)
+{
+    return system("llvm-mc --version | grep -q 'version 14\\.'") == 0;
+}
+
+/* By version 19, LLVM counts the addresses of gradients otherwise, and fills some ignored bits. */
+static bool changed_since_14(const struct gcn_target *target, enum gcn_op op,
+                             enum gcn_encoding encoding)
+{
+    const char *name = gcn_op_info(op)->name;
+    return target->generation >= GCN_GFX10_1 &&
+           ((gcn_op_is(op, GCN_SAMPLE) && (strstr(name, "_d") || strstr(name, "_cd"))) ||
+            (strstr(name, "v_cmpx_") && encoding == GCN_ENCODING_VOP3) ||
+            op == OP_s_waitcnt_depctr || op == OP_v_ldexp_f16);
+}
+
 static void add_sample(struct comparison *comparison, struct random *random, enum gcn_op op,
                        enum gcn_encoding encoding)
 {
@@ -133,11 +150,13 @@ static void compare_with_llvm(struct arena *arena, enum gcn_generation generatio
     struct comparison comparison = {
         .arena = arena, .target = target, .parser = inst_parser_create(arena, target)};
     struct random random = {generation};
+    const bool is_exact = is_llvm_14();
     for (enum gcn_op op = 0; op < OP_COUNT; op++)
         for (enum gcn_encoding encoding = GCN_ENCODING_NATIVE; encoding < GCN_ENCODING_COUNT;
              encoding++)
             for (uint32_t i = 0; i < VARIANTS && gcn_op_has_encoding(target, op, encoding) &&
-                                 llvm_has(target, op, encoding);
+                                 llvm_has(target, op, encoding) &&
+                                 (is_exact || !changed_since_14(target, op, encoding));
                  i++)
                 add_sample(&comparison, &random, op, encoding);
 
@@ -152,7 +171,8 @@ static void compare_with_llvm(struct arena *arena, enum gcn_generation generatio
         expect_same(&comparison, "our assembly of LLVM's text", sample, sample->bytes,
                     assemble(&comparison, text));
         /* Before GFX10 the number of image addresses is anyone's guess. */
-        if (generation >= GCN_GFX10_1 || gcn_op_info(sample->inst.op)->format != GCN_FORMAT_MIMG)
+        if (is_exact &&
+            (generation >= GCN_GFX10_1 || gcn_op_info(sample->inst.op)->format != GCN_FORMAT_MIMG))
             expect_same(&comparison, "our text", sample, text, sample->text);
     }
     assert_int_equal(comparison.failures, 0);
