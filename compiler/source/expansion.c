@@ -7,6 +7,7 @@
 
 #include "base/bits.h"
 #include "base/map.h"
+#include "compiler/source/includes.h"
 #include "compiler/source/steps.h"
 
 enum {
@@ -161,15 +162,14 @@ static void define(struct estimator *estimator, const char **at)
 static uint32_t measure(struct estimator *estimator, const char *path, const char *text,
                         uint32_t depth);
 
-static uint32_t measure_include(struct estimator *estimator, const char *path, const char *at,
+static uint32_t measure_include(struct estimator *estimator, const char *path, const char *line,
                                 uint32_t depth)
 {
     struct arena *arena = estimator->arena;
-    const char *name = skip_blanks(at);
-    if (*name++ != '"')
+    const char *name = included_name(arena, line);
+    if (!name)
         return 0;
-    char *included = arena_string(
-        arena, path_beside(arena, path, arena_copy(arena, name, strcspn(name, "\"\n"))));
+    char *included = arena_string(arena, path_beside(arena, path, name));
     if (access(included, R_OK) != 0 ||
         map_find(&estimator->guarded_files, included, strlen(included)))
         return 0;
@@ -193,7 +193,7 @@ static uint32_t measure_include(struct estimator *estimator, const char *path, c
 static uint32_t take_directive(struct estimator *estimator, const char *path, const char **at,
                                uint32_t depth)
 {
-    take(estimator, at);
+    const char *line = take(estimator, at).chars;
     const struct source_token directive = take(estimator, at);
     const bool is_condition =
         source_token_is(directive, "if") || source_token_is(directive, "elif");
@@ -201,7 +201,7 @@ static uint32_t take_directive(struct estimator *estimator, const char *path, co
     if (source_token_is(directive, "define"))
         define(estimator, at);
     else if (source_token_is(directive, "include"))
-        size = measure_include(estimator, path, *at, depth);
+        size = measure_include(estimator, path, line, depth);
 
     /* glslang evaluates a condition by recursion, at worst a level for each token. */
     for (uint32_t terms = 0; *directive.chars != '\n' && peek(*at) && peek(*at) != '\n';) {
