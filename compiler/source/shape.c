@@ -114,11 +114,26 @@ void source_check_shape(struct arena *arena, const struct shader_source *source,
 
 struct type_shape {
     uint32_t depth, members;
+    uint64_t elements; /* members, with those of arrays each counted; up to just past the limit */
 };
+
+/* The validator also goes through an input or an output element by element. */
+static void count_elements(struct arena *arena, const struct shader_source *source,
+                           const struct map *constants, const uint32_t *inst,
+                           struct type_shape *shape)
+{
+    const uint32_t opcode = spirv_length(inst) > 3 ? spirv_opcode(inst) : SpvOpNop;
+    const uint32_t *length =
+        opcode == SpvOpTypeArray ? map_find(constants, inst + 3, sizeof *inst) : NULL;
+    shape->elements = MIN(shape->elements * (length ? *length : 1), MEMBER_LIMIT + UINT64_C(1));
+    if (opcode == SpvOpTypePointer && shape->elements > MEMBER_LIMIT &&
+        (inst[2] == SpvStorageClassInput || inst[2] == SpvStorageClassOutput))
+        refuse(arena, source, "an input or output of more than", MEMBER_LIMIT, "elements");
+}
 
 /* The validator spells a type out in full, to name it. */
 static void check_type(struct arena *arena, const struct shader_source *source, struct map *types,
-                       const uint32_t *inst)
+                       const struct map *constants, const uint32_t *inst)
 {
     const uint32_t opcode = spirv_opcode(inst), length = spirv_length(inst);
     const uint32_t first = opcode == SpvOpTypePointer ? 3 : 2;
@@ -128,25 +143,35 @@ static void check_type(struct arena *arena, const struct shader_source *source, 
         const struct type_shape *part = map_find(types, inst + word, sizeof *inst);
         shape->depth = MAX(shape->depth, part ? part->depth + 1 : 1);
         shape->members += part && opcode != SpvOpTypePointer ? part->members : 1;
+        shape->elements += part ? part->elements : 1;
         if (shape->members > MEMBER_LIMIT)
             refuse(arena, source, "a struct of more than", MEMBER_LIMIT, "members in all");
     }
     if (shape->depth > SOURCE_NESTING_LIMIT)
         refuse(arena, source, "a type nested more than", SOURCE_NESTING_LIMIT, "deep");
+    count_elements(arena, source, constants, inst, shape);
+    if (opcode == SpvOpTypePointer)
+        shape->elements = 1;
     *map_slot(types, inst + 1, sizeof *inst) = shape;
 }
 
 void source_check_nesting(struct arena *arena, const struct shader_source *source,
                           spirv_words module)
 {
-    struct map types = {.arena = arena}, merge_blocks = {.arena = arena};
+    struct map types = {.arena = arena}, constants = {.arena = arena},
+               merge_blocks = {.arena = arena};
     uint32_t open = 0;
     FOR_EACH_SPIRV (inst, module.items, module.count) {
         switch (spirv_length(inst) < 2 ? SpvOpNop : spirv_opcode(inst)) {
         case SpvOpTypeArray:
         case SpvOpTypeRuntimeArray:
         case SpvOpTypeStruct:
-        case SpvOpTypePointer: check_type(arena, source, &types, inst); break;
+        case SpvOpTypePointer: check_type(arena, source, &types, &constants, inst); break;
+        case SpvOpConstant:
+        case SpvOpSpecConstant:
+            if (spirv_length(inst) > 3)
+                *map_slot(&constants, inst + 2, sizeof *inst) = inst + 3;
+            break;
         case SpvOpFunction: open = 0; break;
         case SpvOpSelectionMerge:
         case SpvOpLoopMerge:

@@ -70,6 +70,14 @@ struct S0 { float a; };
 $(repeat 40 'struct S@ { S< a, b; };\n')
 void main() { S40 s; }
 END
+refused 3 'output of more than 65536' compile output.spvasm <<END
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+%uint = OpTypeInt 32 0
+%many = OpConstant %uint 4000000000
+%array = OpTypeArray %uint %many
+%pointer = OpTypePointer Output %array
+END
 refused 3 'nested more than 500' compile brackets.hlsl <<END
 float main(float x : X) : SV_Target { return $(repeat 50000 '(')x$(repeat 50000 ')'); }
 END
