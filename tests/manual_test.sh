@@ -1,0 +1,36 @@
+#!/bin/sh
+# Runs the commands that the README and the tutorial show after a $, and looks for each line that
+# they show as output.
+set -eu
+. tests/support/shell.sh
+top=$PWD
+PATH=$(dirname "$GCNSIM"):$PATH
+cd "$scratch"
+cp -R "$top/shaders" .
+ln -s "$top/bench" bench
+
+commands=0
+for page in README.md docs/tutorial.md; do
+    sed -n '/^```console/,/^```$/p' "$top/$page" | grep -vE '^(```|\.\.\.$)' >shown
+    while IFS= read -r line; do
+        case $line in
+        '$ '*)
+            last_command="${line#\$ } (in $page)"
+            status=0
+            sh -c "${line#\$ }" >"$out" 2>"$err" </dev/null || status=$?
+            case $line in *' test '* | *' cp '*) expect_status 0 ;; *) expect_status 0 1 ;; esac
+            commands=$((commands + 1))
+            ;;
+        *) expect_output "$line" ;;
+        esac
+    done <shown
+done
+[ "$commands" -ge 15 ] || fail "found only $commands commands"
+
+# Every link leads somewhere.
+cd "$top"
+for page in README.md CONTRIBUTING.md docs/*.md; do
+    for link in $(grep -oE '\]\([^):#]+' "$page" | cut -c3-); do
+        [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
+    done
+done
