@@ -107,8 +107,9 @@ static enum gcnsim_status parse(struct invocation *invocation, int argc, char **
         if (code == ':' || code == '?')
             return refuse_option(command, code, argv[optind - 1]);
         const struct option *option = tables.longs;
-        while (option->val != code)
+        while (option->name && option->val != code)
             option++;
+        assert(option->name);
 
         struct gcnsim_error error;
         if (is_shared(command, option->name)) {
