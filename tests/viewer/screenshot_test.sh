@@ -3,6 +3,7 @@
 set -eu
 . tests/support/shell.sh
 unset DISPLAY WAYLAND_DISPLAY
+export SDL_SHUTDOWN_DBUS_ON_QUIT=1 # or a sanitized build reports its memory as leaked
 picture=$scratch/view.png
 kill=shaders/kill-derivative.amber
 

@@ -37,15 +37,17 @@ find_window() {
     window=$(xdotool search --onlyvisible --name ' - gcnsim$' 2>/dev/null)
 }
 
-# open_viewer ARGUMENT...: on a display of its own.
+# open_viewer ARGUMENT...: on a display of its own, where a slow key does not repeat.
 open_viewer() {
     : >"$out" >"$err"
-    Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$scratch/display" 2>/dev/null &
+    Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -r 3>"$scratch/display" 2>/dev/null &
     server=$!
     eventually 'the X server' test -s "$scratch/display"
     DISPLAY=:$(cat "$scratch/display")
     export DISPLAY SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
     unset WAYLAND_DISPLAY
+    # The libraries behind a window leak; the screenshot tests look for leaks of our own.
+    export ASAN_OPTIONS="${ASAN_OPTIONS:-}:detect_leaks=0"
     last_command="view $*"
     "$GCNSIM" view "$@" --size 1280x720 --json >"$out" 2>"$err" &
     viewer=$!
