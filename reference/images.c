@@ -113,6 +113,8 @@ static bool serve_next(struct image_call *call, uint64_t *rest)
 static uint32_t take(struct image_call *call, uint32_t id, uint32_t component, uint32_t lane)
 {
     const struct type *type = call->m->program->ids[id].type;
+    if (type->kind == TYPE_ARRAY) /* of a gather's four offsets */
+        type = type->element;
     const struct column *column = value_of(call->m, id) + component;
     const struct number number = number_from_bits(type, column->bits[lane]);
     call->causes[lane] = either(call->causes[lane], column->undefined[lane]);
