@@ -289,8 +289,9 @@ static void weigh_sides(struct inquiry *inquiry)
         cause->fault = "compiled code";
     cause->message = arena_printf(
         arena,
-        "SPIR-V defines the result as %s, and the %s side departs from that. That is an error, "
-        "unless the shader magnifies rounding or races with itself.",
+        "The interpreter gives %s with nothing undefined, and the %s side departs from that. "
+        "Vulkan permits this only where it leaves a choice, as in rounding, filtering and the "
+        "kind of a plain derivative.",
         value_text(arena, spot->buffer, inquiry->specs[side]->specified, 0), side_name(side));
 }
 

@@ -42,7 +42,8 @@ struct claim {
     struct executions *executions; /* null if the write can be none */
     uint32_t bits;
     enum match match;
-    uint32_t execution; /* the first that it may be */
+    uint32_t execution;  /* the first that it may be */
+    bool is_out_of_step; /* it repeats, but not as often as SPIR-V does */
 };
 
 struct suspect {
@@ -162,6 +163,7 @@ static void match_claim(struct claim *claim, uint32_t run, uint32_t runs)
         return;
     }
     claim->execution = executions->cursor + (run > 0);
+    claim->is_out_of_step = runs > 1;
     const uint32_t start = executions->cursor - MIN(executions->cursor, SEARCH_WINDOW);
     const uint32_t end = MIN(executions->cursor + SEARCH_WINDOW, executions->all.count);
     for (uint32_t i = start; i < end; i++) {
@@ -327,6 +329,8 @@ static struct standing judge(struct walk *walk, uint32_t step, const struct clai
     /* In a loop, some execution of a comparison may match whatever it gives. */
     if (is_comparison(inst) && claim->executions->all.count > 1)
         walk->is_path_rounded |= standing.is_rounded;
+    if (is_comparison(inst) && claim->is_out_of_step && standing.suspect)
+        return standing;
     if (claim->match)
         return (struct standing){.is_rounded = claim->match == MATCHES_ROUGHLY};
 

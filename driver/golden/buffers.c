@@ -142,9 +142,11 @@ const char *value_text(struct arena *arena, const struct scene_buffer *buffer, c
     struct text text = {.arena = arena};
     double values[4];
     const uint32_t count = pixel_values(&buffer->type.format, element, values);
+    const int digits = format_is_integer(buffer->type.format.texel) ? 10
+                       : kind_of(buffer) == ITEM_IMAGE              ? 5
+                                                                    : 9;
     for (uint32_t i = 0; i < count; i++)
-        text_printf(&text, "%s%.*g", i ? " " : "", kind_of(buffer) == ITEM_IMAGE ? 5 : 9,
-                    values[i]);
+        text_printf(&text, "%s%.*g", i ? " " : "", digits, values[i]);
     return text_string(&text);
 }
 

@@ -81,6 +81,13 @@ color = vec4(float(sum) * 0.03125);'
 miscompile loop 's/\([sv]\)_xor_b32/\1_or_b32/' \
     '.name == "wrong-value" and [.sides[].value] == ["3", "15"] and .sides[1].line == 7'
 
+# A wrong bound makes more trips, each of which is right in itself.
+shader bound 'uint sum = 0u, end = uint(at.x) & 3u;
+for (uint i = 0u; i <= end; i++)
+  sum += uint(at.y) + 1u;
+color = vec4(float(sum) * 0.03125);'
+miscompile bound s/v_and_b32/v_or_b32/ '.name == "wrong-value" and [.sides[].value] == ["0", "3"]'
+
 shader branch 'if (at.x < 2.5) discard;
 color = vec4(1.0);'
 miscompile branch 's/v_cmp_gt_f32/v_cmp_ge_f32/; s/v_cmp_lt_f32/v_cmp_le_f32/' \

@@ -21,6 +21,7 @@ struct trial {
     struct arena *arena;
     const char *text, *target;
     bool kill_demotes;
+    struct named_value option; /* for the optimised code */
     struct session interpreted, compiled[2];
 };
 
@@ -31,7 +32,8 @@ static struct options options_for(const struct trial *trial, const char *name, c
     options_set(trial->arena, &options, "kill", trial->kill_demotes ? "demote" : "terminate");
     options_set(trial->arena, &options, "threads", "1");
     options_set(trial->arena, &options, "validate", NULL);
-    options_set(trial->arena, &options, name, value);
+    if (name)
+        options_set(trial->arena, &options, name, value);
     return options;
 }
 
@@ -87,7 +89,7 @@ static void compile_and_compare(struct trial *trial, struct session *session,
 static void run_optimised(void *context)
 {
     struct trial *trial = context;
-    const struct options options = options_for(trial, "engine", "fast");
+    const struct options options = options_for(trial, trial->option.name, trial->option.value);
     compile_and_compare(trial, &trial->compiled[0], &options);
 }
 
@@ -128,13 +130,14 @@ static void close_trial(struct trial *trial)
     session_close(&trial->interpreted);
 }
 
-static bool seed_passes(struct diag *diag, uint64_t seed)
+static bool seed_passes(struct diag *diag, uint64_t seed, struct named_value option)
 {
     struct arena arena = {.diag = diag};
     struct trial trial = {.arena = &arena,
                           .text = random_scene(&arena, seed, random_pressure(seed)),
                           .target = targets[seed % COUNT_OF(targets)],
-                          .kill_demotes = seed % 7 == 0};
+                          .kill_demotes = seed % 7 == 0,
+                          .option = option};
     const bool passed = passes(&trial, seed);
     close_trial(&trial);
     arena_release(&arena);
@@ -145,8 +148,17 @@ TEST(random_shaders_agree_with_the_interpreter)
 {
     uint32_t failures = 0;
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++)
-        failures += !seed_passes(arena->diag, seed);
+        failures += !seed_passes(arena->diag, seed, (struct named_value){0});
     assert_int_equal(failures, 0);
+}
+
+/* Otherwise the test above could pass because the shaders test nothing. */
+TEST(a_compiler_that_is_wrong_on_purpose_is_caught)
+{
+    const struct named_value faults[] = {{"assume-no-nan", NULL}, {"whole-quads", "never"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        for (uint64_t seed = 0; seed_passes(arena->diag, seed, faults[i]); seed++)
+            assert_in_range(seed, 0, 20);
 }
 
 static uint32_t count_instructions(struct arena *arena, struct session *session, enum gcn_op op)
@@ -207,6 +219,7 @@ int main(int argc, char **argv)
         cmocka_set_test_filter("random_*");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_shaders_agree_with_the_interpreter),
+        cmocka_unit_test(a_compiler_that_is_wrong_on_purpose_is_caught),
         cmocka_unit_test(four_hundred_varying_values_spill_and_stay_right),
         cmocka_unit_test(four_hundred_uniform_values_spill_and_stay_right),
         cmocka_unit_test(both_kinds_spill_together),
