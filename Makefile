@@ -12,7 +12,7 @@ MAKEFLAGS += --no-builtin-rules
 
 .PHONY: all clean
 PROGRAMS := $(BUILD)/gcnsim
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(BUILD)/libgcnsim.a
 
 clean:
 	rm -rf $(BUILD)

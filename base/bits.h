@@ -29,7 +29,8 @@ static inline uint32_t bit_field(uint64_t word, uint32_t low, uint32_t width)
 /* For a width from 1 to 64. */
 static inline int64_t sign_extend(uint64_t value, uint32_t width)
 {
-    return (int64_t)(value << (64 - width)) >> (64 - width);
+    const uint32_t unused = (64 - width) % 64;
+    return (int64_t)(value << unused) >> unused;
 }
 
 static inline uint32_t count_bits(uint64_t mask)

@@ -36,5 +36,6 @@ $(BUILD)/libgcnsim.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
 	$(call say,AR)$(AR) qcs $@ $^
 
-$(BUILD)/gcnsim: $(call objects_of,$(call sources_in,cli)) $(BUILD)/libgcnsim.a
+# Not through the archive, which would let one of two globals of the same name win in silence.
+$(BUILD)/gcnsim: $(call objects_of,$(call sources_in,cli)) $(LIBRARY_OBJECTS)
 	$(call say,LINK)$(LINK) $^ $(LIBS) -o $@

@@ -73,8 +73,7 @@ void ir_add_edge(struct ir_shader *shader, struct ir_join *join, struct ir_inst 
     jump->target = join;
     jump->index = count;
     PUSH(shader->arena, join->edges, jump);
-    IR_FOR_EACH(phi, &join->phis)
-    {
+    IR_FOR_EACH (phi, &join->phis) {
         if (count == phi_capacity(count)) {
             struct ir_inst **args = NEW_ARRAY(shader->arena, struct ir_inst *, 2 * count);
             phi->args = memcpy(args, phi->args, count * sizeof *args);
@@ -89,8 +88,8 @@ void ir_remove_edge(struct ir_inst *jump)
     struct ir_inst *last = join->edges.items[--join->edges.count];
     join->edges.items[jump->index] = last;
     last->index = jump->index;
-    IR_FOR_EACH(phi, &join->phis)
-    phi->args[jump->index] = phi->args[--phi->arg_count];
+    IR_FOR_EACH (phi, &join->phis)
+        phi->args[jump->index] = phi->args[--phi->arg_count];
     jump->target = NULL;
 }
 

@@ -9,8 +9,8 @@ void ir_replace(struct ir_inst *old, struct ir_inst *value);
 
 static inline void ir_resolve_args(struct ir_inst *inst)
 {
-    IR_FOR_EACH_ARG(arg, inst)
-    *arg = ir_resolve(*arg);
+    IR_FOR_EACH_ARG (arg, inst)
+        *arg = ir_resolve(*arg);
 }
 
 void ir_resolve_all(struct ir_shader *shader);

@@ -131,8 +131,7 @@ void ir_remove(struct ir_inst *inst)
 void ir_visit(struct ir_block *block, void (*visit)(struct ir_inst *inst, void *context),
               void *context)
 {
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         visit(inst, context);
         if (!ir_block_count(inst))
             continue;
@@ -153,8 +152,7 @@ static void forget_uses(struct ir_inst *inst, void *context)
 static void note_uses(struct ir_inst *inst, void *context)
 {
     (void)context;
-    IR_FOR_EACH_ARG(arg, inst)
-    {
+    IR_FOR_EACH_ARG (arg, inst) {
         struct ir_inst *value = *arg;
         value->use_count++;
         value->read_components |=

@@ -145,8 +145,7 @@ void ir_print_inst(struct text *out, const struct ir_inst *inst)
 
 static void print_block(const struct printer *printer, const struct ir_block *block, int indent)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         text_printf(printer->out, "%*s", indent, "");
         print_inst(printer, inst);
         if (!ir_block_count(inst)) {

@@ -34,8 +34,7 @@ static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struc
 
 static void close_scope(struct repair *repair, const struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         if (inst->id < repair->id_count)
             repair->out_of_scope[inst->id] = true;
         if (ir_block_count(inst))
@@ -45,17 +44,16 @@ static void close_scope(struct repair *repair, const struct ir_block *block)
 
 static void repair_block(struct repair *repair, struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
-        IR_FOR_EACH_ARG(arg, inst)
-        *arg = fetch(repair, *arg, inst);
+    IR_FOR_EACH (inst, block) {
+        IR_FOR_EACH_ARG (arg, inst)
+            *arg = fetch(repair, *arg, inst);
         for (uint32_t i = 0; i < ir_block_count(inst); i++)
             repair_block(repair, &inst->flow->blocks[i]);
         if (inst->op == IR_LOOP)
             close_scope(repair, &inst->flow->head.phis);
         if (ir_has_trait(inst, IR_ENDS_BLOCK) && inst->target) {
-            IR_FOR_EACH(phi, &inst->target->phis)
-            phi->args[inst->index] = fetch(repair, phi->args[inst->index], inst);
+            IR_FOR_EACH (phi, &inst->target->phis)
+                phi->args[inst->index] = fetch(repair, phi->args[inst->index], inst);
         }
     }
     close_scope(repair, block);

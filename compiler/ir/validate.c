@@ -72,8 +72,7 @@ static void check_edge(const struct validator *validator, const struct ir_inst *
     require(validator, from,
             from->index < join->edges.count && join->edges.items[from->index] == from,
             "a jump must be an edge of its join");
-    IR_FOR_EACH(phi, &join->phis)
-    {
+    IR_FOR_EACH (phi, &join->phis) {
         require(validator, phi, phi->arg_count == join->edges.count,
                 "a phi has an operand per edge");
         const struct ir_inst *value = phi->args[from->index];
@@ -148,8 +147,7 @@ static void check_inst(const struct validator *validator, const struct ir_inst *
 static void set_visible(const struct validator *validator, const struct ir_block *block,
                         bool visible)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         require(validator, inst, inst->block == block && !inst->replacement,
                 "an instruction must know its block");
         validator->visible[inst->id] = visible;
@@ -166,8 +164,7 @@ static void check_join(const struct validator *validator, const struct ir_join *
 
 static void check_block(const struct validator *validator, const struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         check_inst(validator, inst);
         validator->visible[inst->id] = true;
         if (!ir_block_count(inst))

@@ -3,9 +3,9 @@
 
 static bool has_fixed_address(const struct ir_inst *inst)
 {
-    IR_FOR_EACH_ARG(arg, inst)
-    if (!ir_is_constant(*arg) && !((*arg)->op == IR_DESCRIPTOR && has_fixed_address(*arg)))
-        return false;
+    IR_FOR_EACH_ARG (arg, inst)
+        if (!ir_is_constant(*arg) && !((*arg)->op == IR_DESCRIPTOR && has_fixed_address(*arg)))
+            return false;
     return true;
 }
 

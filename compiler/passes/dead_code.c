@@ -27,8 +27,7 @@ static void mark_effects(struct ir_inst *inst, void *context)
     mark(liveness, inst);
     while (liveness->pending.count) {
         const struct ir_inst *needed = liveness->pending.items[--liveness->pending.count];
-        IR_FOR_EACH_ARG(arg, needed)
-        {
+        IR_FOR_EACH_ARG (arg, needed) {
             mark(liveness, *arg);
             (*arg)->use_count++;
         }
@@ -38,8 +37,7 @@ static void mark_effects(struct ir_inst *inst, void *context)
 
 static void sweep(struct liveness *liveness, struct ir_block *block)
 {
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         if (!liveness->live[inst->id] && inst->op != IR_LEAVE) {
             ir_delete_range(inst, inst->next);
             liveness->changed = true;

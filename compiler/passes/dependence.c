@@ -20,8 +20,8 @@ static void reach(struct closure *closure, struct ir_inst *inst)
 /* A phi also depends on the conditions that choose among its edges. */
 static void follow(struct closure *closure, const struct ir_inst *inst)
 {
-    IR_FOR_EACH_ARG(arg, inst)
-    reach(closure, *arg);
+    IR_FOR_EACH_ARG (arg, inst)
+        reach(closure, *arg);
     if (inst->op == IR_PHI || inst->op == IR_IF || ir_has_trait(inst, IR_ENDS_BLOCK))
         reach(closure, inst->block->owner);
     if (inst->op == IR_LOOP) {
@@ -36,8 +36,8 @@ static void reach_roots(struct ir_inst *inst, void *context)
 {
     struct closure *closure = context;
     if (closure->is_root(inst))
-        IR_FOR_EACH_ARG(arg, inst)
-    reach(closure, *arg);
+        IR_FOR_EACH_ARG (arg, inst)
+            reach(closure, *arg);
 }
 
 /* What a load of an array gives comes from whatever was stored there. */

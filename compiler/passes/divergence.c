@@ -10,9 +10,9 @@ static const bool system_value_is_uniform[] = {IR_SYSTEM_VALUES(AS_UNIFORMITY)};
 
 static bool has_divergent_operand(const struct ir_inst *inst)
 {
-    IR_FOR_EACH_ARG(arg, inst)
-    if ((*arg)->divergent)
-        return true;
+    IR_FOR_EACH_ARG (arg, inst)
+        if ((*arg)->divergent)
+            return true;
     return false;
 }
 
@@ -52,8 +52,7 @@ static bool update_head(const struct ir_join *head)
 {
     const bool lanes_split = has_divergent_jump(head);
     bool changed = false;
-    IR_FOR_EACH(phi, &head->phis)
-    {
+    IR_FOR_EACH (phi, &head->phis) {
         if (!phi->divergent &&
             (has_divergent_operand(phi) || (lanes_split && continues_differ(phi))))
             changed = phi->divergent = true;
@@ -63,8 +62,8 @@ static bool update_head(const struct ir_join *head)
 
 static void update_exit(const struct ir_join *exit, bool lanes_split)
 {
-    IR_FOR_EACH(phi, &exit->phis)
-    phi->divergent = lanes_split || has_divergent_operand(phi);
+    IR_FOR_EACH (phi, &exit->phis)
+        phi->divergent = lanes_split || has_divergent_operand(phi);
 }
 
 static bool analyse_block(const struct ir_block *block, bool partial);
@@ -85,8 +84,7 @@ static void analyse_loop(struct ir_inst *loop)
 static bool analyse_block(const struct ir_block *block, bool partial)
 {
     bool continued = false;
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         if (inst->op == IR_LOOP) {
             analyse_loop(inst);
         } else if (inst->op == IR_IF) {

@@ -13,8 +13,7 @@ static bool is_worth_flattening(const struct ir_inst *branch)
     const uint32_t limit = branch->flags & IR_FLATTEN ? MAX_HINTED_COST : MAX_COST;
     uint32_t cost = 0;
     for (uint32_t side = 0; side < 2; side++) {
-        IR_FOR_EACH(inst, &branch->flow->blocks[side])
-        {
+        IR_FOR_EACH (inst, &branch->flow->blocks[side]) {
             ir_resolve_args(inst);
             /* An input is often read in both arms or again later, and then is read just once. */
             cost += inst->op == IR_INTERPOLATE ? 0 : ir_cost(inst);
@@ -31,8 +30,7 @@ static void flatten(struct ir_shader *shader, struct ir_inst *branch)
     for (uint32_t side = 0; side < 2; side++)
         ir_move_range(arms[side].first, arms[side].last, branch->block, branch);
     struct ir_builder b = ir_builder_before(shader, branch);
-    IR_FOR_EACH_SAFE(phi, &branch->flow->exit.phis)
-    {
+    IR_FOR_EACH_SAFE (phi, &branch->flow->exit.phis) {
         b.exact = phi->flags & IR_EXACT;
         ir_replace(phi, ir_op3(&b, IR_SELECT, ir_resolve(branch->args[0]),
                                ir_incoming(phi, arms[IR_THEN].last),
@@ -44,8 +42,7 @@ static void flatten(struct ir_shader *shader, struct ir_inst *branch)
 static bool flatten_block(struct ir_shader *shader, const struct ir_block *block)
 {
     bool changed = false;
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         for (uint32_t i = 0; i < ir_block_count(inst); i++)
             changed |= flatten_block(shader, &inst->flow->blocks[i]);
         if (inst->op == IR_IF && is_worth_flattening(inst)) {

@@ -27,8 +27,8 @@ static bool is_empty(const struct ir_block *block)
 
 static void replace_phis(struct ir_join *join, const struct ir_inst *edge)
 {
-    IR_FOR_EACH_SAFE(phi, &join->phis)
-    ir_replace(phi, ir_incoming(phi, edge));
+    IR_FOR_EACH_SAFE (phi, &join->phis)
+        ir_replace(phi, ir_incoming(phi, edge));
 }
 
 static void end_with_leave(struct ir_shader *shader, struct ir_block *arm)
@@ -112,8 +112,7 @@ static void merge_jumps(struct ir_shader *shader, struct ir_inst *branch, uint32
     ir_move_range(branch->next, late_jump, late, late->last);
     ir_remove(early_jump);
     end_with_leave(shader, early);
-    IR_FOR_EACH(phi, &late_jump->target->phis)
-    {
+    IR_FOR_EACH (phi, &late_jump->target->phis) {
         struct ir_inst *first = ir_incoming(phi, early_jump), *second = ir_incoming(phi, late_jump);
         if (first == second)
             continue;
@@ -172,16 +171,15 @@ static bool cut_after(struct ir_shader *shader, struct ir_inst *inst)
     ir_delete_range(inst->next, can_leave ? NULL : jump);
     if (can_leave)
         end_with_leave(shader, block);
-    IR_FOR_EACH(phi, &block->last->target->phis)
-    phi->args[block->last->index] = ir_undefined(shader, phi->bits);
+    IR_FOR_EACH (phi, &block->last->target->phis)
+        phi->args[block->last->index] = ir_undefined(shader, phi->bits);
     return true;
 }
 
 static void tidy_block(struct tidier *tidier, struct ir_block *block)
 {
     struct ir_shader *shader = tidier->shader;
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         for (uint32_t i = 0; i < ir_block_count(inst); i++)
             tidy_block(tidier, &inst->flow->blocks[i]);
         if (inst->op == IR_TERMINATE && ir_is_value(ir_resolve(inst->args[0]), true))

@@ -16,9 +16,9 @@ struct hoister {
 
 static bool is_invariant(const struct ir_inst *inst, const struct ir_inst *loop)
 {
-    IR_FOR_EACH_ARG(arg, inst)
-    if (ir_scope_of(*arg) == &loop->flow->blocks[IR_BODY])
-        return false;
+    IR_FOR_EACH_ARG (arg, inst)
+        if (ir_scope_of(*arg) == &loop->flow->blocks[IR_BODY])
+            return false;
     return true;
 }
 
@@ -47,15 +47,15 @@ static void hoist_from(struct hoister *hoister, struct ir_inst *loop)
     if (!hoister->feeds_quads)
         analyse(hoister);
     int32_t left[2] = {SGPR_BUDGET, VGPR_BUDGET};
-    IR_FOR_EACH_SAFE(inst, &loop->flow->blocks[IR_BODY])
-    {
+    IR_FOR_EACH_SAFE (inst, &loop->flow->blocks[IR_BODY]) {
         if (!ir_can_speculate(inst) || hoister->feeds_quads[inst->id] || !is_invariant(inst, loop))
             continue;
         int32_t after[2] = {left[0], left[1]};
         after[needs_vgprs(inst)] -= dwords_of(inst);
-        IR_FOR_EACH_ARG(arg, inst)
-        if ((*arg)->use_count == 1 && hoister->hoisted_from[(*arg)->id] == loop && ir_cost(inst))
-            after[needs_vgprs(*arg)] += dwords_of(*arg);
+        IR_FOR_EACH_ARG (arg, inst)
+            if ((*arg)->use_count == 1 && hoister->hoisted_from[(*arg)->id] == loop &&
+                ir_cost(inst))
+                after[needs_vgprs(*arg)] += dwords_of(*arg);
         if (after[0] < 0 || after[1] < 0)
             continue;
         left[0] = after[0];
@@ -68,8 +68,7 @@ static void hoist_from(struct hoister *hoister, struct ir_inst *loop)
 
 static void hoist_block(struct hoister *hoister, const struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         for (uint32_t i = 0; i < ir_block_count(inst); i++)
             hoist_block(hoister, &inst->flow->blocks[i]);
         if (inst->op == IR_LOOP && ir_loop_repeats(inst))

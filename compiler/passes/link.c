@@ -34,9 +34,9 @@ static void note_read(struct ir_inst *inst, void *context)
 static struct interface interface_of(const struct ir_shader *vertex, struct ir_shader *fragment)
 {
     struct interface interface = {0};
-    IR_FOR_EACH(inst, &vertex->body)
-    if (inst->op == IR_STORE_OUTPUT && inst->index < USER_SLOTS)
-        interface.stores[inst->index] = inst;
+    IR_FOR_EACH (inst, &vertex->body)
+        if (inst->op == IR_STORE_OUTPUT && inst->index < USER_SLOTS)
+            interface.stores[inst->index] = inst;
     ir_visit(&fragment->body, note_read, &interface);
     return interface;
 }
@@ -135,8 +135,7 @@ bool ir_place_varyings(struct ir_shader *shader, const struct pipeline_state *st
     shader->declared_slots = declared;
 
     ir_rewrite(shader, place_read, places);
-    IR_FOR_EACH_SAFE(inst, &shader->body)
-    {
+    IR_FOR_EACH_SAFE (inst, &shader->body) {
         if (shader->stage != STAGE_VERTEX || inst->op != IR_STORE_OUTPUT ||
             inst->index >= USER_SLOTS)
             continue;

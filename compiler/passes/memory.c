@@ -214,8 +214,7 @@ static void merge_block(struct merger *merger, const struct ir_block *block)
     uint32_t position = 0, epoch = 0;
     struct ir_inst *last_store = NULL;
     merger->wanted.count = 0;
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         const bool has_effect = ir_has_trait(inst, IR_EFFECT);
         if (!has_effect && address_of(inst) && inst->bits == 32)
             want_parts(merger, inst, position++, epoch);
@@ -233,8 +232,7 @@ static void merge_block(struct merger *merger, const struct ir_block *block)
         done += merge_loads(merger, &merger->wanted.items[done], count - done);
     merger->changed |= count > 0;
 
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         if (inst->replacement)
             ir_remove(inst);
         for (uint32_t i = 0; i < ir_block_count(inst); i++)

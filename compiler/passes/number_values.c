@@ -115,15 +115,14 @@ static void number_flow(struct numbering *numbering, struct ir_inst *inst)
     }
     if (condition)
         numbering->knowledge[condition->id] = UNKNOWN;
-    IR_FOR_EACH(phi, &inst->flow->head.phis)
-    ir_resolve_args(phi);
+    IR_FOR_EACH (phi, &inst->flow->head.phis)
+        ir_resolve_args(phi);
     number_block(numbering, &inst->flow->exit.phis);
 }
 
 static void number_block(struct numbering *numbering, struct ir_block *block)
 {
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         ir_resolve_args(inst);
         use_knowledge(numbering, inst);
         if (ir_block_count(inst))

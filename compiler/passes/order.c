@@ -73,8 +73,7 @@ static struct peak peak_of(const struct orderer *orderer, ir_inst_list order)
     reset_uses(orderer);
     FOR_EACH (item, order) {
         const struct ir_inst *inst = *item;
-        IR_FOR_EACH_ARG(arg, inst)
-        {
+        IR_FOR_EACH_ARG (arg, inst) {
             struct node *operand = node_of(orderer, *arg);
             if (operand && ends_lives(inst) && --operand->uses_left == 0)
                 *(in_vgpr(*arg) ? &now.vgprs : &now.sgprs) -= takes_register(*arg);
@@ -90,8 +89,7 @@ static bool is_worth_doing_now(const struct orderer *orderer, const struct ir_in
     const struct node *node = node_of(orderer, inst);
     if (node->placed || node->operands_left || !is_movable(inst))
         return false;
-    IR_FOR_EACH_ARG(arg, inst)
-    {
+    IR_FOR_EACH_ARG (arg, inst) {
         const struct node *operand = node_of(orderer, *arg);
         if (operand && operand->uses_left == 1 && in_vgpr(*arg))
             return true;
@@ -114,8 +112,7 @@ static void append(struct orderer *orderer, struct ir_inst *inst)
         node_of(orderer, *user)->operands_left--;
     offer_users(orderer, node);
 
-    IR_FOR_EACH_ARG(arg, inst)
-    {
+    IR_FOR_EACH_ARG (arg, inst) {
         struct node *operand = node_of(orderer, *arg);
         if (operand && ends_lives(inst) && --operand->uses_left == 1)
             offer_users(orderer, operand);
@@ -126,8 +123,7 @@ static void append(struct orderer *orderer, struct ir_inst *inst)
 static struct ir_inst *missing_operand(const struct orderer *orderer, const struct ir_inst *inst)
 {
     struct ir_inst *earliest = NULL;
-    IR_FOR_EACH_ARG(arg, inst)
-    {
+    IR_FOR_EACH_ARG (arg, inst) {
         const struct node *operand = node_of(orderer, *arg);
         if (operand && !operand->placed &&
             (!earliest || operand->position < node_of(orderer, earliest)->position))
@@ -159,8 +155,7 @@ static void place_on_demand(struct orderer *orderer, struct ir_inst *root)
 static void find_order(struct orderer *orderer)
 {
     FOR_EACH (item, orderer->given) {
-        IR_FOR_EACH_ARG(arg, *item)
-        {
+        IR_FOR_EACH_ARG (arg, *item) {
             struct node *operand = node_of(orderer, *arg);
             if (operand) {
                 PUSH(orderer->arena, operand->users, *item);
@@ -192,8 +187,7 @@ static void order_run(struct orderer *orderer, struct ir_inst *end)
 
 static void order_block(struct orderer *orderer, const struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         if (!ir_block_count(inst) && !ir_has_trait(inst, IR_ENDS_BLOCK) &&
             inst->op != IR_TERMINATE && inst->op != IR_DEMOTE) {
             orderer->nodes[inst->id] =

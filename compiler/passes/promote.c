@@ -90,8 +90,7 @@ static bool make_cells(struct promotion *promotion, uint32_t max_length)
 
 static void note_lifetimes(struct promotion *promotion, const struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         const uint32_t position = ++promotion->position;
         struct cell *cell = is_promoted(promotion, inst) ? cell_of(promotion, inst) : NULL;
         if (cell && !cell->seen) {
@@ -196,8 +195,7 @@ static void rename_access(struct promotion *promotion, struct ir_inst *inst)
 
 static void rename_block(struct promotion *promotion, struct ir_block *block, uint32_t reach)
 {
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         if (is_access(inst) && (is_promoted(promotion, inst) || !promotion->is_read[inst->index]))
             rename_access(promotion, inst);
         else if (ir_block_count(inst))

@@ -9,8 +9,7 @@
 static struct ir_inst *sole_value(struct ir_shader *shader, const struct ir_inst *phi)
 {
     struct ir_inst *value = NULL;
-    IR_FOR_EACH_ARG(arg, phi)
-    {
+    IR_FOR_EACH_ARG (arg, phi) {
         if (*arg == phi || *arg == value || (*arg)->op == IR_UNDEFINED)
             continue;
         if (value)

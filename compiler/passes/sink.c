@@ -61,9 +61,9 @@ static bool gains_by_sinking(const struct ir_inst *inst)
         return false; /* it has a latency to hide */
     if (!ir_cost(inst))
         return inst->op != IR_FSAT;
-    IR_FOR_EACH_ARG(arg, inst)
-    if (!is_free_to_keep(*arg) && ((*arg)->divergent || !inst->divergent))
-        return false;
+    IR_FOR_EACH_ARG (arg, inst)
+        if (!is_free_to_keep(*arg) && ((*arg)->divergent || !inst->divergent))
+            return false;
     return true;
 }
 
@@ -97,8 +97,8 @@ static void sink_block(struct sinker *sinker, const struct ir_block *block)
             ir_move(inst, destination->block, place->front);
             place->front = inst;
         }
-        IR_FOR_EACH_ARG(arg, inst)
-        note_use(sinker, *arg, destination);
+        IR_FOR_EACH_ARG (arg, inst)
+            note_use(sinker, *arg, destination);
         const struct ir_join *join = inst->op == IR_LOOP                 ? &inst->flow->head
                                      : ir_has_trait(inst, IR_ENDS_BLOCK) ? inst->target
                                                                          : NULL;

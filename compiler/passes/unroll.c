@@ -55,15 +55,14 @@ static void take_edge(const struct unroller *unroller, const struct ir_inst *loo
 {
     const struct ir_block *phis = &loop->flow->head.phis;
     ir_inst_list values = {0};
-    IR_FOR_EACH(phi, phis)
-    {
+    IR_FOR_EACH (phi, phis) {
         struct ir_inst *arg = phi->args[edge];
         PUSH(unroller->shader->scratch, values,
              evaluating ? evaluate(unroller, arg, MAX_TEST_DEPTH) : copy_of(unroller, arg));
     }
     uint32_t i = 0;
-    IR_FOR_EACH(phi, phis)
-    unroller->copies[phi->id] = values.items[i++];
+    IR_FOR_EACH (phi, phis)
+        unroller->copies[phi->id] = values.items[i++];
 }
 
 /* The whole trips before `test` breaks, or more than `most`. */
@@ -100,8 +99,7 @@ static void copy_block(struct unroller *unroller, struct ir_builder *b,
 static void copy_phis(const struct unroller *unroller, const struct ir_join *from,
                       struct ir_join *to)
 {
-    IR_FOR_EACH(phi, &from->phis)
-    {
+    IR_FOR_EACH (phi, &from->phis) {
         unroller->copies[phi->id] = ir_add_phi(unroller->shader, to, phi->bits);
         unroller->copies[phi->id]->flags = phi->flags;
     }
@@ -110,8 +108,9 @@ static void copy_phis(const struct unroller *unroller, const struct ir_join *fro
 static void copy_incoming(const struct unroller *unroller, const struct ir_join *join,
                           const struct ir_inst *edge, const struct ir_inst *new_edge)
 {
-    IR_FOR_EACH(phi, &join->phis)
-    unroller->copies[phi->id]->args[new_edge->index] = copy_of(unroller, phi->args[edge->index]);
+    IR_FOR_EACH (phi, &join->phis)
+        unroller->copies[phi->id]->args[new_edge->index] =
+            copy_of(unroller, phi->args[edge->index]);
 }
 
 static void copy_flow(struct unroller *unroller, struct ir_builder *b, const struct ir_inst *inst)
@@ -167,8 +166,8 @@ static void unroll(struct unroller *unroller, struct ir_inst *loop, const struct
     }
     ir_jump(&b, IR_BREAK); /* never reached, as the last test breaks */
     ir_end_loop(&b, once);
-    IR_FOR_EACH_SAFE(phi, &loop->flow->exit.phis)
-    ir_replace(phi, unroller->copies[phi->id]);
+    IR_FOR_EACH_SAFE (phi, &loop->flow->exit.phis)
+        ir_replace(phi, unroller->copies[phi->id]);
     ir_remove(loop);
 }
 
@@ -195,8 +194,7 @@ static bool try_unrolling(struct unroller *unroller, struct ir_inst *loop)
                                                       : limits.trips;
 
     uint32_t tests = 0;
-    IR_FOR_EACH(inst, body)
-    {
+    IR_FOR_EACH (inst, body) {
         if (!is_exit_test(inst) || ++tests > MAX_TESTS)
             continue;
         const uint32_t trips = count_trips(unroller, loop, inst, most);
@@ -205,8 +203,8 @@ static bool try_unrolling(struct unroller *unroller, struct ir_inst *loop)
             return true;
         }
     }
-    IR_FOR_EACH(phi, &loop->flow->head.phis)
-    unroller->copies[phi->id] = NULL;
+    IR_FOR_EACH (phi, &loop->flow->head.phis)
+        unroller->copies[phi->id] = NULL;
     return false;
 }
 
@@ -214,8 +212,7 @@ static bool try_unrolling(struct unroller *unroller, struct ir_inst *loop)
 static bool unroll_block(struct unroller *unroller, const struct ir_block *block)
 {
     bool changed = false;
-    IR_FOR_EACH_SAFE(inst, block)
-    {
+    IR_FOR_EACH_SAFE (inst, block) {
         bool inside = false;
         for (uint32_t i = 0; i < ir_block_count(inst); i++)
             inside |= unroll_block(unroller, &inst->flow->blocks[i]);

@@ -382,8 +382,7 @@ static void select_loop(struct selector *s, const struct ir_inst *loop)
 /* Everything but a final `leave`, which is its owner's business. */
 static void select_contents(struct selector *s, const struct ir_block *block)
 {
-    IR_FOR_EACH(inst, block)
-    {
+    IR_FOR_EACH (inst, block) {
         if (inst->op == IR_LEAVE)
             break;
         stamp(s, inst);

@@ -4,8 +4,7 @@
 
 void create_phis(struct selector *s, const struct ir_join *join, bool vgprs_only)
 {
-    IR_FOR_EACH(phi, &join->phis)
-    {
+    IR_FOR_EACH (phi, &join->phis) {
         const bool in_vgpr = phi->bits != 1 && (vgprs_only || value_of(s, phi)->prefers_vgpr);
         define(s, phi, in_vgpr ? new_vgpr(s->e, dwords_of(phi)) : new_sgpr(s->e, dwords_of(phi)));
     }
@@ -13,8 +12,8 @@ void create_phis(struct selector *s, const struct ir_join *join, bool vgprs_only
 
 void alias_phis(struct selector *s, const struct ir_join *join)
 {
-    IR_FOR_EACH(phi, &join->phis)
-    define(s, phi, arg_of(s, phi, 0));
+    IR_FOR_EACH (phi, &join->phis)
+        define(s, phi, arg_of(s, phi, 0));
 }
 
 static void copy_phi(struct selector *s, const struct ir_inst *phi, uint32_t edge,
@@ -33,12 +32,11 @@ static struct mir_operand *read_sources(struct selector *s, const struct ir_join
                                         uint32_t edge)
 {
     uint32_t count = 0;
-    IR_FOR_EACH(phi, &join->phis)
-    count++;
+    IR_FOR_EACH (phi, &join->phis)
+        count++;
 
     struct mir_operand *sources = NEW_ARRAY(s->arena, struct mir_operand, count), *source = sources;
-    IR_FOR_EACH(phi, &join->phis)
-    {
+    IR_FOR_EACH (phi, &join->phis) {
         *source = arg_of(s, phi, edge);
         if (source->kind == MIR_REGISTER &&
             source->value >= operand_of(s, join->phis.first).value &&
@@ -52,23 +50,22 @@ static struct mir_operand *read_sources(struct selector *s, const struct ir_join
 void copy_phis(struct selector *s, const struct ir_join *join, uint32_t edge)
 {
     const struct mir_operand *source = read_sources(s, join, edge);
-    IR_FOR_EACH(phi, &join->phis)
-    copy_phi(s, phi, edge, *source++);
+    IR_FOR_EACH (phi, &join->phis)
+        copy_phi(s, phi, edge, *source++);
 }
 
 void clear_mask_phis(struct selector *s, const struct ir_join *join)
 {
-    IR_FOR_EACH(phi, &join->phis)
-    if (phi->bits == 1)
-        emit_copy(s->e, operand_of(s, phi), mir_constant64(0));
+    IR_FOR_EACH (phi, &join->phis)
+        if (phi->bits == 1)
+            emit_copy(s->e, operand_of(s, phi), mir_constant64(0));
 }
 
 void accumulate_phis(struct selector *s, const struct ir_join *join, uint32_t edge,
                      const struct condition *taking)
 {
     struct mir_operand lanes = taking ? NO_OPERAND : mir_exec();
-    IR_FOR_EACH(phi, &join->phis)
-    {
+    IR_FOR_EACH (phi, &join->phis) {
         const struct mir_operand target = operand_of(s, phi);
         struct mir_operand source = arg_of(s, phi, edge);
         if (phi->bits != 1) {
@@ -93,8 +90,7 @@ void accumulate_phis(struct selector *s, const struct ir_join *join, uint32_t ed
 void merge_phis(struct selector *s, const struct ir_join *join, uint32_t edge)
 {
     const struct mir_operand *sources = read_sources(s, join, edge);
-    IR_FOR_EACH(phi, &join->phis)
-    {
+    IR_FOR_EACH (phi, &join->phis) {
         const struct mir_operand target = operand_of(s, phi), source = *sources++;
         if (phi->bits != 1) {
             copy_phi(s, phi, edge, source);

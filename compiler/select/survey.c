@@ -20,8 +20,7 @@ static void note_product(struct selector *s, const struct ir_inst *term)
 
 static void note_factors(struct selector *s, const struct ir_inst *product)
 {
-    IR_FOR_EACH_ARG(factor, product)
-    {
+    IR_FOR_EACH_ARG (factor, product) {
         const struct ir_inst *earlier = value_of(s, *factor)->last_product;
         if (earlier && !value_of(s, earlier)->reused_factor)
             value_of(s, earlier)->reused_factor = *factor;
@@ -124,8 +123,8 @@ static void forecast_register_file(struct ir_inst *inst, void *context)
 
     value->prefers_vgpr = inst->divergent || has_vector_result(forecast->s, inst);
     if (ir_has_trait(inst, IR_ARITHMETIC) || inst->op == IR_PHI || inst->op == IR_EXTRACT)
-        IR_FOR_EACH_ARG(arg, inst)
-    value->prefers_vgpr |= value_of(forecast->s, *arg)->prefers_vgpr;
+        IR_FOR_EACH_ARG (arg, inst)
+            value->prefers_vgpr |= value_of(forecast->s, *arg)->prefers_vgpr;
     forecast->loop_changed |= value->prefers_vgpr && inst->op == IR_PHI && !inst->divergent;
 }
 

@@ -9,7 +9,8 @@ static void locate_texels(struct memory_port *port, const struct texture *textur
     vec base_layer = vec_splat(image->base_layer), samples = vec_splat(image->samples);
     places->lanes = 0;
     places->bytes = texture->codec.layout.bytes;
-    FOR_EACH_VECTOR (first) {
+    FOR_EACH_VECTOR(first)
+    {
         vec number = load_or_zero(request->lod, first),
             sample = load_or_zero(request->sample, first);
         vec x = load_or_zero(request->coordinates[0], first);
@@ -41,7 +42,8 @@ static void give_words(const struct texture_request *request, lane_values words[
     for (uint32_t i = 0; i < 4; i++) {
         if (!request->results[i])
             continue;
-        FOR_EACH_VECTOR (first) {
+        FOR_EACH_VECTOR(first)
+        {
             vec word = 4 * i < bytes ? vec_load(words[i] + first) : vec_zero();
             if (request->packed_signed && bytes && bytes < 4)
                 word = vec_sign_extend(word, 8 * bytes);
@@ -57,11 +59,12 @@ void SIMD_NAME(texture_load)(struct memory_port *port, const struct texture *tex
     _Alignas(32) lane_values words[4];
     locate_texels(port, texture, request, &places);
     SIMD_NAME(places_read)(port, &places, words);
-    if (request->packed)
+    if (request->packed) {
         give_words(request, words, places.bytes);
-    else
-        SIMD_NAME(texels_decode)
-        (&texture->codec, texture->image.swizzle, words, request->lanes, request->results);
+        return;
+    }
+    SIMD_NAME(texels_decode)
+    (&texture->codec, texture->image.swizzle, words, request->lanes, request->results);
 }
 
 void SIMD_NAME(texture_store)(struct memory_port *port, const struct texture *texture,

@@ -75,7 +75,8 @@ static uint64_t find_levels(const struct texture *texture, const struct texture_
     if (by_quads)
         find_quad_levels(texture, request, levels);
     uint64_t between = 0;
-    FOR_EACH_VECTOR (first) {
+    FOR_EACH_VECTOR(first)
+    {
         if (!by_quads) {
             const struct position position = position_of(texture, request, first);
             vec_store(levels + first, detail_of(texture, request, first, &position).level);
@@ -143,7 +144,8 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
     struct level level = {{vec_splat(MAX(texture->image.width >> pass->level, 1)),
                            vec_splat(MAX(texture->image.height >> pass->level, 1))},
                           vec_splat(texture->level_offsets[pass->level])};
-    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, lanes)
+    {
         if (!one_level)
             level = level_of(texture, vec_load(pass->levels + first));
         vec_store(taps->positions[0] + first,
@@ -151,7 +153,8 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
         vec_store(taps->positions[1] + first,
                   position_along(y_rule, request->coordinates[1] + first, level.size[1]));
     }
-    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, lanes)
+    {
         if (!one_level)
             level = level_of(texture, vec_load(pass->levels + first));
         const struct vec_pair x = texels_along(x_rule, taps->positions[0] + first, level.size[0]);
@@ -166,7 +169,8 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
 
 static void move_taps_to_layers(const struct pass *pass, struct taps *taps)
 {
-    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, pass->lanes)
+    {
         const struct level level = level_of(
             pass->texture, pass->levels ? vec_load(pass->levels + first) : vec_splat(pass->level));
         const vec layer = position_of(pass->texture, pass->request, first).layer;
@@ -207,7 +211,8 @@ static __attribute__((noinline)) void fetch_apart(const uint8_t *texels, const s
 static void fetch(const uint8_t *texels, const struct taps *taps, uint64_t lanes,
                   lane_values fetched[2][2])
 {
-    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, lanes)
+    {
         if (vec_mask_bits(vec_eq(vec_load(taps->to_right + first), vec_splat(1))) != VEC_ALL_BITS) {
             fetch_apart(texels, taps, first, fetched);
             continue;
@@ -237,7 +242,8 @@ static void filter_rgba8(const struct pass *pass, const uint8_t *texels, lane_va
     find_taps(pass, &taps);
     fetch(texels, &taps, pass->lanes, fetched);
     const uint64_t lanes = pass->lanes;
-    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, lanes)
+    {
         const vec right = vec_bit_field(vec_load(taps.positions[0] + first), 0, FRACTION_BITS),
                   down = vec_bit_field(vec_load(taps.positions[1] + first), 0, FRACTION_BITS);
         const vec across = vec_or(vec_sub(vec_splat(FIXED_ONE), right), vec_shl(right, 16));
@@ -276,7 +282,8 @@ static void filter_floats(const struct pass *pass, const uint8_t *texels, lane_v
     find_taps(pass, &taps);
     if (dwords == 1)
         fetch(texels, &taps, pass->lanes, fetched);
-    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, pass->lanes)
+    {
         vec words[4][4];
         for (uint32_t corner = 0; corner < 4; corner++) {
             const vec step = corner % 2 ? vec_load(taps.to_right + first) : vec_zero();
@@ -319,7 +326,8 @@ static void blend_levels(const struct pass *pass, const lane_values levels, lane
 {
     const uint64_t lanes = pass->lanes;
     const uint32_t wanted = pass->channels;
-    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+    FOR_EACH_ACTIVE_VECTOR(first, lanes)
+    {
         const vec weight = vec_bit_field(vec_load(levels + first), 0, FRACTION_BITS);
         for (uint32_t channel = 0; channel < 4; channel++)
             if (wanted >> channel & 1)
@@ -349,12 +357,13 @@ static void give_results(const struct texture *texture, const struct texture_req
         if (!result)
             continue;
         if (channel == 4) {
-            FOR_EACH_VECTOR (first)
-                store_lanes(result + first, lanes_from(lanes, first),
-                            vec_splat(constant_selected(&texture->codec, selector)));
+            FOR_EACH_VECTOR(first)
+            store_lanes(result + first, lanes_from(lanes, first),
+                        vec_splat(constant_selected(&texture->codec, selector)));
             continue;
         }
-        FOR_EACH_ACTIVE_VECTOR (first, lanes) {
+        FOR_EACH_ACTIVE_VECTOR(first, lanes)
+        {
             vec value = vec_load(channels[channel] + first);
             value = in_integers ? from_filtered(value) : channel_divide(&codec, channel, value);
             if (lanes != UINT64_MAX)
@@ -372,7 +381,8 @@ static void choose_levels(struct pass *pass, const lane_values levels, uint32_t 
     const uint64_t lanes = pass->lanes;
     pass->level = (levels[lowest_bit(lanes)] + rounding) >> FRACTION_BITS;
     uint64_t same = 0;
-    FOR_EACH_VECTOR (first) {
+    FOR_EACH_VECTOR(first)
+    {
         const vec number =
             vec_shr(vec_add(vec_load(levels + first), vec_splat(rounding)), FRACTION_BITS);
         vec_store(numbers + first, number);

@@ -103,7 +103,8 @@ ALWAYS_INLINE uint64_t test_pairs(const struct launch *launch, uint32_t sample, 
     _Alignas(32) lane_floats depths;
     find_centers(launch, one_shape, &points);
     if (launch->plan->pixel.samples > 1)
-        FOR_EACH_PAIR (q, launch) {
+        FOR_EACH_PAIR(q, launch)
+        {
             uint32_t *x = &points.x[4 * q], *y = &points.y[4 * q];
             vec_store(x, vec_add_f32(vec_load(x), vec_splat_f32((float)offset.x / SUBPIXELS)));
             vec_store(y, vec_add_f32(vec_load(y), vec_splat_f32((float)offset.y / SUBPIXELS)));

@@ -91,16 +91,17 @@ static void load_barycentrics(const struct launch *launch, enum pixel_location l
     _Alignas(32) lane_floats weights[3];
     interpolate_weights(launch, location, weights);
     if (perspective)
-        FOR_EACH_PAIR (q, launch) {
+        FOR_EACH_PAIR(q, launch)
+        {
             const vec w = reciprocal(&weights[0][4 * q]);
             for (uint32_t i = 0; i < 2; i++)
                 vec_store(&perspective[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w));
         }
     if (linear) /* a vertex's weight on the screen is its w times its weight over W */
-        FOR_EACH_PAIR (q, launch)
-            for (uint32_t i = 0; i < 2; i++)
-                vec_store(&linear[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]),
-                                                         w_of_vertex(launch, q, i + 1)));
+        FOR_EACH_PAIR(q, launch)
+    for (uint32_t i = 0; i < 2; i++)
+        vec_store(&linear[i][4 * q],
+                  vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w_of_vertex(launch, q, i + 1)));
 }
 
 static void load_pull_model(const struct launch *launch, lane_floats *vgprs)
@@ -121,7 +122,8 @@ static void load_position(const struct launch *launch, struct wave *wave)
                 *w = vgprs_of(launch, wave, PS_INPUT_POS_W);
     if (x || y) {
         struct lane_points points;
-        FOR_EACH_PAIR (q, launch) {
+        FOR_EACH_PAIR(q, launch)
+        {
             const struct vec_pair pixels = pixels_of_pair(launch, q);
             vec_store(&points.x[4 * q],
                       vec_add_f32(vec_f32_from_i32(pixels.first), vec_splat_f32(0.5f)));
@@ -129,7 +131,8 @@ static void load_position(const struct launch *launch, struct wave *wave)
                       vec_add_f32(vec_f32_from_i32(pixels.second), vec_splat_f32(0.5f)));
         }
         move_to(launch, location, &points);
-        FOR_EACH_PAIR (q, launch) {
+        FOR_EACH_PAIR(q, launch)
+        {
             if (x)
                 vec_store(&x[0][4 * q], vec_load(&points.x[4 * q]));
             if (y)
@@ -140,8 +143,8 @@ static void load_position(const struct launch *launch, struct wave *wave)
         interpolate(launch, location, PLANE_Z, 1, z);
     if (w) {
         interpolate(launch, location, PLANE_INVERSE_W, 1, w);
-        FOR_EACH_PAIR (q, launch)
-            vec_store(&w[0][4 * q], reciprocal(&w[0][4 * q]));
+        FOR_EACH_PAIR(q, launch)
+        vec_store(&w[0][4 * q], reciprocal(&w[0][4 * q]));
     }
 }
 

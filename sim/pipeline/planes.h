@@ -42,7 +42,8 @@ ALWAYS_INLINE void find_centers(const struct launch *launch, bool one_shape,
                                 struct lane_points *points)
 {
     const struct box box = shape_of_quad(launch, launch->pixel.quads)->pixels;
-    FOR_EACH_PAIR (q, launch) {
+    FOR_EACH_PAIR(q, launch)
+    {
         const size_t offset = offsetof(struct shape, pixels);
         const vec left =
             one_shape ? vec_splat((uint32_t)box.left) : from_shapes(launch, q, offset, 0);
@@ -60,7 +61,8 @@ ALWAYS_INLINE void evaluate_planes(const struct launch *launch, bool one_shape,
                                    uint32_t count, lane_floats *restrict values)
 {
     const struct shape *shape = shape_of_quad(launch, launch->pixel.quads);
-    FOR_EACH_PAIR (q, launch) {
+    FOR_EACH_PAIR(q, launch)
+    {
         const vec x = vec_load(&points->x[4 * q]), y = vec_load(&points->y[4 * q]);
         for (uint32_t plane = first; plane < first + count; plane++) {
 #define TERM(name)                                 \

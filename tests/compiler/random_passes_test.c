@@ -221,10 +221,10 @@ static void perform(struct lane *lane, const struct ir_inst *inst)
 /* The second component holds each new value until all have been read. */
 static void arrive(const struct lane *lane, const struct ir_join *join, uint32_t edge)
 {
-    IR_FOR_EACH(phi, &join->phis)
-    lane->values[phi->id][1] = value_of(lane, phi->args[edge], 0);
-    IR_FOR_EACH(phi, &join->phis)
-    lane->values[phi->id][0] = lane->values[phi->id][1];
+    IR_FOR_EACH (phi, &join->phis)
+        lane->values[phi->id][1] = value_of(lane, phi->args[edge], 0);
+    IR_FOR_EACH (phi, &join->phis)
+        lane->values[phi->id][0] = lane->values[phi->id][1];
 }
 
 static struct outcome run(struct arena *arena, struct ir_shader *shader, uint32_t seed)

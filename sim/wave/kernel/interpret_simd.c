@@ -18,27 +18,28 @@
 
 static void fill(uint32_t *row, uint32_t bits)
 {
-    EACH_VEC (lane)
-        vec_store(row + lane, vec_splat(bits));
+    EACH_VEC(lane)
+    vec_store(row + lane, vec_splat(bits));
 }
 
 static void spread_mask(uint32_t *row, uint64_t mask)
 {
-    EACH_VEC (lane)
-        vec_store(row + lane, vec_mask_from_bits((uint32_t)(mask >> lane)));
+    EACH_VEC(lane)
+    vec_store(row + lane, vec_mask_from_bits((uint32_t)(mask >> lane)));
 }
 
 static uint64_t pack_mask(const uint32_t *row)
 {
     uint64_t mask = 0;
-    EACH_VEC (lane)
-        mask |= (uint64_t)vec_mask_bits(vec_load(row + lane)) << lane;
+    EACH_VEC(lane)
+    mask |= (uint64_t)vec_mask_bits(vec_load(row + lane)) << lane;
     return mask;
 }
 
 static void store_row(uint32_t *to, const uint32_t *from, uint64_t exec)
 {
-    EACH_VEC (lane) {
+    EACH_VEC(lane)
+    {
         const vec is_on = vec_mask_from_bits((uint32_t)(exec >> lane));
         vec_store(to + lane, vec_select(is_on, vec_load(from + lane), vec_load(to + lane)));
     }
@@ -49,7 +50,8 @@ static void load_parameter(struct wave *wave, uint32_t *row, uint32_t position)
     const struct parameter_layout *layout = wave_parameters(wave);
     const uint32_t offset = position / WAVE_PARAMETER_BYTES * layout->attribute_stride +
                             position % WAVE_PARAMETER_BYTES;
-    EACH_VEC (lane) {
+    EACH_VEC(lane)
+    {
         const uint32_t first = lds_dword(wave, layout->quad_offsets[lane / 4] + offset);
         const uint32_t second = lds_dword(wave, layout->quad_offsets[lane / 4 + 1] + offset);
         vec_store(row + lane,
@@ -100,10 +102,10 @@ void SIMD_NAME(interpret_kernel)(struct wave *wave, const struct kernel *kernel,
             memcpy(base + node->value, &mask, sizeof mask);
             break;
         case NODE_PER_LANE: evaluate_per_lane(wave, inst); break;
-#define PRIMITIVE(name, operands, function)                     \
-    case NODE_##name:                                           \
-        EACH_VEC (lane)                                         \
-            vec_store(row + lane, function(INPUTS_##operands)); \
+#define PRIMITIVE(name, operands, function)                 \
+    case NODE_##name:                                       \
+        EACH_VEC(lane)                                      \
+        vec_store(row + lane, function(INPUTS_##operands)); \
         break;
 #include "sim/wave/kernel/primitives.def"
         default: break;
