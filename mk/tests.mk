@@ -6,7 +6,7 @@ TEST_SCRIPTS := $(sort $(shell find tests -name '*_test.sh'))
 TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: test run-tests sanitize
+.PHONY: test run-tests sanitize sanitize-threads
 .SECONDARY:
 
 $(BUILD)/libtestsupport.a: $(TEST_SUPPORT)
@@ -27,3 +27,11 @@ run-tests: all $(TEST_PROGRAMS)
 sanitize:
 	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/sanitize SANITIZE=address,undefined \
 	    CFLAGS='-O1 -g1' SIMD_CFLAGS= run-tests
+
+# The program itself, on the scenes that keep several threads busiest.
+sanitize-threads:
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/threads SANITIZE=thread CFLAGS='-O1 -g1' \
+	    SIMD_CFLAGS= $(BUILD)/threads/gcnsim
+	$(BUILD)/threads/gcnsim run --threads 4 $(addprefix bench/scenes/,foliage.amber compute.amber) \
+	    $(wildcard tests/scenes/*/*.amber) >/dev/null
+	$(BUILD)/threads/gcnsim check --threads 4 --kill demote shaders/*.amber
