@@ -3,11 +3,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "base/pages.h"
 #include "base/text.h"
 
-enum { SMALLEST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_SHARED_CHUNK = 4 * HUGE_PAGE };
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 4 * HUGE_PAGE };
 
 /* AddressSanitizer sees an overrun only at the end of a malloc block. */
 #ifndef __has_feature
@@ -27,14 +27,6 @@ struct arena_chunk {
 static size_t padding_before(const char *address, size_t alignment)
 {
     return -(uintptr_t)address & (alignment - 1);
-}
-
-/* A large arena would otherwise spend a third of its time in page faults and TLB misses. */
-static void prefer_huge_pages(char *memory, size_t size)
-{
-    const size_t padding = padding_before(memory, HUGE_PAGE);
-    if (size >= padding + HUGE_PAGE)
-        madvise(memory + padding, (size - padding) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 static char *add_chunk(struct arena *arena, size_t size)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
+#include "base/pages.h"
 
 enum { FIRST_ADDRESS = 0x100000, BLOCK_ALIGNMENT = 256, GAP = 1024, HOST_ALIGNMENT = 64 };
 
@@ -50,6 +51,7 @@ static struct gpu_span allocate_at(struct gpu_memory *memory, struct diag *diag,
     uint8_t *owned = make_room(memory) ? calloc(1, size + HOST_ALIGNMENT) : NULL;
     if (!owned)
         return out_of_memory(diag, size);
+    prefer_huge_pages(owned, size);
     struct gpu_span span = {owned + -(uintptr_t)owned % HOST_ALIGNMENT, address, (uint32_t)size};
     memory->mappings[memory->count++] = (struct gpu_mapping){span, owned};
     return span;
