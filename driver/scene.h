@@ -114,8 +114,8 @@ struct scene_pipeline {
     ARRAY(struct vertex_attribute) attributes;
     const struct scene_buffer *indices;
     bool primitive_restart;
-    bool is_run;                    /* by some command */
-    bool draws_points, draws_lines; /* in some command */
+    bool is_run;                                     /* by some command */
+    bool draws_points, draws_lines, draws_triangles; /* in some command */
 };
 
 struct scene_draw {

@@ -190,6 +190,7 @@ static void read_run(struct reader *reader, struct scene_command *command)
     pipeline->draws_points |= command->draw.topology == TOPOLOGY_POINT_LIST ||
                               pipeline->state.raster.polygon_mode == POLYGON_POINT;
     pipeline->draws_lines |= topology_vertex_count(command->draw.topology) == 2;
+    pipeline->draws_triangles |= topology_vertex_count(command->draw.topology) == 3;
 }
 
 static void read_copy(struct reader *reader, struct scene_command *command)

@@ -171,6 +171,8 @@ void read_derived_pipeline(struct reader *reader)
     UNSHARE(reader->arena, draft->pipeline.bindings);
     UNSHARE(reader->arena, draft->pipeline.attributes);
     UNSHARE(reader->arena, draft->resolves);
-    draft->pipeline.is_run = draft->pipeline.draws_points = draft->pipeline.draws_lines = false;
+    draft->pipeline.is_run = false;
+    draft->pipeline.draws_points = draft->pipeline.draws_lines = draft->pipeline.draws_triangles =
+        false;
     read_body(reader, draft, name);
 }

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "compiler/compiler.h"
 #include "compiler/select/epilogue.h"
+#include "compiler/source/words.h"
 #include "driver/foreign/foreign.h"
 #include "driver/simulator/simulator.h"
 
@@ -40,6 +41,27 @@ static void describe_state(const struct scene_pipeline *pipeline, struct pipelin
     state->draws_lines = pipeline->draws_lines;
     FOR_EACH (attribute, pipeline->attributes)
         state->instance_rate_inputs |= (uint32_t)attribute->per_instance << attribute->location;
+}
+
+/* The code for barycentrics and per-vertex inputs depends on which vertex provokes, and the last
+ * one is another for each kind of primitive. */
+static void require_one_provoking_vertex(const struct engine *engine,
+                                         const struct scene_pipeline *pipeline)
+{
+    const struct spirv_binary *module =
+        &engine->sources[pipeline->index].stages[STAGE_FRAGMENT].source.spirv;
+    const uint32_t kinds =
+        (uint32_t)pipeline->draws_points + pipeline->draws_lines + pipeline->draws_triangles;
+    if (!module->words || kinds < 2 || !pipeline->state.raster.last_vertex_provokes)
+        return;
+    FOR_EACH_SPIRV (inst, module->words, module->word_count) {
+        if (spirv_opcode(inst) == SpvOpCapability && inst[1] == SpvCapabilityFragmentBarycentricKHR)
+            diag_throw(engine->arena->diag, STATUS_UNSUPPORTED,
+                       "%s:%u: barycentrics with PROVOKING_VERTEX last are not supported in a "
+                       "pipeline that draws more than one of points, lines and triangles; derive a "
+                       "pipeline for each",
+                       engine->scene->path, pipeline->line);
+    }
 }
 
 static const struct compiled_pipeline *
@@ -106,6 +128,7 @@ void compile_pipelines(struct simulator *simulator)
             if (shader && shader->is_gcn)
                 foreign[stage] = foreign_load(engine, pipeline, stage);
         }
+        require_one_provoking_vertex(engine, pipeline);
         const struct compiled_pipeline *compiled = compile_once(engine, &cache, pipeline, foreign);
         struct loaded_stage *stages = simulator->pipelines[pipeline->index].stages;
         for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {

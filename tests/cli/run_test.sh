@@ -42,6 +42,11 @@ sed 's/^  /\t/; s/^RUN.*/& # größer/; s/$/ \r/' tests/scenes/script/data.amber
 expect 0 run "$saved"
 expect_output 'ok, 8 expectations'
 
+cp shaders/gallery/10b-vertex-order.fixed.amber "$scratch/mixed.amber"
+echo 'RUN last DRAW_ARRAY AS LINE_LIST START_IDX 0 COUNT 2' >>"$scratch/mixed.amber"
+expect 3 run "$scratch/mixed.amber"
+expect_error 'more than one of points, lines and triangles'
+
 expect 2 run "$good" --target gfx9
 expect_error 'gfx803|gfx900|gfx1010|gfx1030'
 expect 2 run "$good" --threads
