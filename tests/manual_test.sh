@@ -30,7 +30,7 @@ done
 # Every link leads somewhere.
 cd "$top"
 for page in README.md CONTRIBUTING.md docs/*.md; do
-    for link in $(grep -oE '\]\([^):#]+' "$page" | cut -c3-); do
+    for link in $(grep -oE '\]\([^)#]+' "$page" | grep -v :// | cut -c3-); do
         [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
     done
 done
