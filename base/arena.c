@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "base/pages.h"
+#include "base/prefetch.h"
 #include "base/text.h"
 
 enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 4 * HUGE_PAGE };
@@ -21,6 +23,7 @@ static const bool share_chunks = true;
 
 struct arena_chunk {
     struct arena_chunk *previous;
+    size_t size;
     max_align_t data[];
 };
 
@@ -29,15 +32,34 @@ static size_t padding_before(const char *address, size_t alignment)
     return -(uintptr_t)address & (alignment - 1);
 }
 
-static char *add_chunk(struct arena *arena, size_t size)
+static char *link_chunk(struct arena_chunk **list, struct arena_chunk *chunk)
 {
-    struct arena_chunk *chunk = calloc(1, sizeof *chunk + size);
+    chunk->previous = *list;
+    *list = chunk;
+    return (char *)chunk->data;
+}
+
+static char *add_chunk(struct arena *arena, struct arena_chunk *chunk, size_t size)
+{
     if (!chunk)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "out of memory: cannot get %zu more bytes", size);
-    chunk->previous = arena->chunks;
-    arena->chunks = chunk;
+    chunk->size = size;
     arena->reserved += size;
-    return (char *)chunk->data;
+    return link_chunk(&arena->chunks, chunk);
+}
+
+static bool take_spare_chunk(struct arena *arena, size_t needed)
+{
+    for (struct arena_chunk **link = &arena->spare_chunks; *link; link = &(*link)->previous) {
+        struct arena_chunk *chunk = *link;
+        if (chunk->size >= needed) {
+            *link = chunk->previous;
+            arena->next = link_chunk(&arena->chunks, chunk);
+            arena->left = chunk->size;
+            return true;
+        }
+    }
+    return false;
 }
 
 void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alignment)
@@ -47,16 +69,15 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
         diag_throw(arena->diag, STATUS_BAD_INPUT, "out of memory: %zu items of %zu bytes", count,
                    size);
 
-    if (!arena->next || padding_before(arena->next, alignment) + bytes > arena->left) {
-        const size_t needed = bytes + (alignment > _Alignof(max_align_t) ? alignment : 0);
-        size_t shared = arena->reserved + SMALLEST_CHUNK;
-        if (shared > LARGEST_SHARED_CHUNK)
-            shared = LARGEST_SHARED_CHUNK;
+    const size_t needed = bytes + (alignment > _Alignof(max_align_t) ? alignment : 0);
+    if ((!arena->next || padding_before(arena->next, alignment) + bytes > arena->left) &&
+        !take_spare_chunk(arena, needed)) {
+        const size_t shared = MIN(arena->reserved + SMALLEST_CHUNK, LARGEST_SHARED_CHUNK);
         if (!share_chunks || needed > shared / 2) {
-            char *own = add_chunk(arena, needed);
+            char *own = add_chunk(arena, calloc(1, sizeof(struct arena_chunk) + needed), needed);
             return own + padding_before(own, alignment);
         }
-        arena->next = add_chunk(arena, shared);
+        arena->next = add_chunk(arena, malloc(sizeof(struct arena_chunk) + shared), shared);
         arena->left = shared;
         prefer_huge_pages(arena->next, shared);
     }
@@ -64,7 +85,8 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
     char *memory = arena->next + padding;
     arena->next = memory + bytes;
     arena->left -= padding + bytes;
-    return memory;
+    prefetch_after(arena->next, 4 * (size_t)CACHE_LINE);
+    return memset(memory, 0, bytes);
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)
@@ -88,12 +110,28 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text.chars;
 }
 
+static void free_chunks(struct arena_chunk *chunks)
+{
+    for (struct arena_chunk *previous; chunks; chunks = previous) {
+        previous = chunks->previous;
+        free(chunks);
+    }
+}
+
+void arena_rewind(struct arena *arena)
+{
+    if (!share_chunks)
+        arena_release(arena);
+    for (struct arena_chunk *previous; arena->chunks; arena->chunks = previous) {
+        previous = arena->chunks->previous;
+        link_chunk(&arena->spare_chunks, arena->chunks);
+    }
+    arena->next = NULL;
+}
+
 void arena_release(struct arena *arena)
 {
-    while (arena->chunks) {
-        struct arena_chunk *chunk = arena->chunks;
-        arena->chunks = chunk->previous;
-        free(chunk);
-    }
+    free_chunks(arena->chunks);
+    free_chunks(arena->spare_chunks);
     *arena = (struct arena){.diag = arena->diag};
 }

@@ -10,7 +10,7 @@
 /* Starts as (struct arena){.diag = diag}. */
 struct arena {
     struct diag *diag;
-    struct arena_chunk *chunks;
+    struct arena_chunk *chunks, *spare_chunks;
     char *next;
     size_t left;
     size_t reserved;
@@ -28,6 +28,10 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 char *arena_string(struct arena *arena, const char *string);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Ends every allocation, but keeps the memory for the next ones, which then find it in the cache.
+ */
+void arena_rewind(struct arena *arena);
 
 /* Frees everything; the arena can be used again. */
 void arena_release(struct arena *arena);

@@ -1,15 +1,18 @@
 #!/bin/sh
 # Usage: bench/compiler-scaling.sh BUILD
 #
-# Compiles shaders made of 100 and of 1,000 copies of a statement, and prints the ratio of the times.
+# Compiles shaders made of 100 and of 1,000 copies of a statement in turn, and prints the median
+# ratio of the times: for a process's first compile, and for the best of five, which leaves the
+# small shader in the cache.
 set -eu
 gcnsim=$1/gcnsim
-shader=$1/bench-compiler/scaling.frag
-mkdir -p "$(dirname "$shader")"
+folder=$1/bench-compiler
+rounds=${ROUNDS:-5}
+mkdir -p "$folder"
 
-# milliseconds COUNT OPENING STATEMENT, where @ in the statement is the number of the copy.
-milliseconds() {
-    cat >"$shader" <<END
+# write_shader COUNT OPENING STATEMENT, where @ in the statement is the number of the copy.
+write_shader() {
+    cat >"$folder/scaling-$1.frag" <<END
 #version 450
 layout(location = 0) in vec4 v;
 layout(location = 1) flat in int k;
@@ -29,14 +32,27 @@ $(seq 0 $(($1 - 1)) | awk -v statement="$3" '{ line = statement; gsub(/@/, $1, l
     color = a;
 }
 END
-    "$gcnsim" compile --stats --repeat 7 "$shader" | awk -F, 'END { print $NF }'
+}
+
+milliseconds() {
+    "$gcnsim" compile --stats --repeat "$2" "$folder/scaling-$1.frag" | awk -F, 'END { print $NF }'
+}
+
+# compare REPEATS prints the round with the median ratio.
+compare() {
+    for _ in $(seq "$rounds"); do
+        echo "$(milliseconds 100 "$1") $(milliseconds 1000 "$1")"
+    done | awk '{ print $2 / $1, $1, $2 }' | sort -n |
+        awk -v middle=$(((rounds + 1) / 2)) 'NR == middle { printf "%6.1f -> %6.1f ms %5.1fx", $2, $3, $1 }'
 }
 
 measure() {
-    echo "$1 $(milliseconds 100 "$2" "$3") $(milliseconds 1000 "$2" "$3")" |
-        awk '{ printf "%-10s %7.1f ms -> %7.1f ms  %5.1fx\n", $1, $2, $3, $3 / $2 }'
+    write_shader 100 "$2" "$3"
+    write_shader 1000 "$2" "$3"
+    printf '%-10s  %s  %s\n' "$1" "$(compare 1)" "$(compare 5)"
 }
 
+printf '%-10s  %26s  %26s\n' '' 'first compile' 'best of five'
 measure arithmetic '' 'a = a.yzwx * u[@] + sin(a);'
 measure samples '' 'a += texture(image, v.xy + u[@].xy);'
 measure ifs '' 'if (a.x > u[@].x) a += textureLod(image, a.xy, 0.0); else a *= u[@];'

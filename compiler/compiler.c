@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "compiler/ir/edit.h"
 #include "compiler/passes/passes.h"
 #include "compiler/select/select.h"
 #include "compiler/spirv/spirv.h"
@@ -42,10 +43,10 @@ struct pass {
     void (*on_job)(struct job *job);
 };
 
+/* Most of what this makes is dead after promotion, so until then the IR lives in scratch memory. */
 static void translate(struct job *job)
 {
-    job->ir = spirv_to_ir(job->compile_arena, job->source, job->options);
-    job->ir->scratch = job->pass_arena;
+    job->ir = spirv_to_ir(job->pass_arena, job->source, job->options);
     if (job->options->kill_demotes)
         ir_demote_kills(job->ir);
 }
@@ -53,6 +54,7 @@ static void translate(struct job *job)
 static void promote(struct job *job)
 {
     (pass_is_enabled(job->options, "split-arrays") ? ir_split_arrays : ir_promote_scalars)(job->ir);
+    job->ir = ir_compact(job->compile_arena, job->ir);
 }
 
 static void select_for(struct job *job)
@@ -197,8 +199,8 @@ static bool run_pass(struct job *job, const struct pass *pass)
     else
         pass->on_job(job);
     inspect(job, pass, changed);
-    if (job->pass_arena)
-        arena_release(job->pass_arena);
+    if (job->pass_arena && job->ir->arena != job->pass_arena)
+        arena_rewind(job->pass_arena);
     return changed;
 }
 

@@ -313,14 +313,16 @@ struct rewrite {
     ir_rewriter *rewrite;
     void *context;
     uint32_t first_new_id;
-    bool changed, has_loops;
+    bool changed;
+    ir_inst_list loops;
 };
 
 static void offer(struct ir_inst *inst, void *context)
 {
     struct rewrite *walk = context;
     ir_resolve_args(inst);
-    walk->has_loops |= inst->op == IR_LOOP;
+    if (inst->op == IR_LOOP)
+        PUSH(walk->shader->scratch, walk->loops, inst);
     if (inst->id >= walk->first_new_id)
         return;
     struct ir_builder b = ir_builder_before(walk->shader, inst);
@@ -335,7 +337,9 @@ bool ir_rewrite(struct ir_shader *shader, ir_rewriter *rewrite, void *context)
     struct rewrite walk = {shader, rewrite, context, .first_new_id = shader->id_count};
     ir_visit(&shader->body, offer, &walk);
     /* Only the phis at the head of a loop can have been passed before their operands. */
-    if (walk.changed && walk.has_loops)
-        ir_resolve_all(shader);
+    for (uint32_t i = 0; walk.changed && i < walk.loops.count; i++) {
+        IR_FOR_EACH (phi, &walk.loops.items[i]->flow->head.phis)
+            ir_resolve_args(phi);
+    }
     return walk.changed;
 }

@@ -1,8 +1,6 @@
 /* Replacing, moving and deleting instructions while keeping joins and their phis in step. */
 #include "compiler/ir/edit.h"
 
-#include "base/bits.h"
-
 void ir_replace(struct ir_inst *old, struct ir_inst *value)
 {
     old->replacement = value;
@@ -48,15 +46,9 @@ void ir_delete_range(struct ir_inst *first, const struct ir_inst *end)
     }
 }
 
-/* A phi always has room for this many operands, so that adding edges takes linear time. */
-static uint32_t phi_capacity(uint32_t count)
-{
-    return count <= 2 ? 2 : 2u << highest_bit(count - 1);
-}
-
 struct ir_inst *ir_add_phi(struct ir_shader *shader, struct ir_join *join, uint32_t bits)
 {
-    struct ir_inst *phi = ir_new_inst(shader, IR_PHI, phi_capacity(join->edges.count));
+    struct ir_inst *phi = ir_new_inst(shader, IR_PHI, ir_phi_capacity(join->edges.count));
     struct ir_inst *undefined = ir_undefined(shader, bits);
     phi->bits = (uint8_t)bits;
     phi->line = join->phis.owner->line;
@@ -74,7 +66,7 @@ void ir_add_edge(struct ir_shader *shader, struct ir_join *join, struct ir_inst 
     jump->index = count;
     PUSH(shader->arena, join->edges, jump);
     IR_FOR_EACH (phi, &join->phis) {
-        if (count == phi_capacity(count)) {
+        if (count == ir_phi_capacity(count)) {
             struct ir_inst **args = NEW_ARRAY(shader->arena, struct ir_inst *, 2 * count);
             phi->args = memcpy(args, phi->args, count * sizeof *args);
         }

@@ -2,6 +2,7 @@
 #ifndef GCNSIM_COMPILER_IR_EDIT_H
 #define GCNSIM_COMPILER_IR_EDIT_H
 
+#include "base/bits.h"
 #include "compiler/ir/ir.h"
 
 /* Removes `old`. Its users see `value` once their operands have been resolved. */
@@ -23,6 +24,12 @@ void ir_move_range(struct ir_inst *first, const struct ir_inst *end, struct ir_b
 
 /* Removes such a range with all that it owns, and the edges of its jumps. */
 void ir_delete_range(struct ir_inst *first, const struct ir_inst *end);
+
+/* A phi always has room for this many operands, so that adding edges takes linear time. */
+static inline uint32_t ir_phi_capacity(uint32_t count)
+{
+    return count <= 2 ? 2 : 2u << highest_bit(count - 1);
+}
 
 /* Makes `jump` a new edge of the join, at which each phi is undefined. */
 void ir_add_edge(struct ir_shader *shader, struct ir_join *join, struct ir_inst *jump);
@@ -54,5 +61,9 @@ static inline bool ir_loop_repeats(const struct ir_inst *loop)
 
 /* Routes each value that is used out of its scope through a local. */
 void ir_repair_scopes(struct ir_shader *shader);
+
+/* A dense copy of a shader that is yet to be linked, whose operands have been resolved. The
+ * original is of no use afterwards. */
+struct ir_shader *ir_compact(struct arena *arena, const struct ir_shader *original);
 
 #endif

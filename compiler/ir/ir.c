@@ -142,16 +142,14 @@ void ir_visit(struct ir_block *block, void (*visit)(struct ir_inst *inst, void *
     }
 }
 
-static void forget_uses(struct ir_inst *inst, void *context)
+static void forget_uses(struct ir_inst *inst)
 {
-    (void)context;
     inst->use_count = 0;
     inst->read_components = 0;
 }
 
-static void note_uses(struct ir_inst *inst, void *context)
+static void note_uses(const struct ir_inst *inst)
 {
-    (void)context;
     IR_FOR_EACH_ARG (arg, inst) {
         struct ir_inst *value = *arg;
         value->use_count++;
@@ -160,12 +158,28 @@ static void note_uses(struct ir_inst *inst, void *context)
     }
 }
 
+static void count_in_block(const struct ir_block *block)
+{
+    IR_FOR_EACH (inst, block) {
+        forget_uses(inst);
+        note_uses(inst);
+        if (!ir_block_count(inst))
+            continue;
+        IR_FOR_EACH (phi, &inst->flow->head.phis)
+            forget_uses(phi);
+        for (uint32_t i = 0; i < ir_block_count(inst); i++)
+            count_in_block(&inst->flow->blocks[i]);
+        IR_FOR_EACH (phi, &inst->flow->head.phis)
+            note_uses(phi);
+        count_in_block(&inst->flow->exit.phis);
+    }
+}
+
 void ir_count_uses(struct ir_shader *shader)
 {
     const struct ir_constant_pool *pool = shader->constants;
     for (uint32_t i = 0; i < pool->capacity; i++)
         if (pool->slots[i])
-            forget_uses(pool->slots[i], NULL);
-    ir_visit(&shader->body, forget_uses, NULL);
-    ir_visit(&shader->body, note_uses, NULL);
+            forget_uses(pool->slots[i]);
+    count_in_block(&shader->body);
 }

@@ -15,6 +15,7 @@
 #ifndef GCNSIM_COMPILER_IR_IR_H
 #define GCNSIM_COMPILER_IR_IR_H
 
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "compiler/ir/ops.h"
 #include "isa/shader.h"
@@ -241,14 +242,19 @@ struct ir_shader {
     struct ir_constant_pool *constants;
 };
 
-/* Instructions lie in memory much as they do in the program. Once a shader outgrows the cache,
- * fetching ahead of a walk saves it a miss at every link. */
+/* Instructions lie in memory much as they do in the program, about this far apart. */
+enum { IR_STRIDE = 3 * CACHE_LINE };
+
 static inline struct ir_inst *ir_next_in_walk(const struct ir_inst *inst)
 {
-    enum { LINE = 64, AHEAD = 32 * LINE };
-    for (uint32_t offset = AHEAD; offset < AHEAD + 4 * LINE; offset += LINE)
-        __builtin_prefetch((const char *)inst + offset);
+    prefetch_after(inst, IR_STRIDE);
     return inst->next;
+}
+
+static inline struct ir_inst *ir_previous_in_walk(const struct ir_inst *inst)
+{
+    prefetch_before(inst, IR_STRIDE);
+    return inst->previous;
 }
 
 #define IR_FOR_EACH(inst, block) \
@@ -258,6 +264,11 @@ static inline struct ir_inst *ir_next_in_walk(const struct ir_inst *inst)
 #define IR_FOR_EACH_SAFE(inst, block)                            \
     for (struct ir_inst * (inst) = (block)->first, *inst##_next; \
          (inst) && (inst##_next = ir_next_in_walk(inst), true); (inst) = inst##_next)
+
+/* From the last to the first, and just as safe. */
+#define IR_FOR_EACH_BACKWARDS(inst, block)                          \
+    for (struct ir_inst * (inst) = (block)->last, *inst##_previous; \
+         (inst) && (inst##_previous = ir_previous_in_walk(inst), true); (inst) = inst##_previous)
 
 /* Declares `arg`, a pointer to each operand that is not null. */
 #define IR_FOR_EACH_ARG(arg, inst)                                                          \

@@ -10,7 +10,6 @@ enum { FIRST_MARGIN = 4 };
 
 struct allocation {
     struct mir_program *program;
-    struct arena round; /* the analyses of one attempt */
     bool coalesce, done, scratch_is_set_up;
     /* Registers left free by spilling, for reloads and for gaps between tuples. */
     uint32_t margin[MIR_CLASS_COUNT];
@@ -40,42 +39,43 @@ static void make_room(struct allocation *allocation, const struct liveness *live
     uint32_t *margin = &allocation->margin[file];
     do {
         if (*margin >= limit)
-            diag_throw(allocation->round.diag, STATUS_UNSUPPORTED,
+            diag_throw(allocation->program->arena->diag, STATUS_UNSUPPORTED,
                        "the shader needs more than %u %s at once, even with spilling", limit,
                        file == MIR_SGPR ? "SGPRs" : "VGPRs");
         *margin = MIN(limit, *margin + MAX(FIRST_MARGIN, *margin));
-    } while (
-        !spill_registers(allocation->program, liveness, &allocation->round, file, limit - *margin));
+    } while (!spill_registers(allocation->program, liveness, allocation->program->scratch, file,
+                              limit - *margin));
 }
 
-static void attempt(void *context)
+static void attempt(struct allocation *allocation)
 {
-    struct allocation *allocation = context;
     struct mir_program *program = allocation->program;
-    struct arena *arena = &allocation->round;
+    struct arena *arena = program->scratch;
     if (program->scratch_bytes && !allocation->scratch_is_set_up) {
         set_up_scratch(program);
         allocation->scratch_is_set_up = true;
     }
     const struct liveness liveness = compute_liveness(program, arena);
+    const struct affinities affinities = find_affinities(program, arena);
     struct bundles bundles = make_bundles(program, &liveness, arena);
     if (allocation->coalesce)
-        coalesce_copies(program, &liveness, arena, &bundles);
+        coalesce_copies(program, &liveness, &affinities, arena, &bundles);
 
     const struct gcn_target *target = program->target;
     const uint32_t sgpr_limit = gcn_sgprs_for_waves(target, MAX(program->waves_needed, 1));
     const uint32_t vgpr_limit = gcn_vgprs_for_waves(target, MAX(program->waves_needed, 1));
     const uint32_t sgprs =
-        assign_registers(program, &liveness, &bundles, arena, MIR_SGPR, sgpr_limit);
+        assign_registers(program, &liveness, &affinities, &bundles, MIR_SGPR, sgpr_limit);
     if (sgprs > sgpr_limit) {
         make_room(allocation, &liveness, MIR_SGPR, sgpr_limit);
         return;
     }
     /* A write to one of these can reach lanes that are on another path, so they stand apart. */
     const uint32_t wave_vgprs =
-        assign_registers(program, &liveness, &bundles, arena, MIR_WAVE_VGPR, vgpr_limit);
+        assign_registers(program, &liveness, &affinities, &bundles, MIR_WAVE_VGPR, vgpr_limit);
     const uint32_t limit = vgpr_limit - MIN(wave_vgprs, vgpr_limit);
-    const uint32_t vgprs = assign_registers(program, &liveness, &bundles, arena, MIR_VGPR, limit);
+    const uint32_t vgprs =
+        assign_registers(program, &liveness, &affinities, &bundles, MIR_VGPR, limit);
     if (vgprs > limit || !limit) {
         make_room(allocation, &liveness, MIR_VGPR, limit);
         return;
@@ -100,12 +100,10 @@ static void attempt(void *context)
 
 void mir_allocate_registers(struct mir_program *program, bool coalesce)
 {
-    struct diag *diag = program->arena->diag;
-    struct allocation allocation = {.program = program, .round.diag = diag, .coalesce = coalesce};
+    struct allocation allocation = {.program = program, .coalesce = coalesce};
     while (!allocation.done) {
-        const bool succeeded = diag_guard(diag, attempt, &allocation);
-        arena_release(&allocation.round);
-        if (!succeeded)
-            diag_rethrow(diag);
+        attempt(&allocation);
+        if (program->scratch != program->arena)
+            arena_rewind(program->scratch);
     }
 }

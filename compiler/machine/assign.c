@@ -6,14 +6,12 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "compiler/machine/effects.h"
 
 enum { FILE_SIZE = 256, UNPLACED = UINT16_MAX };
 
 struct candidate {
     const struct bundle *bundle;
     uint32_t start, end;
-    uint64_t rank;
     uint32_t base;
     bool wants_vcc;
     /* Sharing a register with the addend lets a multiply-add take its short form. */
@@ -21,11 +19,17 @@ struct candidate {
     int32_t partner_shift;
 };
 
+struct turn {
+    uint64_t rank;
+    struct candidate *candidate;
+};
+
 struct assigner {
     struct arena *arena;
     uint32_t limit, pressure, words;
     uint64_t *busy[FILE_SIZE];
-    ARRAY(struct candidate *) queue;
+    ARRAY(struct candidate) candidates;
+    uint32_t *numbers; /* by bundle: of its candidate, counted from 1 */
 };
 
 static uint64_t bits_of_word(struct segment segment, uint32_t word)
@@ -105,27 +109,40 @@ static uint64_t rank_of(const struct candidate *candidate, enum order order)
 
 static int compare_ranks(const void *left, const void *right)
 {
-    const struct candidate *a = *(struct candidate *const *)left;
-    const struct candidate *b = *(struct candidate *const *)right;
+    const struct turn *a = left, *b = right;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
-    return (a > b) - (a < b);
+    return (a->candidate > b->candidate) - (a->candidate < b->candidate);
+}
+
+/* Four links lead from a turn to its segments, so each is fetched some turns before the next. */
+static void prefetch_turns(const struct turn *turns, uint32_t left)
+{
+    if (left <= 8)
+        return;
+    __builtin_prefetch(turns[8].candidate);
+    __builtin_prefetch(turns[6].candidate->bundle);
+    __builtin_prefetch(turns[4].candidate->bundle->slots);
+    __builtin_prefetch(turns[2].candidate->bundle->slots->segments);
 }
 
 static uint32_t assign_in_order(struct assigner *assigner, const struct bundle *vcc,
                                 enum order order)
 {
     memset(assigner->busy, 0, sizeof assigner->busy);
-    FOR_EACH (candidate, assigner->queue) {
-        (*candidate)->base = UNPLACED;
-        (*candidate)->rank = rank_of(*candidate, order);
+    const uint32_t count = assigner->candidates.count;
+    struct turn *turns = NEW_ARRAY(assigner->arena, struct turn, count);
+    for (uint32_t i = 0; i < count; i++) {
+        struct candidate *candidate = &assigner->candidates.items[i];
+        candidate->base = UNPLACED;
+        turns[i] = (struct turn){rank_of(candidate, order), candidate};
     }
-    qsort(assigner->queue.items, assigner->queue.count, sizeof *assigner->queue.items,
-          compare_ranks);
+    qsort(turns, count, sizeof *turns, compare_ranks);
 
     uint32_t used = 0;
-    FOR_EACH (item, assigner->queue) {
-        struct candidate *candidate = *item;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_turns(turns + i, count - i);
+        struct candidate *candidate = turns[i].candidate;
         const struct bundle *bundle = candidate->bundle;
         if (bundle == vcc || (candidate->wants_vcc && fits(assigner, bundle, GCN_VCC))) {
             place(assigner, candidate, GCN_VCC);
@@ -156,54 +173,63 @@ static struct candidate describe(const struct bundle *bundle)
     return candidate;
 }
 
-static struct candidate *candidate_of(struct candidate *candidates, const struct bundles *bundles,
-                                      struct mir_operand operand)
+static void find_candidates(struct assigner *assigner, const struct bundles *bundles,
+                            uint32_t count, enum mir_class file)
 {
-    return &candidates[bundles->of[operand.value].bundle - bundles->all];
+    assigner->numbers = NEW_ARRAY(assigner->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct bundle *bundle = &bundles->all[i];
+        prefetch_after(bundle, CACHE_LINE);
+        if (!bundle->members || bundle->file != file)
+            continue;
+        const struct candidate candidate = describe(bundle);
+        if (candidate.end) {
+            PUSH(assigner->arena, assigner->candidates, candidate);
+            assigner->numbers[i] = assigner->candidates.count;
+        }
+    }
 }
 
-static void note_preferences(struct candidate *candidates, const struct bundles *bundles,
-                             const struct mir_inst *inst)
+/* Null for a register of another class, or one that is never live. */
+static struct candidate *candidate_of(const struct assigner *assigner,
+                                      const struct bundles *bundles, uint32_t reg)
 {
-    const struct mir_operand mask = mir_mask_operand(inst);
-    if (unit_count(mask)) {
-        struct candidate *candidate = candidate_of(candidates, bundles, mask);
-        const struct bundle *bundle = candidate->bundle;
-        candidate->wants_vcc = bundle && bundle->width == 2 && !bundle->fixed;
+    const uint32_t number = assigner->numbers[bundles->of[reg].bundle - bundles->all];
+    return number ? &assigner->candidates.items[number - 1] : NULL;
+}
+
+static void note_preferences(const struct assigner *assigner, const struct bundles *bundles,
+                             const struct affinities *affinities)
+{
+    FOR_EACH (mask, affinities->masks) {
+        struct candidate *candidate = candidate_of(assigner, bundles, *mask);
+        if (candidate)
+            candidate->wants_vcc = candidate->bundle->width == 2 && !candidate->bundle->fixed;
     }
-    const struct mir_operand sum = inst->dst[0], addend = inst->src[2];
-    if ((mir_is(inst, OP_v_mad_f32) || mir_is(inst, OP_v_fma_f32)) && unit_count(addend) &&
-        bundles->of[addend.value].bundle->file == bundles->of[sum.value].bundle->file) {
-        struct candidate *candidate = candidate_of(candidates, bundles, sum);
-        candidate->partner = candidate_of(candidates, bundles, addend);
-        candidate->partner_shift = (int32_t)(bundles->of[addend.value].slot + addend.first) -
-                                   (int32_t)(bundles->of[sum.value].slot + sum.first);
+    FOR_EACH (affinity, affinities->addends) {
+        struct candidate *sum = candidate_of(assigner, bundles, affinity->destination);
+        const struct candidate *addend = candidate_of(assigner, bundles, affinity->source);
+        if (sum && addend) {
+            sum->partner = addend;
+            sum->partner_shift = -bundle_shift(bundles, *affinity);
+        }
     }
 }
 
 uint32_t assign_registers(struct mir_program *program, const struct liveness *liveness,
-                          const struct bundles *bundles, struct arena *arena, enum mir_class file,
-                          uint32_t limit)
+                          const struct affinities *affinities, const struct bundles *bundles,
+                          enum mir_class file, uint32_t limit)
 {
     if (liveness->peak[file] > limit)
         return UNPLACED;
-    struct assigner assigner = {.arena = arena,
+    if (!liveness->peak[file])
+        return 0;
+    struct assigner assigner = {.arena = program->scratch,
                                 .limit = limit,
                                 .pressure = liveness->peak[file],
                                 .words = liveness->positions / 64 + 1};
-    struct candidate *candidates = NEW_ARRAY(arena, struct candidate, program->registers.count);
-    for (uint32_t i = 0; i < program->registers.count; i++) {
-        if (bundles->all[i].members && bundles->all[i].file == file)
-            candidates[i] = describe(&bundles->all[i]);
-        if (candidates[i].end)
-            PUSH(arena, assigner.queue, &candidates[i]);
-    }
-    if (!assigner.queue.count)
-        return 0;
-    FOR_EACH (block, program->blocks) {
-        FOR_EACH (inst, (*block)->insts)
-            note_preferences(candidates, bundles, *inst);
-    }
+    find_candidates(&assigner, bundles, program->registers.count, file);
+    note_preferences(&assigner, bundles, affinities);
 
     const struct bundle *vcc = bundles->of[MIR_VCC].bundle;
     const uint32_t step =
@@ -216,10 +242,10 @@ uint32_t assign_registers(struct mir_program *program, const struct liveness *li
             continue;
         fewest = used;
         for (uint32_t r = 0; r < program->registers.count; r++) {
-            const struct membership *member = &bundles->of[r];
-            if (member->bundle->file == file)
+            const struct candidate *candidate = candidate_of(&assigner, bundles, r);
+            if (candidate)
                 program->registers.items[r].assigned =
-                    (uint16_t)(candidates[member->bundle - bundles->all].base + member->slot);
+                    (uint16_t)(candidate->base + bundles->of[r].slot);
         }
     }
     return fewest;

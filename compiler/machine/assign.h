@@ -7,7 +7,7 @@
 /* Sets `assigned` in every register of one class, keeping below `limit`. Returns how many hardware
  * registers that took, VCC aside, or more than `limit` if it could not be done. */
 uint32_t assign_registers(struct mir_program *program, const struct liveness *liveness,
-                          const struct bundles *bundles, struct arena *arena, enum mir_class file,
-                          uint32_t limit);
+                          const struct affinities *affinities, const struct bundles *bundles,
+                          enum mir_class file, uint32_t limit);
 
 #endif

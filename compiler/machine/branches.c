@@ -28,10 +28,9 @@ static void thread_jumps(struct tidier *tidier)
 {
     const struct mir_program *program = tidier->program;
     FOR_EACH (block, program->blocks) {
-        FOR_EACH (inst, (*block)->insts) {
-            struct mir_inst *branch = *inst;
-            if (!branch->target)
-                continue;
+        prefetch_block(program, (*block)->index);
+        for (uint32_t i = first_branch(*block); i < (*block)->insts.count; i++) {
+            struct mir_inst *branch = (*block)->insts.items[i];
             branch->target = landing(program, branch->target->index);
             for (uint32_t hops = 0; hops < MAX_HOPS && branch->target->insts.count; hops++) {
                 const struct mir_inst *next = branch->target->insts.items[0];
@@ -74,11 +73,11 @@ static bool skips_at_most(const struct mir_program *program, const struct mir_bl
     const uint32_t target = LAST(block->insts)->target->index;
     uint32_t skipped = 0;
     for (uint32_t index = block->index + 1; index < target; index++) {
-        FOR_EACH (inst, program->blocks.items[index]->insts) {
-            const enum gcn_op op = (*inst)->gcn.op;
+        MIR_FOR_EACH (inst, program->blocks.items[index]) {
+            const enum gcn_op op = inst->gcn.op;
             const bool plain = gcn_op_is_valu(op) ? !gcn_op_is(op, GCN_SCALAR_DST)
                                                   : gcn_op_info(op)->cost <= GCN_COST_SALU_SLOW;
-            if (++skipped > most || (*inst)->kind != MIR_HARDWARE || !plain)
+            if (++skipped > most || inst->kind != MIR_HARDWARE || !plain)
                 return false;
         }
     }
@@ -121,7 +120,7 @@ static void invert_over_jump(struct tidier *tidier, struct mir_block *block)
 
 void mir_tidy_branches(struct mir_program *program)
 {
-    struct tidier tidier = {program, NEW_ARRAY(program->arena, uint32_t, program->blocks.count)};
+    struct tidier tidier = {program, NEW_ARRAY(program->scratch, uint32_t, program->blocks.count)};
     thread_jumps(&tidier);
     remove_unreachable(&tidier);
     /* Backwards, so that an outer skip is judged without the inner ones. */

@@ -7,6 +7,7 @@ enum { WIDEST_OVERLAP = 6 };
 
 struct coalescer {
     const struct units *units;
+    const struct affinities *affinities;
     struct arena *arena;
     struct bundles *bundles;
 };
@@ -210,54 +211,49 @@ static void merge(struct coalescer *coalescer, struct overlay overlay)
     adopt_members(coalescer->bundles, overlay);
 }
 
-static void coalesce_copy(struct coalescer *coalescer, const struct mir_inst *copy)
+static void coalesce_copy(struct coalescer *coalescer, struct affinity copy)
 {
-    const struct membership *to = &coalescer->bundles->of[copy->dst[0].value];
-    const struct membership *from = &coalescer->bundles->of[copy->src[0].value];
-    struct overlay overlay = {to->bundle, from->bundle,
-                              (int32_t)(to->slot + copy->dst[0].first) -
-                                  (int32_t)(from->slot + copy->src[0].first)};
+    const struct bundles *bundles = coalescer->bundles;
+    struct overlay overlay = {bundles->of[copy.destination].bundle, bundles->of[copy.source].bundle,
+                              bundle_shift(bundles, copy)};
     if (overlay.shift < 0 || (overlay.shift == 0 && overlay.guest->members > overlay.host->members))
         overlay = (struct overlay){overlay.guest, overlay.host, -overlay.shift};
     if (overlay.host != overlay.guest && can_overlay(coalescer, overlay))
         merge(coalescer, overlay);
 }
 
-static void coalesce_block(struct coalescer *coalescer, const struct mir_block *block)
+static void coalesce_block(struct coalescer *coalescer, const struct block_copies *block)
 {
-    FOR_EACH (item, block->insts) {
-        const struct mir_inst *inst = *item;
-        if (inst->kind == MIR_COPY && unit_count(inst->dst[0]) && unit_count(inst->src[0]))
-            coalesce_copy(coalescer, inst);
-    }
+    for (uint32_t i = block->start; i < block->end; i++)
+        coalesce_copy(coalescer, coalescer->affinities->copies.items[i]);
 }
 
 /* A merge costs the size of its result. Taking every other run of blocks, then every other one of
  * the rest, grows a variable that spans the shader by doubling rather than piece by piece. */
-static void coalesce_at_depth(struct coalescer *coalescer, const struct mir_program *program,
-                              uint32_t depth)
+static void coalesce_at_depth(struct coalescer *coalescer, uint32_t count, uint32_t depth)
 {
     enum { RUN = 32 };
-    const uint32_t count = program->blocks.count;
+    const struct block_copies *blocks = coalescer->affinities->blocks;
     for (uint32_t stride = RUN; stride - RUN < count; stride *= 2) {
         for (uint32_t start = stride - RUN; start < count; start += 2 * stride) {
             for (uint32_t index = start; index < MIN(start + RUN, count); index++) {
-                if (program->blocks.items[index]->loop_depth == depth)
-                    coalesce_block(coalescer, program->blocks.items[index]);
+                if (blocks[index].loop_depth == depth)
+                    coalesce_block(coalescer, &blocks[index]);
             }
         }
     }
 }
 
 void coalesce_copies(const struct mir_program *program, const struct liveness *liveness,
-                     struct arena *arena, struct bundles *bundles)
+                     const struct affinities *affinities, struct arena *arena,
+                     struct bundles *bundles)
 {
-    struct coalescer coalescer = {&liveness->units, arena, bundles};
+    struct coalescer coalescer = {&liveness->units, affinities, arena, bundles};
     uint32_t deepest = 0;
-    FOR_EACH (block, program->blocks)
-        deepest = MAX(deepest, (*block)->loop_depth);
+    for (uint32_t index = 0; index < program->blocks.count; index++)
+        deepest = MAX(deepest, affinities->blocks[index].loop_depth);
 
     /* One merge can rule out another, so the copies that run most often choose first. */
     for (uint32_t depth = deepest + 1; depth--;)
-        coalesce_at_depth(&coalescer, program, depth);
+        coalesce_at_depth(&coalescer, program->blocks.count, depth);
 }

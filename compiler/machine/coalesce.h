@@ -3,6 +3,7 @@
 #ifndef GCNSIM_COMPILER_MACHINE_COALESCE_H
 #define GCNSIM_COMPILER_MACHINE_COALESCE_H
 
+#include "compiler/machine/affinities.h"
 #include "compiler/machine/liveness.h"
 
 /* A run of consecutive hardware registers, its slots. */
@@ -29,12 +30,20 @@ struct bundles {
     struct membership *of;
 };
 
+/* How many slots after the first of the destination's bundle the source's bundle should start. */
+static inline int32_t bundle_shift(const struct bundles *bundles, struct affinity affinity)
+{
+    return (int32_t)bundles->of[affinity.destination].slot + affinity.shift -
+           (int32_t)bundles->of[affinity.source].slot;
+}
+
 /* Gives each register a bundle of its own. */
 struct bundles make_bundles(const struct mir_program *program, const struct liveness *liveness,
                             struct arena *arena);
 
 /* Merges the bundles at the two ends of each copy, where they never hold different values. */
 void coalesce_copies(const struct mir_program *program, const struct liveness *liveness,
-                     struct arena *arena, struct bundles *bundles);
+                     const struct affinities *affinities, struct arena *arena,
+                     struct bundles *bundles);
 
 #endif

@@ -25,7 +25,7 @@ static void emit_instruction(struct emitter *emitter, struct mir_block *block,
 {
     const struct mir_program *program = emitter->program;
     const uint32_t start = emitter->words.count;
-    ARRAY_RESERVE(program->arena, emitter->words, start + GCN_MAX_INST_WORDS);
+    ARRAY_RESERVE(program->scratch, emitter->words, start + GCN_MAX_INST_WORDS);
     const char *why = "";
     const uint32_t size =
         gcn_encode(program->target, &inst->gcn, &emitter->words.items[start], &why);
@@ -34,10 +34,10 @@ static void emit_instruction(struct emitter *emitter, struct mir_block *block,
     emitter->words.count += size;
 
     if (inst->target || inst->kind == MIR_DATA_ADDRESS)
-        PUSH(program->arena, emitter->fixups, (struct fixup){inst, start, block});
+        PUSH(program->scratch, emitter->fixups, (struct fixup){inst, start, block});
     if (!emitter->lines.count || LAST(emitter->lines).line != inst->line ||
         LAST(emitter->lines).spirv_id != inst->spirv_id)
-        PUSH(program->arena, emitter->lines,
+        PUSH(program->scratch, emitter->lines,
              (struct line_entry){4 * start, inst->line, inst->spirv_id});
 }
 
@@ -81,19 +81,19 @@ void mir_emit(struct mir_program *program, struct arena *arena, struct gcn_shade
 {
     struct emitter emitter = {.program = program,
                               .block_starts =
-                                  NEW_ARRAY(program->arena, uint32_t, program->blocks.count)};
+                                  NEW_ARRAY(program->scratch, uint32_t, program->blocks.count)};
     do {
         emitter.words.count = emitter.fixups.count = emitter.lines.count = 0;
         FOR_EACH (block, program->blocks) {
             emitter.block_starts[(*block)->index] = emitter.words.count;
-            FOR_EACH (inst, (*block)->insts)
-                emit_instruction(&emitter, *block, *inst);
+            MIR_FOR_EACH (inst, *block)
+                emit_instruction(&emitter, *block, inst);
         }
     } while (!apply_fixups(&emitter));
 
     shader->code_words = emitter.words.count;
     FOR_EACH (word, program->constant_data)
-        PUSH(program->arena, emitter.words, *word);
+        PUSH(program->scratch, emitter.words, *word);
     shader->word_count = emitter.words.count;
     shader->words = arena_copy(arena, emitter.words.items, 4 * (size_t)emitter.words.count);
     ARRAY_RESERVE(arena, shader->lines, emitter.lines.count);

@@ -1,7 +1,9 @@
 /* A branch reaches 32767 words. Longer code is cut into stretches with an island of jumps between
  * each two, and a branch that would cross a whole stretch hops from island to island. */
+#include "base/bits.h"
 #include "base/map.h"
 #include "compiler/machine/effects.h"
+#include "compiler/machine/flow.h"
 
 /* Two stretches stay in reach even if each instruction grows to six words with its waits. */
 enum { STRETCH = 2500 };
@@ -20,6 +22,17 @@ static void add_to_stretch(struct bridger *bridger, struct mir_block *block)
     PUSH(bridger->program->arena, LAST(bridger->stretches), block);
 }
 
+/* Returns a new block with all but the first `kept` instructions. */
+static struct mir_block *split_block(struct mir_program *program, struct mir_block *block,
+                                     uint32_t kept)
+{
+    struct mir_block *rest = mir_new_block(program);
+    const uint32_t count = block->insts.count - kept;
+    rest->insts = (mir_inst_list){block->insts.items + kept, count, count};
+    block->insts.count = block->insts.capacity = kept;
+    return rest;
+}
+
 static void cut_into_stretches(struct bridger *bridger)
 {
     struct mir_program *program = bridger->program;
@@ -27,18 +40,18 @@ static void cut_into_stretches(struct bridger *bridger)
     PUSH(program->arena, bridger->stretches, (mir_block_list){0});
     FOR_EACH (original, program->blocks) {
         struct mir_block *block = *original;
-        const mir_inst_list insts = block->insts;
-        block->insts = (mir_inst_list){0};
+        prefetch_block(program, (uint32_t)(original - program->blocks.items));
+        uint32_t plain = first_branch(block);
         add_to_stretch(bridger, block);
-        FOR_EACH (inst, insts) {
-            if (length++ >= STRETCH && !(*inst)->target) {
-                length = 1;
-                PUSH(program->arena, bridger->stretches, (mir_block_list){0});
-                block = mir_new_block(program);
-                add_to_stretch(bridger, block);
-            }
-            PUSH(program->arena, block->insts, *inst);
+        while (plain && length + plain > STRETCH) {
+            const uint32_t kept = STRETCH - MIN(length, STRETCH);
+            block = split_block(program, block, kept);
+            plain -= kept;
+            length = 0;
+            PUSH(program->arena, bridger->stretches, (mir_block_list){0});
+            add_to_stretch(bridger, block);
         }
+        length += block->insts.count;
     }
 }
 
@@ -79,9 +92,9 @@ void mir_bridge_far_branches(struct mir_program *program)
     bridger.islands = NEW_ARRAY(program->arena, mir_block_list, bridger.stretches.count);
     FOR_EACH (stretch, bridger.stretches) {
         FOR_EACH (block, *stretch) {
-            FOR_EACH (inst, (*block)->insts) {
-                if ((*inst)->target)
-                    (*inst)->target = route(&bridger, (*block)->index, (*inst)->target);
+            for (uint32_t i = first_branch(*block); i < (*block)->insts.count; i++) {
+                struct mir_inst *branch = (*block)->insts.items[i];
+                branch->target = route(&bridger, (*block)->index, branch->target);
             }
         }
     }

@@ -6,14 +6,20 @@
 
 enum flow_graph { WAVE_GRAPH, LANE_GRAPH };
 
+/* The index of the first of the branches that end the block, or the count. */
+uint32_t first_branch(const struct mir_block *block);
+
 /* Whether the wave can run off the end of the block into the next. */
 bool falls_through(const struct mir_block *block);
 
-/* A list for each block, by its index. */
-mir_block_list *find_successors(const struct mir_program *program, struct arena *arena,
-                                enum flow_graph graph);
-mir_block_list *find_predecessors(const struct mir_program *program, struct arena *arena,
-                                  enum flow_graph graph);
+/* For each block, the indices of its neighbours: ends[first[block]] up to ends[first[block + 1]].
+ */
+struct edges {
+    uint32_t *first, *ends;
+};
+
+struct edges find_predecessors(const struct mir_program *program, struct arena *arena,
+                               enum flow_graph graph);
 
 /* A forward analysis along the wave's graph, for state that only grows where paths join. */
 struct forward_analysis {
@@ -21,7 +27,7 @@ struct forward_analysis {
     /* Adds `from` to `into`, and returns whether that changed it. */
     bool (*join)(void *into, const void *from);
     /* Carries the state across a block. If `rewrite` is set the state is final, and the block may
-     * be changed. */
+     * be changed in ways that leave the state after it the same. */
     void (*cross)(struct mir_program *program, struct mir_block *block, void *state, bool rewrite);
 };
 

@@ -8,19 +8,19 @@ static void cross(struct mir_program *program, struct mir_block *block, void *st
     const struct gcn_target *target = program->target;
     mir_inst_list out = {0};
     ARRAY_RESERVE(program->arena, out, rewrite ? block->insts.count : 0);
-    FOR_EACH (inst, block->insts) {
+    MIR_FOR_EACH (inst, block) {
         struct gcn_accesses accesses, of_cure;
         struct gcn_hazard hazard;
-        gcn_list_accesses(target, &(*inst)->gcn, &accesses);
-        while (gcn_hazards_find(target, state, &(*inst)->gcn, &accesses, &hazard)) {
+        gcn_list_accesses(target, &inst->gcn, &accesses);
+        while (gcn_hazards_find(target, state, &inst->gcn, &accesses, &hazard)) {
             gcn_list_accesses(target, &hazard.cure, &of_cure);
             gcn_hazards_advance(target, state, &hazard.cure, &of_cure, 0);
             if (rewrite)
-                mir_insert_lowered(program, &out, *inst, &hazard.cure);
+                mir_insert_lowered(program, &out, inst, &hazard.cure);
         }
-        gcn_hazards_advance(target, state, &(*inst)->gcn, &accesses, 0);
+        gcn_hazards_advance(target, state, &inst->gcn, &accesses, 0);
         if (rewrite)
-            PUSH(program->arena, out, *inst);
+            PUSH(program->arena, out, inst);
     }
     if (rewrite)
         block->insts = out;

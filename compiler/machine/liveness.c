@@ -27,7 +27,7 @@ struct analysis {
     uint32_t *event_cursor; /* of each unit */
 
     struct block_marks *blocks;
-    const mir_block_list *wave_predecessors, *lane_predecessors;
+    struct edges wave_predecessors, lane_predecessors;
     uint32_t *worklist;
     ARRAY(struct segment) segments; /* of the unit being traced */
 };
@@ -79,8 +79,8 @@ static void note_program(struct analysis *analysis)
     FOR_EACH (block, analysis->program->blocks) {
         struct block_marks *marks = &analysis->blocks[(*block)->index];
         marks->start = position;
-        FOR_EACH (inst, (*block)->insts) {
-            note_instruction(analysis, *inst, (*block)->index, position);
+        MIR_FOR_EACH (inst, *block) {
+            note_instruction(analysis, inst, (*block)->index, position);
             position += 2;
         }
         marks->end = position;
@@ -103,7 +103,7 @@ static void gather_events(struct analysis *analysis)
 }
 
 /* Marks the blocks that the unit enters and leaves alive; returns the span of those it touches. */
-static struct segment mark_blocks(struct analysis *analysis, const mir_block_list *predecessors,
+static struct segment mark_blocks(struct analysis *analysis, struct edges predecessors,
                                   const struct event *events, uint32_t count, uint32_t mark)
 {
     struct segment span = {events[0].block, events[count - 1].block + 1};
@@ -118,9 +118,9 @@ static struct segment mark_blocks(struct analysis *analysis, const mir_block_lis
         }
     }
     while (waiting) {
-        const mir_block_list before = predecessors[analysis->worklist[--waiting]];
-        FOR_EACH (predecessor, before) {
-            const uint32_t index = (*predecessor)->index;
+        const uint32_t *first = &predecessors.first[analysis->worklist[--waiting]];
+        for (uint32_t edge = first[0]; edge < first[1]; edge++) {
+            const uint32_t index = predecessors.ends[edge];
             struct block_marks *block = &analysis->blocks[index];
             block->live_out = mark;
             span = (struct segment){MIN(span.start, index), MAX(span.end, index + 1)};

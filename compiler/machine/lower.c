@@ -162,8 +162,8 @@ void mir_lower(struct mir_program *program)
     FOR_EACH (block, program->blocks) {
         struct lowering lowering = {.program = program};
         ARRAY_RESERVE(program->arena, lowering.out, (*block)->insts.count);
-        FOR_EACH (inst, (*block)->insts)
-            lower_instruction(&lowering, *inst);
+        MIR_FOR_EACH (inst, *block)
+            lower_instruction(&lowering, inst);
         (*block)->insts = lowering.out;
     }
     program->lowered = true;

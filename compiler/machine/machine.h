@@ -12,6 +12,7 @@
 #ifndef GCNSIM_COMPILER_MACHINE_MACHINE_H
 #define GCNSIM_COMPILER_MACHINE_MACHINE_H
 
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "isa/instruction.h"
 #include "isa/shader.h"
@@ -23,7 +24,7 @@ enum mir_class {
     MIR_CLASS_COUNT,
 };
 
-enum mir_operand_kind {
+enum __attribute__((packed)) mir_operand_kind {
     MIR_ABSENT, /* an unused slot, or `off` */
     MIR_REGISTER,
     MIR_CONSTANT, /* the operand's bits; emission picks the inline code or a literal */
@@ -70,12 +71,12 @@ enum mir_kind {
 enum { MIR_MAX_DST = 2, MIR_MAX_SRC = 4 };
 
 struct mir_inst {
+    struct mir_block *target; /* of a branch; only branches may follow a branch in its block */
     enum mir_kind kind;
     /* The opcode and its modifiers. The operands are left out, and so is the encoding unless it
      * is DPP or SDWA: emission picks the shortest. */
     struct gcn_inst gcn;
     struct mir_operand dst[MIR_MAX_DST], src[MIR_MAX_SRC];
-    struct mir_block *target; /* of a branch; only branches may follow a branch in its block */
 
     bool merges;        /* some of dst[0]'s old value stays, beyond what the opcode table says */
     bool early_clobber; /* no destination may share a register with a source */
@@ -98,6 +99,22 @@ struct mir_block {
     mir_block_list lane_successors;
 };
 
+/* Instructions, and their blocks, lie in memory much as they do in the program. */
+enum { MIR_STRIDE = sizeof(struct mir_inst) + CACHE_LINE };
+
+static inline struct mir_inst *mir_visit(const struct mir_block *block, uint32_t index)
+{
+    prefetch_after(block->insts.items[index], MIR_STRIDE);
+    return block->insts.items[index];
+}
+
+/* Declares `inst`, each instruction in turn. The block must not change meanwhile. */
+#define MIR_FOR_EACH(inst, block)                                                              \
+    for (struct mir_inst * inst, *const *inst##_place = (block)->insts.items;                  \
+         (block)->insts.count && inst##_place < (block)->insts.items + (block)->insts.count && \
+         (inst = *inst##_place, prefetch_after(inst, MIR_STRIDE), true);                       \
+         inst##_place++)
+
 struct mir_statistics {
     uint32_t sgprs, vgprs;         /* as allocated by the hardware; `sgprs` counts VCC */
     uint32_t pre_sgprs, pre_vgprs; /* the most live at once, before scheduling */
@@ -108,6 +125,7 @@ struct mir_statistics {
 
 struct mir_program {
     struct arena *arena;
+    struct arena *scratch; /* for what a pass needs only while it runs; may be `arena` */
     const struct gcn_target *target;
     ARRAY(struct mir_register) registers;
     mir_block_list blocks; /* the first is the entry, and nothing branches to it */
@@ -124,6 +142,20 @@ struct mir_program {
     bool lowered; /* operands are in each mir_inst's `gcn`, with their hardware registers */
     struct mir_statistics statistics;
 };
+
+/* For a walk over the ends of blocks that has come to `index`. Three links lead to a block's last
+ * instruction, so each is fetched some blocks before the next. */
+static inline void prefetch_block(const struct mir_program *program, uint32_t index)
+{
+    if (index + 12 >= program->blocks.count)
+        return;
+    struct mir_block *const *blocks = program->blocks.items + index;
+    __builtin_prefetch(blocks[12]);
+    __builtin_prefetch(blocks[8]->insts.items);
+    __builtin_prefetch(blocks[8]->lane_successors.items);
+    if (blocks[4]->insts.count)
+        __builtin_prefetch(LAST(blocks[4]->insts));
+}
 
 /* Building */
 

@@ -81,9 +81,9 @@ void mir_print(struct text *out, const struct mir_program *program)
             FOR_EACH (successor, (*block)->lane_successors)
                 text_printf(out, " BB%u", (*successor)->index);
         }
-        FOR_EACH (inst, (*block)->insts) {
+        MIR_FOR_EACH (inst, *block) {
             text_append(out, "\n    ");
-            print_instruction(out, program, *inst);
+            print_instruction(out, program, inst);
         }
         text_append(out, "\n");
     }

@@ -15,7 +15,7 @@ static struct mir_operand new_unspillable(struct mir_program *program, enum mir_
 struct mir_program *mir_create(struct arena *arena, const struct gcn_target *target)
 {
     struct mir_program *program = NEW(arena, struct mir_program);
-    *program = (struct mir_program){.arena = arena, .target = target};
+    *program = (struct mir_program){.arena = arena, .scratch = arena, .target = target};
     new_unspillable(program, MIR_SGPR, mir_vcc().dwords);
     new_unspillable(program, MIR_SGPR, MAX_INPUT_SGPRS);
     new_unspillable(program, MIR_VGPR, MAX_INPUT_VGPRS);

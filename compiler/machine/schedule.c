@@ -202,9 +202,17 @@ static struct pressure find_budget(const struct gcn_target *target, struct press
                              (int32_t)gcn_vgprs_for_waves(target, waves) - VGPR_SLACK};
 }
 
+static uint32_t longest_block(const struct mir_program *program)
+{
+    uint32_t longest = 0;
+    FOR_EACH (block, program->blocks)
+        longest = MAX(longest, (*block)->insts.count);
+    return longest;
+}
+
 void mir_schedule(struct mir_program *program)
 {
-    struct arena *arena = program->arena;
+    struct arena *arena = program->scratch;
     const struct liveness liveness = compute_liveness(program, arena);
     const uint32_t *sgprs = liveness.pressure[MIR_SGPR], *vgprs = liveness.pressure[MIR_VGPR];
     const struct pressure peak = {(int32_t)liveness.peak[MIR_SGPR],
@@ -218,14 +226,14 @@ void mir_schedule(struct mir_program *program)
         .ranges = liveness.ranges,
         .position = 1,
         .budget = find_budget(program->target, peak),
-        .items = NEW_ARRAY(arena, struct item, liveness.positions / 2),
+        .items = NEW_ARRAY(arena, struct item, longest_block(program)),
         .read = NEW_ARRAY(arena, uint32_t, liveness.units.count),
         .written = NEW_ARRAY(arena, uint32_t, liveness.units.count),
     };
     FOR_EACH (block, program->blocks) {
         mir_inst_list *insts = &(*block)->insts;
         for (uint32_t i = 0; i < insts->count; i++, scheduler.position += 2) {
-            struct mir_inst *inst = insts->items[i];
+            struct mir_inst *inst = mir_visit(*block, i);
             scheduler.items[i] = (struct item){
                 .inst = inst,
                 .effects = mir_effects(inst),

@@ -110,8 +110,8 @@ static bool choose_victims(struct spiller *spiller, const struct liveness *liven
 {
     const struct mir_program *program = spiller->program;
     FOR_EACH (block, program->blocks) {
-        FOR_EACH (inst, (*block)->insts)
-            weigh_instruction(spiller, *inst, UINT64_C(1) << 2 * MIN((*block)->loop_depth, 6));
+        MIR_FOR_EACH (inst, *block)
+            weigh_instruction(spiller, inst, UINT64_C(1) << 2 * MIN((*block)->loop_depth, 6));
     }
     for (uint32_t unit = 0; unit < liveness->units.count; unit++) {
         const struct live_range *range = &liveness->ranges[unit];
@@ -272,8 +272,8 @@ bool spill_registers(struct mir_program *program, const struct liveness *livenes
         return false;
     FOR_EACH (block, program->blocks) {
         mir_inst_list rewritten = {0};
-        FOR_EACH (inst, (*block)->insts)
-            rewrite_instruction(&spiller, &rewritten, *inst);
+        MIR_FOR_EACH (inst, *block)
+            rewrite_instruction(&spiller, &rewritten, inst);
         (*block)->insts = rewritten;
     }
     return true;

@@ -53,15 +53,15 @@ void count_instructions(struct mir_program *program)
     FOR_EACH (block, program->blocks) {
         enum gcn_cost previous = GCN_COST_INTERNAL;
         statistics->instructions += (*block)->insts.count;
-        FOR_EACH (inst, (*block)->insts) {
-            const enum gcn_cost cost = gcn_op_info((*inst)->gcn.op)->cost;
-            statistics->branches += (*inst)->target != NULL;
+        MIR_FOR_EACH (inst, *block) {
+            const enum gcn_cost cost = gcn_op_info(inst->gcn.op)->cost;
+            statistics->branches += inst->target != NULL;
             statistics->vmem += cost == GCN_COST_VMEM;
             statistics->smem += cost == GCN_COST_SMEM;
             statistics->vmem_clauses += cost == GCN_COST_VMEM && cost != previous;
             statistics->smem_clauses += cost == GCN_COST_SMEM && cost != previous;
             previous = cost;
-            advance(&clock, program->target, &(*inst)->gcn);
+            advance(&clock, program->target, &inst->gcn);
         }
     }
     statistics->cycles = clock.now;

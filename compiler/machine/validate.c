@@ -41,17 +41,17 @@ static void validate_instruction(const struct mir_program *program, const struct
 
 static void validate_reads(const struct mir_program *program)
 {
-    const struct liveness liveness = compute_liveness(program, program->arena);
+    const struct liveness liveness = compute_liveness(program, program->scratch);
     FOR_EACH (block, program->blocks) {
-        FOR_EACH (inst, (*block)->insts) {
+        MIR_FOR_EACH (inst, *block) {
             for (uint32_t i = 0; i < MIR_MAX_SRC; i++) {
-                const struct mir_operand source = (*inst)->src[i];
+                const struct mir_operand source = inst->src[i];
                 if (!unit_count(source) || program->registers.items[source.value].unspillable)
                     continue;
                 for (uint32_t part = 0; part < source.dwords; part++) {
                     if (!liveness.ranges[first_unit(&liveness.units, source) + part]
                              .definition_count)
-                        mir_refuse(program, *inst, "it reads a register that nothing writes");
+                        mir_refuse(program, inst, "it reads a register that nothing writes");
                 }
             }
         }
@@ -62,11 +62,11 @@ void mir_validate(const struct mir_program *program)
 {
     FOR_EACH (block, program->blocks) {
         bool branched = false;
-        FOR_EACH (inst, (*block)->insts) {
-            validate_instruction(program, *inst);
-            if (branched && !(*inst)->target && !program->lowered)
-                mir_refuse(program, *inst, "only a branch may follow a branch");
-            branched |= (*inst)->target != NULL;
+        MIR_FOR_EACH (inst, *block) {
+            validate_instruction(program, inst);
+            if (branched && !inst->target && !program->lowered)
+                mir_refuse(program, inst, "only a branch may follow a branch");
+            branched |= inst->target != NULL;
         }
     }
     if (!program->lowered)

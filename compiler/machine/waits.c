@@ -147,8 +147,9 @@ static void cross(struct mir_program *program, struct mir_block *block, void *st
     const struct gcn_target *target = program->target;
     struct pending *pending = state;
     mir_inst_list out = {0};
+    ARRAY_RESERVE(program->arena, out, rewrite ? block->insts.count : 0);
     for (uint32_t i = 0; i < block->insts.count; i++) {
-        struct mir_inst *inst = block->insts.items[i];
+        struct mir_inst *inst = mir_visit(block, i);
         const bool fence = inst->kind == MIR_FENCE;
         const enum gcn_queue queue = fence ? GCN_QUEUE_NONE : gcn_queue_of(target, &inst->gcn);
         struct gcn_wait wait = fence ? wait_for_memory(pending) : no_wait;

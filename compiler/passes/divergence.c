@@ -3,6 +3,7 @@
  * Everything starts uniform, and a loop is walked again until its head's phis settle. A value that
  * is uniform in each trip of a loop still diverges where it leaves, if lanes leave on different
  * trips; the IR's scopes make sure that there is a phi there to say so. */
+#include "compiler/ir/edit.h"
 #include "compiler/passes/passes.h"
 
 #define AS_UNIFORMITY(name, text, bits, uniform) uniform,
@@ -68,9 +69,21 @@ static void update_exit(const struct ir_join *exit, bool lanes_split)
 
 static bool analyse_block(const struct ir_block *block, bool partial);
 
+static void assume_uniform(struct ir_inst *inst, void *context)
+{
+    (void)context;
+    inst->divergent = false;
+}
+
+/* An inner loop goes on from what the last trip of the outer one found, which keeps this quick. */
 static void analyse_loop(struct ir_inst *loop)
 {
-    const struct ir_flow *flow = loop->flow;
+    struct ir_flow *flow = loop->flow;
+    if (!ir_enclosing_loop(loop->block)) {
+        loop->divergent = false;
+        ir_visit(&flow->head.phis, assume_uniform, NULL);
+        ir_visit(&flow->blocks[IR_BODY], assume_uniform, NULL);
+    }
     update_head(&flow->head);
     do
         analyse_block(&flow->blocks[IR_BODY], false);
@@ -105,14 +118,7 @@ static bool analyse_block(const struct ir_block *block, bool partial)
     return continued;
 }
 
-static void assume_uniform(struct ir_inst *inst, void *context)
-{
-    (void)context;
-    inst->divergent = false;
-}
-
 void ir_analyse_divergence(struct ir_shader *shader)
 {
-    ir_visit(&shader->body, assume_uniform, NULL);
     analyse_block(&shader->body, false);
 }

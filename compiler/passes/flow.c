@@ -187,7 +187,7 @@ static void tidy_block(struct tidier *tidier, struct ir_block *block)
     }
     /* Backwards, so that code moved out of an arm is not looked at twice. */
     for (struct ir_inst *inst = block->last->previous, *previous; inst; inst = previous) {
-        previous = inst->previous;
+        previous = ir_previous_in_walk(inst);
         ir_resolve_args(inst);
         if (inst->op == IR_IF)
             tidier->changed |= tidy_if(shader, inst);

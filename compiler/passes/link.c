@@ -161,12 +161,14 @@ void ir_name_varyings_as_declared(const struct ir_shader *shader, struct shader_
 
 struct provoking_reads {
     uint32_t vertex;
+    bool any;
     bool needs_others[MAX_PARAMETERS]; /* by location */
 };
 
 static void note_other_vertices(struct ir_inst *inst, void *context)
 {
     struct provoking_reads *reads = context;
+    reads->any |= way_of(inst) == PER_VERTEX;
     if (way_of(inst) == INTERPOLATED ||
         (way_of(inst) == PER_VERTEX &&
          (inst->offset != reads->vertex || (inst->flags & IR_HARDWARE_ORDER))))
@@ -187,5 +189,5 @@ bool ir_flatten_provoking_reads(struct ir_shader *shader, const struct pipeline_
     if (shader->stage != STAGE_FRAGMENT)
         return false;
     ir_visit(&shader->body, note_other_vertices, &reads);
-    return ir_rewrite(shader, read_flat, &reads);
+    return reads.any && ir_rewrite(shader, read_flat, &reads);
 }

@@ -13,13 +13,13 @@ enum knowledge { UNKNOWN, KNOWN_FALSE, KNOWN_TRUE };
 struct entry {
     struct ir_inst *inst;
     uint32_t hash, epoch;
-    const struct entry *next_in_bucket, *older;
+    uint32_t next_in_bucket; /* like a bucket, holds a place in the stack counted from 1 */
 };
 
 struct numbering {
     struct ir_shader *shader;
-    const struct entry **buckets, *newest;
-    uint32_t bucket_mask;
+    ARRAY(struct entry) entries;
+    uint32_t *buckets, bucket_mask;
     uint32_t epoch;     /* goes up wherever memory may change */
     uint8_t *knowledge; /* by id */
     bool changed;
@@ -63,8 +63,10 @@ static void number(struct numbering *numbering, struct ir_inst *inst)
 {
     const uint32_t hash = hash_of(inst);
     const uint32_t epoch = ir_has_trait(inst, IR_READS) && !ir_is_pure(inst) ? numbering->epoch : 0;
-    const struct entry **bucket = &numbering->buckets[hash & numbering->bucket_mask];
-    for (const struct entry *entry = *bucket; entry; entry = entry->next_in_bucket) {
+    uint32_t *bucket = &numbering->buckets[hash & numbering->bucket_mask];
+    for (uint32_t place = *bucket; place;) {
+        const struct entry *entry = &numbering->entries.items[place - 1];
+        place = entry->next_in_bucket;
         if (entry->hash != hash || !are_equal(entry->inst, inst))
             continue;
         if (entry->epoch != epoch)
@@ -74,16 +76,17 @@ static void number(struct numbering *numbering, struct ir_inst *inst)
         numbering->changed = true;
         return;
     }
-    struct entry *entry = NEW(numbering->shader->scratch, struct entry);
-    *entry = (struct entry){inst, hash, epoch, *bucket, numbering->newest};
-    *bucket = numbering->newest = entry;
+    PUSH(numbering->shader->scratch, numbering->entries,
+         (struct entry){inst, hash, epoch, *bucket});
+    *bucket = numbering->entries.count;
 }
 
-static void forget_down_to(struct numbering *numbering, const struct entry *kept)
+static void forget_down_to(struct numbering *numbering, uint32_t kept)
 {
-    for (const struct entry *entry = numbering->newest; entry != kept; entry = entry->older)
+    while (numbering->entries.count > kept) {
+        const struct entry *entry = &numbering->entries.items[--numbering->entries.count];
         numbering->buckets[entry->hash & numbering->bucket_mask] = entry->next_in_bucket;
-    numbering->newest = kept;
+    }
 }
 
 static void use_knowledge(struct numbering *numbering, struct ir_inst *inst)
@@ -102,7 +105,7 @@ static void number_block(struct numbering *numbering, struct ir_block *block);
 
 static void number_flow(struct numbering *numbering, struct ir_inst *inst)
 {
-    const struct entry *outer_entries = numbering->newest;
+    const uint32_t outer_entries = numbering->entries.count;
     const struct ir_inst *condition =
         inst->op == IR_IF && !ir_is_constant(inst->args[0]) ? inst->args[0] : NULL;
     numbering->epoch += inst->op == IR_LOOP;
@@ -139,7 +142,7 @@ bool ir_number_values(struct ir_shader *shader)
     const uint32_t bucket_count = 1u << highest_bit(shader->id_count | 64);
     struct numbering numbering = {
         .shader = shader,
-        .buckets = NEW_ARRAY(shader->scratch, const struct entry *, bucket_count),
+        .buckets = NEW_ARRAY(shader->scratch, uint32_t, bucket_count),
         .bucket_mask = bucket_count - 1,
         .knowledge = NEW_ARRAY(shader->scratch, uint8_t, shader->id_count),
     };

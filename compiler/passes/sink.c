@@ -86,8 +86,7 @@ static struct ir_inst *destination_of(const struct sinker *sinker, struct ir_ins
 
 static void sink_block(struct sinker *sinker, const struct ir_block *block)
 {
-    for (struct ir_inst *inst = block->last, *previous; inst; inst = previous) {
-        previous = inst->previous;
+    IR_FOR_EACH_BACKWARDS (inst, block) {
         for (uint32_t i = ir_block_count(inst); i-- > 0;)
             sink_block(sinker, &inst->flow->blocks[i]);
         struct ir_inst *destination = destination_of(sinker, inst);

@@ -10,7 +10,7 @@ static uint32_t place_of(struct selector *s, uint32_t index)
     if (*place == 0 && local->table) {
         *place = 1 + 4 * program->constant_data.count;
         for (uint32_t i = 0; i < local->length; i++)
-            PUSH(s->arena, program->constant_data, local->table[i]);
+            PUSH(program->arena, program->constant_data, local->table[i]);
     } else if (*place == 0) {
         *place = 1 + mir_reserve_scratch(program, 4 * local->length);
     }

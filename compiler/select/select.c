@@ -98,9 +98,10 @@ struct mir_program *select_instructions(struct ir_shader *shader,
     ir_analyse_divergence(shader);
     ir_count_uses(shader);
 
-    struct arena *arena = shader->arena;
+    struct arena *arena = shader->scratch;
     struct selector *s = NEW(arena, struct selector);
-    s->e = emitter_create(arena, options->target);
+    s->e = emitter_create(shader->arena, options->target);
+    s->e->program->scratch = arena;
     s->arena = s->scoped_values.arena = arena;
     s->result_arena = result_arena;
     s->shader = shader;
