@@ -43,7 +43,6 @@ struct pass {
     void (*on_job)(struct job *job);
 };
 
-/* Most of what this makes is dead after promotion, so until then the IR lives in scratch memory. */
 static void translate(struct job *job)
 {
     job->ir = spirv_to_ir(job->pass_arena, job->source, job->options);
@@ -54,7 +53,6 @@ static void translate(struct job *job)
 static void promote(struct job *job)
 {
     (pass_is_enabled(job->options, "split-arrays") ? ir_split_arrays : ir_promote_scalars)(job->ir);
-    job->ir = ir_compact(job->compile_arena, job->ir);
 }
 
 static void select_for(struct job *job)
@@ -245,9 +243,14 @@ void ir_optimise(struct ir_shader *shader, const struct compile_options *options
     run_phase(&(struct job){.options = options, .ir = shader}, CLEAN);
 }
 
+/* Most of what translation makes is dead after one cleaning, so until then the IR lives in the
+ * passes' scratch memory. */
 static void start_stage(struct job *job)
 {
     run_phase(job, PREPARE);
+    run_phase(job, CLEAN);
+    job->ir = ir_compact(job->compile_arena, job->ir);
+    arena_rewind(job->pass_arena);
     optimise(job);
 }
 
