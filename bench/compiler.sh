@@ -17,9 +17,12 @@ gfx1030) family=navi21 ;;
 *) echo "unknown target $target" >&2 && exit 2 ;;
 esac
 
+# Prints the name of the shader's SPIR-V, which it may be already.
 spirv() {
+    case $1 in *.spv) echo "$suite/$1" && return ;; esac
     [ -n "$(find "$out/$1.spv" -newer "$suite/$1" 2>/dev/null)" ] ||
-        glslangValidator --quiet -V "$suite/$1" -o "$out/$1.spv"
+        glslangValidator --quiet -V "$suite/$1" -o "$out/$1.spv" >&2
+    echo "$out/$1.spv"
 }
 
 # ACO's statistics, under our column names. It times only the whole pipeline, and on gfx10 it
@@ -43,9 +46,9 @@ aco_rows() {
 echo shader,stage,VGPRs,CodeSize,MaxWaves,Instrs,VClause,SClause,Branches,CompileMs >"$out/aco.csv"
 : >"$out/gcnsim.csv"
 while read -r vertex fragment; do
-    spirv "$vertex"
-    spirv "$fragment"
-    set -- "$out/$vertex.spv" "$out/$fragment.spv"
+    vertex=$(spirv "$vertex")
+    fragment=$(spirv "$fragment")
+    set -- "$vertex" "$fragment"
     RADV_DEBUG=nongg "$build/aco-compile" --stats --time 5 "$family" "$@" >"$out/last.csv"
     aco_rows "$@" <"$out/last.csv" >>"$out/aco.csv"
     "$build/gcnsim" compile --stats --repeat 5 --target "$target" "$@" >>"$out/gcnsim.csv"

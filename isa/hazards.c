@@ -445,6 +445,15 @@ bool gcn_hazards_join(struct gcn_hazards *into, const struct gcn_hazards *from)
     return changed;
 }
 
+uint32_t gcn_dpp_wait_states(const struct gcn_target *target)
+{
+    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        if (rule->suffers == dpp_reads && (rule->generations & BIT(target->generation)))
+            return rule->wait_states;
+    }
+    return 0;
+}
+
 uint16_t gcn_faulty_branch_offset(const struct gcn_target *target)
 {
     return generations[target->generation].faulty_branch_offset;

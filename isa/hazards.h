@@ -41,6 +41,9 @@ void gcn_hazards_advance(const struct gcn_target *target, struct gcn_hazards *st
 /* For where two paths meet. Returns whether `into` changed. */
 bool gcn_hazards_join(struct gcn_hazards *into, const struct gcn_hazards *from);
 
+/* How many must lie between a VALU write of a VGPR and a DPP instruction that reads it. */
+uint32_t gcn_dpp_wait_states(const struct gcn_target *target);
+
 /* A branch with this offset misbehaves on the target; 0 if there is none. */
 uint16_t gcn_faulty_branch_offset(const struct gcn_target *target);
 

@@ -1,14 +1,18 @@
 /* Hides latency by moving each load up its block, together with the few instructions that make
  * its address, for as long as the registers that this ties up cost no occupancy. A load stops
- * behind the one before it, which forms clauses and lets one wait serve several. */
+ * behind the one before it, which forms clauses and lets one wait serve several.
+ *
+ * Where a DPP instruction would have to wait for its operands, later work moves in front of it. */
 #include "base/bits.h"
 #include "compiler/machine/budget.h"
 #include "compiler/machine/effects.h"
 #include "compiler/machine/liveness.h"
+#include "isa/hazards.h"
 
 enum {
-    WINDOW = 160,     /* instructions that a load may pass */
-    MAX_COMPANY = 12, /* instructions that may move with it */
+    WINDOW = 160,       /* instructions that a load may pass */
+    MAX_COMPANY = 12,   /* instructions that may move with it */
+    FILLER_WINDOW = 12, /* instructions that may be passed to fill a wait state */
     /* Kept free, since the allocator loses some registers to alignment and to tuples. */
     SGPR_SLACK = 10,
     VGPR_SLACK = 2,
@@ -31,6 +35,7 @@ struct scheduler {
     struct units units;
     const struct live_range *ranges;
     struct pressure budget;
+    uint32_t dpp_wait_states;
     struct item *items; /* of the block at hand */
     uint32_t position;  /* where the load at hand wrote, before anything moved */
 
@@ -194,6 +199,62 @@ static void close_clause(struct scheduler *scheduler, uint32_t index)
         items[i].moving = false;
 }
 
+/* Copies are not counted, since most will vanish. */
+static bool is_instruction(const struct item *item)
+{
+    return item->inst->kind == MIR_HARDWARE;
+}
+
+/* Whether the item would have to wait if it stood at `index`. */
+static bool is_too_early(struct scheduler *scheduler, const struct item *item, uint32_t index)
+{
+    if (item->inst->gcn.encoding != GCN_ENCODING_DPP)
+        return false;
+    scheduler->stamp++;
+    for (uint32_t i = 0; i < MIR_MAX_SRC; i++)
+        add_units(scheduler, scheduler->read, item->inst->src[i]);
+    for (uint32_t passed = 0; index-- && passed < scheduler->dpp_wait_states;) {
+        if (touches(scheduler, scheduler->read, scheduler->items[index].inst->dst[0]))
+            return true;
+        passed += is_instruction(&scheduler->items[index]);
+    }
+    return false;
+}
+
+/* An instruction that takes a load's result would bring the wait for it forward. */
+static bool can_fill(struct scheduler *scheduler, uint32_t filler, uint32_t index)
+{
+    struct item *items = scheduler->items;
+    if (!is_instruction(&items[filler]) || !is_arithmetic(&items[filler]) ||
+        is_too_early(scheduler, &items[filler], index))
+        return false;
+    start_group(scheduler, &items[filler]);
+    items[filler].moving = false;
+    for (uint32_t i = index - MIN(index, FILLER_WINDOW); i < filler; i++) {
+        const bool is_passed = i >= index;
+        if ((is_passed || items[i].load == LOAD_VECTOR) && conflicts(scheduler, &items[i]))
+            return false;
+        if (is_passed && !can_afford(scheduler, &items[i]))
+            return false;
+    }
+    return true;
+}
+
+static void fill_wait_states(struct scheduler *scheduler, uint32_t count)
+{
+    for (uint32_t index = 0; index < count; index++) {
+        if (!is_too_early(scheduler, &scheduler->items[index], index))
+            continue;
+        for (uint32_t filler = index + 1; filler < MIN(count, index + FILLER_WINDOW); filler++) {
+            if (can_fill(scheduler, filler, index)) {
+                scheduler->items[filler].moving = true;
+                gather_group(scheduler, index, filler);
+                break;
+            }
+        }
+    }
+}
+
 static struct pressure find_budget(const struct gcn_target *target, struct pressure peak)
 {
     const uint32_t waves =
@@ -226,6 +287,7 @@ void mir_schedule(struct mir_program *program)
         .ranges = liveness.ranges,
         .position = 1,
         .budget = find_budget(program->target, peak),
+        .dpp_wait_states = gcn_dpp_wait_states(program->target),
         .items = NEW_ARRAY(arena, struct item, longest_block(program)),
         .read = NEW_ARRAY(arena, uint32_t, liveness.units.count),
         .written = NEW_ARRAY(arena, uint32_t, liveness.units.count),
@@ -243,6 +305,7 @@ void mir_schedule(struct mir_program *program)
             if (scheduler.items[i].load != NOT_A_LOAD)
                 close_clause(&scheduler, hoist_load(&scheduler, i));
         }
+        fill_wait_states(&scheduler, insts->count);
         for (uint32_t i = 0; i < insts->count; i++)
             insts->items[i] = scheduler.items[i].inst;
     }

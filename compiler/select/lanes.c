@@ -13,6 +13,23 @@ static struct mir_operand quad_operation(struct emitter *e, enum gcn_op op, uint
         ->dst[0];
 }
 
+/* The two coarse derivatives of a value start from the same lane, and share the read of it. */
+static struct mir_operand read_quad(struct selector *s, const struct ir_inst *value, uint32_t from)
+{
+    struct emitter *e = s->e;
+    for (const struct quad_read *read = s->quad_reads;
+         read < s->quad_reads + COUNT_OF(s->quad_reads); read++) {
+        if (read->of == value && read->from == from && read->block == e->block &&
+            read->exec_epoch == e->exec_epoch)
+            return read->result;
+    }
+    const struct mir_operand result =
+        quad_operation(e, OP_v_mov_b32, from, operand_of(s, value), NO_OPERAND);
+    s->quad_reads[s->quad_read_count++ % COUNT_OF(s->quad_reads)] =
+        (struct quad_read){value, from, e->exec_epoch, e->block, result};
+    return result;
+}
+
 static struct mir_operand derivative(struct selector *s, const struct ir_inst *inst)
 {
     static const struct {
@@ -26,16 +43,9 @@ static struct mir_operand derivative(struct selector *s, const struct ir_inst *i
     if (inst->bits == 64)
         refuse(s, "the derivative of a double");
 
-    /* The two coarse derivatives of a value start from the same lane. */
-    const struct mir_operand value = arg_of(s, inst, 0);
-    if (s->last_derivative.of != inst->args[0] || s->last_derivative.from != lanes[inst->op].from ||
-        s->last_derivative.block != s->e->block ||
-        s->last_derivative.exec_epoch != s->e->exec_epoch)
-        s->last_derivative = (struct quad_read){
-            inst->args[0], lanes[inst->op].from, s->e->exec_epoch, s->e->block,
-            quad_operation(s->e, OP_v_mov_b32, lanes[inst->op].from, value, NO_OPERAND)};
+    const struct mir_operand from = read_quad(s, inst->args[0], lanes[inst->op].from);
     return quad_operation(s->e, inst->bits == 32 ? OP_v_sub_f32 : OP_v_sub_f16, lanes[inst->op].to,
-                          value, s->last_derivative.result);
+                          arg_of(s, inst, 0), from);
 }
 
 struct mir_operand count_lanes_below(struct emitter *e, struct mir_operand mask)

@@ -65,7 +65,7 @@ struct attribute {
     uint8_t channels; /* those read so far; none if it has no number yet */
 };
 
-/* A DPP move that the next derivative may be able to share. */
+/* A DPP move that a later derivative may be able to share. */
 struct quad_read {
     const struct ir_inst *of;
     uint32_t from, exec_epoch;
@@ -87,9 +87,10 @@ struct selector {
     struct value *values; /* by id */
     struct attribute attributes[IR_LOCATION_COUNT][ATTRIBUTE_KIND_COUNT];
     struct output outputs[IR_SLOT_COUNT];
-    uint32_t *local_places;     /* for each local, one more than its byte offset */
-    uint32_t *descriptor_slots; /* for each of the IR, its place in the ABI */
-    struct quad_read last_derivative;
+    uint32_t *local_places;         /* for each local, one more than its byte offset */
+    uint32_t *descriptor_slots;     /* for each of the IR, its place in the ABI */
+    struct quad_read quad_reads[4]; /* a ring of the latest: enough for a vector */
+    uint32_t quad_read_count;
 
     struct region *region; /* the innermost loop or divergent if */
     struct scope *scope;
