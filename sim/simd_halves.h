@@ -28,6 +28,9 @@ VEC_INLINE struct vec_pair vec_f32_from_f16_pairs(vec a);
 /* The low halves of a and b side by side, and their high halves. */
 VEC_INLINE struct vec_pair vec_transpose_halves(vec a, vec b);
 
+/* Shifts each half on its own. */
+VEC_INLINE vec vec_shr_halves(vec a, uint32_t count);
+
 /* The product of the low halves plus that of the high halves, all signed. */
 VEC_INLINE vec vec_dot_halves(vec a, vec b);
 
@@ -79,6 +82,11 @@ VEC_INLINE struct vec_pair vec_transpose_halves(vec a, vec b)
 {
     return (struct vec_pair){_mm256_blend_epi16(a, vec_shl(b, 16), 0xaa),
                              _mm256_blend_epi16(vec_shr(a, 16), b, 0xaa)};
+}
+
+VEC_INLINE vec vec_shr_halves(vec a, uint32_t count)
+{
+    return _mm256_srli_epi16(a, (int)count);
 }
 
 VEC_INLINE vec vec_dot_halves(vec a, vec b)
@@ -160,6 +168,11 @@ VEC_INLINE struct vec_pair vec_transpose_halves(vec a, vec b)
 {
     return (struct vec_pair){vec_or(vec_bit_field(a, 0, 16), vec_shl(b, 16)),
                              vec_or(vec_shr(a, 16), vec_and(b, vec_splat(0xffff0000)))};
+}
+
+VEC_INLINE vec vec_shr_halves(vec a, uint32_t count)
+{
+    return vec_and(vec_shr(a, count), vec_splat((0xffffu >> count) * 0x10001));
 }
 
 VEC_INLINE vec vec_dot_halves(vec a, vec b)

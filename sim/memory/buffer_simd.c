@@ -84,8 +84,7 @@ static void locate(const struct addressing *addressing, uint64_t lanes, uint32_t
     if (addressing->checks_offset && addressing->byte_limit < bytes)
         lanes = 0;
     uint64_t outside = 0;
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         vec index = load_or_zero(addressing->index, first);
         if (buffer->adds_lane)
             index = vec_add(index, vec_add(vec_lane_numbers(), vec_splat(first)));
@@ -131,8 +130,7 @@ static void place_in_register(const struct wave *wave, const struct gcn_inst *in
                               uint32_t *values)
 {
     const struct memory_operation *operation = &memory_operations[inst->op];
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         vec value = vec_load(values + first);
         vec old = vec_load(wave->state.vgpr[inst->dst[0].index] + first);
         if (operation->is_signed)

@@ -9,8 +9,7 @@ static void locate_texels(struct memory_port *port, const struct texture *textur
     vec base_layer = vec_splat(image->base_layer), samples = vec_splat(image->samples);
     places->lanes = 0;
     places->bytes = texture->codec.layout.bytes;
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         vec number = load_or_zero(request->lod, first),
             sample = load_or_zero(request->sample, first);
         vec x = load_or_zero(request->coordinates[0], first);
@@ -42,8 +41,7 @@ static void give_words(const struct texture_request *request, lane_values words[
     for (uint32_t i = 0; i < 4; i++) {
         if (!request->results[i])
             continue;
-        FOR_EACH_VECTOR(first)
-        {
+        FOR_EACH_VECTOR (first) {
             vec word = 4 * i < bytes ? vec_load(words[i] + first) : vec_zero();
             if (request->packed_signed && bytes && bytes < 4)
                 word = vec_sign_extend(word, 8 * bytes);

@@ -13,7 +13,7 @@ SIMD_DECLARE(wave_handler, image_access, );
 /* An instruction nearly always goes to the block that it went to before. */
 static inline uint32_t *block_hint_of(const struct wave *wave, const struct gcn_inst *inst)
 {
-    return &wave->memory_unit->block_hints[(uintptr_t)inst / sizeof *inst % BLOCK_HINTS];
+    return &wave->memory_unit->block_hints[(uintptr_t)inst / 64 % BLOCK_HINTS];
 }
 
 static inline struct memory_port open_port(const struct wave *wave, const struct gcn_inst *inst)

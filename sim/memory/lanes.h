@@ -29,8 +29,8 @@ VEC_INLINE void store_lanes(uint32_t *values, uint32_t bits, vec value)
 
 VEC_INLINE void copy_lanes(uint32_t *to, const uint32_t *from, uint64_t lanes)
 {
-    FOR_EACH_VECTOR(first)
-    store_lanes(to + first, lanes_from(lanes, first), vec_load(from + first));
+    FOR_EACH_VECTOR (first)
+        store_lanes(to + first, lanes_from(lanes, first), vec_load(from + first));
 }
 
 /* Bytes travel as dwords, the first in words[0]; fewer than four lie in the low bits. Reading gives

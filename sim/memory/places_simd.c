@@ -13,8 +13,7 @@ struct run {
 static uint32_t extreme_address(const struct places *places, uint64_t lanes, uint32_t flip)
 {
     vec lowest = vec_splat(UINT32_MAX);
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         vec absent = vec_mask_from_bits(~lanes_from(lanes, first));
         vec address = vec_xor(vec_load(places->address + first), vec_splat(flip));
         lowest = vec_min_u32(lowest, vec_or(address, absent));
@@ -51,8 +50,7 @@ static bool next_run(struct memory_port *port, const struct places *places, uint
     /* A gather's offsets are signed. */
     vec furthest = vec_splat(MIN(run->span.size, INT32_MAX) - places->bytes);
     uint64_t inside = 0;
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         vec offsets = vec_sub(vec_load(places->address + first), vec_splat(lowest));
         inside |= (uint64_t)vec_mask_bits(vec_le_u32(offsets, furthest)) << first;
     }
@@ -76,8 +74,7 @@ VEC_INLINE bool is_contiguous(const struct run *run, const struct places *places
 
 static void read_dwords(const struct run *run, const struct places *places, lane_values words[])
 {
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         uint32_t bits = lanes_from(run->lanes, first);
         if (!bits)
             continue;
@@ -97,8 +94,8 @@ void SIMD_NAME(places_read)(struct memory_port *port, const struct places *place
                             lane_values words[])
 {
     for (uint32_t word = 0; word < divide_up(places->bytes, 4); word++)
-        FOR_EACH_VECTOR(first)
-    vec_store(words[word] + first, vec_zero());
+        FOR_EACH_VECTOR (first)
+            vec_store(words[word] + first, vec_zero());
     struct run run;
     for (uint64_t waiting = places->lanes; next_run(port, places, &waiting, &run);) {
         if (port->journal)
@@ -143,8 +140,7 @@ void SIMD_NAME(places_write)(struct memory_port *port, const struct places *plac
             port->faulted = true;
             return;
         }
-        FOR_EACH_VECTOR(first)
-        {
+        FOR_EACH_VECTOR (first) {
             if (is_contiguous(&run, places, first)) {
                 vec_store(destination(journal, host_address(&run, places, first), sizeof(vec)),
                           vec_load(words[0] + first));

@@ -3,14 +3,15 @@
  *
  * Each step is a loop of its own over the wave, which keeps the host's units full. Wrapping keeps
  * every texel inside the image, also for the lanes that are off. */
+#include "sim/memory/bilinear.h"
 #include "sim/memory/level.h"
-#include "sim/memory/lod.h"
-#include "sim/simd_halves.h"
 
-/* Declares `first`, the first lane of each vector up to the last that has any of the lanes. */
-#define FOR_EACH_ACTIVE_VECTOR(first, lanes)                                             \
-    for (uint32_t first = 0, first##_last = highest_bit(lanes); (first) <= first##_last; \
-         (first) += VEC_LANES)
+/* Declares `first`, the first lane of each vector from the first to the last that has any of the
+ * lanes. */
+#define FOR_EACH_ACTIVE_VECTOR(first, lanes)                         \
+    for (uint32_t first = lowest_bit(lanes) / VEC_LANES * VEC_LANES, \
+                  first##_last = highest_bit(lanes);                 \
+         (first) <= first##_last; (first) += VEC_LANES)
 
 /* Where each lane's 2x2 texels lie in one level, counted in texels from the start of the image. */
 struct taps {
@@ -75,8 +76,7 @@ static uint64_t find_levels(const struct texture *texture, const struct texture_
     if (by_quads)
         find_quad_levels(texture, request, levels);
     uint64_t between = 0;
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         if (!by_quads) {
             const struct position position = position_of(texture, request, first);
             vec_store(levels + first, detail_of(texture, request, first, &position).level);
@@ -144,8 +144,7 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
     struct level level = {{vec_splat(MAX(texture->image.width >> pass->level, 1)),
                            vec_splat(MAX(texture->image.height >> pass->level, 1))},
                           vec_splat(texture->level_offsets[pass->level])};
-    FOR_EACH_ACTIVE_VECTOR(first, lanes)
-    {
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
         if (!one_level)
             level = level_of(texture, vec_load(pass->levels + first));
         vec_store(taps->positions[0] + first,
@@ -153,8 +152,7 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
         vec_store(taps->positions[1] + first,
                   position_along(y_rule, request->coordinates[1] + first, level.size[1]));
     }
-    FOR_EACH_ACTIVE_VECTOR(first, lanes)
-    {
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
         if (!one_level)
             level = level_of(texture, vec_load(pass->levels + first));
         const struct vec_pair x = texels_along(x_rule, taps->positions[0] + first, level.size[0]);
@@ -169,8 +167,7 @@ VEC_INLINE void find_taps_by(const struct pass *pass, struct axis_rule x_rule,
 
 static void move_taps_to_layers(const struct pass *pass, struct taps *taps)
 {
-    FOR_EACH_ACTIVE_VECTOR(first, pass->lanes)
-    {
+    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
         const struct level level = level_of(
             pass->texture, pass->levels ? vec_load(pass->levels + first) : vec_splat(pass->level));
         const vec layer = position_of(pass->texture, pass->request, first).layer;
@@ -211,8 +208,7 @@ static __attribute__((noinline)) void fetch_apart(const uint8_t *texels, const s
 static void fetch(const uint8_t *texels, const struct taps *taps, uint64_t lanes,
                   lane_values fetched[2][2])
 {
-    FOR_EACH_ACTIVE_VECTOR(first, lanes)
-    {
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
         if (vec_mask_bits(vec_eq(vec_load(taps->to_right + first), vec_splat(1))) != VEC_ALL_BITS) {
             fetch_apart(texels, taps, first, fetched);
             continue;
@@ -225,40 +221,70 @@ static void fetch(const uint8_t *texels, const struct taps *taps, uint64_t lanes
     }
 }
 
-/* One channel of a row's two texels, as the halves of a lane. */
-VEC_INLINE vec channel_of_row(struct vec_pair row, uint32_t channel)
+static bool is_rgba8(const struct texture *texture)
 {
-    const vec two_channels = channel < 2 ? row.first : row.second;
-    return vec_and(vec_shr(two_channels, channel % 2 * 8), vec_splat(0x00ff00ff));
+    return texture->image.format.data == DATA_FORMAT_8_8_8_8 &&
+           texture->image.format.number == NUMBER_FORMAT_UNORM;
 }
 
-/* Gives floats that are whole numbers, in which FILTERED_ONE stands for 1. */
-enum { FILTERED_ONE = UINT8_MAX * FIXED_ONE * FIXED_ONE };
+static bool is_plainly_bilinear(const struct pass *pass)
+{
+    const struct texture *texture = pass->texture;
+    return texture->sampler.mag_filter == TEXEL_FILTER_LINEAR && !pass->levels &&
+           !pass->request->coordinates[2] && !texture->image.base_layer;
+}
 
 static void filter_rgba8(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
 {
+    if (is_plainly_bilinear(pass)) {
+        const struct bilinear_request request = {
+            pass->texture,         texels,
+            pass->level,           pass->request->coordinates,
+            pass->lanes,           {channels[0], channels[1], channels[2], channels[3]},
+            .gives_results = false};
+        SIMD_NAME(filter_rgba8_level)(&request);
+        return;
+    }
     struct taps taps;
     _Alignas(32) lane_values fetched[2][2];
     find_taps(pass, &taps);
     fetch(texels, &taps, pass->lanes, fetched);
-    const uint64_t lanes = pass->lanes;
-    FOR_EACH_ACTIVE_VECTOR(first, lanes)
-    {
-        const vec right = vec_bit_field(vec_load(taps.positions[0] + first), 0, FRACTION_BITS),
-                  down = vec_bit_field(vec_load(taps.positions[1] + first), 0, FRACTION_BITS);
-        const vec across = vec_or(vec_sub(vec_splat(FIXED_ONE), right), vec_shl(right, 16));
+    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
         struct vec_pair rows[2];
         for (uint32_t row = 0; row < 2; row++)
-            rows[row] = vec_transpose_halves(vec_load(fetched[row][0] + first),
-                                             vec_load(fetched[row][1] + first));
-        for (uint32_t channel = 0; channel < 4; channel++) {
-            const vec upper = vec_dot_halves(channel_of_row(rows[0], channel), across);
-            const vec lower = vec_dot_halves(channel_of_row(rows[1], channel), across);
-            const vec sum =
-                vec_add(vec_shl(upper, FRACTION_BITS), vec_mul(vec_sub(lower, upper), down));
-            vec_store(channels[channel] + first, vec_f32_from_i32(sum));
-        }
+            rows[row] = (struct vec_pair){vec_load(fetched[row][0] + first),
+                                          vec_load(fetched[row][1] + first)};
+        vec filtered[4];
+        filter_rgba8_texels(rows[0], rows[1], vec_load(taps.positions[0] + first),
+                            vec_load(taps.positions[1] + first), filtered);
+        for (uint32_t channel = 0; channel < 4; channel++)
+            vec_store(channels[channel] + first, filtered[channel]);
     }
+}
+
+/* Filters straight into the results, if each is a channel of its own. */
+static bool filter_into_results(const struct pass *pass, const uint8_t *texels, uint32_t *unwanted)
+{
+    const struct texture *texture = pass->texture;
+    if (!is_rgba8(texture) || !is_plainly_bilinear(pass))
+        return false;
+    struct bilinear_request request = {texture,
+                                       texels,
+                                       pass->level,
+                                       pass->request->coordinates,
+                                       pass->lanes,
+                                       {unwanted, unwanted, unwanted, unwanted},
+                                       .gives_results = true};
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t channel = channel_selected(&texture->codec, texture->image.swizzle[i]);
+        if (!pass->request->results[i])
+            continue;
+        if (channel == 4 || request.channels[channel] != unwanted)
+            return false;
+        request.channels[channel] = pass->request->results[i];
+    }
+    SIMD_NAME(filter_rgba8_level)(&request);
+    return true;
 }
 
 /* The dwords of one corner's texels of 8 or 16 bytes. */
@@ -282,8 +308,7 @@ static void filter_floats(const struct pass *pass, const uint8_t *texels, lane_v
     find_taps(pass, &taps);
     if (dwords == 1)
         fetch(texels, &taps, pass->lanes, fetched);
-    FOR_EACH_ACTIVE_VECTOR(first, pass->lanes)
-    {
+    FOR_EACH_ACTIVE_VECTOR (first, pass->lanes) {
         vec words[4][4];
         for (uint32_t corner = 0; corner < 4; corner++) {
             const vec step = corner % 2 ? vec_load(taps.to_right + first) : vec_zero();
@@ -307,12 +332,6 @@ static void filter_floats(const struct pass *pass, const uint8_t *texels, lane_v
     }
 }
 
-static bool is_rgba8(const struct texture *texture)
-{
-    return texture->image.format.data == DATA_FORMAT_8_8_8_8 &&
-           texture->image.format.number == NUMBER_FORMAT_UNORM;
-}
-
 static void filter(const struct pass *pass, const uint8_t *texels, lane_values channels[4])
 {
     if (is_rgba8(pass->texture))
@@ -326,8 +345,7 @@ static void blend_levels(const struct pass *pass, const lane_values levels, lane
 {
     const uint64_t lanes = pass->lanes;
     const uint32_t wanted = pass->channels;
-    FOR_EACH_ACTIVE_VECTOR(first, lanes)
-    {
+    FOR_EACH_ACTIVE_VECTOR (first, lanes) {
         const vec weight = vec_bit_field(vec_load(levels + first), 0, FRACTION_BITS);
         for (uint32_t channel = 0; channel < 4; channel++)
             if (wanted >> channel & 1)
@@ -335,13 +353,6 @@ static void blend_levels(const struct pass *pass, const lane_values levels, lane
                           blend(REDUCTION_BLEND, vec_load(sharper[channel] + first),
                                 vec_load(coarser[channel] + first), weight));
     }
-}
-
-/* Divides by FILTERED_ONE. With the reciprocal in two parts, that is exact for every mantissa. */
-VEC_INLINE vec from_filtered(vec value)
-{
-    const float high = 1.0f / FILTERED_ONE, low = (float)(1.0 / FILTERED_ONE - high);
-    return vec_fma_f32(value, vec_splat_f32(high), vec_mul_f32(value, vec_splat_f32(low)));
 }
 
 static void give_results(const struct texture *texture, const struct texture_request *request,
@@ -357,13 +368,12 @@ static void give_results(const struct texture *texture, const struct texture_req
         if (!result)
             continue;
         if (channel == 4) {
-            FOR_EACH_VECTOR(first)
-            store_lanes(result + first, lanes_from(lanes, first),
-                        vec_splat(constant_selected(&texture->codec, selector)));
+            FOR_EACH_VECTOR (first)
+                store_lanes(result + first, lanes_from(lanes, first),
+                            vec_splat(constant_selected(&texture->codec, selector)));
             continue;
         }
-        FOR_EACH_ACTIVE_VECTOR(first, lanes)
-        {
+        FOR_EACH_ACTIVE_VECTOR (first, lanes) {
             vec value = vec_load(channels[channel] + first);
             value = in_integers ? from_filtered(value) : channel_divide(&codec, channel, value);
             if (lanes != UINT64_MAX)
@@ -381,8 +391,7 @@ static void choose_levels(struct pass *pass, const lane_values levels, uint32_t 
     const uint64_t lanes = pass->lanes;
     pass->level = (levels[lowest_bit(lanes)] + rounding) >> FRACTION_BITS;
     uint64_t same = 0;
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         const vec number =
             vec_shr(vec_add(vec_load(levels + first), vec_splat(rounding)), FRACTION_BITS);
         vec_store(numbers + first, number);
@@ -398,15 +407,17 @@ bool SIMD_NAME(sample_2d)(const struct texture *texture, const struct texture_re
         return false;
     _Alignas(32) lane_values levels, numbers, channels[2][4];
     struct pass pass = {texture, request, request->lanes, .level = texture->image.base_level};
-    for (uint32_t i = 0; i < 4; i++)
-        if (request->results[i])
-            pass.channels |=
-                1u << channel_selected(&texture->codec, texture->image.swizzle[i]) & 0xf;
     uint64_t between = 0;
     if (texture->image.last_level > texture->image.base_level) {
         between = find_levels(texture, request, levels);
         choose_levels(&pass, levels, 0, numbers);
     }
+    if (!between && filter_into_results(&pass, texels, channels[0][0]))
+        return true;
+    for (uint32_t i = 0; i < 4; i++)
+        if (request->results[i])
+            pass.channels |=
+                1u << channel_selected(&texture->codec, texture->image.swizzle[i]) & 0xf;
     filter(&pass, texels, channels[0]);
     if (between) {
         pass.lanes = between;

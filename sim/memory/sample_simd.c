@@ -405,9 +405,9 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
 
     struct group groups[WAVE_LANES / VEC_LANES];
     uint32_t count = 0;
-    FOR_EACH_VECTOR(first)
-    if (lanes_from(request->lanes, first))
-        start_group(&sampling, first, &groups[count++]);
+    FOR_EACH_VECTOR (first)
+        if (lanes_from(request->lanes, first))
+            start_group(&sampling, first, &groups[count++]);
     if (request->gathers)
         gather_groups(&sampling, groups, count);
     else
@@ -418,8 +418,7 @@ void SIMD_NAME(texture_query_lod)(struct memory_port *port, const struct texture
                                   const struct texture_request *request)
 {
     (void)port;
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         struct position position = position_of(texture, request, first);
         struct detail detail = detail_of(texture, request, first, &position);
         vec base = vec_splat(texture->image.base_level * FIXED_ONE);

@@ -18,7 +18,8 @@ static void log_place(struct access_log *log, uint32_t address, uint32_t bytes, 
 }
 
 /* Only the first dword must be mapped: compilers widen loads, trusting that a page goes on. */
-static inline struct scalar_place locate(struct wave *wave, const struct gcn_inst *inst)
+static inline __attribute__((always_inline)) struct scalar_place locate(struct wave *wave,
+                                                                        const struct gcn_inst *inst)
 {
     struct gcn_operand resource = inst->src[GCN_SRC_RESOURCE];
     const uint32_t *words = &wave->state.sgpr[resource.index];

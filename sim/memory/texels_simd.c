@@ -9,8 +9,7 @@ void SIMD_NAME(texels_decode)(const struct texel_codec *codec, const enum swizzl
             continue;
         uint32_t channel = channel_selected(codec, swizzle[component]);
         vec value = vec_splat(constant_selected(codec, swizzle[component]));
-        FOR_EACH_VECTOR(first)
-        {
+        FOR_EACH_VECTOR (first) {
             if (channel < 4) {
                 vec word = vec_load(words[codec->layout.shift[channel] / 32] + first);
                 value = channel_divide(codec, channel, channel_undivided(codec, channel, word));
@@ -65,8 +64,7 @@ void SIMD_NAME(texels_encode)(const struct texel_codec *codec, const enum swizzl
     }
     for (uint32_t channel = 0; channel < layout->channels; channel++) {
         uint32_t *word = words[layout->shift[channel] / 32], shift = layout->shift[channel] % 32;
-        FOR_EACH_VECTOR(first)
-        {
+        FOR_EACH_VECTOR (first) {
             vec stored = encode_channel(codec->number[channel], layout->width[channel],
                                         load_or_zero(channels[channel], first));
             if (shift)
@@ -81,8 +79,7 @@ uint32_t SIMD_NAME(components_narrow)(lane_values components[], uint32_t count, 
 {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t *to = components[packed ? i / 2 : i];
-        FOR_EACH_VECTOR(first)
-        {
+        FOR_EACH_VECTOR (first) {
             vec value = vec_load(components[i] + first);
             value = integers ? vec_bit_field(value, 0, 16) : vec_f16_from_f32(value);
             if (packed && i % 2)
@@ -96,8 +93,7 @@ uint32_t SIMD_NAME(components_narrow)(lane_values components[], uint32_t count, 
 void SIMD_NAME(component_widen)(const uint32_t *halves, bool high, enum number_format number,
                                 uint32_t *component)
 {
-    FOR_EACH_VECTOR(first)
-    {
+    FOR_EACH_VECTOR (first) {
         vec value = vec_bit_field(vec_load(halves + first), high ? 16 : 0, 16);
         if (number == NUMBER_FORMAT_SINT)
             value = vec_sign_extend(value, 16);

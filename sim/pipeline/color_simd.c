@@ -309,26 +309,30 @@ ALWAYS_INLINE void blend_common(const struct color_plan *color, vec texels, vec 
 
 ALWAYS_INLINE void write_common_color(const struct launch *launch, const struct wave_export *sent,
                                       const struct color_plan *restrict color, uint32_t sample,
-                                      uint64_t lanes, bool blends)
+                                      uint64_t lanes, bool blends, bool apart)
 {
     uint8_t *const plane = texel_at(&color->view, 0, 0, sample);
     const size_t pitch = color->view.row_pitch;
     const bool blue_first = color->components[0] != 0;
     for (struct quad_pair pair; lanes;) {
-        const uint32_t first = take_pair(launch, blends, &lanes, &pair);
+        const uint32_t first = take_pair(launch, blends && !apart, &lanes, &pair);
         uint8_t *const a = quad_address(plane, pitch, &pair.quads[0]);
         uint8_t *const b = quad_address(plane, pitch, &pair.quads[1]);
         const struct vec_pair rg = vec_f32_from_f16_pairs(vec_load(sent->values[0] + first));
         const struct vec_pair ba = vec_f32_from_f16_pairs(vec_load(sent->values[1] + first));
         vec channels[] = {blue_first ? ba.first : rg.first, rg.second,
                           blue_first ? rg.first : ba.first, ba.second};
+        const vec stored = vec_load_twos(a, a + pitch, b, b + pitch);
         if (blends)
-            blend_common(color, vec_load_twos(a, a + pitch, b, b + pitch), channels);
+            blend_common(color, stored, channels);
         const vec texels = vec_pack_bytes(to_byte(channels[0]), to_byte(channels[1]),
                                           to_byte(channels[2]), to_byte(channels[3]));
         const vec mask =
             vec_and(vec_mask_from_bits(pair.pixels), vec_splat(color->written_bits[0]));
-        merge_pair(a, b, pitch, mask, texels);
+        if (apart)
+            store_pair(a, b, pitch, vec_or(vec_and(texels, mask), vec_and_not(stored, mask)));
+        else
+            merge_pair(a, b, pitch, mask, texels);
     }
 }
 
@@ -341,8 +345,12 @@ void SIMD_NAME(write_color)(const struct launch *launch, const struct wave *wave
     if (!color->is_common || launch->pixel.overhangs || !exported_source(wave, target, 0) ||
         !exported_source(wave, target, 1))
         write_any_color(launch, wave, color, sample, lanes);
+    else if (color->blends && quads_lie_apart(launch))
+        write_common_color(launch, sent, color, sample, lanes, true, true);
     else if (color->blends)
-        write_common_color(launch, sent, color, sample, lanes, true);
+        write_common_color(launch, sent, color, sample, lanes, true, false);
+    else if (quads_lie_apart(launch))
+        write_common_color(launch, sent, color, sample, lanes, false, true);
     else
-        write_common_color(launch, sent, color, sample, lanes, false);
+        write_common_color(launch, sent, color, sample, lanes, false, false);
 }

@@ -95,36 +95,32 @@ uint64_t SIMD_NAME(test_block_depth)(const struct draw_plan *plan, const struct 
 }
 
 ALWAYS_INLINE uint64_t test_pairs(const struct launch *launch, uint32_t sample, uint64_t lanes,
-                                  bool one_shape)
+                                  const struct shape *lone_shape)
 {
     const struct depth_plan *depth = &launch->plan->depth;
     const struct sample_offset offset = launch->plan->pixel.sample_offsets[sample];
-    struct lane_points points;
-    _Alignas(32) lane_floats depths;
-    find_centers(launch, one_shape, &points);
-    if (launch->plan->pixel.samples > 1)
-        FOR_EACH_PAIR(q, launch)
-        {
-            uint32_t *x = &points.x[4 * q], *y = &points.y[4 * q];
-            vec_store(x, vec_add_f32(vec_load(x), vec_splat_f32((float)offset.x / SUBPIXELS)));
-            vec_store(y, vec_add_f32(vec_load(y), vec_splat_f32((float)offset.y / SUBPIXELS)));
-        }
-    evaluate_planes(launch, one_shape, &points, PLANE_Z, 1, &depths);
-
+    const vec right = vec_splat_f32((float)offset.x / SUBPIXELS);
+    const vec down = vec_splat_f32((float)offset.y / SUBPIXELS);
     const struct vector_test test = vector_test_of(depth);
     const bool is_float = depth->layout.depth_scale == 0, writes = depth->writes;
     uint8_t *const plane = texel_at(&depth->view, 0, 0, sample);
     const size_t pitch = depth->view.row_pitch;
     uint64_t passed = 0;
     for (struct quad_pair pair; lanes;) {
-        const uint32_t first = take_pair(launch, !one_shape, &lanes, &pair);
+        const uint32_t first = take_pair(launch, !lone_shape, &lanes, &pair);
         uint8_t *const a = quad_address(plane, pitch, &pair.quads[0]);
         uint8_t *const b = quad_address(plane, pitch, &pair.quads[1]);
-        vec z = vec_load(&depths[first]);
+        struct vec_pair points = centers_of_pair(launch, lone_shape, first / 4);
+        if (!lone_shape)
+            points = (struct vec_pair){vec_add_f32(points.first, right),
+                                       vec_add_f32(points.second, down)};
+        vec z = plane_at(launch, lone_shape, first / 4, PLANE_Z, points);
+        const vec stored = vec_load_twos(a, a + pitch, b, b + pitch);
         const vec passes =
-            vec_and(test_vector(&test, is_float, &z, vec_load_twos(a, a + pitch, b, b + pitch)),
-                    vec_mask_from_bits(pair.pixels));
-        if (writes)
+            vec_and(test_vector(&test, is_float, &z, stored), vec_mask_from_bits(pair.pixels));
+        if (writes && lone_shape)
+            store_pair(a, b, pitch, vec_select(passes, z, stored));
+        else if (writes)
             merge_pair(a, b, pitch, passes, z);
         passed |= (uint64_t)vec_mask_bits(passes) << first;
     }
@@ -133,6 +129,7 @@ ALWAYS_INLINE uint64_t test_pairs(const struct launch *launch, uint32_t sample, 
 
 uint64_t SIMD_NAME(test_wave_depth)(const struct launch *launch, uint32_t sample, uint64_t lanes)
 {
-    return launch->pixel.primitive_count == 1 ? test_pairs(launch, sample, lanes, true)
-                                              : test_pairs(launch, sample, lanes, false);
+    const struct shape shape = first_shape(launch);
+    return quads_lie_apart(launch) ? test_pairs(launch, sample, lanes, &shape)
+                                   : test_pairs(launch, sample, lanes, NULL);
 }

@@ -97,8 +97,9 @@ struct depth_stencil_change {
 
 struct pixel_launch {
     uint32_t quad_count, primitive_count;
-    bool overhangs;                /* a quad may reach beyond the framebuffer */
-    struct quad quads[WAVE_QUADS]; /* an odd last one is repeated, to fill its vector */
+    bool overhangs; /* a quad may reach beyond the framebuffer */
+    /* An odd last one is repeated, to fill its vector. The rasteriser may write one too many. */
+    struct quad quads[WAVE_QUADS + 1];
     const struct primitive *primitives[WAVE_QUADS];
     struct depth_stencil_change early[WAVE_LANES]; /* kept only for a fragment observer */
 };

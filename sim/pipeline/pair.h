@@ -42,6 +42,19 @@ ALWAYS_INLINE uint8_t *quad_address(uint8_t *plane, size_t row_pitch, const stru
     return plane + quad->y * row_pitch + 4 * (size_t)quad->x;
 }
 
+/* One shape covers no place twice, unless it has a quad for each sample. */
+ALWAYS_INLINE bool quads_lie_apart(const struct launch *launch)
+{
+    return launch->pixel.primitive_count == 1 && launch->plan->pixel.samples == 1;
+}
+
+/* For quads that lie apart. The second goes first, since it may only repeat an odd last one. */
+ALWAYS_INLINE void store_pair(uint8_t *a, uint8_t *b, size_t row_pitch, vec value)
+{
+    quad_store_rows(b, row_pitch, quad_of(value, 1));
+    quad_store_rows(a, row_pitch, quad_of(value, 0));
+}
+
 /* Changes the bits of `mask`. The quads may be at the same place. */
 ALWAYS_INLINE void merge_pair(uint8_t *a, uint8_t *b, size_t row_pitch, vec mask, vec value)
 {

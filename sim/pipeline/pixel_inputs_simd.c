@@ -49,18 +49,20 @@ static void move_to(const struct launch *launch, enum pixel_location location,
     }
 }
 
-ALWAYS_INLINE void interpolate(const struct launch *launch, enum pixel_location location,
-                               enum plane first, uint32_t count, lane_floats *values)
+static void interpolate(const struct launch *launch, enum pixel_location location, enum plane first,
+                        uint32_t count, lane_floats *values)
 {
     struct lane_points points;
-    if (launch->pixel.primitive_count == 1) {
-        find_centers(launch, true, &points);
-        move_to(launch, location, &points);
-        evaluate_planes(launch, true, &points, first, count, values);
-    } else {
-        find_centers(launch, false, &points);
-        move_to(launch, location, &points);
-        evaluate_planes(launch, false, &points, first, count, values);
+    FOR_EACH_PAIR (q, launch) {
+        const struct vec_pair centers = centers_of_pair(launch, NULL, q);
+        vec_store(&points.x[4 * q], centers.first);
+        vec_store(&points.y[4 * q], centers.second);
+    }
+    move_to(launch, location, &points);
+    FOR_EACH_PAIR (q, launch) {
+        const struct vec_pair moved = {vec_load(&points.x[4 * q]), vec_load(&points.y[4 * q])};
+        for (uint32_t i = 0; i < count; i++)
+            vec_store(&values[i][4 * q], plane_at(launch, NULL, q, first + i, moved));
     }
 }
 
@@ -84,24 +86,51 @@ ALWAYS_INLINE vec w_of_vertex(const struct launch *launch, uint32_t q, uint32_t 
         vec_load_quads(hardware_vertex(a, slot)->position, hardware_vertex(b, slot)->position), 3);
 }
 
+ALWAYS_INLINE void load_centered_pairs(const struct launch *launch, const struct shape *one_shape,
+                                       lane_floats *restrict vgprs)
+{
+    FOR_EACH_PAIR (q, launch) {
+        const struct vec_pair centers = centers_of_pair(launch, one_shape, q);
+        const vec w =
+            vec_div_f32(vec_splat_f32(1), plane_at(launch, one_shape, q, PLANE_INVERSE_W, centers));
+        const vec i = plane_at(launch, one_shape, q, PLANE_I_OVER_W, centers);
+        const vec j = plane_at(launch, one_shape, q, PLANE_J_OVER_W, centers);
+        vec_store(&vgprs[0][4 * q], vec_mul_f32(i, w));
+        vec_store(&vgprs[1][4 * q], vec_mul_f32(j, w));
+    }
+}
+
+/* What nearly every shader asks for, in one loop: the perspective pair at the centre. */
+static void load_centered_barycentrics(const struct launch *launch, lane_floats *vgprs)
+{
+    const struct shape shape = first_shape(launch);
+    if (launch->pixel.primitive_count == 1)
+        load_centered_pairs(launch, &shape, vgprs);
+    else
+        load_centered_pairs(launch, NULL, vgprs);
+}
+
 /* Either pair of VGPRs may be null. */
 static void load_barycentrics(const struct launch *launch, enum pixel_location location,
                               lane_floats *perspective, lane_floats *linear)
 {
+    if (!linear && (location == PIXEL_CENTER || launch->plan->pixel.samples == 1)) {
+        load_centered_barycentrics(launch, perspective);
+        return;
+    }
     _Alignas(32) lane_floats weights[3];
     interpolate_weights(launch, location, weights);
     if (perspective)
-        FOR_EACH_PAIR(q, launch)
-        {
+        FOR_EACH_PAIR (q, launch) {
             const vec w = reciprocal(&weights[0][4 * q]);
             for (uint32_t i = 0; i < 2; i++)
                 vec_store(&perspective[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w));
         }
     if (linear) /* a vertex's weight on the screen is its w times its weight over W */
-        FOR_EACH_PAIR(q, launch)
-    for (uint32_t i = 0; i < 2; i++)
-        vec_store(&linear[i][4 * q],
-                  vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w_of_vertex(launch, q, i + 1)));
+        FOR_EACH_PAIR (q, launch)
+            for (uint32_t i = 0; i < 2; i++)
+                vec_store(&linear[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]),
+                                                         w_of_vertex(launch, q, i + 1)));
 }
 
 static void load_pull_model(const struct launch *launch, lane_floats *vgprs)
@@ -122,8 +151,7 @@ static void load_position(const struct launch *launch, struct wave *wave)
                 *w = vgprs_of(launch, wave, PS_INPUT_POS_W);
     if (x || y) {
         struct lane_points points;
-        FOR_EACH_PAIR(q, launch)
-        {
+        FOR_EACH_PAIR (q, launch) {
             const struct vec_pair pixels = pixels_of_pair(launch, q);
             vec_store(&points.x[4 * q],
                       vec_add_f32(vec_f32_from_i32(pixels.first), vec_splat_f32(0.5f)));
@@ -131,8 +159,7 @@ static void load_position(const struct launch *launch, struct wave *wave)
                       vec_add_f32(vec_f32_from_i32(pixels.second), vec_splat_f32(0.5f)));
         }
         move_to(launch, location, &points);
-        FOR_EACH_PAIR(q, launch)
-        {
+        FOR_EACH_PAIR (q, launch) {
             if (x)
                 vec_store(&x[0][4 * q], vec_load(&points.x[4 * q]));
             if (y)
@@ -143,8 +170,8 @@ static void load_position(const struct launch *launch, struct wave *wave)
         interpolate(launch, location, PLANE_Z, 1, z);
     if (w) {
         interpolate(launch, location, PLANE_INVERSE_W, 1, w);
-        FOR_EACH_PAIR(q, launch)
-        vec_store(&w[0][4 * q], reciprocal(&w[0][4 * q]));
+        FOR_EACH_PAIR (q, launch)
+            vec_store(&w[0][4 * q], reciprocal(&w[0][4 * q]));
     }
 }
 

@@ -37,43 +37,45 @@ ALWAYS_INLINE vec from_shapes(const struct launch *launch, uint32_t q, size_t of
     return vec_quad_corner(vec_load_quads(a + offset, b + offset), index);
 }
 
-/* With `one_shape`, what comes from the shape is fetched once, before the loop. */
-ALWAYS_INLINE void find_centers(const struct launch *launch, bool one_shape,
-                                struct lane_points *points)
+/* The centres of a pair's pixels. With `one_shape`, which is that of every quad, what comes from it
+ * can be fetched once for a whole loop. */
+ALWAYS_INLINE struct vec_pair centers_of_pair(const struct launch *launch,
+                                              const struct shape *one_shape, uint32_t q)
 {
-    const struct box box = shape_of_quad(launch, launch->pixel.quads)->pixels;
-    FOR_EACH_PAIR(q, launch)
-    {
-        const size_t offset = offsetof(struct shape, pixels);
-        const vec left =
-            one_shape ? vec_splat((uint32_t)box.left) : from_shapes(launch, q, offset, 0);
-        const vec top =
-            one_shape ? vec_splat((uint32_t)box.top) : from_shapes(launch, q, offset, 1);
-        const struct vec_pair pixels = pixels_of_pair(launch, q);
-        vec_store(&points->x[4 * q], vec_f32_from_i32(vec_sub(pixels.first, left)));
-        vec_store(&points->y[4 * q], vec_f32_from_i32(vec_sub(pixels.second, top)));
-    }
+    const size_t offset = offsetof(struct shape, pixels);
+    const vec left =
+        one_shape ? vec_splat((uint32_t)one_shape->pixels.left) : from_shapes(launch, q, offset, 0);
+    const vec top =
+        one_shape ? vec_splat((uint32_t)one_shape->pixels.top) : from_shapes(launch, q, offset, 1);
+    const struct vec_pair pixels = pixels_of_pair(launch, q);
+    return (struct vec_pair){vec_f32_from_i32(vec_sub(pixels.first, left)),
+                             vec_f32_from_i32(vec_sub(pixels.second, top))};
 }
 
-/* Evaluates `count` planes from `first` on, with the same sums as depth_at(). */
-ALWAYS_INLINE void evaluate_planes(const struct launch *launch, bool one_shape,
-                                   const struct lane_points *points, enum plane first,
-                                   uint32_t count, lane_floats *restrict values)
+/* The same sums as depth_at(). */
+ALWAYS_INLINE vec plane_at(const struct launch *launch, const struct shape *one_shape, uint32_t q,
+                           enum plane plane, struct vec_pair points)
 {
-    const struct shape *shape = shape_of_quad(launch, launch->pixel.quads);
-    FOR_EACH_PAIR(q, launch)
-    {
-        const vec x = vec_load(&points->x[4 * q]), y = vec_load(&points->y[4 * q]);
-        for (uint32_t plane = first; plane < first + count; plane++) {
-#define TERM(name)                                 \
-    (one_shape ? vec_splat_f32(shape->name[plane]) \
+#define TERM(name)                                     \
+    (one_shape ? vec_splat_f32(one_shape->name[plane]) \
                : from_shapes(launch, q, offsetof(struct shape, name), plane))
-            const vec down = vec_add_f32(TERM(origin), vec_mul_f32(TERM(per_y), y));
-            vec_store(&values[plane - first][4 * q],
-                      vec_add_f32(down, vec_mul_f32(TERM(per_x), x)));
+    const vec down = vec_add_f32(TERM(origin), vec_mul_f32(TERM(per_y), points.second));
+    return vec_add_f32(down, vec_mul_f32(TERM(per_x), points.first));
 #undef TERM
-        }
+}
+
+/* A copy, which no store can change. */
+ALWAYS_INLINE struct shape first_shape(const struct launch *launch)
+{
+    const struct shape *shape = (const struct shape *)launch->pixel.primitives[0];
+    struct shape copy;
+    copy.pixels = shape->pixels;
+    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
+        copy.origin[plane] = shape->origin[plane];
+        copy.per_x[plane] = shape->per_x[plane];
+        copy.per_y[plane] = shape->per_y[plane];
     }
+    return copy;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "sim/pipeline/depth.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/report.h"
-#include "sim/simd.h"
+#include "sim/simd_halves.h"
 
 /* An edge function in steps of whole pixels keeps its sign exactly. Beyond this it cannot reach
  * zero within a tile, so 32 bits are enough. */
@@ -63,6 +63,19 @@ ALWAYS_INLINE uint64_t cover_rows(const struct edge_steps *steps, quad_i32 edges
     return ~outside;
 }
 
+/* A bit for each of a row of blocks that is not wholly outside an edge. `edges` are at the first.
+ */
+ALWAYS_INLINE uint32_t blocks_reached(const struct edge_steps *steps, quad_i32 edges)
+{
+    _Static_assert(TILE_SIZE == VEC_LANES * BLOCK_SIZE, "a vector spans a tile");
+    const quad_i32 highest = edges + steps->most_rise;
+    vec outside = vec_zero();
+    for (uint32_t edge = 0; edge < SHAPE_EDGES; edge++)
+        outside = vec_or(outside, vec_add(vec_splat((uint32_t)highest[edge]),
+                                          vec_shl(steps->along_row[edge], lowest_bit(BLOCK_SIZE))));
+    return ~vec_mask_bits(outside);
+}
+
 /* The pixels of the block at (x, y) that are in the box. */
 static uint64_t block_within(struct box box, int32_t x, int32_t y)
 {
@@ -73,16 +86,22 @@ static uint64_t block_within(struct box box, int32_t x, int32_t y)
     return columns * UINT64_C(0x0101010101010101) & rows;
 }
 
+ALWAYS_INLINE uint64_t cover_within(const struct edge_steps *steps, quad_i32 edges, struct box box,
+                                    int32_t x, int32_t y)
+{
+    return block_within(box, x, y) &
+           (box.bottom < y + BLOCK_SIZE / 2 ? cover_rows(steps, edges, BLOCK_SIZE / 2)
+                                            : cover_rows(steps, edges, BLOCK_SIZE));
+}
+
 ALWAYS_INLINE uint64_t cover_block(const struct edge_steps *steps, quad_i32 edges, struct box box,
                                    int32_t x, int32_t y)
 {
     if (quad_mask_bits(edges + steps->most_rise < 0))
         return 0;
-    const uint64_t within = block_within(box, x, y);
     if (!quad_mask_bits(edges + steps->most_fall < 0))
-        return within;
-    return within & (box.bottom < y + BLOCK_SIZE / 2 ? cover_rows(steps, edges, BLOCK_SIZE / 2)
-                                                     : cover_rows(steps, edges, BLOCK_SIZE));
+        return block_within(box, x, y);
+    return cover_within(steps, edges, box, x, y);
 }
 
 /* Exchanges the bits of `mask` with those `distance` above them. */
@@ -147,9 +166,81 @@ ALWAYS_INLINE uint64_t test_block_early(const struct draw_plan *plan, const stru
     return test_quads_early(plan, shape, x, y, sample, in_quad_order(rows));
 }
 
+/* The masks are in quad order. */
+struct block_quads {
+    uint32_t corner; /* x, and y in the high half */
+    uint32_t primitive;
+    uint64_t covered, alive;
+};
+
+_Static_assert(offsetof(struct quad, primitive) == 4 && offsetof(struct quad, covered) == 8,
+               "a quad is written as four dwords");
+
+/* Turns a quad's number in the block into its place: twice its column, and twice its row. */
+enum { PLACE_FACTOR = 0x8002, PLACE_MASK = 0x60006 };
+
+/* Writes up to eight quads that follow one another in the block, from the one at `bit`. They go two
+ * at a time, so one more may be written. */
+ALWAYS_INLINE void write_quad_run(struct quad *quads, struct block_quads block, uint32_t bit,
+                                  uint32_t count)
+{
+    static const uint32_t factors[] = {PLACE_FACTOR, 0, 1, 1}, masks[] = {PLACE_MASK, 0, 0xf, 0xf};
+    static const uint32_t second_quad[VEC_LANES] = {0, 0, 0, 0, 4, 4, 4, 4};
+    const quad_i32 fields = {(int32_t)(UINT64_C(0xfedcba9876543210) >> bit), 0,
+                             (int32_t)(block.covered >> bit), (int32_t)(block.alive >> bit)};
+    const quad_i32 common = {(int32_t)block.corner, (int32_t)block.primitive};
+    vec nibbles = vec_shr_each(vec_load_quads(&fields, &fields), vec_load(second_quad));
+    for (uint32_t done = 0; done < count; done += 2, nibbles = vec_shr(nibbles, 8)) {
+        const vec spread = vec_mul(vec_bit_field(nibbles, 0, 4), vec_load_quads(factors, factors));
+        vec_store(&quads[done], vec_add(vec_and(spread, vec_load_quads(masks, masks)),
+                                        vec_load_quads(&common, &common)));
+    }
+}
+
+/* Both add quads until the wave is full, and return the pixels that are left. */
+
+ALWAYS_INLINE uint64_t append_few_quads(struct launch *launch, struct block_quads block)
+{
+    uint32_t count = launch->pixel.quad_count;
+    uint64_t exec = launch->exec;
+    do {
+        const uint32_t bit = lowest_bit(block.alive) & ~3u;
+        const uint64_t pixels = block.alive >> bit & 0xf;
+        const uint64_t halves[] = {(block.corner + (bit / 4 * PLACE_FACTOR & PLACE_MASK)) |
+                                       (uint64_t)block.primitive << 32,
+                                   (block.covered >> bit & 0xf) | pixels << 32};
+        memcpy(&launch->pixel.quads[count], &halves[0], sizeof *halves);
+        memcpy(&launch->pixel.quads[count].covered, &halves[1], sizeof *halves);
+        exec |= pixels << 4 * count++;
+        block.alive ^= pixels << bit;
+    } while (block.alive && count < WAVE_QUADS);
+    launch->pixel.quad_count = count;
+    launch->exec = exec;
+    return block.alive;
+}
+
+ALWAYS_INLINE uint64_t append_runs_of_quads(struct launch *launch, struct block_quads block)
+{
+    uint32_t count = launch->pixel.quad_count;
+    uint64_t exec = launch->exec, lanes = whole_quads(block.alive);
+    do {
+        const uint32_t bit = lowest_bit(lanes);
+        const uint32_t most = MIN(WAVE_QUADS - count, 8);
+        const uint32_t run_lanes = lowest_bit(~(lanes >> bit) | UINT64_C(1) << 4 * most);
+        const uint64_t run = (UINT64_C(1) << run_lanes) - 1;
+        write_quad_run(&launch->pixel.quads[count], block, bit, run_lanes / 4);
+        exec |= (block.alive >> bit & run) << 4 * count;
+        count += run_lanes / 4;
+        lanes ^= run << bit;
+    } while (lanes && count < WAVE_QUADS);
+    launch->pixel.quad_count = count;
+    launch->exec = exec;
+    return block.alive & lanes;
+}
+
 /* The common case, in which there is one sample, and no hook is watching. */
 ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape, int32_t x,
-                                    int32_t y, uint64_t rows)
+                                    int32_t y, uint64_t rows, bool is_small)
 {
     struct launch *launch = &tile->launch;
     const uint64_t covered = in_quad_order(rows);
@@ -158,29 +249,11 @@ ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape
         alive = test_block_early(launch->plan, shape, x, y, 0, rows);
         launch->worker->counters.early_rejects += count_bits(covered ^ alive);
     }
-    if (!launch->shader)
-        return;
-    for (uint64_t quads = first_of_each_quad(alive); quads;) {
-        /* A struct quad is written as two halves: its place and primitive, then its two masks. */
-        static const uint32_t places[WAVE_QUADS] = {
-            0x00000, 0x00002, 0x00004, 0x00006, 0x20000, 0x20002, 0x20004, 0x20006,
-            0x40000, 0x40002, 0x40004, 0x40006, 0x60000, 0x60002, 0x60004, 0x60006};
-        const uint64_t corner = (uint32_t)(x | y << 16) | (uint64_t)join_wave(&launch->pixel, shape)
-                                                              << 32;
-        uint32_t count = launch->pixel.quad_count;
-        uint64_t exec = launch->exec;
-        for (; quads && count < WAVE_QUADS; quads &= quads - 1, count++) {
-            const uint32_t bit = lowest_bit(quads);
-            const uint64_t pixels = alive >> bit & 0xf;
-            const uint64_t place = corner + places[bit / 4],
-                           masks = (covered >> bit & 0xf) | pixels << 32;
-            memcpy(&launch->pixel.quads[count], &place, sizeof place);
-            memcpy((char *)&launch->pixel.quads[count] + sizeof place, &masks, sizeof masks);
-            exec |= pixels << 4 * count;
-        }
-        launch->pixel.quad_count = count;
-        launch->exec = exec;
-        if (count == WAVE_QUADS)
+    for (uint64_t rest = launch->shader ? alive : 0; rest;) {
+        const struct block_quads block = {(uint32_t)(x | y << 16), join_wave(&launch->pixel, shape),
+                                          covered, rest};
+        rest = is_small ? append_few_quads(launch, block) : append_runs_of_quads(launch, block);
+        if (launch->pixel.quad_count == WAVE_QUADS)
             launch_tile_wave(tile);
     }
 }
@@ -296,11 +369,16 @@ static void add_any_block(struct tile *tile, const struct shape *shape, int32_t 
         add_candidate(tile, shape, each);
 }
 
+static int32_t snug_block(int32_t first_pixel, int32_t last_of_tile)
+{
+    return MIN(first_pixel & ~1, last_of_tile + 1 - BLOCK_SIZE);
+}
+
 /* Where the blocks start along one axis. They stay inside the tile, and lie on the screen's grid
  * unless one block can take the whole shape. */
 static int32_t first_block(int32_t first_pixel, int32_t last_pixel, int32_t last_of_tile)
 {
-    const int32_t snug = MIN(first_pixel & ~1, last_of_tile + 1 - BLOCK_SIZE);
+    const int32_t snug = snug_block(first_pixel, last_of_tile);
     return last_pixel < snug + BLOCK_SIZE ? snug : first_pixel & -BLOCK_SIZE;
 }
 
@@ -321,14 +399,18 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
         edges[sample] = edges_at(
             shape, left, top, simple ? (struct sample_offset){0} : pixel->sample_offsets[sample]);
 
+    const uint32_t columns = (uint32_t)(box.right - left) / BLOCK_SIZE + 1;
     quad_i32 moved_down = {0};
     for (int32_t y = top; y <= box.bottom; y += BLOCK_SIZE, moved_down += steps.b * BLOCK_SIZE) {
-        quad_i32 moved = moved_down;
-        for (int32_t x = left; x <= box.right; x += BLOCK_SIZE, moved += steps.a * BLOCK_SIZE) {
+        const uint32_t reached =
+            simple ? blocks_reached(&steps, edges[0] + moved_down) : UINT32_MAX;
+        FOR_EACH_BIT (column, reached & ((1u << columns) - 1)) {
+            const int32_t x = left + (int32_t)column * BLOCK_SIZE;
+            const quad_i32 moved = moved_down + steps.a * (x - left);
             if (simple) {
                 const uint64_t rows = cover_block(&steps, edges[0] + moved, box, x, y);
                 if (rows)
-                    add_simple_block(tile, shape, x, y, rows);
+                    add_simple_block(tile, shape, x, y, rows, false);
                 continue;
             }
             uint64_t covered[MAX_SAMPLES] = {0};
@@ -344,12 +426,35 @@ static __attribute__((noinline)) void walk_any_blocks(struct tile *tile, const s
     walk_blocks(tile, shape, false);
 }
 
+static __attribute__((noinline)) void walk_simple_blocks(struct tile *tile,
+                                                         const struct shape *shape)
+{
+    walk_blocks(tile, shape, true);
+}
+
+/* A shape that fits one block needs none of the preparation for a walk. */
+ALWAYS_INLINE bool add_small_shape(struct tile *tile, const struct shape *shape)
+{
+    const struct box box = box_intersection(shape->pixels, tile->pixels);
+    const int32_t x = snug_block(box.left, tile->pixels.right),
+                  y = snug_block(box.top, tile->pixels.bottom);
+    if (box.right >= x + BLOCK_SIZE || box.bottom >= y + BLOCK_SIZE || box_is_empty(box))
+        return false;
+    struct edge_steps steps;
+    find_edge_steps(shape, &steps);
+    const uint64_t rows =
+        cover_within(&steps, edges_at(shape, x, y, (struct sample_offset){0}), box, x, y);
+    if (rows)
+        add_simple_block(tile, shape, x, y, rows, true);
+    return true;
+}
+
 void SIMD_NAME(rasterize)(struct tile *tile, const struct shape *shape)
 {
     const struct draw_plan *plan = tile->launch.plan;
-    if (plan->pixel.samples == 1 && plan->pixel.enabled_samples && !tile->in_flight &&
-        !is_observed(plan))
-        walk_blocks(tile, shape, true);
-    else
+    if (plan->pixel.samples > 1 || !plan->pixel.enabled_samples || tile->in_flight ||
+        is_observed(plan))
         walk_any_blocks(tile, shape);
+    else if (!add_small_shape(tile, shape))
+        walk_simple_blocks(tile, shape);
 }

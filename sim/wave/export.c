@@ -1,10 +1,13 @@
 /* Exports, which gather in the wave's record until the pipeline takes them. */
+#include <wchar.h>
+
 #include "sim/wave/step.h"
 
 static void export_lanes(uint32_t *to, const uint32_t *from, uint64_t lanes, bool is_first)
 {
     if (is_first || lanes == WAVE_ALL_LANES) {
-        memcpy(to, from, WAVE_LANES * sizeof *to);
+        /* As in wave_start(), the C library moves wider words than code built for any host. */
+        wmemcpy((wchar_t *)to, (const wchar_t *)from, WAVE_LANES);
         return;
     }
     FOR_EACH_BIT (lane, lanes)
