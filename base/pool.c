@@ -8,6 +8,9 @@
 
 #include "base/bits.h"
 
+/* The gap between two sets of tasks is mostly shorter than it takes to fall asleep and wake. */
+enum { LOOKS_BEFORE_SLEEP = 1000 };
+
 struct worker {
     struct pool *pool;
     pthread_t thread;
@@ -17,9 +20,11 @@ struct worker {
 struct pool {
     pthread_mutex_t lock;
     pthread_cond_t work_posted, work_ended;
-    uint64_t batch; /* counts calls of pool_run, so that a worker joins each at most once */
-    uint32_t busy;
-    bool open, stopping;
+    /* All change under the lock; the atomic ones may be looked at without it. */
+    _Atomic uint64_t batch; /* counts the sets of tasks, so that a worker joins each at most once */
+    _Atomic uint32_t busy;
+    atomic_bool stopping;
+    bool open;
 
     pool_task *task;
     void *context;
@@ -54,6 +59,11 @@ static void *serve(void *argument)
         pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->work_ended);
+        pthread_mutex_unlock(&pool->lock);
+        for (uint32_t i = 0; i < LOOKS_BEFORE_SLEEP && pool->batch == served && !pool->stopping;
+             i++)
+            sched_yield();
+        pthread_mutex_lock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -107,24 +117,26 @@ uint32_t pool_workers(const struct pool *pool)
     return pool->worker_count;
 }
 
-void pool_run(struct pool *pool, uint32_t count, pool_task *task, void *context)
+void pool_start(struct pool *pool, uint32_t count, pool_task *task, void *context)
 {
-    if (count == 1 || pool->worker_count == 1) {
-        for (uint32_t i = 0; i < count; i++)
-            task(context, i, 0);
-        return;
-    }
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
     pool->task_count = count;
     atomic_store(&pool->next_task, 0);
-    pool->batch++;
-    pool->open = true;
-    pthread_cond_broadcast(&pool->work_posted);
+    if (count > 1) {
+        pool->batch++;
+        pool->open = true;
+        pthread_cond_broadcast(&pool->work_posted);
+    }
     pthread_mutex_unlock(&pool->lock);
+}
 
+void pool_finish(struct pool *pool)
+{
     take_tasks(pool, 0);
+    for (uint32_t i = 0; i < LOOKS_BEFORE_SLEEP && pool->busy; i++)
+        sched_yield();
 
     /* Workers that have not woken yet are not waited for. */
     pthread_mutex_lock(&pool->lock);

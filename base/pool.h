@@ -18,7 +18,10 @@ void pool_destroy(struct pool *pool);
 
 uint32_t pool_workers(const struct pool *pool);
 
-/* Starts tasks 0 to count - 1 in that order, and returns when all have ended. */
-void pool_run(struct pool *pool, uint32_t count, pool_task *task, void *context);
+/* Has the other workers start tasks 0 to count - 1, in that order. pool_finish() must follow. */
+void pool_start(struct pool *pool, uint32_t count, pool_task *task, void *context);
+
+/* Joins in, and returns when all have ended. */
+void pool_finish(struct pool *pool);
 
 #endif

@@ -71,6 +71,8 @@ enum buffer_field {
     BUFFER_FIELD_COUNT,
 };
 
+enum { BUFFER_RECORDS_WORD = 2 }; /* on every target, the whole of it */
+
 struct descriptor_field buffer_field_of(const struct gcn_target *target, enum buffer_field field);
 
 enum {

@@ -34,19 +34,27 @@ struct gpu *gpu_create(const struct gpu_config *config, struct diag *diag)
     return gpu;
 }
 
+static void wait_for_threads(void *gpu)
+{
+    finish_tasks(gpu);
+}
+
 void gpu_destroy(struct gpu *gpu)
 {
     if (!gpu)
         return;
-    empty_batch(gpu);
-    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++)
+    diag_guard(&gpu->diag, wait_for_threads, gpu);
+    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++) {
         arena_release(&gpu->workers[i].lasting);
+        arena_release(&gpu->workers[i].for_batch);
+    }
     FOR_EACH (shader, gpu->shaders)
         wave_program_release((*shader)->program);
     release_journals(gpu);
     arena_release(&gpu->arena);
     pool_destroy(gpu->pool);
-    free(gpu->batch.storage);
+    for (uint32_t i = 0; i < COUNT_OF(gpu->batches); i++)
+        free(gpu->batches[i].storage);
     free(gpu->workers);
     free(gpu);
 }
@@ -163,6 +171,7 @@ static bool run_command(struct diag *diag, struct command command)
     arena_release(&gpu->for_command);
     if (succeeded)
         return true;
+    diag_guard(&gpu->diag, wait_for_threads, gpu);
     if (gpu->hooks.scheduler.abandon)
         gpu->hooks.scheduler.abandon(gpu->hooks.scheduler.context);
     empty_batch(gpu);

@@ -1,9 +1,10 @@
 /* The simulated GPU, as a driver sees it: it takes code bytes, register values and memory.
  *
  * As on hardware, commands are queued. Their arguments are copied, but the memory that they use
- * must be neither read, changed nor released until gpu_finish() returns. Each command sees the
- * results of those before it. A failure is recorded in the diag, never thrown, and may belong to
- * an earlier command; gpu_fault_of() says which. It drops all queued work. */
+ * must be neither read, changed nor released, and no block added, until gpu_finish() returns. The
+ * same goes for the hooks and counters. Each command sees the results of those before it. A failure
+ * is recorded in the diag, never thrown, and may belong to an earlier command; gpu_fault_of() says
+ * which. It drops all queued work. */
 #ifndef GCNSIM_SIM_GPU_H
 #define GCNSIM_SIM_GPU_H
 

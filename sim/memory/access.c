@@ -16,14 +16,26 @@ static void read_clock(struct wave *wave, const struct gcn_inst *inst)
         wave_set_sgpr_pair(wave, inst->dst[0].index, 4 * wave->state.instructions);
 }
 
+/* With nothing else in its address but a level, and nothing else in its result but texels. */
+static bool samples_at_two_coordinates(const struct gcn_target *target, const struct gcn_inst *inst)
+{
+    const struct gcn_memory *fields = &inst->memory;
+    return (inst->op == OP_image_sample || inst->op == OP_image_sample_l ||
+            inst->op == OP_image_sample_lz) &&
+           (target->generation >= GCN_GFX10_1 ? fields->dim == GCN_DIM_2D : !fields->da) &&
+           fields->dmask && !fields->unorm && !fields->a16 && !fields->d16 && !fields->tfe &&
+           !fields->lwe;
+}
+
 wave_handler *memory_handler(const struct gcn_target *target, const struct gcn_inst *inst,
                              enum simd_path path)
 {
-    (void)target;
     const struct gcn_op_info *info = gcn_op_info(inst->op);
     const struct memory_operation *operation = &memory_operations[inst->op];
     if (inst->op == OP_s_memtime || inst->op == OP_s_memrealtime)
         return read_clock;
+    if (samples_at_two_coordinates(target, inst))
+        return SIMD_SELECT(path, sample_at_two_coordinates);
     if (info->format == GCN_FORMAT_MIMG)
         return inst->op == OP_image_msaa_load ? NULL : SIMD_SELECT(path, image_access);
     if (operation->channels)

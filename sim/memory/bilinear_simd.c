@@ -59,13 +59,12 @@ VEC_INLINE uint64_t find_footprints(const struct bilinear_request *request,
     return at_edge;
 }
 
-VEC_INLINE void filter_interior(const struct footprints *footprints, const uint8_t *const rows[2],
-                                uint32_t first, vec channels[4])
+VEC_INLINE void filter_interior(const struct footprints *footprints, const uint8_t *upper,
+                                const uint8_t *lower, size_t first, vec channels[4])
 {
     const uint32_t *texels = footprints->first_texels + first;
-    filter_rgba8_texels(vec_gather_neighbours(rows[0], texels),
-                        vec_gather_neighbours(rows[1], texels), vec_load(footprints->x + first),
-                        vec_load(footprints->y + first), channels);
+    filter_rgba8_texels(vec_gather_neighbours(upper, texels), vec_gather_neighbours(lower, texels),
+                        vec_load(footprints->x + first), vec_load(footprints->y + first), channels);
 }
 
 static __attribute__((noinline)) void filter_at_edge(const struct bilinear_request *request,
@@ -95,45 +94,52 @@ static __attribute__((noinline)) void filter_at_edge(const struct bilinear_reque
                         channels);
 }
 
-VEC_INLINE void filter_wave(const struct bilinear_request *request, bool divides)
+/* Apart, so that the compiler keeps a pointer to each row rather than adding the pitch 64 times. */
+static __attribute__((noinline)) void filter_whole_vectors(const struct bilinear_request *request,
+                                                           const struct footprints *footprints,
+                                                           const uint8_t *upper,
+                                                           const uint8_t *lower, uint32_t vectors)
 {
-    const uint8_t *start = request->texels + request->texture->level_offsets[request->level];
-    const uint8_t *const rows[] = {start, start + 4 * (size_t)side_of(request, 0)};
-    uint32_t *const results[] = {request->channels[0], request->channels[1], request->channels[2],
-                                 request->channels[3]};
-    struct footprints footprints;
-    const uint64_t at_edge = find_footprints(request, &footprints);
-    const uint64_t unusual = at_edge | ~request->lanes;
-    uint32_t left = 0;
-    FOR_EACH_VECTOR (first) {
-        if (lanes_from(unusual, first)) {
-            left |= 1u << first / VEC_LANES;
-            continue;
-        }
+    const struct bilinear_request copy = *request;
+    FOR_EACH_BIT (vector, vectors) {
+        const size_t first = vector * (size_t)VEC_LANES;
         vec channels[4];
-        filter_interior(&footprints, rows, first, channels);
+        filter_interior(footprints, upper, lower, first, channels);
         for (uint32_t i = 0; i < 4; i++)
-            vec_store(results[i] + first, divides ? from_filtered(channels[i]) : channels[i]);
+            vec_store(copy.channels[i] + first,
+                      copy.gives_results ? from_filtered(channels[i]) : channels[i]);
     }
-    FOR_EACH_BIT (vector, left) {
-        const uint32_t first = vector * VEC_LANES, lanes = lanes_from(request->lanes, first);
-        if (!lanes)
-            continue;
-        vec channels[4];
-        if (lanes_from(at_edge, first))
-            filter_at_edge(request, start, first, channels);
-        else
-            filter_interior(&footprints, rows, first, channels);
-        for (uint32_t i = 0; i < 4; i++)
-            store_lanes(results[i] + first, divides ? lanes : VEC_ALL_BITS,
-                        divides ? from_filtered(channels[i]) : channels[i]);
-    }
+}
+
+/* A bit for each vector that has any of the lanes. */
+static uint32_t vectors_with(uint64_t lanes)
+{
+    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f),
+                   tops = (((lanes & low) + low) | lanes) & ~low;
+    return (uint32_t)(tops * UINT64_C(0x0002040810204081) >> 56);
 }
 
 void SIMD_NAME(filter_rgba8_level)(const struct bilinear_request *request)
 {
-    if (request->gives_results)
-        filter_wave(request, true);
-    else
-        filter_wave(request, false);
+    const uint8_t *upper = request->texels + request->texture->level_offsets[request->level];
+    const uint8_t *lower = upper + 4 * (size_t)side_of(request, 0);
+    struct footprints footprints;
+    const uint64_t at_edge = find_footprints(request, &footprints);
+    const uint32_t unusual = vectors_with(at_edge | ~request->lanes);
+    filter_whole_vectors(request, &footprints, upper, lower, unusual ^ VEC_ALL_BITS);
+    FOR_EACH_BIT (vector, unusual & vectors_with(request->lanes)) {
+        const uint32_t first = vector * VEC_LANES;
+        vec channels[4];
+        if (lanes_from(at_edge, first))
+            filter_at_edge(request, upper, first, channels);
+        else
+            filter_interior(&footprints, upper, lower, first, channels);
+        for (uint32_t i = 0; i < 4; i++) {
+            if (request->gives_results)
+                store_lanes(request->channels[i] + first, lanes_from(request->lanes, first),
+                            from_filtered(channels[i]));
+            else
+                vec_store(request->channels[i] + first, channels[i]);
+        }
+    }
 }

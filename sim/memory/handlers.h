@@ -9,6 +9,7 @@ wave_handler scalar_load, scalar_update;
 SIMD_DECLARE(wave_handler, untyped_access, );
 SIMD_DECLARE(wave_handler, typed_access, );
 SIMD_DECLARE(wave_handler, image_access, );
+SIMD_DECLARE(wave_handler, sample_at_two_coordinates, ); /* a quicker way for the commonest */
 
 /* An instruction nearly always goes to the block that it went to before. */
 static inline uint32_t *block_hint_of(const struct wave *wave, const struct gcn_inst *inst)

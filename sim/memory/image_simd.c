@@ -1,6 +1,6 @@
 /* Image instructions: from registers to a request of the texture unit, and back. */
+#include "sim/memory/bilinear.h"
 #include "sim/memory/handlers.h"
-#include "sim/memory/lanes.h"
 
 enum { MAX_HALF_VALUES = 16 };
 
@@ -154,11 +154,11 @@ static void choose_packing(enum gcn_op op, struct texture_request *request)
                       op == OP_image_store_mip_pck;
 }
 
-void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
+static void access_texture(struct wave *wave, const struct gcn_inst *inst,
+                           const struct texture *texture)
 {
     if (!wave_exec(wave))
         return;
-    const struct texture *texture = texture_of(wave, inst);
     if (texture->unsupported) {
         wave_stop(wave, WAVE_UNSUPPORTED, "%s", texture->unsupported);
         return;
@@ -186,4 +186,31 @@ void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
     else
         run_load(wave, inst, &port, texture, &request, wide);
     close_port(wave, inst, &port);
+}
+
+void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
+{
+    access_texture(wave, inst, texture_of(wave, inst));
+}
+
+void SIMD_NAME(sample_at_two_coordinates)(struct wave *wave, const struct gcn_inst *inst)
+{
+    const struct texture *texture = texture_of(wave, inst);
+    const struct gpu_span span = gpu_memory_span_at_hint(
+        wave->memory, (uint32_t)texture->image.address, *block_hint_of(wave, inst));
+    if (!texture->is_plain_picture || span.size < texture->bytes || wave->memory_unit->log ||
+        wave->memory_unit->journal) {
+        access_texture(wave, inst, texture);
+        return;
+    }
+    _Alignas(32) lane_values unwanted;
+    const uint32_t *const coordinates[] = {wave->state.vgpr[gcn_address_vgpr(inst, 0)],
+                                           wave->state.vgpr[gcn_address_vgpr(inst, 1)]};
+    struct bilinear_request request = {texture,     span.data,       texture->image.base_level,
+                                       coordinates, wave_exec(wave), .gives_results = true};
+    lane_values *next = &wave->state.vgpr[inst->dst[0].index];
+    for (uint32_t i = 0; i < 4; i++)
+        request.channels[texture->image.swizzle[i] - SWIZZLE_X] =
+            inst->memory.dmask >> i & 1 ? *next++ : unwanted;
+    SIMD_NAME(filter_rgba8_level)(&request);
 }

@@ -61,13 +61,19 @@ struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t addres
 struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address,
                                   uint32_t *hint);
 
-/* The same span, found sooner if `*hint` (any number) is still the block's from an earlier call. */
+/* The same span if it lies in the block numbered `hint`, which may be any number; else none. */
+static inline struct gpu_span gpu_memory_span_at_hint(const struct gpu_memory *memory,
+                                                      uint32_t address, uint32_t hint)
+{
+    return hint < memory->count ? rest_of_span(memory->mappings[hint].span, address)
+                                : (struct gpu_span){0};
+}
+
+/* The same span, found sooner if `*hint` is still the block's from an earlier call. */
 static inline struct gpu_span gpu_memory_span_near(const struct gpu_memory *memory,
                                                    uint32_t address, uint32_t *hint)
 {
-    const struct gpu_span span = *hint < memory->count
-                                     ? rest_of_span(memory->mappings[*hint].span, address)
-                                     : (struct gpu_span){0};
+    const struct gpu_span span = gpu_memory_span_at_hint(memory, address, *hint);
     return span.size ? span : gpu_memory_search(memory, address, hint);
 }
 

@@ -262,31 +262,6 @@ static void filter_rgba8(const struct pass *pass, const uint8_t *texels, lane_va
     }
 }
 
-/* Filters straight into the results, if each is a channel of its own. */
-static bool filter_into_results(const struct pass *pass, const uint8_t *texels, uint32_t *unwanted)
-{
-    const struct texture *texture = pass->texture;
-    if (!is_rgba8(texture) || !is_plainly_bilinear(pass))
-        return false;
-    struct bilinear_request request = {texture,
-                                       texels,
-                                       pass->level,
-                                       pass->request->coordinates,
-                                       pass->lanes,
-                                       {unwanted, unwanted, unwanted, unwanted},
-                                       .gives_results = true};
-    for (uint32_t i = 0; i < 4; i++) {
-        const uint32_t channel = channel_selected(&texture->codec, texture->image.swizzle[i]);
-        if (!pass->request->results[i])
-            continue;
-        if (channel == 4 || request.channels[channel] != unwanted)
-            return false;
-        request.channels[channel] = pass->request->results[i];
-    }
-    SIMD_NAME(filter_rgba8_level)(&request);
-    return true;
-}
-
 /* The dwords of one corner's texels of 8 or 16 bytes. */
 VEC_INLINE void fetch_wide(const uint8_t *texels, uint32_t dwords, vec indices, vec words[4])
 {
@@ -412,8 +387,6 @@ bool SIMD_NAME(sample_2d)(const struct texture *texture, const struct texture_re
         between = find_levels(texture, request, levels);
         choose_levels(&pass, levels, 0, numbers);
     }
-    if (!between && filter_into_results(&pass, texels, channels[0][0]))
-        return true;
     for (uint32_t i = 0; i < 4; i++)
         if (request->results[i])
             pass.channels |=

@@ -18,8 +18,7 @@ static void log_place(struct access_log *log, uint32_t address, uint32_t bytes, 
 }
 
 /* Only the first dword must be mapped: compilers widen loads, trusting that a page goes on. */
-static inline __attribute__((always_inline)) struct scalar_place locate(struct wave *wave,
-                                                                        const struct gcn_inst *inst)
+static struct scalar_place locate(struct wave *wave, const struct gcn_inst *inst)
 {
     struct gcn_operand resource = inst->src[GCN_SRC_RESOURCE];
     const uint32_t *words = &wave->state.sgpr[resource.index];
@@ -31,7 +30,7 @@ static inline __attribute__((always_inline)) struct scalar_place locate(struct w
 
     if (resource.dwords == BUFFER_DESCRIPTOR_WORDS) {
         struct descriptor_field stride = buffer_field_of(wave->target, BUFFER_FIELD_STRIDE);
-        uint64_t size = words[buffer_field_of(wave->target, BUFFER_FIELD_RECORDS).word];
+        uint64_t size = words[BUFFER_RECORDS_WORD];
         size *= MAX(bit_field(words[stride.word], stride.shift, stride.width), 1);
         bytes = offset < size ? (uint32_t)MIN(size - offset, wanted) : 0;
     }
@@ -44,7 +43,7 @@ static inline __attribute__((always_inline)) struct scalar_place locate(struct w
     return (struct scalar_place){span, MIN(bytes, span.size)};
 }
 
-void scalar_load(struct wave *wave, const struct gcn_inst *inst)
+static __attribute__((noinline)) void load_anything(struct wave *wave, const struct gcn_inst *inst)
 {
     struct scalar_place place = locate(wave, inst);
     struct journal *journal = wave->memory_unit->journal;
@@ -53,16 +52,30 @@ void scalar_load(struct wave *wave, const struct gcn_inst *inst)
     if (inst->dst[0].index == GCN_NULL)
         return;
     uint32_t *registers = &wave->state.sgpr[inst->dst[0].index];
-    uint32_t bytes = memory_operations[inst->op].bytes;
-    if (place.bytes == bytes && bytes % 16 == 0) { /* descriptors, without a call */
-        for (uint32_t done = 0; done < bytes; done += 16)
-            memcpy((char *)registers + done, place.span.data + done, 16);
-    } else {
-        memset(registers, 0, bytes);
-        if (place.bytes)
-            memcpy(registers, place.span.data, place.bytes);
-    }
+    memset(registers, 0, memory_operations[inst->op].bytes);
+    if (place.bytes)
+        memcpy(registers, place.span.data, place.bytes);
     wave->state.sgpr[GCN_NULL] = 0;
+}
+
+/* Nearly every wave starts with loads at a fixed offset that are wholly in range. */
+void scalar_load(struct wave *wave, const struct gcn_inst *inst)
+{
+    const struct gcn_operand resource = inst->src[GCN_SRC_RESOURCE];
+    const uint32_t *words = &wave->state.sgpr[resource.index];
+    const uint32_t bytes = memory_operations[inst->op].bytes,
+                   offset = (uint32_t)inst->memory.offset & ~3u;
+    const struct gpu_span span = gpu_memory_span_at_hint(wave->memory, (words[0] & ~3u) + offset,
+                                                         *block_hint_of(wave, inst));
+    if (span.size < bytes || wave->memory_unit->log || wave->memory_unit->journal ||
+        inst->src[GCN_SRC_SOFFSET].kind != GCN_OPERAND_NONE ||
+        inst->dst[0].index + bytes / 4 > GCN_NULL ||
+        (resource.dwords == BUFFER_DESCRIPTOR_WORDS &&
+         (uint64_t)offset + bytes > words[BUFFER_RECORDS_WORD])) {
+        load_anything(wave, inst);
+        return;
+    }
+    memcpy(&wave->state.sgpr[inst->dst[0].index], span.data, bytes);
 }
 
 void scalar_update(struct wave *wave, const struct gcn_inst *inst)

@@ -35,6 +35,21 @@ static const char *unsupported_sampling(const struct sampler_descriptor *sampler
     return NULL;
 }
 
+static bool is_plain_picture(const struct image_descriptor *view,
+                             const struct sampler_descriptor *sampler)
+{
+    uint32_t selected = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        selected |= 1u << view->swizzle[i];
+    return view->type == IMAGE_TYPE_2D && view->format.data == DATA_FORMAT_8_8_8_8 &&
+           view->format.number == NUMBER_FORMAT_UNORM && selected == 0xfu << SWIZZLE_X &&
+           view->samples == 1 && view->base_level == view->last_level && view->base_layer == 0 &&
+           sampler->min_filter == TEXEL_FILTER_LINEAR &&
+           sampler->mag_filter == TEXEL_FILTER_LINEAR &&
+           MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
+           sampler->reduction == REDUCTION_BLEND && !sampler->unnormalized;
+}
+
 void texture_prepare(struct texture *texture, const struct image_descriptor *image,
                      const struct sampler_descriptor *sampler)
 {
@@ -64,6 +79,8 @@ void texture_prepare(struct texture *texture, const struct image_descriptor *ima
         texture->bytes = (uint32_t)bytes;
         for (uint32_t level = 0; level <= view->last_level; level++)
             texture->level_offsets[level] = (uint32_t)image_level_of(&layout, level).offset;
+        texture->is_plain_picture =
+            sampler && !texture->unsupported && is_plain_picture(view, sampler);
     }
 }
 

@@ -25,7 +25,11 @@ struct texture {
     struct texel_codec codec;
     uint32_t bytes; /* 0 where there is no image: reads give zeros, and writes are dropped */
     uint32_t level_offsets[MAX_IMAGE_LEVELS];
-    uint32_t dimensions;     /* 1 to 3; a cube has 2 */
+    uint32_t dimensions; /* 1 to 3; a cube has 2 */
+
+    /* A 2D RGBA8 image of one level and one layer, linearly filtered with no border, whose every
+     * component is a channel of its own. */
+    bool is_plain_picture;
     const char *unsupported; /* null, or what we cannot do with these descriptors */
 };
 

@@ -5,8 +5,8 @@
 #include "sim/pipeline/assembly.h"
 #include "sim/pipeline/machine.h"
 
-/* A batch is run before it outgrows this, unless one segment needs more. */
-enum { BATCH_BYTES = 8 << 20, STORAGE_ALIGNMENT = 64 };
+/* A batch is run before it outgrows a share for each thread, unless one segment needs more. */
+enum { SHARE_BYTES = 2 << 20, LEAST_SHARES = 4, MOST_SHARES = 16, STORAGE_ALIGNMENT = 64 };
 
 #define MAX_DRAW_PRIMITIVES (UINT64_C(1) << 32)
 
@@ -29,8 +29,9 @@ static void set_up(struct worker *worker, void *context, uint32_t task)
 {
     struct batch *batch = context;
     struct chunk *chunk = &batch->chunks[task];
+    const struct tiling *tiling = &worker->gpu->tiling;
     memset(chunk->in_column, 0,
-           (batch->columns + batch->rows) * chunk->set_words * sizeof(uint64_t));
+           (tiling->columns + tiling->rows) * chunk->set_words * sizeof(uint64_t));
     chunk->tiles = SIMD_SELECT(worker->gpu->config.simd_path, set_up_chunk)(worker, chunk);
 }
 
@@ -43,26 +44,41 @@ static void process_geometry(struct worker *worker, void *context, uint32_t task
         set_up(worker, batch, task);
 }
 
+static struct batch *filling_batch(struct gpu *gpu)
+{
+    return &gpu->batches[gpu->filling];
+}
+
+/* Leaves the batch's tiles to the other threads, and makes the other batch the one to fill. */
+static void start_batch(struct gpu *gpu)
+{
+    struct batch *batch = filling_batch(gpu);
+    finish_tasks(gpu);
+    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++)
+        arena_release(&gpu->workers[i].for_batch);
+    if (!batch->chunk_count)
+        return;
+    const enum task_order order = batch->keeps_order ? IN_ORDER : IN_ANY_ORDER;
+    run_tasks(gpu, order, batch->chunk_count, process_geometry, batch);
+    if (gpu->hooks.scheduler.submit)
+        run_tasks(gpu, order, batch->chunk_count, set_up, batch);
+    start_tiles(gpu, batch, order);
+    gpu->filling ^= gpu->tasks.is_pooled;
+    empty_batch(gpu);
+}
+
 void run_batch(struct gpu *gpu)
 {
-    struct batch *batch = &gpu->batch;
-    if (batch->chunk_count) {
-        const enum task_order order = batch->keeps_order ? IN_ORDER : IN_ANY_ORDER;
-        run_tasks(gpu, order, batch->chunk_count, process_geometry, batch);
-        if (gpu->hooks.scheduler.submit)
-            run_tasks(gpu, order, batch->chunk_count, set_up, batch);
-        render_tiles(gpu, order);
-    }
-    empty_batch(gpu);
+    start_batch(gpu);
+    finish_tasks(gpu);
 }
 
 void empty_batch(struct gpu *gpu)
 {
-    gpu->batch.chunk_count = 0;
-    gpu->batch.used = 0;
-    gpu->batch.keeps_order = false;
-    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++)
-        arena_release(&gpu->workers[i].for_batch);
+    struct batch *batch = filling_batch(gpu);
+    batch->chunk_count = 0;
+    batch->used = 0;
+    batch->keeps_order = false;
 }
 
 static size_t aligned(size_t bytes)
@@ -80,13 +96,16 @@ static void *take_storage(struct batch *batch, size_t bytes)
 /* Unlike an arena's, this memory is used again and again without being cleared. */
 static void make_room(struct gpu *gpu, size_t bytes, uint32_t chunks)
 {
-    struct batch *batch = &gpu->batch;
-    if (batch->used + bytes > BATCH_BYTES || batch->chunk_count + chunks > BATCH_CHUNKS)
-        run_batch(gpu);
+    const size_t limit =
+        CLAMP(gpu_thread_count(gpu), LEAST_SHARES, MOST_SHARES) * (size_t)SHARE_BYTES;
+    if (filling_batch(gpu)->used + bytes > limit ||
+        filling_batch(gpu)->chunk_count + chunks > BATCH_CHUNKS)
+        start_batch(gpu);
+    struct batch *batch = filling_batch(gpu);
     if (bytes <= batch->capacity)
         return;
     free(batch->storage);
-    batch->capacity = MAX(bytes, BATCH_BYTES);
+    batch->capacity = MAX(bytes, limit);
     batch->storage = aligned_alloc(STORAGE_ALIGNMENT, batch->capacity);
     if (!batch->storage) {
         batch->capacity = 0;
@@ -98,23 +117,24 @@ struct chunk_sizes {
     size_t vertices, shapes, sets;
 };
 
-static struct chunk_sizes sizes_of_chunk(const struct batch *batch, const struct draw_plan *plan,
+static struct chunk_sizes sizes_of_chunk(const struct tiling *tiling, const struct draw_plan *plan,
                                          uint32_t primitives)
 {
     const size_t vertices = round_up(primitives * topology_vertex_count(plan->draw.topology), 4);
     return (struct chunk_sizes){
         aligned(vertices * plan->geometry.vertex_bytes), aligned(primitives * sizeof(struct shape)),
-        aligned((batch->columns + batch->rows) * divide_up(primitives, 64) * sizeof(uint64_t))};
+        aligned((tiling->columns + tiling->rows) * divide_up(primitives, 64) * sizeof(uint64_t))};
 }
 
 static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_t first_chunk,
                           uint32_t primitives)
 {
-    struct batch *batch = &gpu->batch;
     const uint32_t chunks = divide_up(primitives, CHUNK_PRIMITIVES);
-    const struct chunk_sizes sizes = sizes_of_chunk(batch, plan, MIN(primitives, CHUNK_PRIMITIVES));
+    const struct chunk_sizes sizes =
+        sizes_of_chunk(&gpu->tiling, plan, MIN(primitives, CHUNK_PRIMITIVES));
     make_room(gpu, aligned(sizeof *plan) + chunks * (sizes.vertices + sizes.shapes + sizes.sets),
               chunks);
+    struct batch *batch = filling_batch(gpu);
 
     /* Each segment has its own copy of the plan, which is how tiles tell segments apart. */
     const struct draw_plan *copy =
@@ -128,7 +148,7 @@ static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_
         chunk->shapes = take_storage(batch, sizes.shapes);
         chunk->set_words = divide_up(chunk->primitive_count, 64);
         chunk->in_column = take_storage(batch, sizes.sets);
-        chunk->in_row = chunk->in_column + batch->columns * chunk->set_words;
+        chunk->in_row = chunk->in_column + gpu->tiling.columns * chunk->set_words;
     }
     batch->keeps_order |= plan->keeps_order;
 }
@@ -150,16 +170,16 @@ static bool same_framebuffer(const struct framebuffer *a, const struct framebuff
 
 static void use_framebuffer(struct gpu *gpu, const struct framebuffer *framebuffer)
 {
-    struct batch *batch = &gpu->batch;
-    if (same_framebuffer(&batch->framebuffer, framebuffer))
+    struct tiling *tiling = &gpu->tiling;
+    if (same_framebuffer(&tiling->framebuffer, framebuffer))
         return;
     run_batch(gpu);
     const uint32_t columns = divide_up(framebuffer->width, TILE_SIZE);
     const uint32_t rows = divide_up(framebuffer->height, TILE_SIZE);
-    ARRAY_RESERVE(&gpu->arena, batch->tile_counts, columns * rows);
-    batch->framebuffer = *framebuffer;
-    batch->columns = columns;
-    batch->rows = rows;
+    ARRAY_RESERVE(&gpu->arena, tiling->counts, columns * rows);
+    tiling->framebuffer = *framebuffer;
+    tiling->columns = columns;
+    tiling->rows = rows;
 }
 
 void queue_draw(struct gpu *gpu, const struct gpu_draw *draw)

@@ -4,7 +4,9 @@
  * sizes. A batch holds whole segments, of one draw or of many with one framebuffer, and runs in two
  * steps. First each chunk shades its vertices, sets its primitives up and notes the tiles they
  * touch. Then each tile rasterises its primitives in order. A pixel wave is launched when it is
- * full or its segment ends, so no wave depends on the threads or on what else is in the batch. */
+ * full or its segment ends, so no wave depends on the threads or on what else is in the batch.
+ *
+ * While the tiles of a full batch are rendered, the next draws are queued in a second one. */
 #ifndef GCNSIM_SIM_PIPELINE_BATCH_H
 #define GCNSIM_SIM_PIPELINE_BATCH_H
 
@@ -38,11 +40,14 @@ struct tile_count {
     uint32_t waves;
 };
 
-struct batch {
+/* The tiles of the framebuffer that the batches draw to. */
+struct tiling {
     struct framebuffer framebuffer;
     uint32_t columns, rows;
-    ARRAY(struct tile_count) tile_counts;
+    ARRAY(struct tile_count) counts;
+};
 
+struct batch {
     char *storage; /* for plans and all that chunks point to */
     size_t used, capacity;
 
@@ -51,10 +56,14 @@ struct batch {
 
     /* For each column and row of tiles, a set of the chunks that reach into it. */
     uint64_t in_column[MAX_TILES][BATCH_CHUNKS / 64], in_row[MAX_TILES][BATCH_CHUNKS / 64];
+    struct box tiles; /* that are to be rendered */
     bool keeps_order;
 };
 
+/* Returns when every queued draw is done. */
 void run_batch(struct gpu *gpu);
+
+/* Forgets the draws that have been queued and not started. */
 void empty_batch(struct gpu *gpu);
 
 /* Takes a chunk whose vertices are shaded, and returns the tiles that it touches. */

@@ -23,17 +23,31 @@ struct worker {
     uint8_t *lds;
 };
 
+typedef void gpu_task(struct worker *worker, void *context, uint32_t task);
+
+struct task_set {
+    struct gpu *gpu;
+    uint32_t count;
+    gpu_task *task;
+    void *context;
+    _Atomic uint32_t first_failure;
+    bool is_pooled; /* and not yet finished */
+};
+
 struct gpu {
     struct gpu_config config;
     struct gpu_hooks hooks;
     struct pool *pool;
     struct worker *workers;
+    struct task_set tasks;
 
     struct diag diag; /* of the command under way */
     struct arena arena, for_command;
     ARRAY(struct gpu_shader *) shaders;
 
-    struct batch batch;
+    struct tiling tiling;
+    struct batch batches[2];
+    uint32_t filling;          /* the batch that takes new draws; the other may still be running */
     struct stretch *stretches; /* of speculation.c; null until first used */
     uint64_t draws_planned;
     uint64_t launches_submitted; /* to the scheduler */
@@ -42,14 +56,17 @@ struct gpu {
     struct wave_id fault;
 };
 
-typedef void gpu_task(struct worker *worker, void *context, uint32_t task);
-
 enum task_order { IN_ANY_ORDER, IN_ORDER };
 
 /* Runs tasks 0 to count - 1, and every wave that they launch. A task throws through its worker's
  * diag; the failure of the lowest task is then thrown again through the GPU's. */
 void run_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
                void *context);
+
+/* The same in two halves, between which the other threads are at work. */
+void start_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
+                 void *context);
+void finish_tasks(struct gpu *gpu); /* does nothing if none are under way */
 
 /* One of the worker's waves, and its LDS; made on first use. */
 struct wave *worker_wave(struct worker *worker, uint32_t index);
@@ -80,8 +97,8 @@ SIMD_DECLARE(void, start_pixel_wave, (const struct launch *launch, struct wave *
 SIMD_DECLARE(void, retire_pixel_wave, (const struct launch *launch, const struct wave *wave));
 void start_compute_wave(const struct launch *launch, struct wave *wave);
 
-/* The second step of a batch. */
-void render_tiles(struct gpu *gpu, enum task_order order);
+/* Starts the tasks of a batch's second step. */
+void start_tiles(struct gpu *gpu, struct batch *batch, enum task_order order);
 
 /* Runs the first of a dispatch's workgroups on all threads, and returns how many that was. */
 uint32_t run_workgroups_ahead(struct gpu *gpu, uint32_t groups, uint32_t waves_per_group,

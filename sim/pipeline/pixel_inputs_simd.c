@@ -291,20 +291,8 @@ static bool skips_centroids(const struct launch *launch)
     return true;
 }
 
-void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
+static void load_vgprs(const struct launch *launch, struct wave *wave, bool skips)
 {
-    const struct system_sgprs *sgprs = &launch->shader->sgprs;
-    const uint32_t lds_offset = extra_lds_bytes(&launch->shader->info.registers);
-    const bool skips = skips_centroids(launch);
-    wave->state.sgpr[sgprs->primitive_mask] =
-        (skips ? BC_OPTIMIZE : 0) | new_primitives(&launch->pixel) << 15 | lds_offset;
-    if (sgprs->wave_id != NO_SGPR)
-        wave->state.sgpr[sgprs->wave_id] = launch->id.number;
-    if (sgprs->provoking_vertex != NO_SGPR)
-        wave->state.sgpr[sgprs->provoking_vertex] = rotations(&launch->pixel);
-    fill_fresh(wave->lds, lds_offset);
-    load_parameters(launch, wave->lds + lds_offset);
-
     static const enum ps_input pairs[][2] = {
         [PIXEL_CENTER] = {PS_INPUT_PERSP_CENTER, PS_INPUT_LINEAR_CENTER},
         [PIXEL_CENTROID] = {PS_INPUT_PERSP_CENTROID, PS_INPUT_LINEAR_CENTROID},
@@ -326,4 +314,24 @@ void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
     if (launch->shader->info.registers.spi_ps_input_ena >> PS_INPUT_POS_X & 0xf)
         load_position(launch, wave);
     load_integer_inputs(launch, wave);
+}
+
+void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
+{
+    const struct system_sgprs *sgprs = &launch->shader->sgprs;
+    const uint32_t lds_offset = extra_lds_bytes(&launch->shader->info.registers);
+    const bool skips = skips_centroids(launch);
+    wave->state.sgpr[sgprs->primitive_mask] =
+        (skips ? BC_OPTIMIZE : 0) | new_primitives(&launch->pixel) << 15 | lds_offset;
+    if (sgprs->wave_id != NO_SGPR)
+        wave->state.sgpr[sgprs->wave_id] = launch->id.number;
+    if (sgprs->provoking_vertex != NO_SGPR)
+        wave->state.sgpr[sgprs->provoking_vertex] = rotations(&launch->pixel);
+    fill_fresh(wave->lds, lds_offset);
+    load_parameters(launch, wave->lds + lds_offset);
+
+    if (launch->shader->info.registers.spi_ps_input_ena == 1 << PS_INPUT_PERSP_CENTER)
+        load_centered_barycentrics(launch, vgprs_of(launch, wave, PS_INPUT_PERSP_CENTER));
+    else
+        load_vgprs(launch, wave, skips);
 }

@@ -3,13 +3,13 @@
 
 static struct tile_count *count_of(const struct tile *tile)
 {
-    return &tile->launch.plan->gpu->batch.tile_counts.items[tile->launch.id.group];
+    return &tile->launch.plan->gpu->tiling.counts.items[tile->launch.id.group];
 }
 
 static void begin_segment(struct tile *tile, struct worker *worker, const struct draw_plan *plan,
                           int32_t column, int32_t row)
 {
-    const uint32_t number = (uint32_t)row * worker->gpu->batch.columns + (uint32_t)column;
+    const uint32_t number = (uint32_t)row * worker->gpu->tiling.columns + (uint32_t)column;
     tile->pixels = (struct box){column * TILE_SIZE, row * TILE_SIZE, (column + 1) * TILE_SIZE - 1,
                                 (row + 1) * TILE_SIZE - 1};
     tile->in_flight = NULL;
@@ -119,8 +119,8 @@ static void rasterize_chunk(struct tile *tile, struct worker *worker, const stru
 
 static void render_tile(struct worker *worker, void *context, uint32_t task)
 {
-    const struct box *tiles = context;
-    const struct batch *batch = &worker->gpu->batch;
+    const struct batch *batch = context;
+    const struct box *tiles = &batch->tiles;
     const int32_t column = tiles->left + (int32_t)task % width_of(*tiles);
     const int32_t row = tiles->top + (int32_t)task / width_of(*tiles);
     struct tile tile;
@@ -136,8 +136,8 @@ static void render_tile(struct worker *worker, void *context, uint32_t task)
 static void render_tiles_together(struct worker *worker, void *context, uint32_t task)
 {
     (void)task;
-    const struct box *all = context;
-    const struct batch *batch = &worker->gpu->batch;
+    const struct batch *batch = context;
+    const struct box *all = &batch->tiles;
     struct tile *tiles = NEW_ARRAY(&worker->for_batch, struct tile, area_of(*all));
     for (uint32_t i = 0; i < batch->chunk_count; i++) {
         const struct chunk *chunk = &batch->chunks[i];
@@ -162,11 +162,11 @@ static void render_tiles_together(struct worker *worker, void *context, uint32_t
 }
 
 /* Returns the tiles that any chunk touches. */
-static struct box sort_chunks(struct batch *batch)
+static struct box sort_chunks(const struct tiling *tiling, struct batch *batch)
 {
     struct box all = EMPTY_BOX;
-    memset(batch->in_column, 0, batch->columns * sizeof *batch->in_column);
-    memset(batch->in_row, 0, batch->rows * sizeof *batch->in_row);
+    memset(batch->in_column, 0, tiling->columns * sizeof *batch->in_column);
+    memset(batch->in_row, 0, tiling->rows * sizeof *batch->in_row);
     for (uint32_t i = 0; i < batch->chunk_count; i++) {
         const struct box tiles = batch->chunks[i].tiles;
         for (int32_t column = tiles.left; column <= tiles.right; column++)
@@ -178,10 +178,9 @@ static struct box sort_chunks(struct batch *batch)
     return all;
 }
 
-void render_tiles(struct gpu *gpu, enum task_order order)
+void start_tiles(struct gpu *gpu, struct batch *batch, enum task_order order)
 {
-    struct batch *batch = &gpu->batch;
-    struct box tiles = sort_chunks(batch);
+    struct box tiles = sort_chunks(&gpu->tiling, batch);
     if (gpu->hooks.one_tile) {
         const int32_t column = (int32_t)(gpu->hooks.x / TILE_SIZE);
         const int32_t row = (int32_t)(gpu->hooks.y / TILE_SIZE);
@@ -189,8 +188,9 @@ void render_tiles(struct gpu *gpu, enum task_order order)
     }
     if (box_is_empty(tiles))
         return;
+    batch->tiles = tiles;
     if (gpu->hooks.scheduler.submit && batch->chunks[0].plan->depth.order == DEPTH_REJECT_THEN_LATE)
-        run_tasks(gpu, IN_ORDER, 1, render_tiles_together, &tiles);
+        start_tasks(gpu, IN_ORDER, 1, render_tiles_together, batch);
     else
-        run_tasks(gpu, order, area_of(tiles), render_tile, &tiles);
+        start_tasks(gpu, order, area_of(tiles), render_tile, batch);
 }

@@ -4,14 +4,6 @@
 #include "sim/memory/access.h"
 #include "sim/pipeline/machine.h"
 
-struct task_set {
-    struct gpu *gpu;
-    uint32_t count;
-    gpu_task *task;
-    void *context;
-    _Atomic uint32_t first_failure;
-};
-
 struct task_call {
     struct task_set *set;
     struct worker *worker;
@@ -51,6 +43,8 @@ static void run_in_order(void *context)
 static _Noreturn void throw_failure_of(struct worker *failed)
 {
     struct gpu *gpu = failed->gpu;
+    /* Whatever else has gone wrong meanwhile belongs to a later command. */
+    diag_clear(&gpu->diag);
     diag_fail(&gpu->diag, failed->diag.status, "%s", failed->diag.message);
     gpu->has_fault = failed->has_fault;
     gpu->fault = failed->fault;
@@ -67,20 +61,36 @@ static bool hooks_need_one_thread(const struct gpu_hooks *hooks)
            ((hooks->runner.run || hooks->observer.report) && !hooks->thread_safe);
 }
 
+void start_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
+                 void *context)
+{
+    struct task_set *set = &gpu->tasks;
+    *set = (struct task_set){gpu, count, task, context, .first_failure = UINT32_MAX};
+    set->is_pooled =
+        order == IN_ANY_ORDER && gpu_thread_count(gpu) > 1 && !hooks_need_one_thread(&gpu->hooks);
+    if (set->is_pooled)
+        pool_start(gpu->pool, count, run_pooled_task, set);
+    else if (!diag_guard(&gpu->workers[0].diag, run_in_order, set))
+        throw_failure_of(&gpu->workers[0]);
+}
+
+void finish_tasks(struct gpu *gpu)
+{
+    if (!gpu->tasks.is_pooled)
+        return;
+    gpu->tasks.is_pooled = false;
+    pool_finish(gpu->pool);
+    for (struct worker *worker = gpu->workers; worker < gpu->workers + gpu_thread_count(gpu);
+         worker++)
+        if (worker->diag.status != STATUS_OK && worker->failed_task == gpu->tasks.first_failure)
+            throw_failure_of(worker);
+}
+
 void run_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
                void *context)
 {
-    struct task_set set = {gpu, count, task, context, .first_failure = UINT32_MAX};
-    if (order == IN_ORDER || gpu_thread_count(gpu) == 1 || hooks_need_one_thread(&gpu->hooks)) {
-        if (!diag_guard(&gpu->workers[0].diag, run_in_order, &set))
-            throw_failure_of(&gpu->workers[0]);
-        return;
-    }
-    pool_run(gpu->pool, count, run_pooled_task, &set);
-    for (struct worker *worker = gpu->workers; worker < gpu->workers + gpu_thread_count(gpu);
-         worker++)
-        if (worker->diag.status != STATUS_OK && worker->failed_task == set.first_failure)
-            throw_failure_of(worker);
+    start_tasks(gpu, order, count, task, context);
+    finish_tasks(gpu);
 }
 
 struct wave *worker_wave(struct worker *worker, uint32_t index)

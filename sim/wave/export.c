@@ -14,6 +14,13 @@ static void export_lanes(uint32_t *to, const uint32_t *from, uint64_t lanes, boo
         to[lane] = from[lane];
 }
 
+/* From a bit for each channel to a bit for each source register. */
+static uint32_t slots_of(const struct wave_export *target, uint32_t channels)
+{
+    return target->compressed ? (channels & 3 ? 1u : 0) | (channels & 0xc ? 2u : 0)
+                              : channels & 0xf;
+}
+
 const struct step *run_export(struct wave *wave, const struct step *step)
 {
     const struct gcn_inst *inst = step->inst;
@@ -33,13 +40,10 @@ const struct step *run_export(struct wave *wave, const struct step *step)
         target->lanes = 0;
         target->enable = 0;
     }
-    for (uint32_t slot = 0; slot < 4; slot++) {
-        const uint32_t channels =
-            target->compressed ? UINT32_C(3) << 2 * slot : UINT32_C(1) << slot;
-        if (inst->exp.enable & channels)
-            export_lanes(target->values[slot], wave->state.vgpr[inst->src[slot].index], exec,
-                         !(target->enable & channels));
-    }
+    const uint32_t written = slots_of(target, target->enable);
+    FOR_EACH_BIT (slot, slots_of(target, inst->exp.enable))
+        export_lanes(target->values[slot], wave->state.vgpr[inst->src[slot].index], exec,
+                     !(written >> slot & 1));
     target->lanes |= exec;
     target->enable |= inst->exp.enable;
     return step + 1;

@@ -31,7 +31,7 @@ struct scalar_operands {
 
 /* Host code for a run of vector instructions. */
 struct translated_block {
-    host_function *all_lanes, *some_lanes;
+    host_function *functions[HOST_VARIANTS]; /* HOST_ONE_PRIMITIVE only if it interpolates */
     const void *constants;
     uint32_t attributes; /* it interpolates none from here up */
 

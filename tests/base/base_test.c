@@ -80,7 +80,8 @@ TEST(a_pool_runs_each_task_once)
     struct pool *pool = pool_create(4);
     for (uint32_t count = 0; count < 200; count++) {
         atomic_uint sum = 0;
-        pool_run(pool, count, add_task_number, &sum);
+        pool_start(pool, count, add_task_number, &sum);
+        pool_finish(pool);
         assert_int_equal(sum, count * (count - 1) / 2);
     }
     pool_destroy(pool);

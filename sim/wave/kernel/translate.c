@@ -20,7 +20,8 @@ struct translation {
 
 struct placed_block {
     uint32_t step;
-    size_t all_lanes, some_lanes; /* offsets in the code */
+    enum host_variant variant;
+    size_t offset; /* in the code */
 };
 
 struct translator {
@@ -34,30 +35,41 @@ struct translator {
     ARRAY(struct placed_block) blocks;
 };
 
-static bool parameters_fit(struct wave *wave, uint32_t attributes)
+static inline const struct step *call_host(struct wave *wave, const struct step *step,
+                                           uint32_t variant)
 {
-    const struct parameter_layout *layout = wave_parameters(wave);
-    return layout->quad_offsets[0] + attributes * layout->attribute_stride <= wave->lds_size;
+    _Alignas(HOST_SLOT_BYTES) char scratch[HOST_SCRATCH_BYTES];
+    use_host_mode(wave, wave->program->host_mode);
+    variant |= wave_exec(wave) == WAVE_ALL_LANES ? HOST_ALL_LANES : 0;
+    step->block.functions[variant](wave, scratch, step->block.constants);
+    return step + step->instructions;
+}
+
+/* For a block that neither interpolates nor has hoisted anything. */
+static const struct step *run_bare_block(struct wave *wave, const struct step *step)
+{
+    return call_host(wave, step, 0);
 }
 
 static const struct step *run_block(struct wave *wave, const struct step *step)
 {
-    const struct wave_program *program = wave->program;
     const struct translated_block *block = &step->block;
-    if (block->attributes && !parameters_fit(wave, block->attributes)) {
-        const struct step *plain = &program->steps[step_index_at(program, step->pc)];
-        for (uint32_t i = 0; i < step->instructions; i++)
-            plain[i].run(wave, &plain[i]);
-        return step + step->instructions;
+    uint32_t variant = 0;
+    if (block->attributes) {
+        const struct parameter_layout *layout = wave_parameters(wave);
+        if (layout->quad_offsets[0] + block->attributes * layout->attribute_stride >
+            wave->lds_size) {
+            const struct step *plain =
+                &wave->program->steps[step_index_at(wave->program, step->pc)];
+            for (uint32_t i = 0; i < step->instructions; i++)
+                plain[i].run(wave, &plain[i]);
+            return step + step->instructions;
+        }
+        variant = layout->attribute_stride == WAVE_PARAMETER_BYTES ? HOST_ONE_PRIMITIVE : 0;
     }
     for (uint32_t i = 0; i < block->hoisted_count; i++)
         block->hoisted[i].run(wave, &block->hoisted[i]);
-    _Alignas(HOST_SLOT_BYTES) char scratch[HOST_SCRATCH_BYTES];
-    use_host_mode(wave, program->host_mode);
-    host_function *function =
-        wave_exec(wave) == WAVE_ALL_LANES ? block->all_lanes : block->some_lanes;
-    function(wave, scratch, block->constants);
-    return step + step->instructions;
+    return call_host(wave, step, variant);
 }
 
 /* The kernel must not have seen what the step writes, nor have written what it reads. M0 and EXEC
@@ -135,18 +147,20 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     if (kernel.count == 0)
         return end - first;
 
-    struct placed_block placed = {.step = first, .all_lanes = translator->code.length};
-    x86_compile(&translator->code, &kernel, true);
-    placed.some_lanes = translator->code.length;
-    x86_compile(&translator->code, &kernel, false);
-    PUSH(&translator->temporary, translator->blocks, placed);
+    const uint32_t attributes = attributes_read(&kernel);
+    for (enum host_variant variant = 0; variant < (attributes ? HOST_VARIANTS : HOST_ONE_PRIMITIVE);
+         variant++) {
+        PUSH(&translator->temporary, translator->blocks,
+             (struct placed_block){first, variant, translator->code.length});
+        x86_compile(&translator->code, &kernel, variant);
+    }
 
     struct step *step = &translator->steps[first];
-    step->run = run_block;
+    step->run = attributes || hoisted.count ? run_block : run_bare_block;
     step->instructions = end - first;
     step->block = (struct translated_block){
         .constants = x86_constants(&translator->translation->arena, &kernel),
-        .attributes = attributes_read(&kernel),
+        .attributes = attributes,
         .hoisted_count = hoisted.count,
         .hoisted = hoisted.items};
     return end - first;
@@ -172,11 +186,9 @@ static void install_code(struct translator *translator)
     translation->code_size = size;
     if (mprotect(code, size, PROT_READ | PROT_EXEC) != 0)
         diag_throw(&translation->diag, STATUS_UNSUPPORTED, "the system forbids generated code");
-    FOR_EACH (placed, translator->blocks) {
-        struct translated_block *block = &translator->steps[placed->step].block;
-        block->all_lanes = function_at(code, placed->all_lanes);
-        block->some_lanes = function_at(code, placed->some_lanes);
-    }
+    FOR_EACH (placed, translator->blocks)
+        translator->steps[placed->step].block.functions[placed->variant] =
+            function_at(code, placed->offset);
 }
 
 static void translate_blocks(void *context)

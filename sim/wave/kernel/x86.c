@@ -70,7 +70,7 @@ struct place {
 struct compilation {
     struct text *code;
     const struct kernel *kernel;
-    bool all_lanes;
+    bool all_lanes, one_primitive;
     uint32_t scratch_used;
     uint16_t owners[PAIRS];
     struct place places[BLOCK_NODES + 1];
@@ -360,6 +360,10 @@ static void gather_mask(struct compilation *c, uint32_t index)
 static void begin_function(struct compilation *c)
 {
     uint32_t constants_used = FIRST_CONSTANT;
+    if (c->one_primitive) {
+        EMIT(MOV, R10D, memory(WAVE, WORK_OFFSET(parameters.quad_offsets), 4));
+        EMIT(ADD, R10, memory(WAVE, offsetof(struct wave, lds), 8));
+    }
     for (uint32_t i = 0; i < c->kernel->count; i++) {
         const struct node *node = &c->kernel->nodes[i];
         struct place *place = &c->places[i];
@@ -373,9 +377,11 @@ static void begin_function(struct compilation *c)
         } else if (node->kind == NODE_CONSTANT) {
             *place = (struct place){CONSTANTS, constants_used, true, NO_PAIR, 0};
             constants_used += VECTOR_BYTES;
-        } else if (node->kind == NODE_SCALAR) {
+        } else if (node->kind == NODE_SCALAR ||
+                   (node->kind == NODE_PARAMETER && c->one_primitive)) {
             *place = (struct place){SCRATCH, new_slot(c), true, NO_PAIR, 0};
-            EMIT(VBROADCASTSS, ymm(TEMPORARY), memory(WAVE, node->value, 4));
+            EMIT(VBROADCASTSS, ymm(TEMPORARY),
+                 memory(node->kind == NODE_SCALAR ? WAVE : ZYDIS_REGISTER_R10, node->value, 4));
             EMIT(VMOVAPS, value_of(c, i, 0), ymm(TEMPORARY));
         } else if (node->kind == NODE_STORE_MASK) {
             place->offset = new_slot(c);
@@ -430,10 +436,13 @@ static void end_function(struct compilation *c)
     emit(c, ZYDIS_MNEMONIC_RET, NULL, 0);
 }
 
-void x86_compile(struct text *code, const struct kernel *kernel, bool all_lanes)
+void x86_compile(struct text *code, const struct kernel *kernel, enum host_variant variant)
 {
-    struct compilation c = {
-        .code = code, .kernel = kernel, .all_lanes = all_lanes, .scratch_used = HOST_SLOT_BYTES};
+    struct compilation c = {.code = code,
+                            .kernel = kernel,
+                            .all_lanes = variant & HOST_ALL_LANES,
+                            .one_primitive = variant & HOST_ONE_PRIMITIVE,
+                            .scratch_used = HOST_SLOT_BYTES};
     for (int pair = 0; pair < PAIRS; pair++)
         c.owners[pair] = NO_NODE;
     begin_function(&c);

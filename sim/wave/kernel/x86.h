@@ -14,8 +14,14 @@ typedef void host_function(struct wave *wave, void *scratch, const void *constan
 /* The table that the kernel's functions take. */
 const void *x86_constants(struct arena *arena, const struct kernel *kernel);
 
-/* Appends a position-independent host_function to `code`. With `all_lanes` it is shorter, and is
- * right only when every lane is on. Throws on failure. */
-void x86_compile(struct text *code, const struct kernel *kernel, bool all_lanes);
+/* What a function may take for granted, which makes it shorter. */
+enum host_variant {
+    HOST_ALL_LANES = 1 << 0,     /* every lane is on */
+    HOST_ONE_PRIMITIVE = 1 << 1, /* every quad has the same parameters */
+    HOST_VARIANTS = 1 << 2,
+};
+
+/* Appends a position-independent host_function to `code`. Throws on failure. */
+void x86_compile(struct text *code, const struct kernel *kernel, enum host_variant variant);
 
 #endif
