@@ -113,13 +113,15 @@ struct vertex_list {
     struct vertex *cache[CACHE_ENTRIES];
 };
 
-static struct vertex *find_vertex(struct vertex_list *list, uint32_t index, uint32_t instance)
+static inline struct vertex *find_vertex(struct vertex_list *list, uint32_t index,
+                                         uint32_t instance)
 {
     struct vertex **entry = &list->cache[index % CACHE_ENTRIES];
     if (!*entry || (*entry)->index != index || (*entry)->instance != instance) {
         *entry = (struct vertex *)list->next;
         (*entry)->index = index;
         (*entry)->instance = instance;
+        prefetch_after(list->next, list->stride);
         list->next += list->stride;
         list->count++;
     }
@@ -152,6 +154,7 @@ uint32_t assemble_chunk(struct chunk *chunk)
         const struct index_run run = run_of_primitive(assembly, number);
         const uint32_t in_run = number - run.first_primitive;
         struct primitive *primitive = &chunk->shapes[i].primitive;
+        prefetch_after(primitive, sizeof(struct shape));
         primitive->number = number;
         primitive->vertex_count = rule->vertices;
         primitive->provoking = last_provokes ? rule->vertices - 1 : 0;

@@ -8,6 +8,9 @@
 /* A batch is run before it outgrows a share for each thread, unless one segment needs more. */
 enum { SHARE_BYTES = 2 << 20, LEAST_SHARES = 4, MOST_SHARES = 16, STORAGE_ALIGNMENT = 64 };
 
+/* Enough to keep the threads level, and few enough that taking one costs nothing to speak of. */
+enum { TASKS_PER_THREAD = 32 };
+
 #define MAX_DRAW_PRIMITIVES (UINT64_C(1) << 32)
 
 static void shade_vertices(struct worker *worker, struct chunk *chunk)
@@ -39,9 +42,15 @@ static void set_up(struct worker *worker, void *context, uint32_t task)
 static void process_geometry(struct worker *worker, void *context, uint32_t task)
 {
     struct batch *batch = context;
-    shade_vertices(worker, &batch->chunks[task]);
-    if (!worker->gpu->hooks.scheduler.submit)
-        set_up(worker, batch, task);
+    const uint32_t first = task * batch->chunks_per_task;
+    const uint32_t end = MIN(first + batch->chunks_per_task, batch->chunk_count);
+    for (uint32_t i = first; i < end; i++) {
+        if (i + 1 < end)
+            prefetch_small_chunk(&batch->chunks[i + 1]);
+        shade_vertices(worker, &batch->chunks[i]);
+        if (!worker->gpu->hooks.scheduler.submit)
+            set_up(worker, batch, i);
+    }
 }
 
 static struct batch *filling_batch(struct gpu *gpu)
@@ -59,7 +68,10 @@ static void start_batch(struct gpu *gpu)
     if (!batch->chunk_count)
         return;
     const enum task_order order = batch->keeps_order ? IN_ORDER : IN_ANY_ORDER;
-    run_tasks(gpu, order, batch->chunk_count, process_geometry, batch);
+    batch->chunks_per_task =
+        divide_up(batch->chunk_count, TASKS_PER_THREAD * gpu_thread_count(gpu));
+    run_tasks(gpu, order, divide_up(batch->chunk_count, batch->chunks_per_task), process_geometry,
+              batch);
     if (gpu->hooks.scheduler.submit)
         run_tasks(gpu, order, batch->chunk_count, set_up, batch);
     start_tiles(gpu, batch, order);
@@ -132,13 +144,14 @@ static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_
     const uint32_t chunks = divide_up(primitives, CHUNK_PRIMITIVES);
     const struct chunk_sizes sizes =
         sizes_of_chunk(&gpu->tiling, plan, MIN(primitives, CHUNK_PRIMITIVES));
-    make_room(gpu, aligned(sizeof *plan) + chunks * (sizes.vertices + sizes.shapes + sizes.sets),
+    make_room(gpu,
+              aligned(plan_bytes(plan)) + chunks * (sizes.vertices + sizes.shapes + sizes.sets),
               chunks);
     struct batch *batch = filling_batch(gpu);
 
     /* Each segment has its own copy of the plan, which is how tiles tell segments apart. */
     const struct draw_plan *copy =
-        memcpy(take_storage(batch, sizeof *plan), plan, plan_bytes(plan));
+        memcpy(take_storage(batch, plan_bytes(plan)), plan, plan_bytes(plan));
     for (uint32_t i = 0; i < chunks; i++) {
         struct chunk *chunk = &batch->chunks[batch->chunk_count++];
         chunk->plan = copy;
@@ -151,6 +164,7 @@ static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_
         chunk->in_row = chunk->in_column + gpu->tiling.columns * chunk->set_words;
     }
     batch->keeps_order |= plan->keeps_order;
+    prefetch_bytes((uintptr_t)batch->storage + batch->used, plan_bytes(plan));
 }
 
 static bool same_place(const struct surface *a, const struct surface *b)

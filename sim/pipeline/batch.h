@@ -10,6 +10,7 @@
 #ifndef GCNSIM_SIM_PIPELINE_BATCH_H
 #define GCNSIM_SIM_PIPELINE_BATCH_H
 
+#include "base/prefetch.h"
 #include "sim/pipeline/shape.h"
 
 enum {
@@ -34,6 +35,16 @@ struct chunk {
     uint64_t *in_column, *in_row;
 };
 
+/* A chunk was last touched long ago, or by another thread. All that a small one points to, from its
+ * segment's plan on, lies within a page's worth of the batch's storage. */
+static inline void prefetch_small_chunk(const struct chunk *chunk)
+{
+    enum { MOST_BYTES = 4096 };
+    const size_t bytes = (size_t)((const char *)chunk->in_row - (const char *)chunk->plan);
+    if (bytes <= MOST_BYTES)
+        prefetch_bytes((uintptr_t)chunk->plan, bytes + 3 * (size_t)CACHE_LINE);
+}
+
 /* A tile's waves are numbered on from one segment of a draw to the next. */
 struct tile_count {
     uint64_t serial;
@@ -51,7 +62,7 @@ struct batch {
     char *storage; /* for plans and all that chunks point to */
     size_t used, capacity;
 
-    uint32_t chunk_count;
+    uint32_t chunk_count, chunks_per_task;
     struct chunk chunks[BATCH_CHUNKS];
 
     /* For each column and row of tiles, a set of the chunks that reach into it. */

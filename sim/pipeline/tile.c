@@ -84,6 +84,8 @@ void wait_for_pixels(struct tile *tile, uint32_t x, uint32_t y, uint32_t pixels)
 
 static void rasterize_primitive(struct tile *tile, const struct shape *shape)
 {
+    for (uint32_t i = 0; i < 3; i++)
+        __builtin_prefetch(shape->primitive.vertices[i]->slots);
     for (; shape; shape = shape->next)
         SIMD_SELECT(tile->launch.worker->gpu->config.simd_path, rasterize)(tile, shape);
 }
@@ -112,9 +114,13 @@ static void rasterize_chunk(struct tile *tile, struct worker *worker, const stru
         end_segment(tile);
         begin_segment(tile, worker, chunk->plan, column, row);
     }
-    for (uint32_t word = 0; word < chunk->set_words; word++)
-        FOR_EACH_BIT (bit, primitives_in_tile(chunk, word, column, row))
+    for (uint32_t word = 0; word < chunk->set_words; word++) {
+        const uint64_t primitives = primitives_in_tile(chunk, word, column, row);
+        FOR_EACH_BIT (bit, primitives)
+            prefetch_bytes((uintptr_t)&chunk->shapes[64 * word + bit], sizeof(struct shape));
+        FOR_EACH_BIT (bit, primitives)
             rasterize_primitive(tile, &chunk->shapes[64 * word + bit]);
+    }
 }
 
 static void render_tile(struct worker *worker, void *context, uint32_t task)
@@ -125,9 +131,16 @@ static void render_tile(struct worker *worker, void *context, uint32_t task)
     const int32_t row = tiles->top + (int32_t)task / width_of(*tiles);
     struct tile tile;
     tile.launch.plan = NULL;
+    const struct chunk *chunks[BATCH_CHUNKS];
+    uint32_t count = 0;
     for (uint32_t word = 0; word < divide_up(batch->chunk_count, 64); word++)
         FOR_EACH_BIT (bit, batch->in_column[column][word] & batch->in_row[row][word])
-            rasterize_chunk(&tile, worker, &batch->chunks[64 * word + bit], column, row);
+            __builtin_prefetch(chunks[count++] = &batch->chunks[64 * word + bit]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 1 < count)
+            prefetch_small_chunk(chunks[i + 1]);
+        rasterize_chunk(&tile, worker, chunks[i], column, row);
+    }
     end_segment(&tile);
 }
 
