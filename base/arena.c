@@ -62,6 +62,18 @@ static bool take_spare_chunk(struct arena *arena, size_t needed)
     return false;
 }
 
+static size_t with_room_to_align(size_t size, size_t alignment)
+{
+    return size + (alignment > _Alignof(max_align_t) ? alignment : 0);
+}
+
+void *arena_allocate_sparse(struct arena *arena, size_t size, size_t alignment)
+{
+    const size_t needed = with_room_to_align(size, alignment);
+    char *own = add_chunk(arena, calloc(1, sizeof(struct arena_chunk) + needed), needed);
+    return own + padding_before(own, alignment);
+}
+
 void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alignment)
 {
     size_t bytes;
@@ -69,14 +81,12 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
         diag_throw(arena->diag, STATUS_BAD_INPUT, "out of memory: %zu items of %zu bytes", count,
                    size);
 
-    const size_t needed = bytes + (alignment > _Alignof(max_align_t) ? alignment : 0);
+    const size_t needed = with_room_to_align(bytes, alignment);
     if ((!arena->next || padding_before(arena->next, alignment) + bytes > arena->left) &&
         !take_spare_chunk(arena, needed)) {
         const size_t shared = MIN(arena->reserved + SMALLEST_CHUNK, LARGEST_SHARED_CHUNK);
-        if (!share_chunks || needed > shared / 2) {
-            char *own = add_chunk(arena, calloc(1, sizeof(struct arena_chunk) + needed), needed);
-            return own + padding_before(own, alignment);
-        }
+        if (!share_chunks || needed > shared / 2)
+            return arena_allocate_sparse(arena, bytes, alignment);
         arena->next = add_chunk(arena, malloc(sizeof(struct arena_chunk) + shared), shared);
         arena->left = shared;
         prefer_huge_pages(arena->next, shared);

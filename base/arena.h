@@ -24,6 +24,10 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
     ((type *)arena_allocate((arena), (count), sizeof(type), _Alignof(type)))
 #define NEW(arena, type) NEW_ARRAY(arena, type, 1)
 
+/* For a large object of which little will be touched: the other pages cost nothing. */
+void *arena_allocate_sparse(struct arena *arena, size_t size, size_t alignment)
+    __attribute__((malloc, returns_nonnull));
+
 /* The copy is aligned for any scalar and followed by a zero byte, so it also serves as a string. */
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 char *arena_string(struct arena *arena, const char *string);

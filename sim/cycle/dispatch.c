@@ -102,7 +102,8 @@ static struct resident *new_resident(struct cycle_engine *engine)
 {
     struct resident *resident = &engine->residents[engine->resident_count++];
     resident->times = NEW(&engine->arena, struct completion_times);
-    resident->wave = NEW(&engine->arena, struct wave);
+    resident->wave =
+        arena_allocate_sparse(&engine->arena, sizeof(struct wave), _Alignof(struct wave));
     resident->launch = NEW(&engine->arena, struct launch);
     wave_init(resident->wave);
     resident->wave->memory_unit = &engine->memory_unit;

@@ -38,38 +38,45 @@ struct translator {
 static inline const struct step *call_host(struct wave *wave, const struct step *step,
                                            uint32_t variant)
 {
-    _Alignas(HOST_SLOT_BYTES) char scratch[HOST_SCRATCH_BYTES];
     use_host_mode(wave, wave->program->host_mode);
     variant |= wave_exec(wave) == WAVE_ALL_LANES ? HOST_ALL_LANES : 0;
-    step->block.functions[variant](wave, scratch, step->block.constants);
-    return step + step->instructions;
+    return step->block.functions[variant](wave, step + step->instructions, step->block.constants);
 }
 
-/* For a block that neither interpolates nor has hoisted anything. */
+static inline void run_hoisted(struct wave *wave, const struct translated_block *block)
+{
+    for (const struct step *step = block->hoisted, *end = step + block->hoisted_count; step < end;
+         step++)
+        step->run(wave, step);
+}
+
+/* The three kinds of block, each with more to do first. */
+
 static const struct step *run_bare_block(struct wave *wave, const struct step *step)
 {
     return call_host(wave, step, 0);
 }
 
-static const struct step *run_block(struct wave *wave, const struct step *step)
+static const struct step *run_hoisting_block(struct wave *wave, const struct step *step)
 {
-    const struct translated_block *block = &step->block;
-    uint32_t variant = 0;
-    if (block->attributes) {
-        const struct parameter_layout *layout = wave_parameters(wave);
-        if (layout->quad_offsets[0] + block->attributes * layout->attribute_stride >
-            wave->lds_size) {
-            const struct step *plain =
-                &wave->program->steps[step_index_at(wave->program, step->pc)];
-            for (uint32_t i = 0; i < step->instructions; i++)
-                plain[i].run(wave, &plain[i]);
-            return step + step->instructions;
-        }
-        variant = layout->attribute_stride == WAVE_PARAMETER_BYTES ? HOST_ONE_PRIMITIVE : 0;
+    run_hoisted(wave, &step->block);
+    return call_host(wave, step, 0);
+}
+
+static const struct step *run_interpolating_block(struct wave *wave, const struct step *step)
+{
+    const struct parameter_layout *layout = wave_parameters(wave);
+    if (layout->quad_offsets[0] + step->block.attributes * layout->attribute_stride >
+        wave->lds_size) {
+        const struct step *plain = &wave->program->steps[step_index_at(wave->program, step->pc)];
+        for (uint32_t i = 0; i < step->instructions; i++)
+            plain[i].run(wave, &plain[i]);
+        return step + step->instructions;
     }
-    for (uint32_t i = 0; i < block->hoisted_count; i++)
-        block->hoisted[i].run(wave, &block->hoisted[i]);
-    return call_host(wave, step, variant);
+    if (step->block.hoisted_count)
+        run_hoisted(wave, &step->block);
+    return call_host(wave, step,
+                     layout->attribute_stride == WAVE_PARAMETER_BYTES ? HOST_ONE_PRIMITIVE : 0);
 }
 
 /* The kernel must not have seen what the step writes, nor have written what it reads. M0 and EXEC
@@ -156,7 +163,9 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     }
 
     struct step *step = &translator->steps[first];
-    step->run = attributes || hoisted.count ? run_block : run_bare_block;
+    step->run = attributes      ? run_interpolating_block
+                : hoisted.count ? run_hoisting_block
+                                : run_bare_block;
     step->instructions = end - first;
     step->block = (struct translated_block){
         .constants = x86_constants(&translator->translation->arena, &kernel),

@@ -6,7 +6,8 @@
 #include <Zydis/Encoder.h>
 
 #define WAVE ZYDIS_REGISTER_RDI
-#define SCRATCH ZYDIS_REGISTER_RSI
+#define NEXT_STEP ZYDIS_REGISTER_RSI
+#define SCRATCH ZYDIS_REGISTER_RSP
 #define CONSTANTS ZYDIS_REGISTER_RDX
 #define FIRST_LANE ZYDIS_REGISTER_RCX
 #define ROWS ZYDIS_REGISTER_R8       /* the wave, plus FIRST_LANE dwords */
@@ -20,7 +21,9 @@
 /* A value takes a pair of registers, one for each half of the row. Two more are temporaries. */
 enum { PAIRS = 7, TEMPORARY = 2 * PAIRS, NO_PAIR = -1, HALVES = 2, VECTOR_BYTES = 32 };
 
-enum { NO_NODE = UINT16_MAX };
+enum { SLOT_BYTES = HALVES * VECTOR_BYTES, SCRATCH_BYTES = (BLOCK_NODES + 2) * SLOT_BYTES };
+
+enum { NO_NODE = UINT16_MAX, ROW_LANES = 16 };
 
 /* The constants start with two rows: the bit of each lane, and the shift that makes it the sign.
  * The scratch memory starts with the inverse of EXEC. */
@@ -139,8 +142,8 @@ static void emit(struct compilation *c, ZydisMnemonic mnemonic, const operand *o
 
 static uint32_t new_slot(struct compilation *c)
 {
-    c->scratch_used += HOST_SLOT_BYTES;
-    return c->scratch_used - HOST_SLOT_BYTES;
+    c->scratch_used += SLOT_BYTES;
+    return c->scratch_used - SLOT_BYTES;
 }
 
 static operand value_of(const struct compilation *c, uint32_t node, int half)
@@ -360,6 +363,10 @@ static void gather_mask(struct compilation *c, uint32_t index)
 static void begin_function(struct compilation *c)
 {
     uint32_t constants_used = FIRST_CONSTANT;
+    EMIT(PUSH, reg(ZYDIS_REGISTER_RBP));
+    EMIT(MOV, reg(ZYDIS_REGISTER_RBP), reg(SCRATCH));
+    EMIT(SUB, reg(SCRATCH), immediate(SCRATCH_BYTES));
+    EMIT(AND, reg(SCRATCH), immediate(-SLOT_BYTES));
     if (c->one_primitive) {
         EMIT(MOV, R10D, memory(WAVE, WORK_OFFSET(parameters.quad_offsets), 4));
         EMIT(ADD, R10, memory(WAVE, offsetof(struct wave, lds), 8));
@@ -388,19 +395,24 @@ static void begin_function(struct compilation *c)
             EMIT(MOV, memory(SCRATCH, place->offset, 8), immediate(0));
         }
     }
-    EMIT(MOV, reg(LANES_LEFT), memory(WAVE, sgpr_offset(GCN_EXEC), 8));
-    if (!c->all_lanes) {
-        EMIT(MOV, RAX, reg(LANES_LEFT));
-        EMIT(NOT, RAX);
-        EMIT(MOV, memory(SCRATCH, INVERTED_EXEC, 8), RAX);
+    /* Counting the rows, where it can, lets the processor start on them before it knows EXEC. */
+    if (c->all_lanes) {
+        EMIT(XOR, reg(FIRST_LANE), reg(FIRST_LANE));
+        return;
     }
+    EMIT(MOV, reg(LANES_LEFT), memory(WAVE, sgpr_offset(GCN_EXEC), 8));
+    EMIT(MOV, RAX, reg(LANES_LEFT));
+    EMIT(NOT, RAX);
+    EMIT(MOV, memory(SCRATCH, INVERTED_EXEC, 8), RAX);
 }
 
 /* With no lane on at all, this picks the first row, and nothing is stored. */
 static void begin_row(struct compilation *c)
 {
-    EMIT(TZCNT, reg(FIRST_LANE), reg(LANES_LEFT));
-    EMIT(AND, reg(FIRST_LANE), immediate(48));
+    if (!c->all_lanes) {
+        EMIT(TZCNT, reg(FIRST_LANE), reg(LANES_LEFT));
+        EMIT(AND, reg(FIRST_LANE), immediate(WAVE_LANES - ROW_LANES));
+    }
     EMIT(LEA, reg(ROWS), indexed(memory(WAVE, 0, 8), FIRST_LANE, 4));
     EMIT(RORX, reg(FIRST_BYTE), reg(FIRST_LANE), immediate(3));
     if (c->all_lanes)
@@ -416,23 +428,32 @@ static void begin_row(struct compilation *c)
 static void end_row(struct compilation *c, size_t loop_start)
 {
     enum { JUMP_BYTES = 6 };
-    EMIT(MOV, EAX, immediate(0xffff));
-    EMIT(SHLX, RAX, RAX, reg(FIRST_LANE));
-    EMIT(ANDN, reg(LANES_LEFT), RAX, reg(LANES_LEFT));
+    if (c->all_lanes) {
+        EMIT(ADD, reg(FIRST_LANE), immediate(ROW_LANES));
+        EMIT(CMP, reg(FIRST_LANE), immediate(WAVE_LANES));
+    } else {
+        EMIT(MOV, EAX, immediate(0xffff));
+        EMIT(SHLX, RAX, RAX, reg(FIRST_LANE));
+        EMIT(ANDN, reg(LANES_LEFT), RAX, reg(LANES_LEFT));
+    }
     EMIT(JNZ, immediate(-(int64_t)(c->code->length + JUMP_BYTES - loop_start)));
 }
 
 static void end_function(struct compilation *c)
 {
-    EMIT(MOV, R10, memory(WAVE, sgpr_offset(GCN_EXEC), 8));
+    if (!c->all_lanes)
+        EMIT(MOV, R10, memory(WAVE, sgpr_offset(GCN_EXEC), 8));
     for (uint32_t i = 0; i < c->kernel->count; i++) {
         if (c->kernel->nodes[i].kind != NODE_STORE_MASK)
             continue;
         EMIT(MOV, RAX, memory(SCRATCH, c->places[i].offset, 8));
-        EMIT(AND, RAX, R10);
+        if (!c->all_lanes)
+            EMIT(AND, RAX, R10);
         EMIT(MOV, memory(WAVE, c->kernel->nodes[i].value, 8), RAX);
     }
     emit(c, ZYDIS_MNEMONIC_VZEROUPPER, NULL, 0);
+    EMIT(MOV, RAX, reg(NEXT_STEP));
+    emit(c, ZYDIS_MNEMONIC_LEAVE, NULL, 0);
     emit(c, ZYDIS_MNEMONIC_RET, NULL, 0);
 }
 
@@ -442,7 +463,7 @@ void x86_compile(struct text *code, const struct kernel *kernel, enum host_varia
                             .kernel = kernel,
                             .all_lanes = variant & HOST_ALL_LANES,
                             .one_primitive = variant & HOST_ONE_PRIMITIVE,
-                            .scratch_used = HOST_SLOT_BYTES};
+                            .scratch_used = SLOT_BYTES};
     for (int pair = 0; pair < PAIRS; pair++)
         c.owners[pair] = NO_NODE;
     begin_function(&c);

@@ -5,11 +5,12 @@
 #include "base/text.h"
 #include "sim/wave/kernel/kernel.h"
 
-enum { HOST_SLOT_BYTES = 64, HOST_SCRATCH_BYTES = (BLOCK_NODES + 2) * HOST_SLOT_BYTES };
+struct step;
 
-/* `scratch` is aligned to a slot. The host mode must be the kernel's, and work.parameters must be
- * up to date and lie within LDS. */
-typedef void host_function(struct wave *wave, void *scratch, const void *constants);
+/* The host mode must be the kernel's, and work.parameters must be up to date and lie within LDS.
+ * It returns `next`, so that a step can end by jumping to it. */
+typedef const struct step *host_function(struct wave *wave, const struct step *next,
+                                         const void *constants);
 
 /* The table that the kernel's functions take. */
 const void *x86_constants(struct arena *arena, const struct kernel *kernel);
