@@ -32,6 +32,11 @@ static size_t padding_before(const char *address, size_t alignment)
     return -(uintptr_t)address & (alignment - 1);
 }
 
+static char *aligned(char *address, size_t alignment)
+{
+    return address + padding_before(address, alignment);
+}
+
 static char *link_chunk(struct arena_chunk **list, struct arena_chunk *chunk)
 {
     chunk->previous = *list;
@@ -70,8 +75,8 @@ static size_t with_room_to_align(size_t size, size_t alignment)
 void *arena_allocate_sparse(struct arena *arena, size_t size, size_t alignment)
 {
     const size_t needed = with_room_to_align(size, alignment);
-    char *own = add_chunk(arena, calloc(1, sizeof(struct arena_chunk) + needed), needed);
-    return own + padding_before(own, alignment);
+    return aligned(add_chunk(arena, malloc(sizeof(struct arena_chunk) + needed), needed),
+                   alignment);
 }
 
 void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alignment)
@@ -86,7 +91,8 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
         !take_spare_chunk(arena, needed)) {
         const size_t shared = MIN(arena->reserved + SMALLEST_CHUNK, LARGEST_SHARED_CHUNK);
         if (!share_chunks || needed > shared / 2)
-            return arena_allocate_sparse(arena, bytes, alignment);
+            return aligned(add_chunk(arena, calloc(1, sizeof(struct arena_chunk) + needed), needed),
+                           alignment);
         arena->next = add_chunk(arena, malloc(sizeof(struct arena_chunk) + shared), shared);
         arena->left = shared;
         prefer_huge_pages(arena->next, shared);

@@ -24,7 +24,7 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, size_t alig
     ((type *)arena_allocate((arena), (count), sizeof(type), _Alignof(type)))
 #define NEW(arena, type) NEW_ARRAY(arena, type, 1)
 
-/* For a large object of which little will be touched: the other pages cost nothing. */
+/* Not zeroed. For a large object of which little will be touched: the other pages cost nothing. */
 void *arena_allocate_sparse(struct arena *arena, size_t size, size_t alignment)
     __attribute__((malloc, returns_nonnull));
 
