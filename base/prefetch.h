@@ -16,6 +16,13 @@ static inline void prefetch_bytes(uintptr_t start, size_t size)
         __builtin_prefetch((const void *)(start + offset));
 }
 
+/* The same for bytes that are about to be written, and that another processor may hold. */
+static inline void prefetch_to_write(uintptr_t start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const void *)(start + offset), 1);
+}
+
 static inline void prefetch_after(const void *here, size_t stride)
 {
     prefetch_bytes((uintptr_t)here + STEPS_PREFETCHED * stride, stride);

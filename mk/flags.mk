@@ -13,6 +13,10 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno
 INCLUDES := -I. -Iinclude \
     $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
 
+# Lets a prefetch ask for a line to write. The few processors that cannot ignore it.
+X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine))
+LANGUAGE += $(if $(X86_64),-mprfchw)
+
 ifdef SANITIZE
 SANITIZER_FLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif

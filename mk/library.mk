@@ -16,7 +16,7 @@ PORTABLE_CFLAGS ?=
 
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(SIMD_SOURCES),$(LIBRARY_SOURCES))) \
     $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.portable.o)
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(X86_64),)
 LIBRARY_OBJECTS += $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.avx2.o)
 endif
 

@@ -107,6 +107,8 @@ static struct index_run run_of_primitive(const struct assembly_plan *assembly, u
 /* A chunk shades a vertex again only if another has taken its place in this cache. */
 enum { CACHE_ENTRIES = 256 };
 
+enum { WRITTEN_AHEAD = 32 * CACHE_LINE };
+
 struct vertex_list {
     char *next;
     uint32_t stride, count;
@@ -121,7 +123,7 @@ static inline struct vertex *find_vertex(struct vertex_list *list, uint32_t inde
         *entry = (struct vertex *)list->next;
         (*entry)->index = index;
         (*entry)->instance = instance;
-        prefetch_after(list->next, list->stride);
+        prefetch_to_write((uintptr_t)list->next + WRITTEN_AHEAD, list->stride);
         list->next += list->stride;
         list->count++;
     }
@@ -154,7 +156,7 @@ uint32_t assemble_chunk(struct chunk *chunk)
         const struct index_run run = run_of_primitive(assembly, number);
         const uint32_t in_run = number - run.first_primitive;
         struct primitive *primitive = &chunk->shapes[i].primitive;
-        prefetch_after(primitive, sizeof(struct shape));
+        prefetch_to_write((uintptr_t)primitive + WRITTEN_AHEAD, sizeof(struct shape));
         primitive->number = number;
         primitive->vertex_count = rule->vertices;
         primitive->provoking = last_provokes ? rule->vertices - 1 : 0;

@@ -46,7 +46,7 @@ static void process_geometry(struct worker *worker, void *context, uint32_t task
     const uint32_t end = MIN(first + batch->chunks_per_task, batch->chunk_count);
     for (uint32_t i = first; i < end; i++) {
         if (i + 1 < end)
-            prefetch_small_chunk(&batch->chunks[i + 1]);
+            prefetch_small_chunk(&batch->chunks[i + 1], true);
         shade_vertices(worker, &batch->chunks[i]);
         if (!worker->gpu->hooks.scheduler.submit)
             set_up(worker, batch, i);
@@ -164,7 +164,7 @@ static void queue_segment(struct gpu *gpu, const struct draw_plan *plan, uint32_
         chunk->in_row = chunk->in_column + gpu->tiling.columns * chunk->set_words;
     }
     batch->keeps_order |= plan->keeps_order;
-    prefetch_bytes((uintptr_t)batch->storage + batch->used, plan_bytes(plan));
+    prefetch_to_write((uintptr_t)batch->storage + batch->used, plan_bytes(plan));
 }
 
 static bool same_place(const struct surface *a, const struct surface *b)

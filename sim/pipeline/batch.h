@@ -37,12 +37,15 @@ struct chunk {
 
 /* A chunk was last touched long ago, or by another thread. All that a small one points to, from its
  * segment's plan on, lies within a page's worth of the batch's storage. */
-static inline void prefetch_small_chunk(const struct chunk *chunk)
+static inline void prefetch_small_chunk(const struct chunk *chunk, bool to_fill)
 {
     enum { MOST_BYTES = 4096 };
-    const size_t bytes = (size_t)((const char *)chunk->in_row - (const char *)chunk->plan);
-    if (bytes <= MOST_BYTES)
-        prefetch_bytes((uintptr_t)chunk->plan, bytes + 3 * (size_t)CACHE_LINE);
+    const uintptr_t plan = (uintptr_t)chunk->plan, own = (uintptr_t)chunk->vertices;
+    const uintptr_t end = (uintptr_t)chunk->in_row + 3 * (size_t)CACHE_LINE;
+    if (end - plan > MOST_BYTES)
+        return;
+    prefetch_bytes(plan, own - plan);
+    (to_fill ? prefetch_to_write : prefetch_bytes)(own, end - own);
 }
 
 /* A tile's waves are numbered on from one segment of a draw to the next. */

@@ -138,7 +138,7 @@ static void render_tile(struct worker *worker, void *context, uint32_t task)
             __builtin_prefetch(chunks[count++] = &batch->chunks[64 * word + bit]);
     for (uint32_t i = 0; i < count; i++) {
         if (i + 1 < count)
-            prefetch_small_chunk(chunks[i + 1]);
+            prefetch_small_chunk(chunks[i + 1], false);
         rasterize_chunk(&tile, worker, chunks[i], column, row);
     }
     end_segment(&tile);

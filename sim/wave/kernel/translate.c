@@ -18,6 +18,8 @@ struct translation {
     size_t code_size;
 };
 
+typedef ARRAY(struct step) step_list;
+
 struct placed_block {
     uint32_t step;
     enum host_variant variant;
@@ -133,13 +135,47 @@ static uint32_t attributes_read(const struct kernel *kernel)
     return attributes;
 }
 
+static void place_block(struct translator *translator, const struct kernel *kernel,
+                        step_list hoisted, uint32_t first, uint32_t instructions)
+{
+    bool only_sets_constants = true;
+    FOR_EACH (scalar, hoisted)
+        only_sets_constants &= scalar->inst->op == OP_s_mov_b32 && !scalar->scalar.sources[0].mask;
+
+    const uint32_t attributes = attributes_read(kernel);
+    for (enum host_variant variant = 0; variant < (attributes ? HOST_VARIANTS : HOST_ONE_PRIMITIVE);
+         variant++) {
+        PUSH(&translator->temporary, translator->blocks,
+             (struct placed_block){first, variant, translator->code.length});
+        for (uint32_t i = 0; only_sets_constants && i < hoisted.count; i++) {
+            const struct scalar_operands *move = &hoisted.items[i].scalar;
+            x86_set_dword(&translator->code, move->destination,
+                          (uint32_t)move->sources[0].constant);
+        }
+        x86_compile(&translator->code, kernel, variant);
+    }
+    if (only_sets_constants)
+        hoisted.count = 0;
+
+    struct step *step = &translator->steps[first];
+    step->run = attributes      ? run_interpolating_block
+                : hoisted.count ? run_hoisting_block
+                                : run_bare_block;
+    step->instructions = instructions;
+    step->block = (struct translated_block){
+        .constants = x86_constants(&translator->translation->arena, kernel),
+        .attributes = attributes,
+        .hoisted_count = hoisted.count,
+        .hoisted = hoisted.items};
+}
+
 /* Translates as many steps as it can from `first` on, and gives their number. */
 static uint32_t translate_block(struct translator *translator, uint32_t first)
 {
     const struct wave_program *program = translator->program;
     struct node nodes[BLOCK_NODES];
     struct kernel kernel = {.nodes = nodes, .capacity = BLOCK_NODES};
-    ARRAY(struct step) hoisted = {0};
+    step_list hoisted = {0};
     uint32_t end = first;
     do {
         const struct step *next = &program->steps[end];
@@ -153,25 +189,10 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     prune_kernel(&kernel);
     if (kernel.count == 0)
         return end - first;
-
-    const uint32_t attributes = attributes_read(&kernel);
-    for (enum host_variant variant = 0; variant < (attributes ? HOST_VARIANTS : HOST_ONE_PRIMITIVE);
-         variant++) {
-        PUSH(&translator->temporary, translator->blocks,
-             (struct placed_block){first, variant, translator->code.length});
-        x86_compile(&translator->code, &kernel, variant);
-    }
-
-    struct step *step = &translator->steps[first];
-    step->run = attributes      ? run_interpolating_block
-                : hoisted.count ? run_hoisting_block
-                                : run_bare_block;
-    step->instructions = end - first;
-    step->block = (struct translated_block){
-        .constants = x86_constants(&translator->translation->arena, &kernel),
-        .attributes = attributes,
-        .hoisted_count = hoisted.count,
-        .hoisted = hoisted.items};
+    /* Those at the end are quicker as steps of their own. */
+    for (; hoisted.count && LAST(hoisted).pc == program->steps[end - 1].pc; end--)
+        hoisted.count--;
+    place_block(translator, &kernel, hoisted, first, end - first);
     return end - first;
 }
 

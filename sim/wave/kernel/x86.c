@@ -73,7 +73,7 @@ struct place {
 struct compilation {
     struct text *code;
     const struct kernel *kernel;
-    bool all_lanes, one_primitive;
+    bool all_lanes, one_primitive, reads_masks;
     uint32_t scratch_used;
     uint16_t owners[PAIRS];
     struct place places[BLOCK_NODES + 1];
@@ -117,8 +117,8 @@ static operand vector_at(ZydisRegister base, uint32_t offset, int half)
     return memory(base, offset + (uint32_t)half * VECTOR_BYTES, VECTOR_BYTES);
 }
 
-static void emit(struct compilation *c, ZydisMnemonic mnemonic, const operand *operands,
-                 size_t count)
+static void emit_to(struct text *code, ZydisMnemonic mnemonic, const operand *operands,
+                    size_t count)
 {
     ZydisEncoderRequest request = {
         .machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
@@ -131,14 +131,14 @@ static void emit(struct compilation *c, ZydisMnemonic mnemonic, const operand *o
     uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
     ZyanUSize length = sizeof bytes;
     if (ZYAN_FAILED(ZydisEncoderEncodeInstruction(&request, bytes, &length)))
-        diag_throw(c->code->arena->diag, STATUS_UNSUPPORTED, "cannot encode host instruction %d",
+        diag_throw(code->arena->diag, STATUS_UNSUPPORTED, "cannot encode host instruction %d",
                    mnemonic);
-    text_append_bytes(c->code, bytes, length);
+    text_append_bytes(code, bytes, length);
 }
 
-#define EMIT(name, ...)                                            \
-    emit(c, ZYDIS_MNEMONIC_##name, (const operand[]){__VA_ARGS__}, \
-         sizeof((const operand[]){__VA_ARGS__}) / sizeof(operand))
+#define EMIT(name, ...)                                                     \
+    emit_to(c->code, ZYDIS_MNEMONIC_##name, (const operand[]){__VA_ARGS__}, \
+            sizeof((const operand[]){__VA_ARGS__}) / sizeof(operand))
 
 static uint32_t new_slot(struct compilation *c)
 {
@@ -277,8 +277,8 @@ static void emit_from_table(struct compilation *c, const struct node *node, int 
     if (inputs == 2)
         operands[2] = value_of(c, node->in[1], half);
     operands[1 + inputs] = immediate(instructions[node->kind].immediate);
-    emit(c, instructions[node->kind].mnemonic, operands,
-         1 + inputs + instructions[node->kind].has_immediate);
+    emit_to(c->code, instructions[node->kind].mnemonic, operands,
+            1 + inputs + instructions[node->kind].has_immediate);
     if (narrows)
         EMIT(VPMOVZXWD, result, xmm(TEMPORARY + 1));
 }
@@ -375,6 +375,7 @@ static void begin_function(struct compilation *c)
         const struct node *node = &c->kernel->nodes[i];
         struct place *place = &c->places[i];
         *place = (struct place){.pair = NO_PAIR};
+        c->reads_masks |= node->kind == NODE_MASK;
         for (uint32_t j = 0; j < node_input_count(node->kind); j++)
             c->places[node->in[j]].last_use = (uint16_t)i;
         if (node->kind == NODE_STORE) {
@@ -414,7 +415,8 @@ static void begin_row(struct compilation *c)
         EMIT(AND, reg(FIRST_LANE), immediate(WAVE_LANES - ROW_LANES));
     }
     EMIT(LEA, reg(ROWS), indexed(memory(WAVE, 0, 8), FIRST_LANE, 4));
-    EMIT(RORX, reg(FIRST_BYTE), reg(FIRST_LANE), immediate(3));
+    if (!c->all_lanes || c->reads_masks)
+        EMIT(RORX, reg(FIRST_BYTE), reg(FIRST_LANE), immediate(3));
     if (c->all_lanes)
         return;
     /* Blending looks at signs alone. */
@@ -451,10 +453,16 @@ static void end_function(struct compilation *c)
             EMIT(AND, RAX, R10);
         EMIT(MOV, memory(WAVE, c->kernel->nodes[i].value, 8), RAX);
     }
-    emit(c, ZYDIS_MNEMONIC_VZEROUPPER, NULL, 0);
+    emit_to(c->code, ZYDIS_MNEMONIC_VZEROUPPER, NULL, 0);
     EMIT(MOV, RAX, reg(NEXT_STEP));
-    emit(c, ZYDIS_MNEMONIC_LEAVE, NULL, 0);
-    emit(c, ZYDIS_MNEMONIC_RET, NULL, 0);
+    emit_to(c->code, ZYDIS_MNEMONIC_LEAVE, NULL, 0);
+    emit_to(c->code, ZYDIS_MNEMONIC_RET, NULL, 0);
+}
+
+void x86_set_dword(struct text *code, uint32_t offset, uint32_t value)
+{
+    emit_to(code, ZYDIS_MNEMONIC_MOV,
+            (const operand[]){memory(WAVE, offset, 4), immediate((int32_t)value)}, 2);
 }
 
 void x86_compile(struct text *code, const struct kernel *kernel, enum host_variant variant)

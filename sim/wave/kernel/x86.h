@@ -22,6 +22,9 @@ enum host_variant {
     HOST_VARIANTS = 1 << 2,
 };
 
+/* Appends code that sets the dword at `offset` in the wave. It may be the start of a function. */
+void x86_set_dword(struct text *code, uint32_t offset, uint32_t value);
+
 /* Appends a position-independent host_function to `code`. Throws on failure. */
 void x86_compile(struct text *code, const struct kernel *kernel, enum host_variant variant);
 
