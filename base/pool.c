@@ -11,7 +11,11 @@
 /* The gap between two sets of tasks is mostly shorter than it takes to fall asleep and wake. */
 enum { LOOKS_BEFORE_SLEEP = 1000 };
 
+/* Each has a run of the tasks to itself until another runs out. Neighbouring tasks tend to share
+ * memory, which then stays in one processor's cache. */
 struct worker {
+    _Alignas(64) atomic_uint_fast64_t next_task;
+    uint64_t end_task;
     struct pool *pool;
     pthread_t thread;
     uint32_t index;
@@ -28,8 +32,6 @@ struct pool {
 
     pool_task *task;
     void *context;
-    uint32_t task_count;
-    atomic_uint_fast64_t next_task;
 
     uint32_t worker_count;
     struct worker workers[POOL_MAX_WORKERS];
@@ -37,8 +39,11 @@ struct pool {
 
 static void take_tasks(struct pool *pool, uint32_t worker)
 {
-    for (uint64_t task; (task = atomic_fetch_add(&pool->next_task, 1)) < pool->task_count;)
-        pool->task(pool->context, (uint32_t)task, worker);
+    for (uint32_t i = 0; i < pool->worker_count; i++) {
+        struct worker *owner = &pool->workers[(worker + i) % pool->worker_count];
+        for (uint64_t task; (task = atomic_fetch_add(&owner->next_task, 1)) < owner->end_task;)
+            pool->task(pool->context, (uint32_t)task, worker);
+    }
 }
 
 static void *serve(void *argument)
@@ -77,9 +82,10 @@ static uint32_t usable_processors(void)
 
 struct pool *pool_create(uint32_t workers)
 {
-    struct pool *pool = calloc(1, sizeof *pool);
+    struct pool *pool = aligned_alloc(_Alignof(struct pool), sizeof *pool);
     if (!pool)
         return NULL;
+    memset(pool, 0, sizeof *pool);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->work_posted, NULL);
     pthread_cond_init(&pool->work_ended, NULL);
@@ -122,8 +128,10 @@ void pool_start(struct pool *pool, uint32_t count, pool_task *task, void *contex
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
-    pool->task_count = count;
-    atomic_store(&pool->next_task, 0);
+    for (uint32_t i = 0; i < pool->worker_count; i++) {
+        atomic_store(&pool->workers[i].next_task, (uint64_t)count * i / pool->worker_count);
+        pool->workers[i].end_task = (uint64_t)count * (i + 1) / pool->worker_count;
+    }
     if (count > 1) {
         pool->batch++;
         pool->open = true;

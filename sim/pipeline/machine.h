@@ -6,6 +6,13 @@
 #include "base/pool.h"
 #include "sim/pipeline/batch.h"
 
+struct failure {
+    uint32_t task;
+    struct diag diag;
+    bool has_fault;
+    struct wave_id fault;
+};
+
 /* One thread's share of the GPU. */
 struct worker {
     _Alignas(64) struct gpu_counters counters;
@@ -13,9 +20,9 @@ struct worker {
     uint32_t index;
 
     struct diag diag;
-    uint32_t failed_task;
     bool has_fault;
     struct wave_id fault;
+    struct failure lowest_failure; /* among its tasks of the set under way */
 
     struct arena lasting, for_batch; /* both throw through `diag` */
     struct wave *waves[MAX_WORKGROUP_WAVES];

@@ -16,7 +16,15 @@ static void call_task(void *context)
     call->set->task(call->worker, call->set->context, call->task);
 }
 
-/* Tasks start in order, so a task is skipped only for the failure of a lower one. */
+/* The worker may yet be given a lower task. */
+static void set_failure_aside(struct worker *worker, uint32_t task)
+{
+    worker->lowest_failure = (struct failure){task, worker->diag, worker->has_fault, worker->fault};
+    diag_clear(&worker->diag);
+    worker->has_fault = false;
+}
+
+/* A task is skipped only for the failure of a lower one, so the lowest is always found. */
 static void run_pooled_task(void *context, uint32_t task, uint32_t worker)
 {
     struct task_set *set = context;
@@ -24,7 +32,7 @@ static void run_pooled_task(void *context, uint32_t task, uint32_t worker)
     if (task > atomic_load_explicit(&set->first_failure, memory_order_relaxed) ||
         diag_guard(&call.worker->diag, call_task, &call))
         return;
-    call.worker->failed_task = task;
+    set_failure_aside(call.worker, task);
     uint32_t first = atomic_load(&set->first_failure);
     while (task < first && !atomic_compare_exchange_weak(&set->first_failure, &first, task))
         continue;
@@ -43,15 +51,14 @@ static void run_in_order(void *context)
 static _Noreturn void throw_failure_of(struct worker *failed)
 {
     struct gpu *gpu = failed->gpu;
+    const struct failure *failure = &failed->lowest_failure;
     /* Whatever else has gone wrong meanwhile belongs to a later command. */
     diag_clear(&gpu->diag);
-    diag_fail(&gpu->diag, failed->diag.status, "%s", failed->diag.message);
-    gpu->has_fault = failed->has_fault;
-    gpu->fault = failed->fault;
-    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++) {
-        diag_clear(&gpu->workers[i].diag);
-        gpu->workers[i].has_fault = false;
-    }
+    diag_fail(&gpu->diag, failure->diag.status, "%s", failure->diag.message);
+    gpu->has_fault = failure->has_fault;
+    gpu->fault = failure->fault;
+    for (uint32_t i = 0; i < gpu_thread_count(gpu); i++)
+        diag_clear(&gpu->workers[i].lowest_failure.diag);
     diag_rethrow(&gpu->diag);
 }
 
@@ -68,10 +75,12 @@ void start_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_tas
     *set = (struct task_set){gpu, count, task, context, .first_failure = UINT32_MAX};
     set->is_pooled =
         order == IN_ANY_ORDER && gpu_thread_count(gpu) > 1 && !hooks_need_one_thread(&gpu->hooks);
-    if (set->is_pooled)
+    if (set->is_pooled) {
         pool_start(gpu->pool, count, run_pooled_task, set);
-    else if (!diag_guard(&gpu->workers[0].diag, run_in_order, set))
+    } else if (!diag_guard(&gpu->workers[0].diag, run_in_order, set)) {
+        set_failure_aside(&gpu->workers[0], 0);
         throw_failure_of(&gpu->workers[0]);
+    }
 }
 
 void finish_tasks(struct gpu *gpu)
@@ -82,7 +91,7 @@ void finish_tasks(struct gpu *gpu)
     pool_finish(gpu->pool);
     for (struct worker *worker = gpu->workers; worker < gpu->workers + gpu_thread_count(gpu);
          worker++)
-        if (worker->diag.status != STATUS_OK && worker->failed_task == gpu->tasks.first_failure)
+        if (worker->lowest_failure.diag.status != STATUS_OK && worker->lowest_failure.task == gpu->tasks.first_failure)
             throw_failure_of(worker);
 }
 
