@@ -18,7 +18,8 @@ void pool_destroy(struct pool *pool);
 
 uint32_t pool_workers(const struct pool *pool);
 
-/* Has the other workers start on tasks 0 to count - 1, in no fixed order. pool_finish() must follow. */
+/* Has the other workers start on tasks 0 to count - 1, in no fixed order. pool_finish() must
+ * follow. */
 void pool_start(struct pool *pool, uint32_t count, pool_task *task, void *context);
 
 /* Joins in, and returns when all have ended. */

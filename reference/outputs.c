@@ -58,7 +58,7 @@ static void mark(struct reference *reference, const struct surface *surface, uin
 /* A vertex that could be anywhere could cover any pixel. */
 static void mark_framebuffer(const struct machine *m, const struct undefined *cause)
 {
-    const struct framebuffer *framebuffer = &m->launch->draw->state.framebuffer;
+    const struct framebuffer *framebuffer = &m->launch->draw->state->framebuffer;
     for (uint32_t i = 0; i <= MAX_COLOR_TARGETS; i++) {
         const struct surface *surface =
             i < MAX_COLOR_TARGETS ? &framebuffer->colors[i] : &framebuffer->depth_stencil;
@@ -206,7 +206,7 @@ void export_outputs(struct machine *m)
 /* Why it is undefined whether a lane's fragment is written, or at what depth. */
 static const struct undefined *undefined_fate(const struct machine *m, uint32_t lane)
 {
-    const bool alpha_covers = m->launch->draw->state.multisample.alpha_to_coverage;
+    const bool alpha_covers = m->launch->draw->state->multisample.alpha_to_coverage;
     const struct undefined *cause = m->program->kills ? m->astray[lane] : NULL;
     FOR_EACH (port, m->program->outputs)
         if (has_lane(m->live, lane) &&
@@ -227,7 +227,7 @@ static uint32_t components_of(const struct surface *surface)
 static const struct undefined *undefined_color(const struct machine *m, uint32_t target,
                                                uint32_t lane)
 {
-    const struct graphics_state *state = &m->launch->draw->state;
+    const struct graphics_state *state = m->launch->draw->state;
     const struct blend_state *blend = &state->blend[target];
     const uint32_t stored = components_of(&state->framebuffer.colors[target]) & blend->write_mask;
     const bool has_second_source = blend->enable && !state->framebuffer.colors[1].address;
@@ -254,7 +254,7 @@ static const struct undefined *undefined_color(const struct machine *m, uint32_t
 static void note_sample(struct reference *reference, const struct machine *m,
                         const struct fragment_report *fragment, uint32_t sample)
 {
-    const struct graphics_state *state = &fragment->draw->state;
+    const struct graphics_state *state = fragment->draw->state;
     const struct surface *depth = &state->framebuffer.depth_stencil;
     const uint64_t depth_address = sample_address(depth, fragment->x, fragment->y, sample);
     const struct undefined *fate =

@@ -58,8 +58,8 @@ struct stage_binding {
 struct gpu_draw {
     uint32_t id; /* the driver's number for this command, by which faults and hooks name it */
     struct stage_binding vertex, fragment; /* the fragment shader may be null */
-    struct graphics_state state;
-    bool reads_framebuffer; /* its shaders may, at other pixels than their own */
+    const struct graphics_state *state; /* not copied, so it too must stay until the draw is done */
+    bool reads_framebuffer;             /* its shaders may, at other pixels than their own */
 
     enum topology topology;
     uint32_t count, instances;

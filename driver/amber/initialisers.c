@@ -74,15 +74,45 @@ static void read_data(struct reader *reader, struct scene_buffer *buffer)
     read_values(reader, reader->lexer, buffer);
 }
 
+static void add_pattern(struct reader *reader, struct pattern pattern)
+{
+    pattern.buffer->initial = NULL;
+    pattern.buffer->initial_size = level_0_bytes(pattern.buffer);
+    PUSH(reader->arena, reader->patterns, pattern);
+}
+
+static void write_pattern(struct reader *reader, struct pattern pattern)
+{
+    struct scene_buffer *buffer = pattern.buffer;
+    uint8_t *bytes = allocate_initial(reader, buffer, buffer->initial_size);
+    if (!pattern.is_series) {
+        FOR_EACH (field, buffer->type.fields)
+            literal_store(field, bytes, pattern.value);
+        replicate(bytes, buffer->type.size, buffer->initial_size);
+        return;
+    }
+    for (uint32_t offset = 0; offset < buffer->initial_size; offset += buffer->type.size) {
+        literal_store(buffer->type.fields.items, bytes + offset, pattern.value);
+        pattern.value.bits += pattern.step.bits;
+        pattern.value.real += pattern.step.real;
+    }
+}
+
+/* Backwards, since a buffer's last initialiser is the one that counts. */
+void write_patterns(struct reader *reader)
+{
+    for (uint32_t i = reader->patterns.count; i--;) {
+        const struct pattern pattern = reader->patterns.items[i];
+        if (!pattern.buffer->initial && pattern.buffer->initial_size)
+            write_pattern(reader, pattern);
+    }
+}
+
 static void read_fill(struct reader *reader, struct scene_buffer *buffer)
 {
     const struct literal value = read_literal(reader->lexer, "a number");
-    if (double_bits(value.real) == 0)
-        return;
-    uint8_t *bytes = allocate_initial(reader, buffer, level_0_bytes(buffer));
-    FOR_EACH (field, buffer->type.fields)
-        literal_store(field, bytes, value);
-    replicate(bytes, buffer->type.size, buffer->initial_size);
+    if (double_bits(value.real) != 0)
+        add_pattern(reader, (struct pattern){buffer, value, .is_series = false});
 }
 
 static void read_level_fills(struct reader *reader, struct scene_buffer *image)
@@ -113,13 +143,7 @@ static void read_series(struct reader *reader, struct scene_buffer *buffer)
     expect_word(lexer, "INC_BY");
     const struct literal step = read_literal(lexer, "the step");
     value.is_integer &= step.is_integer;
-
-    uint8_t *bytes = allocate_initial(reader, buffer, level_0_bytes(buffer));
-    for (uint32_t offset = 0; offset < buffer->initial_size; offset += buffer->type.size) {
-        literal_store(buffer->type.fields.items, bytes + offset, value);
-        value.bits += step.bits;
-        value.real += step.real;
-    }
+    add_pattern(reader, (struct pattern){buffer, value, step, .is_series = true});
 }
 
 static void load_png(struct reader *reader, struct scene_buffer *image, const char *path,

@@ -19,6 +19,13 @@ enum name_space {
     NAME_SPACE_COUNT,
 };
 
+/* A FILL or a SERIES_FROM. */
+struct pattern {
+    struct scene_buffer *buffer;
+    struct literal value, step;
+    bool is_series;
+};
+
 struct reader {
     struct arena *arena;
     struct lexer *lexer;
@@ -26,6 +33,7 @@ struct reader {
     struct map names[NAME_SPACE_COUNT];
 
     uint64_t buffer_bytes;
+    ARRAY(struct pattern) patterns;
     uint32_t struct_fields;
     struct scene_buffer *corners; /* of every rectangle and grid; null until the first */
     ARRAY(float) corner_values;
@@ -71,6 +79,10 @@ void resize_buffer(struct reader *reader, struct scene_buffer *buffer);
 
 /* initialisers.c */
 bool accept_initialiser(struct reader *reader, struct scene_buffer *buffer);
+
+/* Patterns take long to write out, so they wait until the scene is known to be within its limits.
+ */
+void write_patterns(struct reader *reader);
 
 /* samplers.c */
 void read_sampler(struct reader *reader);

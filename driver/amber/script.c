@@ -145,5 +145,6 @@ struct scene *amber_read(struct arena *arena, const char *path, const char *text
         expect_line_end(&lexer);
     } while (skip_blank_lines(&lexer));
     finish_scene(&reader);
+    write_patterns(&reader);
     return scene;
 }

@@ -84,7 +84,6 @@ static void close_code(struct arena *arena, struct gcn_shader *shader)
 static void load_code(struct bare_run *run, const struct shader_draft *draft,
                       struct gcn_shader *shader)
 {
-    enum { CODE_PADDING = 64 };
     struct arena *arena = &run->inspection->arena;
     *shader = draft->shader;
     shader->abi.from_radv = draft->preset == ABI_RADV;
@@ -93,13 +92,10 @@ static void load_code(struct bare_run *run, const struct shader_draft *draft,
         register_set(&shader->registers, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);
         register_set(&shader->registers, RSRC1_DX10_CLAMP, 1);
     }
-    const size_t bytes = shader->word_count * sizeof *shader->words;
     const struct gpu_span block =
-        gpu_memory_allocate(&run->memory, arena->diag, bytes + CODE_PADDING);
+        gpu_memory_add_code(&run->memory, arena->diag, shader->words, shader->word_count);
     if (!block.data)
         diag_rethrow(arena->diag);
-    if (bytes)
-        memcpy(block.data, shader->words, bytes);
     run->program = wave_program_create(arena, shader, block.address, run->options.simd_path);
     shader->stage = stage_of(run, draft);
 }
@@ -171,7 +167,8 @@ static void run_bare(void *context)
            watch_step(&run->watch, run->options.instruction_budget) <= WAVE_AT_BARRIER)
         continue;
     watch_end(&run->watch, &run->inspection->tally);
-    run->handler(run->watch.trace, run->context);
+    if (run->handler)
+        run->handler(run->watch.trace, run->context);
 
     struct diag outcome = {0};
     if (wave->state.status != WAVE_ENDED) {

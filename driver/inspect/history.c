@@ -91,7 +91,7 @@ static void record_fragment(void *context, const struct fragment_report *fragmen
         .fate = fate_of(fragment, verdict),
         .trace = trace,
         .lane = trace ? fragment->lane : GCNSIM_NONE,
-        .samples = fragment->draw->state.framebuffer.samples,
+        .samples = fragment->draw->state->framebuffer.samples,
         .covered = fragment->covered,
         .written = fragment->written,
         .early_test = outcome(tests_early && fragment->covered, fragment->launched),

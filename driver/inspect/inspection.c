@@ -96,7 +96,7 @@ static void begin_wave(struct run *run, struct thread_state *thread, struct watc
         .facts = place.code->facts,
         .stage = launch->id.stage,
         .registers = &launch->shader->info.registers,
-        .state = launch->draw ? &launch->draw->state : NULL,
+        .state = launch->draw ? launch->draw->state : NULL,
         .pixel = place.pixel,
         .ignored = plan->pixel_alone ? ~lanes_at_pixel(launch, plan->filter.x, plan->filter.y) : 0,
     };

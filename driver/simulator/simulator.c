@@ -41,12 +41,10 @@ static struct surface surface_of(const struct simulator *simulator,
 
 static void load_stage(struct simulator *simulator, struct loaded_stage *stage)
 {
-    /* Instruction prefetch and wide loads of constants read a little beyond the end. */
-    enum { CODE_PADDING = 64 };
     const struct gcn_shader *code = stage->code;
-    const size_t bytes = code->word_count * sizeof(uint32_t);
-    const struct gpu_span block = allocate_block(simulator, bytes + CODE_PADDING);
-    memcpy(block.data, code->words, bytes);
+    const struct gpu_span block = gpu_memory_add_code(
+        &simulator->memory, simulator->engine.arena->diag, code->words, code->word_count);
+    require(simulator, block.data);
     const struct gpu_shader_info info = {
         .stage = code->stage,
         .address = (uint64_t)code->abi.address_high << 32 | block.address,
@@ -256,7 +254,7 @@ static void draw(struct engine *engine, const struct scene_command *command, uin
         .id = number,
         .vertex = bind_stage(simulator, &loaded->stages[STAGE_VERTEX], command),
         .fragment = bind_stage(simulator, &loaded->stages[STAGE_FRAGMENT], command),
-        .state = loaded->state,
+        .state = &loaded->state,
         .reads_framebuffer = loaded->reads_framebuffer,
         .topology = command->draw.topology,
         .count = command->draw.count,

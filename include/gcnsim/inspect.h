@@ -231,6 +231,7 @@ struct gcnsim_bare_wave {
     const char *const *settings; /* such as "v2=1.0,-1.0" or "s[0:1]=0xff"; ends with null */
 };
 
+/* `handler` may be null, if only the findings are wanted. */
 GCNSIM_API const struct gcnsim_inspection *
 gcnsim_trace_code(const struct gcnsim_bare_wave *wave, const struct gcnsim_options *options,
                   gcnsim_trace_handler *handler, void *context, struct gcnsim_error *error);

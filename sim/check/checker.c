@@ -2,6 +2,7 @@
 #include "isa/registers.h"
 #include "sim/check/state.h"
 #include "sim/wave/lanes.h"
+#include "sim/wave/mode.h"
 
 struct checker *checker_create(struct arena *arena)
 {
@@ -98,11 +99,10 @@ static void track(struct checker *checker)
 
 static void resolve_indexing(struct checker *checker)
 {
-    enum { MODE_GPR_IDX_EN = 1 << 27 };
     const struct gcn_inst *inst = checker->facts->inst;
     const struct gcn_op_info *info = gcn_op_info(inst->op);
     const bool relative = info->format == GCN_FORMAT_VOP1 && (info->flags & GCN_READS_M0);
-    if (!relative && !((checker->wave->state.mode & MODE_GPR_IDX_EN) && gcn_op_is_valu(inst->op)))
+    if (!relative && !((checker->wave->state.mode & MODE_GPR_INDEXING) && gcn_op_is_valu(inst->op)))
         return;
     checker->indexed_inst = with_indexed_vgprs(checker->wave, inst);
     checker->indexed_facts = *checker->facts;

@@ -2,6 +2,7 @@
 #include "sim/memory/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "base/pages.h"
@@ -67,6 +68,18 @@ struct gpu_span gpu_memory_allocate_at_zero(struct gpu_memory *memory, struct di
                                             uint32_t size)
 {
     return allocate_at(memory, diag, 0, size);
+}
+
+struct gpu_span gpu_memory_add_code(struct gpu_memory *memory, struct diag *diag,
+                                    const uint32_t *words, uint32_t count)
+{
+    /* Instruction prefetch and wide loads of constants read a little beyond the end. */
+    enum { CODE_PADDING = 64 };
+    const struct gpu_span block =
+        gpu_memory_allocate(memory, diag, count * sizeof *words + CODE_PADDING);
+    if (block.data && count)
+        memcpy(block.data, words, count * sizeof *words);
+    return block;
 }
 
 struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,

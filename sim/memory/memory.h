@@ -45,6 +45,10 @@ struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag
 struct gpu_span gpu_memory_allocate_at_zero(struct gpu_memory *memory, struct diag *diag,
                                             uint32_t size);
 
+/* The same for a copy of a shader's words. */
+struct gpu_span gpu_memory_add_code(struct gpu_memory *memory, struct diag *diag,
+                                    const uint32_t *words, uint32_t count);
+
 /* The same for bytes that the caller owns, aligned to 8. They must outlive the block. */
 struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,
                                uint64_t size);

@@ -145,7 +145,7 @@ uint32_t assemble_chunk(struct chunk *chunk)
     const struct gpu_draw *draw = &chunk->plan->draw;
     const struct assembly_plan *assembly = &chunk->plan->assembly;
     const struct topology_rule *rule = &rules[draw->topology];
-    const bool last_provokes = draw->state.raster.last_vertex_provokes;
+    const bool last_provokes = draw->state->raster.last_vertex_provokes;
     const bool numbers_primitives = draw->vertex.shader->info.registers.vgt_primitiveid_en;
     struct vertex_list list = {chunk->vertices, chunk->plan->geometry.vertex_bytes, .count = 0};
 

@@ -249,7 +249,7 @@ static bool takes_second_source(const struct blend_state *state)
 static void write_any_color(const struct launch *launch, const struct wave *wave,
                             const struct color_plan *color, uint32_t sample, uint64_t lanes)
 {
-    const struct blend_state *state = &launch->draw->state.blend[color->target];
+    const struct blend_state *state = &launch->draw->state->blend[color->target];
     const bool dual = color->blends && takes_second_source(state);
     const uint32_t one = format_one(color->format);
     const struct color_export sent = color_export_of(launch, wave, color->slot, one);
@@ -257,7 +257,7 @@ static void write_any_color(const struct launch *launch, const struct wave *wave
         dual ? color_export_of(launch, wave, color->slot + 1, one) : sent;
     struct blend_inputs inputs;
     for (uint32_t i = 0; i < 4; i++)
-        inputs.constant.components[i] = vec_splat_f32(launch->draw->state.blend_constant[i]);
+        inputs.constant.components[i] = vec_splat_f32(launch->draw->state->blend_constant[i]);
     clamp_to_surface(color, &inputs.constant);
 
     for (struct quad_pair pair = {.sample = sample}; lanes;) {

@@ -35,8 +35,8 @@ static struct box pixels_within(const struct framebuffer *framebuffer, double x,
 static struct geometry_plan plan_geometry(const struct gpu_draw *draw)
 {
     const struct shader_registers *registers = &draw->vertex.shader->info.registers;
-    const struct framebuffer *framebuffer = &draw->state.framebuffer;
-    const struct raster_state *raster = &draw->state.raster;
+    const struct framebuffer *framebuffer = &draw->state->framebuffer;
+    const struct raster_state *raster = &draw->state->raster;
     const struct viewport *view = &raster->viewport;
     const struct rectangle *scissor = &raster->scissor;
     struct geometry_plan geometry = {
@@ -101,7 +101,7 @@ static bool plan_common_color(struct color_plan *color, const struct blend_state
 
 static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t target, uint32_t slot)
 {
-    const struct graphics_state *state = &plan->draw.state;
+    const struct graphics_state *state = plan->draw.state;
     const struct shader_registers *registers = &plan->draw.fragment.shader->info.registers;
     const struct surface *surface = &state->framebuffer.colors[target];
     const uint32_t written =
@@ -135,7 +135,7 @@ static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t targe
 static void plan_pixel_shader(struct draw_plan *plan, struct diag *diag)
 {
     const struct shader_registers *registers = &plan->draw.fragment.shader->info.registers;
-    const struct multisample_state *multisample = &plan->draw.state.multisample;
+    const struct multisample_state *multisample = &plan->draw.state->multisample;
     struct pixel_plan *pixel = &plan->pixel;
     pixel->shades_per_sample = multisample->shades_per_sample && pixel->samples > 1;
     FOR_EACH_BIT (input, registers->spi_ps_input_ena & low_bits(PS_INPUT_COUNT))
@@ -214,7 +214,7 @@ static float in_stored_units(const struct depth_layout *layout, float depth)
 
 static void plan_depth(struct draw_plan *plan, struct diag *diag)
 {
-    const struct graphics_state *state = &plan->draw.state;
+    const struct graphics_state *state = plan->draw.state;
     const struct surface *surface = &state->framebuffer.depth_stencil;
     if (!surface->address)
         return;
@@ -246,8 +246,8 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
                const struct gpu_draw *draw)
 {
     const struct gpu_shader *vertex = draw->vertex.shader, *fragment = draw->fragment.shader;
-    const uint32_t samples = draw->state.framebuffer.samples;
-    check_surface_size(diag, framebuffer_size(&draw->state.framebuffer));
+    const uint32_t samples = draw->state->framebuffer.samples;
+    check_surface_size(diag, framebuffer_size(&draw->state->framebuffer));
     plan->draw = *draw;
     plan->gpu = gpu;
     plan->serial = ++gpu->draws_planned;
@@ -258,7 +258,7 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
     memset(&plan->pixel, 0, offsetof(struct pixel_plan, colors));
     plan->pixel.samples = samples;
     plan->pixel.sample_offsets = &sample_offsets[samples];
-    plan->pixel.enabled_samples = bit_field(draw->state.multisample.sample_mask, 0, samples);
+    plan->pixel.enabled_samples = bit_field(draw->state->multisample.sample_mask, 0, samples);
     if (fragment)
         plan_pixel_shader(plan, diag);
     plan_depth(plan, diag);

@@ -4,7 +4,7 @@
 
 static bool is_on_screen(const struct draw_plan *plan, uint32_t x, uint32_t y)
 {
-    return x < plan->draw.state.framebuffer.width && y < plan->draw.state.framebuffer.height;
+    return x < plan->draw.state->framebuffer.width && y < plan->draw.state->framebuffer.height;
 }
 
 static uint32_t covered_samples(const struct draw_plan *plan, const struct quad *quad,
@@ -41,7 +41,7 @@ void note_stored_colors(const struct draw_plan *plan, enum moment moment,
             const struct color_plan *color = &plan->pixel.colors[i];
             struct color_report *values = &report->colors[color->target];
             if (is_on_screen(plan, report->x, report->y))
-                color_from_texel(&plan->draw.state.framebuffer.colors[color->target],
+                color_from_texel(&plan->draw.state->framebuffer.colors[color->target],
                                  texel_at(&color->view, report->x, report->y, report->sample),
                                  moment == BEFORE ? values->before : values->after);
         }

@@ -115,7 +115,7 @@ static void bias_depth(const struct draw_plan *plan, struct shape *shape, float 
 {
     if (shape->primitive.vertex_count < 3)
         return;
-    const struct raster_state *raster = &plan->draw.state.raster;
+    const struct raster_state *raster = &plan->draw.state->raster;
     const float scale = plan->depth.layout.depth_scale;
     const float power_of_two = float_from_bits(float_bits(largest_depth) & 0x7f800000);
     /* One step of 24 bits can be lost in rounding the float, and Vulkan allows two. */
@@ -178,7 +178,7 @@ static void add_line(struct setup *setup, const struct screen_point *from,
         return;
 
     const double reach =
-        half_of_size(setup->plan->draw.state.raster.line_width) / sqrt(length_squared);
+        half_of_size(setup->plan->draw.state->raster.line_width) / sqrt(length_squared);
     const int32_t x = (int32_t)lrint(along_y * reach), y = (int32_t)lrint(-along_x * reach);
     const struct corner corners[] = {{from->x + x, from->y + y},
                                      {to->x + x, to->y + y},
@@ -260,7 +260,7 @@ static void add_edge(struct setup *setup, uint32_t slot)
 /* Notes which way the triangle faces, and returns whether it is culled for that. */
 static bool is_culled(struct setup *setup, bool clockwise)
 {
-    const struct raster_state *raster = &setup->plan->draw.state.raster;
+    const struct raster_state *raster = &setup->plan->draw.state->raster;
     setup->primitive->front_facing = clockwise == raster->front_is_clockwise;
     return raster->cull_mode & (setup->primitive->front_facing ? CULL_FRONT : CULL_BACK);
 }
@@ -287,7 +287,7 @@ static void set_up_any_triangle(struct setup *setup)
     }
     if (!count || is_culled(setup, area > 0))
         return;
-    switch (setup->plan->draw.state.raster.polygon_mode) {
+    switch (setup->plan->draw.state->raster.polygon_mode) {
     case POLYGON_FILL:
         for (uint32_t i = 2; i < count; i++)
             if (areas[i] && (areas[i] > 0) == (area > 0)) /* snapping can turn a sliver over */
@@ -315,7 +315,7 @@ static void set_up_primitive(struct setup *setup)
         add_point(setup, 0);
     else if (setup->primitive->vertex_count == 2)
         add_edge(setup, 0);
-    else if (any & OUTSIDE_A_PLANE || setup->plan->draw.state.raster.polygon_mode != POLYGON_FILL)
+    else if (any & OUTSIDE_A_PLANE || setup->plan->draw.state->raster.polygon_mode != POLYGON_FILL)
         set_up_any_triangle(setup);
     else
         set_up_whole_triangle(setup);

@@ -91,7 +91,8 @@ void finish_tasks(struct gpu *gpu)
     pool_finish(gpu->pool);
     for (struct worker *worker = gpu->workers; worker < gpu->workers + gpu_thread_count(gpu);
          worker++)
-        if (worker->lowest_failure.diag.status != STATUS_OK && worker->lowest_failure.task == gpu->tasks.first_failure)
+        if (worker->lowest_failure.diag.status != STATUS_OK &&
+            worker->lowest_failure.task == gpu->tasks.first_failure)
             throw_failure_of(worker);
 }
 

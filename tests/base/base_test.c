@@ -19,6 +19,23 @@ TEST(arrays_keep_their_items_as_they_grow)
     assert_int_equal(sum, 999 * 1000 * 1999 / 6);
 }
 
+TEST(a_rewound_arena_gives_zeros_again_without_growing)
+{
+    struct arena scratch = {.diag = arena->diag};
+    size_t first_reserved = 0;
+    for (uint32_t round = 0; round < 4; round++) {
+        for (uint32_t size = 1; size < 1 << 20; size *= 3) {
+            uint8_t *bytes = NEW_ARRAY(&scratch, uint8_t, size);
+            assert_memory_equal(bytes, NEW_ARRAY(arena, uint8_t, size), size);
+            memset(bytes, 0xff, size);
+        }
+        first_reserved = round ? first_reserved : scratch.reserved;
+        assert_true(scratch.reserved <= first_reserved);
+        arena_rewind(&scratch);
+    }
+    arena_release(&scratch);
+}
+
 TEST(maps_find_what_was_stored)
 {
     struct map map = {.arena = arena};
@@ -91,6 +108,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_keep_their_items_as_they_grow),
+        cmocka_unit_test(a_rewound_arena_gives_zeros_again_without_growing),
         cmocka_unit_test(maps_find_what_was_stored),
         cmocka_unit_test(set_bits_come_lowest_first),
         cmocka_unit_test(halves_round_as_ieee_754_says),

@@ -69,11 +69,6 @@ static const struct example {
      ""},
 };
 
-static void ignore_trace(const struct gcnsim_trace *trace, void *context)
-{
-    (void)trace, (void)context;
-}
-
 static const char *findings_in(struct arena *arena, const struct example *example)
 {
     struct gcnsim_error error;
@@ -83,7 +78,7 @@ static const char *findings_in(struct arena *arena, const struct example *exampl
         scratch_file(arena, "example.lst", arena_printf(arena, "%ss_endpgm\n", example->code));
     const struct gcnsim_bare_wave wave = {path, "fragment", example->exec, NULL};
     const struct gcnsim_inspection *inspection =
-        gcnsim_trace_code(&wave, options, ignore_trace, NULL, &error);
+        gcnsim_trace_code(&wave, options, NULL, NULL, &error);
     gcnsim_options_destroy(options);
     if (!inspection)
         return arena_string(arena, error.message);

@@ -93,6 +93,23 @@ TEST(discard_switches_the_lane_off_and_demote_keeps_it)
     assert_null(strstr(demote, "s_andn2_b64 exec"));
 }
 
+static uint32_t occurrences(const char *listing, const char *part)
+{
+    uint32_t count = 0;
+    for (const char *at = strstr(listing, part); at; at = strstr(at + 1, part))
+        count++;
+    return count;
+}
+
+/* ACO's code for this has the same nine DPP instructions, and three NOPs among them. */
+TEST(the_derivatives_of_a_vector_share_their_reads_and_fill_their_wait_states)
+{
+    const char *listing = compile(arena, "color = vec4(cross(dFdx(a.xyz), dFdy(a.xyz)), 1.0);");
+    assert_int_equal(occurrences(listing, "v_mov_b32_dpp"), 3);
+    assert_int_equal(occurrences(listing, "v_sub_f32_dpp"), 6);
+    assert_true(occurrences(listing, "s_nop") < 3);
+}
+
 TEST(only_divergent_flow_touches_exec)
 {
     const char *uniform = compile(arena, "color = a; for (int i = 0; i < n; i += m) color *= a;");
@@ -194,6 +211,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(helpers_run_only_while_they_are_needed),
         cmocka_unit_test(discard_switches_the_lane_off_and_demote_keeps_it),
+        cmocka_unit_test(the_derivatives_of_a_vector_share_their_reads_and_fill_their_wait_states),
         cmocka_unit_test(only_divergent_flow_touches_exec),
         cmocka_unit_test(patterns_fold_into_one_instruction),
         cmocka_unit_test(precise_products_are_never_fused),

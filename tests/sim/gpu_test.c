@@ -1,6 +1,6 @@
 /* The GPU running machine code: draws, dispatches, their order, and their faults. */
 #include "isa/assembler.h"
-#include "sim/pipeline/launch.h"
+#include "sim/pipeline/batch.h"
 #include "tests/support/rig.h"
 
 /* A triangle that covers the screen, from the vertex index alone. */
@@ -67,7 +67,8 @@ TEST(queued_draws_keep_their_order_and_their_own_user_sgprs)
                                      "exp mrt0 v0, v1, v0, v0 done vm\n"
                                      "s_endpgm\n");
     for (uint32_t i = 0; i < 3000; i++) { /* more than one batch */
-        rig->draw.state.raster.scissor = (struct rectangle){i % 128, 0, 1, 1};
+        rig->state.raster.scissor = (struct rectangle){i % 128, 0, 1, 1};
+        rig->draw.state = arena_copy(arena, &rig->state, sizeof rig->state);
         rig->draw.fragment.user_sgprs[0] = float_bits((float)i);
         assert_true(gpu_draw(rig->gpu, arena->diag, &rig->draw));
     }
@@ -122,7 +123,7 @@ TEST(the_first_fault_is_reported_and_the_gpu_goes_on)
 {
     struct rig *rig = drawing_rig(arena, "gfx900", 8);
     rig->draw.id = 7;
-    rig->draw.state.raster.scissor.y = 65;
+    rig->state.raster.scissor.y = 65;
     assert_false(draw(rig, "gfx900", "s_endpgm"));
     assert_failed(arena->diag, STATUS_GPU_FAULT, "shader code: pixel wave 2.0, at pixel 0,65: ");
     assert_int_equal(gpu_fault_of(rig->gpu)->command, 7);
@@ -131,10 +132,28 @@ TEST(the_first_fault_is_reported_and_the_gpu_goes_on)
     rig_destroy(rig);
 }
 
+TEST(a_fault_in_a_running_batch_comes_before_the_refusal_of_a_later_draw)
+{
+    for (uint32_t threads = 1; threads <= 8; threads *= 2) {
+        struct rig *rig = drawing_rig(arena, "gfx900", threads);
+        struct graphics_state too_tall = rig->state;
+        too_tall.framebuffer.height++;
+        rig->draw.fragment.shader =
+            load(rig, "gfx900", STAGE_FRAGMENT, rig->pixel_registers, "s_endpgm");
+        for (; gpu_draw(rig->gpu, arena->diag, &rig->draw); rig->draw.id++) {
+            if (rig->draw.id == BATCH_CHUNKS)
+                rig->draw.state = &too_tall;
+        }
+        assert_failed(arena->diag, STATUS_GPU_FAULT, "pixel wave 0.0, at pixel 0,0: ");
+        assert_int_equal(gpu_fault_of(rig->gpu)->command, 0);
+        rig_destroy(rig);
+    }
+}
+
 TEST(a_target_smaller_than_the_framebuffer_is_refused)
 {
     struct rig *rig = drawing_rig(arena, "gfx900", 1);
-    rig->draw.state.framebuffer.height++;
+    rig->state.framebuffer.height++;
     assert_false(draw(rig, "gfx900", "s_endpgm"));
     assert_failed(arena->diag, STATUS_BAD_INPUT, "smaller than the 128x129 framebuffer");
     rig_destroy(rig);
@@ -228,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_draw_with_side_effects_has_one_order),
         cmocka_unit_test(a_missing_done_is_a_fault_unless_gfx10_has_nothing_to_export),
         cmocka_unit_test(the_first_fault_is_reported_and_the_gpu_goes_on),
+        cmocka_unit_test(a_fault_in_a_running_batch_comes_before_the_refusal_of_a_later_draw),
         cmocka_unit_test(a_target_smaller_than_the_framebuffer_is_refused),
         cmocka_unit_test(the_waves_of_a_workgroup_meet_at_a_barrier),
         cmocka_unit_test(workgroups_that_race_take_their_turns_in_order),

@@ -30,7 +30,7 @@ static struct run *prepare(struct arena *arena, uint32_t threads, bool portable)
     run->rig = rig_create(arena, (struct rig_options){WIDTH, HEIGHT, 1, DATA_FORMAT_32,
                                                       .threads = threads, .portable = portable});
     const struct blend_equation over = {BLEND_SRC_ALPHA, BLEND_ONE_MINUS_SRC_ALPHA, BLEND_ADD};
-    run->rig->draw.state.blend[0] = (struct blend_state){true, over, over, 0xf};
+    run->rig->state.blend[0] = (struct blend_state){true, over, over, 0xf};
     run->rig->shade = kill_stripes;
     run->rig->context = run;
     register_set(&run->rig->pixel_registers, DB_KILL_ENABLE, 1);

@@ -1,5 +1,6 @@
 /* Memory instructions, from assembly to registers. Expected values follow the chapters on buffers
  * and images of the Vega and RDNA2 instruction set manuals. */
+#include "base/random.h"
 #include "sim/memory/access.h"
 #include "tests/support/one_wave.h"
 
@@ -190,6 +191,30 @@ TEST(scalar_loads_stop_at_the_end_of_a_buffer)
     }
 }
 
+/* The first time round, an instruction has yet to learn which block it goes to. */
+static const char *twice(struct arena *arena, const char *assembly)
+{
+    return arena_printf(arena,
+                        "s_mov_b32 s40, 1\nagain:\n%s\ns_sub_u32 s40, s40, 1\ns_cbranch_scc0 again",
+                        assembly);
+}
+
+TEST(a_repeated_scalar_load_keeps_to_the_same_bounds)
+{
+    static const uint32_t sizes[] = {24, 20},
+                          expected[][4] = {{102, 103, 104, 105}, {102, 103, 104, 0}};
+    for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
+        struct bench *b =
+            start(arena, "gfx900",
+                  twice(arena, "s_mov_b32 s20, 0\ns_buffer_load_dwordx4 s[20:23], s[0:3], 0x8\n"
+                               "s_load_dwordx2 s[24:25], s[12:13], 0xffc"));
+        set_buffer(b, raw_buffer_descriptor(b->address, sizes[i]));
+        finish(b, WAVE_ENDED);
+        assert_memory_equal(b->s + 20, expected[i], sizeof expected[i]);
+        assert_memory_equal(b->s + 24, ((uint32_t[]){100 + WORDS - 1, 0}), 2 * sizeof(uint32_t));
+    }
+}
+
 TEST(an_unmapped_address_is_a_fault)
 {
     struct bench *b = start(arena, "gfx900", "global_load_dword v4, v1, s[12:13] offset:4000");
@@ -241,6 +266,55 @@ TEST(image_addresses_come_in_order)
     }
 }
 
+/* A log sends it through the general sampler, which texture_test.c holds to the specification. */
+static struct bench *sample_a_picture(struct arena *arena, uint32_t seed, bool logged)
+{
+    struct random random = {seed};
+    const uint32_t dmask = 1 + seed % 15;
+    const char *results =
+        count_bits(dmask) == 1 ? "v4" : arena_printf(arena, "v[4:%u]", 3 + count_bits(dmask));
+    struct bench *b =
+        start(arena, "gfx900",
+              twice(arena, arena_printf(arena,
+                                        "v_mov_b32 v4, v2\nv_mov_b32 v5, v3\nimage_sample %s, "
+                                        "v[4:5], s[4:11], s[16:19] dmask:%u",
+                                        results, dmask)));
+    const struct image_descriptor image = {
+        .address = b->address,
+        .type = IMAGE_TYPE_2D,
+        .format = FORMAT(8_8_8_8, UNORM),
+        .swizzle = {SWIZZLE_Z, SWIZZLE_Y, SWIZZLE_X, seed % 7 ? SWIZZLE_W : SWIZZLE_ONE},
+        .width = seed % 2 ? 32 : 1 + random_below(&random, 32),
+        .height = seed % 4 ? 32 : 1 + random_below(&random, 32),
+        .depth = 1};
+    struct sampler_descriptor sampler = {.mag_filter = TEXEL_FILTER_LINEAR,
+                                         .min_filter = TEXEL_FILTER_LINEAR};
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        sampler.wrap[axis] = random_below(&random, WRAP_HALF_BORDER);
+        for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
+            const float inside = (float)(100 + random_below(&random, 800)) / 1000;
+            b->v[2 + axis][lane] = random_below(&random, 32) ? float_bits(inside)
+                                   : lane % 2                ? float_bits(9 * inside - 4)
+                                                             : (uint32_t)random_next(&random);
+        }
+    }
+    for (uint32_t i = 0; i < WORDS; i++)
+        b->words[i] = (uint32_t)random_next(&random);
+    image_descriptor_pack(b->wave->target, &image, b->s + 4);
+    sampler_descriptor_pack(&sampler, b->s + 16);
+    wave_set_exec(b->wave, seed % 3 ? WAVE_ALL_LANES : random_next(&random) >> seed % 64);
+    b->wave->memory_unit->log = logged ? NEW(arena, struct access_log) : NULL;
+    finish(b, WAVE_ENDED);
+    return b;
+}
+
+TEST(the_short_way_through_the_sampler_gives_the_same_registers)
+{
+    for (uint32_t seed = 0; seed < 210; seed++)
+        assert_memory_equal(sample_a_picture(arena, seed, false)->v,
+                            sample_a_picture(arena, seed, true)->v, 9 * sizeof(lane_values));
+}
+
 TEST(images_answer_queries_and_take_atomics)
 {
     struct bench *b = start(arena, "gfx900",
@@ -276,8 +350,10 @@ int main(void)
         cmocka_unit_test(scratch_interleaves_the_lanes),
         cmocka_unit_test(atomics_go_lane_by_lane),
         cmocka_unit_test(scalar_loads_stop_at_the_end_of_a_buffer),
+        cmocka_unit_test(a_repeated_scalar_load_keeps_to_the_same_bounds),
         cmocka_unit_test(an_unmapped_address_is_a_fault),
         cmocka_unit_test(image_addresses_come_in_order),
+        cmocka_unit_test(the_short_way_through_the_sampler_gives_the_same_registers),
         cmocka_unit_test(images_answer_queries_and_take_atomics),
         cmocka_unit_test(an_empty_descriptor_reads_zeros_and_a_wild_one_faults),
     };

@@ -45,7 +45,7 @@ enum { FLAT = 1 << 10, PASSTHROUGH = FLAT | INPUT_OFFSET_SPECIAL, ROTATED = PASS
 static struct rig *one_pixel_rig(struct arena *arena, const char *target)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .target = target});
-    rig->draw.state.raster.viewport = (struct viewport){0.4f, 0.4f, 8, 8, 0, 1};
+    rig->state.raster.viewport = (struct viewport){0.4f, 0.4f, 8, 8, 0, 1};
     return rig;
 }
 
@@ -58,7 +58,7 @@ TEST(rotated_passthrough_is_in_the_apis_order)
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_FAN, 4, ROTATED), "120 230 ");
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY, 8, ROTATED),
                         "024 264 ");
-    rig->draw.state.raster.last_vertex_provokes = true;
+    rig->state.raster.last_vertex_provokes = true;
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_STRIP, 5, ROTATED), "012 213 234 ");
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_FAN, 4, ROTATED), "012 023 ");
     rig_destroy(rig);
@@ -76,7 +76,7 @@ TEST(a_flat_input_is_the_provoking_vertexs)
     struct rig *rig = one_pixel_rig(arena, "gfx900");
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_STRIP, 5, FLAT), "000 100 200 ");
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_FAN, 4, FLAT), "100 200 ");
-    rig->draw.state.raster.last_vertex_provokes = true;
+    rig->state.raster.last_vertex_provokes = true;
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_STRIP, 5, FLAT), "200 300 400 ");
     assert_string_equal(slots_of(rig, TOPOLOGY_TRIANGLE_FAN, 4, FLAT), "200 300 ");
     assert_string_equal(
@@ -169,7 +169,7 @@ static const char *samples_of(struct arena *arena, float left, enum pixel_locati
     enable(rig, PS_INPUT_POS_X);
     enable(rig, PS_INPUT_POS_Y);
     register_set(&rig->pixel_registers, BARYC_POS_FLOAT_LOCATION, location);
-    rig->draw.state.multisample.shades_per_sample = location == PIXEL_SAMPLE;
+    rig->state.multisample.shades_per_sample = location == PIXEL_SAMPLE;
     rig_draw(rig, TOPOLOGY_TRIANGLE_LIST, triangle, 3);
     rig_destroy(rig);
     return text_string(&text);

@@ -15,7 +15,7 @@ static struct rig *depth_rig(struct arena *arena, enum data_format format)
 /* The middle pixel lies in a whole quad, and the last in one that hangs over the edge. */
 static uint32_t stored_channel(struct rig *rig, uint32_t channel)
 {
-    const struct surface *surface = &rig->draw.state.framebuffer.depth_stencil;
+    const struct surface *surface = &rig->state.framebuffer.depth_stencil;
     uint32_t middle[4], last[4];
     texel_unpack(surface->format, rig_texel(rig, surface, 1, 1, 0), middle);
     texel_unpack(surface->format, rig_texel(rig, surface, 2, 2, 0), last);
@@ -48,7 +48,7 @@ TEST(every_comparison_in_every_depth_format_early_and_late)
         for (uint32_t j = 0; j < 3 * COUNT_OF(passing); j++) {
             const bool expected = passing[j / 3][j % 3] != '-';
             rig_clear_depth_stencil(rig, 0.3f, 0);
-            rig->draw.state.depth.compare = j / 3;
+            rig->state.depth.compare = j / 3;
             assert_int_equal(passes(rig, depths[j % 3]), expected);
             assert_float_equal(stored_depth(rig), expected ? depths[j % 3] : 0.3f, 1e-5f);
         }
@@ -59,7 +59,7 @@ TEST(every_comparison_in_every_depth_format_early_and_late)
 TEST(bounds_test_the_stored_depth)
 {
     struct rig *rig = depth_rig(arena, DATA_FORMAT_32);
-    rig->draw.state.depth = (struct depth_state){.bounds_test = true, 0.25f, 0.5f};
+    rig->state.depth = (struct depth_state){.bounds_test = true, 0.25f, 0.5f};
     assert_false(passes(rig, 0.4f));
     rig_clear_depth_stencil(rig, 0.5f, 0);
     assert_true(passes(rig, 0.9f));
@@ -69,17 +69,17 @@ TEST(bounds_test_the_stored_depth)
 TEST(bias_counts_in_the_formats_steps_and_is_clamped)
 {
     struct rig *rig = depth_rig(arena, DATA_FORMAT_32);
-    rig->draw.state.raster.depth_bias_constant = -3;
+    rig->state.raster.depth_bias_constant = -3;
     rig_cover(rig, 0.75f, white);
     assert_true(stored_depth(rig) == 0.75f - 3 * 0x1p-24f);
-    rig->draw.state.raster.depth_bias_constant = -1e7f;
-    rig->draw.state.raster.depth_bias_clamp = -0.25f;
+    rig->state.raster.depth_bias_constant = -1e7f;
+    rig->state.raster.depth_bias_clamp = -0.25f;
     rig_cover(rig, 0.75f, white);
     assert_true(stored_depth(rig) == 0.5f);
     rig_destroy(rig);
 
     rig = depth_rig(arena, DATA_FORMAT_16);
-    rig->draw.state.raster.depth_bias_constant = 2;
+    rig->state.raster.depth_bias_constant = 2;
     rig_cover(rig, 0.2f, white);
     assert_int_equal(lrintf(stored_depth(rig) * 65535), 13107 + 2);
     rig_destroy(rig);
@@ -93,8 +93,8 @@ TEST(every_stencil_operation_on_each_outcome)
                                        {1, 0x81, 0},    {0xff, 0x7f, 0xfe}};
     for (uint32_t format = 0; format < 2; format++) {
         struct rig *rig = depth_rig(arena, depth_formats[format]);
-        struct stencil_face *face = &rig->draw.state.stencil.front;
-        rig->draw.state.stencil.test = true;
+        struct stencil_face *face = &rig->state.stencil.front;
+        rig->state.stencil.test = true;
         for (uint32_t i = 0; i < 9 * COUNT_OF(after); i++) {
             const uint32_t op = i / 9, start = i % 3, outcome = i / 3 % 3;
             *face = (struct stencil_face){.compare = outcome ? COMPARE_ALWAYS : COMPARE_NEVER,
@@ -113,15 +113,15 @@ TEST(every_stencil_operation_on_each_outcome)
 TEST(stencil_masks_apply_and_back_faces_have_their_own_state)
 {
     struct rig *rig = depth_rig(arena, DATA_FORMAT_8_24);
-    rig->draw.state.raster.front_is_clockwise = true;
-    rig->draw.state.stencil =
+    rig->state.raster.front_is_clockwise = true;
+    rig->state.stencil =
         (struct stencil_state){true, .back = {STENCIL_KEEP, STENCIL_REPLACE, STENCIL_KEEP,
                                               COMPARE_LESS, 0x0f, 0xf0, 0xa3}};
     rig_clear_depth_stencil(rig, 1, 0x14);
     assert_true(passes(rig, 0.5f));
     assert_int_equal(stored_channel(rig, 1), 0xa4);
 
-    const struct gpu_clear depth_alone = {rig->draw.state.framebuffer, .clears_depth = true};
+    const struct gpu_clear depth_alone = {rig->state.framebuffer, .clears_depth = true};
     assert_true(gpu_clear(rig->gpu, arena->diag, &depth_alone));
     assert_true(stored_depth(rig) == 0);
     assert_int_equal(stored_channel(rig, 1), 0xa4);
@@ -169,13 +169,13 @@ TEST(exported_depth_and_stencil_replace_the_pipelines)
     rig->pixel_registers.spi_shader_z_format = EXPORT_FORMAT_32_GR;
     register_set(&rig->pixel_registers, DB_Z_EXPORT_ENABLE, 1);
     register_set(&rig->pixel_registers, DB_STENCIL_TEST_VAL_EXPORT_ENABLE, 1);
-    rig->draw.state.stencil = (struct stencil_state){
+    rig->state.stencil = (struct stencil_state){
         true, .front = {.pass = STENCIL_REPLACE, .compare = COMPARE_ALWAYS, .write_mask = 0xff}};
     assert_true(passes(rig, 1));
     assert_true(stored_depth(rig) == -2);
     assert_int_equal(stored_channel(rig, 1), 0x35);
 
-    rig->draw.state.depth.clamp_zero_one = true;
+    rig->state.depth.clamp_zero_one = true;
     rig_clear_depth_stencil(rig, 1, 0);
     assert_true(passes(rig, 1));
     assert_true(stored_depth(rig) == 0);
@@ -190,8 +190,8 @@ static void export_second(struct rig_lane *lane, void *color)
 /* Source (2, _, _, 3), destination (5, _, _, 7), constant (11, _, _, 13), second (17, _, _, 19). */
 static float blended_red(struct rig *rig, struct blend_equation equation)
 {
-    rig->draw.state.blend[0] = (struct blend_state){true, equation, equation, 0xf};
-    memcpy(rig->draw.state.blend_constant, (float[]){11, 0, 0, 13}, sizeof(float[4]));
+    rig->state.blend[0] = (struct blend_state){true, equation, equation, 0xf};
+    memcpy(rig->state.blend_constant, (float[]){11, 0, 0, 13}, sizeof(float[4]));
     memcpy(rig_color(rig, 0, 0, 0), (float[]){5, 0, 0, 7}, sizeof(float[4]));
     rig->shade = export_second;
     rig->context = (float[]){17, 0, 0, 19};
@@ -218,9 +218,9 @@ static uint64_t texel_after(struct arena *arena, struct texel_format format, uin
                             const float color[4])
 {
     struct rig *rig = rig_create(arena, (struct rig_options){2, 2, .samples = 1});
-    struct surface *surface = &rig->draw.state.framebuffer.colors[0];
+    struct surface *surface = &rig->state.framebuffer.colors[0];
     *surface = rig_surface(rig, format.data, format.number);
-    rig->draw.state.blend[0].write_mask = write_mask;
+    rig->state.blend[0].write_mask = write_mask;
     rig_cover(rig, 0, color);
     uint64_t texel = 0;
     memcpy(&texel, rig_texel(rig, surface, 1, 1, 0), format_layout_of(format.data)->bytes);
@@ -298,18 +298,18 @@ static struct rig *blend_halves(struct arena *arena, uint32_t width, uint32_t ch
                                                 BLEND_ONE_MINUS_SRC_ALPHA};
     struct rig *rig =
         rig_create(arena, (struct rig_options){width, 16, .portable = choice % 3 == 0});
-    struct surface *surface = &rig->draw.state.framebuffer.colors[0];
+    struct surface *surface = &rig->state.framebuffer.colors[0];
     *surface = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_UNORM);
     surface->swizzle[0] = choice % 2 ? SWIZZLE_X : SWIZZLE_Z;
     surface->swizzle[2] = choice % 2 ? SWIZZLE_Z : SWIZZLE_X;
-    rig->draw.state.raster.viewport.width = 16;
+    rig->state.raster.viewport.width = 16;
     rig->pixel_registers.spi_shader_col_format = EXPORT_FORMAT_FP16_ABGR;
     rig->shade = export_random_halves;
     rig_cover(rig, 0, white);
 
     const struct blend_equation color = {factors[choice % 4], factors[choice / 4], BLEND_ADD};
     const struct blend_equation alpha = {color.destination, color.source, BLEND_ADD};
-    rig->draw.state.blend[0] = (struct blend_state){true, color, alpha, choice % 5 ? 0xf : 0x9};
+    rig->state.blend[0] = (struct blend_state){true, color, alpha, choice % 5 ? 0xf : 0x9};
     rig->draw.instances = 3;
     const struct rig_vertex speck[] = {
         {.position = {0, 0, 0, 1}}, {.position = {0.25f, 0, 0, 1}}, {.position = {0, 0.25f, 0, 1}}};
@@ -344,8 +344,7 @@ static void export_srgb_boundaries(struct rig_lane *lane, void *context)
 TEST(srgb_rounds_to_the_nearest_code)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){255, 1, .samples = 1});
-    rig->draw.state.framebuffer.colors[0] =
-        rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_SRGB);
+    rig->state.framebuffer.colors[0] = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_SRGB);
     rig->shade = export_srgb_boundaries;
     rig_cover(rig, 0, white);
     for (uint8_t code = 0; code < 255; code++)
@@ -363,8 +362,7 @@ static struct rig *draw_slopes(struct arena *arena, uint32_t choice, bool with_b
     rig_accumulate(rig);
     rig_clear_depth_stencil(rig, 0.5f, 0x5a);
     register_set(&rig->pixel_registers, DB_KILL_ENABLE, choice / 8 % 2);
-    rig->draw.state.depth =
-        (struct depth_state){true, true, 1 + choice / 16, with_bounds, 0, 1, true};
+    rig->state.depth = (struct depth_state){true, true, 1 + choice / 16, with_bounds, 0, 1, true};
     struct random random = {choice};
     struct rig_vertex vertices[60];
     for (uint32_t i = 0; i < COUNT_OF(vertices); i++) {
@@ -382,7 +380,7 @@ TEST(the_fast_paths_for_depth_give_the_bits_of_the_general_one)
     for (uint32_t choice = 0; choice < 16 * COMPARE_ALWAYS; choice++) {
         struct rig *fast = draw_slopes(arena, choice, false),
                    *general = draw_slopes(arena, choice, true);
-        const struct framebuffer *framebuffer = &fast->draw.state.framebuffer;
+        const struct framebuffer *framebuffer = &fast->state.framebuffer;
         const struct surface *depth = &framebuffer->depth_stencil;
         assert_memory_equal(rig_color(fast, 0, 0, 0), rig_color(general, 0, 0, 0),
                             framebuffer->samples * framebuffer->colors[0].sample_pitch);
@@ -396,7 +394,7 @@ TEST(the_fast_paths_for_depth_give_the_bits_of_the_general_one)
 TEST(the_shader_mask_maps_packed_exports_to_targets)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 1});
-    struct surface *third = &rig->draw.state.framebuffer.colors[2];
+    struct surface *third = &rig->state.framebuffer.colors[2];
     *third = rig_surface(rig, DATA_FORMAT_32_32, NUMBER_FORMAT_FLOAT);
     rig->pixel_registers.cb_shader_mask = 0x200;
     rig_cover(rig, 0, (float[]){3, 4, 5, 6});
@@ -407,7 +405,7 @@ TEST(the_shader_mask_maps_packed_exports_to_targets)
 
 static uint32_t samples_written(struct rig *rig, float alpha)
 {
-    const uint32_t samples = rig->draw.state.framebuffer.samples;
+    const uint32_t samples = rig->state.framebuffer.samples;
     for (uint32_t sample = 0; sample < samples; sample++)
         rig_color(rig, 0, 0, sample)[0] = 0;
     rig_cover(rig, 0, (float[]){1, 0, 0, alpha});
@@ -420,19 +418,19 @@ static uint32_t samples_written(struct rig *rig, float alpha)
 TEST(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 8});
-    rig->draw.state.multisample.alpha_to_coverage = true;
+    rig->state.multisample.alpha_to_coverage = true;
     assert_int_equal(samples_written(rig, 0), 0);
     assert_int_equal(samples_written(rig, 0.5f), 0x0f);
     assert_int_equal(samples_written(rig, 1), 0xff);
 
-    rig->draw.state.multisample.sample_mask = 0xf6;
+    rig->state.multisample.sample_mask = 0xf6;
     rig->shade = export_z;
     rig->context = (uint32_t[4]){0, 0x3f};
     rig->pixel_registers.spi_shader_z_format = EXPORT_FORMAT_UINT16_ABGR;
     register_set(&rig->pixel_registers, DB_MASK_EXPORT_ENABLE, 1);
     assert_int_equal(samples_written(rig, 1), 0x36);
 
-    const struct gpu_resolve resolve = {rig->draw.state.framebuffer.colors[0],
+    const struct gpu_resolve resolve = {rig->state.framebuffer.colors[0],
                                         rig_surface(rig, DATA_FORMAT_8, NUMBER_FORMAT_UNORM), 1, 1,
                                         8};
     assert_true(gpu_resolve(rig->gpu, arena->diag, &resolve));

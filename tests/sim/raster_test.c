@@ -141,7 +141,7 @@ TEST(culling_follows_the_front_face_and_a_flipped_viewport)
 {
     for (uint32_t i = 0; i < 16; i++) {
         struct rig *rig = counting_rig(arena, 1, 1);
-        struct raster_state *raster = &rig->draw.state.raster;
+        struct raster_state *raster = &rig->state.raster;
         raster->cull_mode = i & 3;
         raster->front_is_clockwise = i & 4;
         if (i & 8)
@@ -155,8 +155,8 @@ TEST(culling_follows_the_front_face_and_a_flipped_viewport)
 TEST(viewport_and_scissor_both_bound_the_picture)
 {
     struct rig *rig = counting_rig(arena, 5, 3);
-    rig->draw.state.raster.viewport = (struct viewport){1, 0, 3, 3, 0, 1};
-    rig->draw.state.raster.scissor = (struct rectangle){0, 1, UINT32_MAX, UINT32_MAX};
+    rig->state.raster.viewport = (struct viewport){1, 0, 3, 3, 0, 1};
+    rig->state.raster.scissor = (struct rectangle){0, 1, UINT32_MAX, UINT32_MAX};
     rig_cover(rig, 0, white);
     expect_picture(rig, ".....|.111.|.111.|");
 }
@@ -175,7 +175,7 @@ TEST(near_and_far_clip_unless_depth_is_clamped)
 {
     struct rig *rig = counting_rig(arena, 8, 1);
     draw_ramp(rig, (float[]){-0.5f, 1.5f}, (float[]){0, 0});
-    rig->draw.state.raster.depth_clamp = true;
+    rig->state.raster.depth_clamp = true;
     draw_ramp(rig, (float[]){-0.5f, 1.5f}, (float[]){0, 0});
     expect_picture(rig, "11222211|");
 }
@@ -207,7 +207,7 @@ TEST(wild_positions_draw_nothing_outside_the_framebuffer)
         vertices[i / 4].distances[i % 4] = wild[random_below(&random, COUNT_OF(wild))];
     }
     for (uint32_t i = 0; i < 3 * TOPOLOGY_COUNT; i++) {
-        rig->draw.state.raster.polygon_mode = i % 3;
+        rig->state.raster.polygon_mode = i % 3;
         rig_draw(rig, i / 3, vertices, VERTICES);
     }
     const struct gpu_counters counters = gpu_counters_of(rig->gpu);
@@ -229,10 +229,10 @@ TEST(polygon_modes_draw_edges_and_corners)
     struct rig *rig = counting_rig(arena, 8, 4);
     const struct rig_vertex triangle[] = {rig_at(rig, 0.5f, 0.5f, 0), rig_at(rig, 6.5f, 0.5f, 0),
                                           rig_at(rig, 3.5f, 3.5f, 0)};
-    rig->draw.state.raster.polygon_mode = POLYGON_POINT;
+    rig->state.raster.polygon_mode = POLYGON_POINT;
     rig_draw(rig, TOPOLOGY_TRIANGLE_LIST, triangle, 3);
     assert_string_equal(rig_picture(rig), "1.....1.|........|........|...1....|");
-    rig->draw.state.raster.polygon_mode = POLYGON_LINE;
+    rig->state.raster.polygon_mode = POLYGON_LINE;
     rig_draw(rig, TOPOLOGY_TRIANGLE_LIST, triangle, 3);
     expect_picture(rig, "3111111.|.1...1..|..1.1...|...2....|");
 }

@@ -92,11 +92,6 @@ static void read_code(struct arena *arena, struct bytes input)
     code_object_write_drafts(arena, drafts);
 }
 
-static void ignore_trace(const struct gcnsim_trace *trace, void *context)
-{
-    (void)trace, (void)context;
-}
-
 /* The last words also fill the scalar registers, so that there are wild descriptors to use. */
 static void run_machine_code(struct arena *arena, struct bytes input)
 {
@@ -112,7 +107,7 @@ static void run_machine_code(struct arena *arena, struct bytes input)
                                           UINT64_C(0x7ffffffff00ffff3), settings};
     struct gcnsim_error error = {0};
     struct gcnsim_options *options = quick_options(target_for(input));
-    gcnsim_inspection_destroy(gcnsim_trace_code(&wave, options, ignore_trace, NULL, &error));
+    gcnsim_inspection_destroy(gcnsim_trace_code(&wave, options, NULL, NULL, &error));
     gcnsim_options_destroy(options);
     pass_on(arena, &error);
 }
