@@ -32,6 +32,7 @@ sanitize:
 sanitize-threads:
 	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/threads SANITIZE=thread CFLAGS='-O1 -g1' \
 	    SIMD_CFLAGS= $(BUILD)/threads/gcnsim
-	$(BUILD)/threads/gcnsim run --threads 4 $(addprefix bench/scenes/,foliage.amber compute.amber) \
+	$(BUILD)/threads/gcnsim run --threads 4 $(addprefix bench/scenes/,foliage.amber compute.amber \
+	    small-draws.amber small-triangles.amber) \
 	    $(wildcard tests/scenes/*/*.amber) >/dev/null
 	$(BUILD)/threads/gcnsim check --threads 4 --kill demote shaders/*.amber

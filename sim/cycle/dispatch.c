@@ -2,6 +2,7 @@
  * of time after another, and retires waves between slices. */
 #include <stdlib.h>
 
+#include "base/prefetch.h"
 #include "sim/cycle/machine.h"
 
 enum {
@@ -193,11 +194,30 @@ static void watch_for_hangs(struct cycle_engine *engine)
         rush_workgroup(engine, oldest->group);
 }
 
+/* By the time a unit's turn comes round again, the others have pushed its waves out of the host's
+ * cache. The oldest of each SIMD get nearly all of its turns. */
+static void prefetch_oldest_waves(const struct compute_unit *unit, uint64_t end)
+{
+    enum { OLDEST = 3 };
+    for (const struct simd *simd = unit->simds; unit->waves && simd < unit->simds + MAX_SIMDS;
+         simd++) {
+        for (uint32_t i = 0; simd->next_turn < end && i < MIN(simd->count, OLDEST); i++) {
+            if (simd->candidates[i].ready < end)
+                prefetch_bytes((uintptr_t)simd->candidates[i].resident,
+                               offsetof(struct resident, launch));
+        }
+    }
+}
+
 /* Runs a slice; then skips the slices in which nothing would happen, but not beyond `limit`. */
 static void advance(struct cycle_engine *engine, uint64_t limit)
 {
     uint64_t end = clock_of(engine) + SLICE_CYCLES, next = limit;
     for (uint32_t i = 0; i < engine->model.compute_units; i++) {
+        if (i + 2 < engine->model.compute_units && engine->units[i + 2].waves)
+            prefetch_bytes((uintptr_t)&engine->units[i + 2], sizeof *engine->units);
+        if (i + 1 < engine->model.compute_units)
+            prefetch_oldest_waves(&engine->units[i + 1], end);
         if (engine->units[i].waves) {
             uint64_t turn = run_compute_unit(engine, &engine->units[i], end);
             next = MIN(next, turn);

@@ -315,7 +315,8 @@ static inline void execute(struct cycle_engine *engine, struct resident *residen
         resident->exec = stretch->exec;
         count_lanes(resident);
     }
-    resident->stretch++;
+    if (++resident->stretch + 2 == resident->stretch_count)
+        wave_prefetch(resident->wave);
 }
 
 /* Each of these three returns the cycles for which the instruction holds its wave. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <wchar.h>
 
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "sim/wave/kernel/translate.h"
 #include "sim/wave/step.h"
@@ -187,6 +188,15 @@ uint32_t wave_step_block(struct wave *wave, uint64_t limit)
     advance(wave, step, next, limit);
     use_host_mode(wave, HOST_DEFAULT_MODE);
     return step->instructions;
+}
+
+void wave_prefetch(const struct wave *wave)
+{
+    enum { FIRST_VGPRS = 8 };
+    prefetch_bytes((uintptr_t)wave->state.sgpr, sizeof wave->state - sizeof wave->state.vgpr);
+    prefetch_bytes((uintptr_t)wave->state.vgpr, FIRST_VGPRS * sizeof *wave->state.vgpr);
+    __builtin_prefetch(&wave->program);
+    __builtin_prefetch(&wave->work.host_mode);
 }
 
 const struct gcn_inst *wave_next_inst(const struct wave *wave)

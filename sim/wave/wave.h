@@ -104,6 +104,9 @@ enum wave_status wave_step(struct wave *wave, uint64_t limit);
  * can write EXEC. Returns how many instructions that was. */
 uint32_t wave_step_block(struct wave *wave, uint64_t limit);
 
+/* A hint that the wave is about to run again after many others. */
+void wave_prefetch(const struct wave *wave);
+
 /* The instruction at state.pc, or null if there is none; the next step then faults. */
 const struct gcn_inst *wave_next_inst(const struct wave *wave);
 
