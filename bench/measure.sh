@@ -7,6 +7,11 @@ GCNSIM=${GCNSIM:-build/gcnsim}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+use_lavapipe() {
+    lavapipe=$(ls /usr/share/vulkan/icd.d/lvp_icd*.json | head -n 1)
+    export VK_ICD_FILENAMES="$lavapipe" VK_DRIVER_FILES="$lavapipe"
+}
+
 # measure SCENE OPTION...: the JSON of one run. Shows the run's error and stops if it fails.
 measure() {
     scene_file=bench/scenes/$1.amber

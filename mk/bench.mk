@@ -1,12 +1,16 @@
 # make bench                 the fast engine beside lavapipe, on the scenes in bench/scenes
+# make bench-growth          ten times the pixels, ten times the triangles, and a whole small run
 # make bench-vector-paths    the AVX2 path beside the portable one, built without vectorisation
 #
-# Both take SCENES='alu foliage', and the first also THREADS='1 2' and ROUNDS=5.
+# Where they apply: SCENES='alu foliage', THREADS='1 2' and ROUNDS=5.
 
-.PHONY: bench bench-vector-paths
+.PHONY: bench bench-growth bench-vector-paths
 
 bench: $(BUILD)/gcnsim
 	@GCNSIM=$< bench/frames $(SCENES)
+
+bench-growth: $(BUILD)/gcnsim
+	@GCNSIM=$< bench/growth
 
 bench-vector-paths:
 	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/scalar \
