@@ -45,6 +45,7 @@ void journal_begin_run(struct journal *journal, uint8_t *to);
 /* Where to put bytes that are meant for `to`. */
 static inline uint8_t *journal_hold(struct journal *journal, uint8_t *to, uint32_t bytes)
 {
+    __builtin_prefetch(to, 1); /* now, while there is other work to hide the wait behind */
     if (to != journal->last_run_end)
         journal_begin_run(journal, to);
     journal->last_run_end = to + bytes;

@@ -43,12 +43,17 @@ static struct scalar_place locate(struct wave *wave, const struct gcn_inst *inst
     return (struct scalar_place){span, MIN(bytes, span.size)};
 }
 
+static inline void note_read(struct wave *wave, struct gpu_span span, uint32_t bytes)
+{
+    struct journal *journal = wave->memory_unit->journal;
+    if (journal && !journal_note_read(journal, span, bytes))
+        wave_stop(wave, WAVE_FAULTED, "a load out of turn");
+}
+
 static __attribute__((noinline)) void load_anything(struct wave *wave, const struct gcn_inst *inst)
 {
     struct scalar_place place = locate(wave, inst);
-    struct journal *journal = wave->memory_unit->journal;
-    if (journal && !journal_note_read(journal, place.span, place.bytes))
-        wave_stop(wave, WAVE_FAULTED, "a load out of turn");
+    note_read(wave, place.span, place.bytes);
     if (inst->dst[0].index == GCN_NULL)
         return;
     uint32_t *registers = &wave->state.sgpr[inst->dst[0].index];
@@ -67,7 +72,7 @@ void scalar_load(struct wave *wave, const struct gcn_inst *inst)
                    offset = (uint32_t)inst->memory.offset & ~3u;
     const struct gpu_span span = gpu_memory_span_at_hint(wave->memory, (words[0] & ~3u) + offset,
                                                          *block_hint_of(wave, inst));
-    if (span.size < bytes || wave->memory_unit->log || wave->memory_unit->journal ||
+    if (span.size < bytes || wave->memory_unit->log ||
         inst->src[GCN_SRC_SOFFSET].kind != GCN_OPERAND_NONE ||
         inst->dst[0].index + bytes / 4 > GCN_NULL ||
         (resource.dwords == BUFFER_DESCRIPTOR_WORDS &&
@@ -75,7 +80,15 @@ void scalar_load(struct wave *wave, const struct gcn_inst *inst)
         load_anything(wave, inst);
         return;
     }
-    memcpy(&wave->state.sgpr[inst->dst[0].index], span.data, bytes);
+    note_read(wave, span, bytes);
+    uint32_t *registers = &wave->state.sgpr[inst->dst[0].index];
+    /* Pieces of a known size need no call. */
+    if (bytes == 4)
+        memcpy(registers, span.data, 4);
+    else if (bytes == 8)
+        memcpy(registers, span.data, 8);
+    for (uint32_t done = 0; done + 16 <= bytes; done += 16)
+        memcpy(registers + done / 4, span.data + done, 16);
 }
 
 void scalar_update(struct wave *wave, const struct gcn_inst *inst)

@@ -9,7 +9,7 @@
 #include "sim/memory/access.h"
 #include "sim/pipeline/machine.h"
 
-enum { TASKS_PER_THREAD = 16, MOST_WAVES_PER_TASK = 32 };
+enum { TASKS_PER_THREAD = 40, MOST_WAVES_PER_TASK = 24 };
 
 struct stretch {
     _Alignas(64) struct journal journal;
@@ -78,6 +78,12 @@ static uint32_t commit_round(struct gpu *gpu, struct round *round, uint32_t task
 {
     struct extent_set stored = {0};
     enum task_order order = IN_ANY_ORDER;
+    /* The other threads wait for this, so their verdicts are fetched all at once. */
+    for (const struct stretch *each = round->stretches; each < round->stretches + tasks; each++) {
+        __builtin_prefetch(&each->completed);
+        __builtin_prefetch(&each->journal.reads);
+        __builtin_prefetch(&each->journal.writes);
+    }
     uint32_t sound = 0;
     for (; sound < tasks; sound++) {
         const struct stretch *stretch = &round->stretches[sound];
