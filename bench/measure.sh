@@ -32,3 +32,8 @@ frame_ms() {
 median() {
     sort -g | awk '{ values[NR] = $1 } END { print (values[int((NR + 1) / 2)] + values[int(NR / 2) + 1]) / 2 }'
 }
+
+# The median of an awk expression over the lines of $scratch/turns.
+median_of() {
+    awk "{ print $1 }" "$scratch/turns" | median
+}

@@ -1,5 +1,5 @@
 # make bench                 the fast engine beside lavapipe, on the scenes in bench/scenes
-# make bench-growth          ten times the pixels, ten times the triangles, and a whole small run
+# make bench-growth          two threads, ten times the pixels or triangles, and a whole small run
 # make bench-vector-paths    the AVX2 path beside the portable one, built without vectorisation
 #
 # Where they apply: SCENES='alu foliage', THREADS='1 2' and ROUNDS=5.

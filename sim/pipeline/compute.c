@@ -134,9 +134,10 @@ void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch)
         diag_throw(&gpu->diag, STATUS_BAD_INPUT, "a dispatch must have fewer than 2^32 workgroups");
     run_batch(gpu);
     struct dispatch_job job = {dispatch, 0};
+    const struct workgroup_grid grid = {groups, dispatch->workgroups[0],
+                                        divide_up((uint32_t)size, WAVE_LANES)};
     if (groups > 1 && gpu_thread_count(gpu) > 1 && !is_hooked(gpu) &&
         !dispatch->compute.shader->scratch_bytes)
-        job.first_group = run_workgroups_ahead(gpu, groups, divide_up((uint32_t)size, WAVE_LANES),
-                                               run_workgroup, &job);
+        job.first_group = run_workgroups_ahead(gpu, &grid, run_workgroup, &job);
     run_tasks(gpu, IN_ORDER, groups - job.first_group, run_workgroup, &job);
 }

@@ -107,8 +107,13 @@ void start_compute_wave(const struct launch *launch, struct wave *wave);
 /* Starts the tasks of a batch's second step. */
 void start_tiles(struct gpu *gpu, struct batch *batch, enum task_order order);
 
+struct workgroup_grid {
+    uint32_t groups, row; /* in all, and along x */
+    uint32_t waves_per_group;
+};
+
 /* Runs the first of a dispatch's workgroups on all threads, and returns how many that was. */
-uint32_t run_workgroups_ahead(struct gpu *gpu, uint32_t groups, uint32_t waves_per_group,
+uint32_t run_workgroups_ahead(struct gpu *gpu, const struct workgroup_grid *grid,
                               gpu_task *run_workgroup, void *context);
 void release_journals(struct gpu *gpu);
 

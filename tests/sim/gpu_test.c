@@ -224,6 +224,15 @@ TEST(the_last_store_wins_and_atomics_go_in_order_on_any_number_of_threads)
                                      "s_endpgm\n");
     assert_int_equal(words[0], 4999);
 
+    words = dispatch(rig, 1, 1, 5000, /* 64 in a row share a word, and 1024 later it comes again */
+                     "v_mov_b32 v0, s4\n"
+                     "s_bfe_u32 s4, s4, 0x40006\n"
+                     "s_lshl_b32 s4, s4, 2\n"
+                     "buffer_store_dword v0, off, s[0:3], s4\n"
+                     "s_endpgm\n");
+    for (uint32_t i = 0; i < 16; i++)
+        assert_int_equal(words[i], i == 15 ? 4095 : MIN(4096 + 64 * i + 63, 4999));
+
     words = dispatch(rig, 1, 1, 5000, /* the later workgroups each take a ticket */
                      "v_mov_b32 v0, 1\n"
                      "s_cmp_lt_u32 s4, 4500\n"
@@ -236,7 +245,7 @@ TEST(the_last_store_wins_and_atomics_go_in_order_on_any_number_of_threads)
                      "s_endpgm\n");
     for (uint32_t i = 0; i < 5000; i++)
         assert_int_equal(words[i + 1], i < 4500 ? 1 : i - 4500);
-    assert_int_equal(gpu_counters_of(rig->gpu).waves[STAGE_COMPUTE], 10000);
+    assert_int_equal(gpu_counters_of(rig->gpu).waves[STAGE_COMPUTE], 15000);
     rig_destroy(rig);
 }
 
