@@ -9,7 +9,8 @@
 
 enum { CACHE_LINE = 64, STEPS_PREFETCHED = 16 };
 
-/* An integer, because the address may lie outside every object. */
+/* Addresses are integers here, because they may lie outside every object. */
+/* NOLINTBEGIN(performance-no-int-to-ptr) */
 static inline void prefetch_bytes(uintptr_t start, size_t size)
 {
     for (size_t offset = 0; offset < size; offset += CACHE_LINE)
@@ -22,6 +23,7 @@ static inline void prefetch_to_write(uintptr_t start, size_t size)
     for (size_t offset = 0; offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const void *)(start + offset), 1);
 }
+/* NOLINTEND(performance-no-int-to-ptr) */
 
 static inline void prefetch_after(const void *here, size_t stride)
 {

@@ -32,8 +32,7 @@ static struct edges find_successors(const struct mir_program *program, struct ar
 {
     const uint32_t count = program->blocks.count;
     uint32_t *first = NEW_ARRAY(arena, uint32_t, count + 1);
-    ARRAY(uint32_t) ends = {0};
-    ARRAY_RESERVE(arena, ends, 2 * count);
+    ARRAY(uint32_t) ends = {NEW_ARRAY(arena, uint32_t, 2 * count), .capacity = 2 * count};
     for (uint32_t index = 0; index < count; first[++index] = ends.count) {
         const struct mir_block *block = program->blocks.items[index];
         prefetch_block(program, index);

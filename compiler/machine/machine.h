@@ -110,9 +110,9 @@ static inline struct mir_inst *mir_visit(const struct mir_block *block, uint32_t
 
 /* Declares `inst`, each instruction in turn. The block must not change meanwhile. */
 #define MIR_FOR_EACH(inst, block)                                                              \
-    for (struct mir_inst * inst, *const *inst##_place = (block)->insts.items;                  \
+    for (struct mir_inst * (inst), *const *inst##_place = (block)->insts.items;                \
          (block)->insts.count && inst##_place < (block)->insts.items + (block)->insts.count && \
-         (inst = *inst##_place, prefetch_after(inst, MIR_STRIDE), true);                       \
+         ((inst) = *inst##_place, prefetch_after(inst, MIR_STRIDE), true);                     \
          inst##_place++)
 
 struct mir_statistics {

@@ -142,6 +142,7 @@ bool ir_number_values(struct ir_shader *shader)
     const uint32_t bucket_count = 1u << highest_bit(shader->id_count | 64);
     struct numbering numbering = {
         .shader = shader,
+        .entries = {NEW_ARRAY(shader->scratch, struct entry, 64), .capacity = 64},
         .buckets = NEW_ARRAY(shader->scratch, uint32_t, bucket_count),
         .bucket_mask = bucket_count - 1,
         .knowledge = NEW_ARRAY(shader->scratch, uint8_t, shader->id_count),

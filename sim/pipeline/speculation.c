@@ -131,7 +131,7 @@ uint32_t run_workgroups_ahead(struct gpu *gpu, const struct workgroup_grid *grid
         for (round.count = 0; round.count < most_tasks && next < grid->groups; round.count++) {
             round.stretches[round.count].first_group = next;
             round.stretches[round.count].end_group = next =
-                end_of_stretch(next, length, grid->row, grid->groups);
+                end_of_stretch(next, length, MAX(grid->row, 1), grid->groups);
         }
         const uint32_t tried = round.count;
         run_tasks(gpu, IN_ANY_ORDER, tried, try_stretch, &round);
