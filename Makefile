@@ -20,8 +20,8 @@ clean:
 sources_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name '*.c'))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-include mk/flags.mk
-include mk/library.mk
-include $(filter-out mk/flags.mk mk/library.mk,$(wildcard mk/*.mk))
+include tools/mk/flags.mk
+include tools/mk/library.mk
+include $(filter-out tools/mk/flags.mk tools/mk/library.mk,$(wildcard mk/*.mk))
 
 -include $(shell find $(wildcard $(BUILD)/obj) /dev/null -name '*.d')

@@ -8,7 +8,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/select/select.h"
 #include "compiler/spirv/spirv.h"
-#include "isa/description.h"
+#include "isa/files/description.h"
 
 /* One stage on its way through. */
 struct job {

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "compiler/source/source.h"
-#include "isa/formats.h"
+#include "isa/state/formats.h"
 
 struct specialisation {
     uint32_t id;

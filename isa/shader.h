@@ -10,7 +10,7 @@ enum shader_stage { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COMPUTE, STAGE_COUNT };
 
 enum { MAX_USER_SGPRS = 32, MAX_PARAMETERS = 32, MAX_COLOR_TARGETS = 8 };
 
-/* The hardware registers that belong to a shader; isa/registers.h names their fields. */
+/* The hardware registers that belong to a shader; isa/state/registers.h names their fields. */
 struct shader_registers {
     uint32_t pgm_rsrc1, pgm_rsrc2;
     uint32_t tmpring_size; /* scratch memory per wave */

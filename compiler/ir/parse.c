@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/names.h"
-#include "isa/description.h"
+#include "isa/files/description.h"
 
 /* A phi's operands are resolved at the end, as they may name later values. */
 struct pending_phi {

@@ -19,7 +19,7 @@
 #include "base/bits.h"
 #include "compiler/ir/names.h"
 #include "compiler/ir/simplify.h"
-#include "isa/description.h"
+#include "isa/files/description.h"
 
 #define AS_NAME(name, text, ...) text,
 const char *const ir_system_value_names[] = {IR_SYSTEM_VALUES(AS_NAME) NULL};

@@ -3,7 +3,7 @@
 #define GCNSIM_COMPILER_MACHINE_BUDGET_H
 
 #include "base/bits.h"
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 
 /* VCC comes out of the same pool, beside the numbered SGPRs. */
 enum { GCN_VCC_SGPRS = 2 };

@@ -2,8 +2,8 @@
 #include "base/bits.h"
 #include "compiler/machine/effects.h"
 #include "compiler/machine/statistics.h"
-#include "isa/hazards.h"
-#include "isa/registers.h"
+#include "isa/hazards/hazards.h"
+#include "isa/state/registers.h"
 
 /* A word that depends on the layout. */
 struct fixup {

@@ -1,7 +1,8 @@
-/* Inserts the NOPs and other cures that isa/hazards.h asks for, along every path of the wave. */
+/* Inserts the NOPs and other cures that isa/hazards/hazards.h asks for, along every path of the
+ * wave. */
 #include "compiler/machine/effects.h"
 #include "compiler/machine/flow.h"
-#include "isa/hazards.h"
+#include "isa/hazards/hazards.h"
 
 static void cross(struct mir_program *program, struct mir_block *block, void *state, bool rewrite)
 {

@@ -14,7 +14,7 @@
 
 #include "base/prefetch.h"
 #include "base/text.h"
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 #include "isa/shader.h"
 
 enum mir_class {

@@ -7,7 +7,7 @@
 #include "compiler/machine/budget.h"
 #include "compiler/machine/effects.h"
 #include "compiler/machine/liveness.h"
-#include "isa/hazards.h"
+#include "isa/hazards/hazards.h"
 
 enum {
     WINDOW = 160,       /* instructions that a load may pass */

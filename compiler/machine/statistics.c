@@ -1,7 +1,7 @@
 #include "compiler/machine/statistics.h"
 
 #include "base/bits.h"
-#include "isa/counters.h"
+#include "isa/hazards/counters.h"
 
 /* A yardstick for comparing two compilations, not a timing model: one GCN wave on its own, with
  * the latencies that compilers commonly assume. Classes not listed take ISSUE_CYCLES. */

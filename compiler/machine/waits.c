@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "compiler/machine/effects.h"
 #include "compiler/machine/flow.h"
-#include "isa/counters.h"
+#include "isa/hazards/counters.h"
 
 /* Registers are numbered here with the VGPRs straight after the scalar file. */
 enum { REGISTERS = GCN_SCALAR_CODES + GCN_VGPR_COUNT, REGISTER_COUNTERS = GCN_VSCNT };

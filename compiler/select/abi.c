@@ -2,7 +2,7 @@
 #include "base/bits.h"
 #include "base/half.h"
 #include "compiler/select/selector.h"
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 
 /* Push constants in user SGPRs are live from the start, so there are not too many. */
 enum { MAX_INLINE_PUSH_DWORDS = 16, MAX_SHARED_BYTES = 65536, SIMDS_PER_UNIT = 4 };

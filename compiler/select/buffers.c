@@ -1,6 +1,6 @@
 /* Loads, stores and atomics on buffers, push constants and raw addresses. */
 #include "compiler/select/selector.h"
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 
 enum { MAX_BUFFER_OFFSET = 4095, MAX_SCALAR_DWORDS = 16, MAX_VECTOR_DWORDS = 4, PUSH_BYTES = 256 };
 

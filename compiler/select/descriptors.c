@@ -1,6 +1,6 @@
 /* Scalar loads, and the descriptors that come through them. A descriptor is loaded where it is
  * first needed, and kept for as long as that block is in scope. */
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 #include "compiler/select/selector.h"
 
 enum { MAX_SCALAR_OFFSET = (1 << 20) - 1 };

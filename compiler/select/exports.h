@@ -4,7 +4,7 @@
 
 #include "compiler/options.h"
 #include "compiler/select/emitter.h"
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 
 struct output {
     struct mir_operand value; /* absent if never stored */

@@ -1,7 +1,7 @@
 /* System values, vertex fetch and interpolation. */
 #include "base/bits.h"
 #include "compiler/select/selector.h"
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 
 static uint32_t attribute_control(enum attribute_kind kind)
 {

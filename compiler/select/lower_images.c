@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "compiler/select/lower.h"
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 
 enum { CUBE_FACES = 6, FACES_PER_LAYER = 8 /* in a sampler's coordinate */ };
 

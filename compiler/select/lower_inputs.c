@@ -2,7 +2,7 @@
  * launch's positions, and anything that depends on the order of a triangle's vertices. */
 #include "compiler/select/lower.h"
 #include "compiler/select/select.h"
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 
 enum {
     VERTEX_TAG = IR_SLOT(IR_LOCATION_VERTEX_TAG, 0),

@@ -13,7 +13,7 @@
 #include "compiler/select/exports.h"
 #include "compiler/select/lower.h"
 #include "compiler/select/select.h"
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 
 enum { MAX_DESCRIPTOR_SETS = 32, INLINE_PUSH_RANGE = 64 /* dwords */ };
 

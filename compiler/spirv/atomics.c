@@ -1,6 +1,6 @@
 /* Atomic operations, barriers, and shared memory that starts as zero. */
 #include "compiler/spirv/translator.h"
-#include "isa/opcodes.h"
+#include "isa/opcodes/opcodes.h"
 
 enum {
     RELEASES = SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |

@@ -1,6 +1,6 @@
-/* The forms of EXPECT. driver/expect.c evaluates them. */
+/* The forms of EXPECT. driver/amber/expect.c evaluates them. */
+#include "driver/amber/expect.h"
 #include "driver/amber/reader.h"
-#include "driver/expect.h"
 
 static bool accept_tolerances(struct reader *reader, struct expectation *expectation)
 {

@@ -1,8 +1,8 @@
 /* What a buffer holds at the start: DATA, FILL, FILL_LEVELS, SERIES_FROM and FILE. */
 #include <stb_image.h>
 
+#include "debugger/picture/picture.h"
 #include "driver/amber/reader.h"
-#include "driver/picture.h"
 
 static uint8_t *allocate_initial(struct reader *reader, struct scene_buffer *buffer, uint32_t size)
 {

@@ -6,7 +6,7 @@
 #include "base/bits.h"
 #include "base/map.h"
 #include "driver/amber/lexer.h"
-#include "driver/scene.h"
+#include "driver/amber/scene.h"
 
 /* Each kind of thing has names of its own. */
 enum name_space {

@@ -1,5 +1,5 @@
 /* Takes a wave through the checker's parts. */
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 #include "sim/check/state.h"
 #include "sim/wave/lanes.h"
 #include "sim/wave/mode.h"

@@ -1,5 +1,5 @@
 /* Exports, and what the units behind them need to have been told by the end of the wave. */
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 #include "sim/check/state.h"
 
 static void check_valid_mask(struct checker *checker)

@@ -2,7 +2,7 @@
 #ifndef GCNSIM_SIM_CHECK_FACTS_H
 #define GCNSIM_SIM_CHECK_FACTS_H
 
-#include "isa/counters.h"
+#include "isa/hazards/counters.h"
 #include "sim/wave/program.h"
 
 /* A function of two bits, a and b: bit (a + 2b) is the result. */

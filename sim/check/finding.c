@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "isa/counters.h"
+#include "isa/hazards/counters.h"
 
 struct row {
     struct finding_info info;

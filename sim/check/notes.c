@@ -2,7 +2,7 @@
  * outside their primitive, and the order of its vertices. */
 #include <math.h>
 
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 #include "sim/check/state.h"
 #include "sim/wave/lds.h"
 

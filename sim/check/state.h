@@ -2,7 +2,7 @@
 #ifndef GCNSIM_SIM_CHECK_STATE_H
 #define GCNSIM_SIM_CHECK_STATE_H
 
-#include "isa/hazards.h"
+#include "isa/hazards/hazards.h"
 #include "sim/check/checker.h"
 #include "sim/memory/access.h"
 

@@ -12,7 +12,7 @@
 #define GCNSIM_SIM_CYCLE_MACHINE_H
 
 #include "base/map.h"
-#include "isa/counters.h"
+#include "isa/hazards/counters.h"
 #include "sim/cycle/cache.h"
 #include "sim/memory/access.h"
 

@@ -2,7 +2,7 @@
 #ifndef GCNSIM_SIM_MEMORY_OPERATIONS_H
 #define GCNSIM_SIM_MEMORY_OPERATIONS_H
 
-#include "isa/opcodes.h"
+#include "isa/opcodes/opcodes.h"
 #include "sim/memory/atomic.h"
 
 enum register_part { PART_WHOLE, PART_LOW_HALF, PART_HIGH_HALF };

@@ -1,4 +1,5 @@
-/* Format conversion for a whole wave. It gives the same bits as isa/formats.h does for a texel. */
+/* Format conversion for a whole wave. It gives the same bits as isa/state/formats.h does for a
+ * texel. */
 #include "sim/memory/lanes.h"
 
 void SIMD_NAME(texels_decode)(const struct texel_codec *codec, const enum swizzle swizzle[4],

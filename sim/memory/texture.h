@@ -4,7 +4,7 @@
 #define GCNSIM_SIM_MEMORY_TEXTURE_H
 
 #include "base/simd_path.h"
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 #include "sim/memory/atomic.h"
 #include "sim/memory/port.h"
 

@@ -8,7 +8,7 @@
 #ifndef GCNSIM_SIM_PIPELINE_LAUNCH_H
 #define GCNSIM_SIM_PIPELINE_LAUNCH_H
 
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 #include "sim/gpu.h"
 #include "sim/wave/wave.h"
 

@@ -2,8 +2,8 @@
 #ifndef GCNSIM_SIM_PIPELINE_STATE_H
 #define GCNSIM_SIM_PIPELINE_STATE_H
 
-#include "isa/descriptors.h"
 #include "isa/shader.h"
+#include "isa/state/descriptors.h"
 
 enum { MAX_SAMPLES = 8 };
 

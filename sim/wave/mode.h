@@ -6,7 +6,7 @@
 
 #include "base/bits.h"
 #include "base/half.h"
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>

@@ -1,7 +1,7 @@
 /* Decodes machine code into steps, handing each instruction to the unit that executes it. */
 #include "sim/wave/program.h"
 
-#include "isa/registers.h"
+#include "isa/state/registers.h"
 #include "sim/memory/access.h"
 #include "sim/wave/kernel/translate.h"
 #include "sim/wave/step.h"

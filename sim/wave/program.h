@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/simd_path.h"
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 #include "isa/shader.h"
 
 struct wave_program;

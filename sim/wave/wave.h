@@ -13,7 +13,7 @@
 
 #include "base/bits.h"
 #include "base/diag.h"
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 #include "sim/wave/program.h"
 #include "sim/wave/workspace.h"
 

@@ -3,7 +3,7 @@
 #ifndef GCNSIM_SIM_WAVE_WORKSPACE_H
 #define GCNSIM_SIM_WAVE_WORKSPACE_H
 
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 
 /* Where M0 says that interpolation parameters lie in LDS. */
 struct parameter_layout {

@@ -6,7 +6,7 @@
 #include "compiler/compiler.h"
 #include "compiler/select/epilogue.h"
 #include "compiler/select/exports.h"
-#include "isa/assembler.h"
+#include "isa/files/assembler.h"
 #include "tests/support/test.h"
 
 static const struct texel_format rgba8 = {DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_UNORM};

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "driver/expect.h"
+#include "driver/amber/expect.h"
 #include "tests/support/test.h"
 
 #define GRAPHICS "SHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\n"

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "driver/golden/buffers.h"
-#include "driver/inspect/inspection.h"
-#include "driver/simulator/interpret.h"
-#include "driver/simulator/simulator.h"
+#include "debugger/check/inspection.h"
+#include "debugger/golden/buffers.h"
+#include "driver/device/simulator/interpret.h"
+#include "driver/device/simulator/simulator.h"
 #include "tests/support/random_shader.h"
 #include "tests/support/test.h"
 

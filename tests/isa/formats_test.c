@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/bits.h"
-#include "isa/descriptors.h"
+#include "isa/state/descriptors.h"
 #include "tests/support/test.h"
 
 #define FORMAT(data, number) ((struct texel_format){DATA_FORMAT_##data, NUMBER_FORMAT_##number})

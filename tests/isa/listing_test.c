@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "isa/assembler.h"
-#include "isa/code_object.h"
-#include "isa/instruction.h"
-#include "isa/registers.h"
+#include "isa/encoding/instruction.h"
+#include "isa/files/assembler.h"
+#include "isa/files/code_object.h"
+#include "isa/state/registers.h"
 #include "tests/support/test.h"
 
 #define assert_words(shader, ...)                        \

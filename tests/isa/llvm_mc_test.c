@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "isa/syntax.h"
+#include "isa/syntax/syntax.h"
 #include "tests/support/random_inst.h"
 #include "tests/support/test.h"
 

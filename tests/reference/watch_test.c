@@ -1,8 +1,8 @@
 /* The results of one pixel come in order, with their lines, values and causes. */
 #include <spirv/unified1/spirv.h>
 
-#include "driver/session.h"
-#include "driver/simulator/interpret.h"
+#include "debugger/session/session.h"
+#include "driver/device/simulator/interpret.h"
 #include "tests/support/test.h"
 
 enum { MAX_PRODUCTS = 8 };

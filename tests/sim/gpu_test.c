@@ -1,5 +1,5 @@
 /* The GPU running machine code: draws, dispatches, their order, and their faults. */
-#include "isa/assembler.h"
+#include "isa/files/assembler.h"
 #include "sim/pipeline/batch.h"
 #include "tests/support/rig.h"
 

@@ -1,8 +1,8 @@
 /* Sets up what a lone wave needs around it. */
 #include "tests/support/one_wave.h"
 
-#include "isa/assembler.h"
-#include "isa/registers.h"
+#include "isa/files/assembler.h"
+#include "isa/state/registers.h"
 #include "sim/memory/access.h"
 #include "sim/wave/kernel/translate.h"
 

@@ -5,8 +5,8 @@
 
 #include "base/array.h"
 #include "base/bits.h"
-#include "isa/encoding.h"
-#include "isa/syntax.h"
+#include "isa/encoding/encoding.h"
+#include "isa/syntax/syntax.h"
 
 struct maker {
     struct random *random;

@@ -3,7 +3,7 @@
 #define GCNSIM_TESTS_SUPPORT_RANDOM_INST_H
 
 #include "base/random.h"
-#include "isa/instruction.h"
+#include "isa/encoding/instruction.h"
 
 /* It may still break a rule between operands, such as the constant bus limit. */
 struct gcn_inst random_inst(struct random *random, const struct gcn_target *target, enum gcn_op op,

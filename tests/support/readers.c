@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 
 #include "compiler/compiler.h"
-#include "driver/golden/buffers.h"
+#include "debugger/golden/buffers.h"
 #include "gcnsim.h"
-#include "isa/assembler.h"
-#include "isa/code_object.h"
+#include "isa/files/assembler.h"
+#include "isa/files/code_object.h"
 #include "tests/support/test.h"
 
 /* Small enough that an input takes milliseconds, whatever it asks for. */

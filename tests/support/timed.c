@@ -1,8 +1,8 @@
 #include "tests/support/timed.h"
 
 #include "base/text.h"
-#include "isa/assembler.h"
-#include "isa/descriptors.h"
+#include "isa/files/assembler.h"
+#include "isa/state/descriptors.h"
 
 enum { USER_SGPRS = 14 };
 

@@ -5,7 +5,7 @@
 #ifndef GCNSIM_TESTS_SUPPORT_TIMED_H
 #define GCNSIM_TESTS_SUPPORT_TIMED_H
 
-#include "isa/formats.h"
+#include "isa/state/formats.h"
 #include "sim/cycle/engine.h"
 #include "tests/support/test.h"
 

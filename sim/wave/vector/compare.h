@@ -3,7 +3,7 @@
 #define GCNSIM_SIM_WAVE_VECTOR_COMPARE_H
 
 #include "base/bits.h"
-#include "isa/opcodes.h"
+#include "isa/opcodes/opcodes.h"
 
 enum relation { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 

@@ -1,0 +1,50 @@
+/* The public handle around a comparison of two scenes. */
+#include "debugger/diff/diff.h"
+
+#include <stdlib.h>
+
+#include "debugger/api/api.h"
+
+struct job {
+    struct diff *diff;
+    const struct gcnsim_diff_request *request;
+};
+
+static void run(void *context)
+{
+    const struct job *job = context;
+    const struct spot spot = compare_scenes(job->diff, job->request);
+    if (spot.buffer)
+        job->diff->shown.cause = find_cause(job->diff, &spot);
+}
+
+const struct gcnsim_diff *gcnsim_diff_scenes(struct gcnsim_scene *first,
+                                             struct gcnsim_scene *second,
+                                             const struct gcnsim_diff_request *request,
+                                             struct gcnsim_error *error)
+{
+    struct diff *diff = api_new_handle(sizeof *diff, error);
+    if (!diff)
+        return NULL;
+    diff->arena.diag = &diff->diag;
+    diff->rules = (struct golden_rules){.color_tolerance = request->color_tolerance,
+                                        .depth_tolerance = request->depth_tolerance,
+                                        .data_tolerance = request->data_tolerance};
+    diff->sides[0].scene = first;
+    diff->sides[1].scene = second;
+    if (api_guard(&diff->diag, run, &(struct job){diff, request}, error))
+        return &diff->shown;
+    gcnsim_diff_destroy(&diff->shown);
+    return NULL;
+}
+
+void gcnsim_diff_destroy(const struct gcnsim_diff *diff)
+{
+    struct diff *handle = (struct diff *)diff;
+    if (!handle)
+        return;
+    account_close(&handle->sides[0]);
+    account_close(&handle->sides[1]);
+    arena_release(&handle->arena);
+    free(handle);
+}

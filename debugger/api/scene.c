@@ -1,0 +1,137 @@
+/* The public handle around a session. */
+#include <stdlib.h>
+
+#include "base/bits.h"
+#include "debugger/api/api.h"
+#include "debugger/session/session.h"
+
+struct gcnsim_scene {
+    struct session session;
+    ARRAY(struct gcnsim_buffer) buffers;
+};
+
+struct session *session_of(struct gcnsim_scene *scene)
+{
+    return &scene->session;
+}
+
+static struct gcnsim_buffer describe_buffer(const struct scene_buffer *buffer)
+{
+    return (struct gcnsim_buffer){
+        .name = buffer->name,
+        .format = buffer->type.format.name,
+        .width = buffer->is_image ? buffer->layout.width : 0,
+        .height = buffer->is_image ? buffer->layout.height : 0,
+        .levels = buffer->layout.levels,
+        .layers = buffer->layout.depth,
+        .samples = buffer->layout.samples,
+        .has_depth = buffer->type.format.has_depth,
+        .has_stencil = buffer->type.format.has_stencil,
+        .is_attachment = buffer->is_attachment,
+        .is_written = buffer->is_written,
+        .size = buffer->size,
+    };
+}
+
+struct loading {
+    struct gcnsim_scene *scene;
+    const char *path;
+    struct options options;
+};
+
+static void load(void *context)
+{
+    const struct loading *loading = context;
+    struct session *session = &loading->scene->session;
+    session_open(session, loading->path, &loading->options);
+    FOR_EACH (buffer, session->scene->buffers)
+        if ((*buffer)->name)
+            PUSH(&session->arena, loading->scene->buffers, describe_buffer(*buffer));
+}
+
+struct gcnsim_scene *gcnsim_scene_load(const char *path, const struct gcnsim_options *options,
+                                       struct gcnsim_error *error)
+{
+    struct gcnsim_scene *scene = api_new_handle(sizeof *scene, error);
+    struct loading loading = {scene, path, options_of(options)};
+    if (scene && api_guard(&scene->session.diag, load, &loading, error))
+        return scene;
+    gcnsim_scene_destroy(scene);
+    return NULL;
+}
+
+void gcnsim_scene_destroy(struct gcnsim_scene *scene)
+{
+    if (scene)
+        session_close(&scene->session);
+    free(scene);
+}
+
+const char *gcnsim_scene_remarks(const struct gcnsim_scene *scene)
+{
+    return text_string(&scene->session.engine->remarks);
+}
+
+struct running {
+    struct session *session;
+    uint32_t end;
+};
+
+static void run(void *context)
+{
+    const struct running *running = context;
+    session_run(running->session, running->end);
+}
+
+bool gcnsim_scene_run_draws(struct gcnsim_scene *scene, uint32_t draws, struct gcnsim_error *error)
+{
+    struct running running = {&scene->session, MIN(draws, NO_DRAW)};
+    return api_guard(&scene->session.diag, run, &running, error);
+}
+
+bool gcnsim_scene_run(struct gcnsim_scene *scene, struct gcnsim_error *error)
+{
+    return gcnsim_scene_run_draws(scene, NO_DRAW, error);
+}
+
+const struct gcnsim_statistics *gcnsim_scene_statistics(const struct gcnsim_scene *scene)
+{
+    return &scene->session.statistics;
+}
+
+const struct gcnsim_mismatch *gcnsim_scene_mismatch(const struct gcnsim_scene *scene, size_t index)
+{
+    return index < scene->session.mismatches.count ? &scene->session.mismatches.items[index] : NULL;
+}
+
+const struct gcnsim_buffer *gcnsim_scene_buffer(const struct gcnsim_scene *scene, size_t index)
+{
+    return index < scene->buffers.count ? &scene->buffers.items[index] : NULL;
+}
+
+const char *gcnsim_scene_main_image(const struct gcnsim_scene *scene)
+{
+    const struct scene_buffer *image = scene_main_image(scene->session.scene);
+    return image ? image->name : NULL;
+}
+
+struct reading {
+    struct session *session;
+    const char *buffer;
+    const void *bytes;
+};
+
+static void read_bytes(void *context)
+{
+    struct reading *reading = context;
+    reading->bytes =
+        session_contents(reading->session, session_buffer(reading->session, reading->buffer));
+}
+
+const void *gcnsim_scene_bytes(struct gcnsim_scene *scene, const char *buffer,
+                               struct gcnsim_error *error)
+{
+    struct reading reading = {&scene->session, buffer, NULL};
+    api_guard(&scene->session.diag, read_bytes, &reading, error);
+    return reading.bytes;
+}

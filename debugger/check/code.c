@@ -1,0 +1,127 @@
+#include "debugger/check/code.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "driver/device/simulator/simulator.h"
+#include "isa/files/description.h"
+
+typedef ARRAY(const char *) line_list;
+
+/* The text of an embedded shader is padded to its place in the file. */
+static const char *padded(struct arena *arena, const char *source, uint32_t first_line)
+{
+    struct text text = {.arena = arena};
+    for (uint32_t line = 1; source && line < first_line; line++)
+        text_append(&text, "\n");
+    text_append(&text, source ? source : "");
+    return text_string(&text);
+}
+
+static line_list trimmed_lines(struct arena *arena, const char *text)
+{
+    line_list lines = {0};
+    while (*text) {
+        text += strspn(text, " \t");
+        size_t length = strcspn(text, "\n");
+        const char *next = text + length + (text[length] == '\n');
+        while (length && strchr(" \t", text[length - 1]))
+            length--;
+        PUSH(arena, lines, length ? arena_copy(arena, text, length) : "");
+        text = next;
+    }
+    return lines;
+}
+
+static const char *printed(struct arena *arena, const struct gcn_target *target,
+                           const struct gcn_inst *inst, uint32_t pc)
+{
+    struct text text = {.arena = arena};
+    const bool branches = gcn_op_is(inst->op, GCN_BRANCH);
+    gcn_print_labelled(&text, target, inst,
+                       branches ? arena_printf(arena, "0x%02x", gcn_branch_target(inst, pc))
+                                : NULL);
+    return text_string(&text);
+}
+
+struct inspected_code *inspect_code(struct arena *arena, const char *name,
+                                    const struct gcn_shader *shader,
+                                    const struct wave_program *program, const char *source,
+                                    uint32_t first_line)
+{
+    struct inspected_code *code = NEW(arena, struct inspected_code);
+    code->facts = gather_facts(arena, shader, program);
+    code->at = NEW_ARRAY(arena, const struct gcnsim_instruction *, shader->code_words);
+    code->identity = code;
+    const char *text = padded(arena, source, first_line);
+    const line_list lines = trimmed_lines(arena, text);
+
+    ARRAY(const struct gcnsim_instruction *) instructions = {0};
+    struct line_entry entry = {0};
+    bool is_compiled = false;
+    for (uint32_t pc = 0, next_entry = 0; pc < 4 * shader->code_words; pc += 4) {
+        while (next_entry < shader->lines.count && shader->lines.items[next_entry].offset <= pc)
+            entry = shader->lines.items[next_entry++];
+        const struct inst_facts *facts = facts_at(code->facts, pc);
+        if (!facts)
+            continue;
+        struct gcnsim_instruction *instruction = NEW(arena, struct gcnsim_instruction);
+        *instruction = (struct gcnsim_instruction){
+            .index = instructions.count,
+            .pc = pc,
+            .text = printed(arena, shader->target, facts->inst, pc),
+            .line = entry.line,
+            .source = entry.line && entry.line <= lines.count ? lines.items[entry.line - 1] : "",
+            .spirv_id = entry.spirv_id,
+        };
+        code->at[pc / 4] = *PUSH(arena, instructions, instruction);
+        is_compiled |= entry.spirv_id != 0;
+    }
+    code->listing = (struct gcnsim_listing){
+        .shader = arena_string(arena, name),
+        .stage = shader_stage_names[shader->stage],
+        .file = arena_string(arena, shader->source_name ? shader->source_name : name),
+        .source = text,
+        .instruction_count = instructions.count,
+        .instructions = instructions.items,
+        .is_compiled = is_compiled,
+    };
+    return code;
+}
+
+/* The text that the code's lines count in, if it is what the stage was made from. */
+static const char *source_of(struct arena *arena, const struct loaded_stage *stage)
+{
+    const struct shader_source *source = &stage->input->shader->source;
+    const bool is_text = source->bytes.size && !memchr(source->bytes.data, 0, source->bytes.size);
+    if (!is_text || !stage->code->source_name ||
+        strcmp(stage->code->source_name, source->name) != 0)
+        return NULL;
+    return text_from_bytes(arena, source->name, source->bytes);
+}
+
+struct inspected_code *inspect_stage(struct arena *arena, const struct loaded_stage *stage)
+{
+    const struct scene_shader *shader = stage->input->shader;
+    struct inspected_code *code =
+        inspect_code(arena, shader->name, stage->code, stage->shader->program,
+                     source_of(arena, stage), shader->source.first_line);
+    code->identity = shader;
+    return code;
+}
+
+const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc)
+{
+    return facts_at(code->facts, pc) ? code->at[pc / 4] : NULL;
+}
+
+const char *place_name(struct arena *arena, const struct inspected_code *code, uint32_t pc)
+{
+    const struct gcnsim_instruction *instruction = instruction_at(code, pc);
+    if (!instruction)
+        return "the launch";
+    if (code->listing.is_compiled && instruction->line)
+        return arena_printf(arena, "0x%02x (line %u)", pc, instruction->line);
+    return arena_printf(arena, "0x%02x", pc);
+}

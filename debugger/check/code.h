@@ -1,0 +1,43 @@
+/* A shader as inspections show it. */
+#ifndef GCNSIM_DEBUGGER_CHECK_CODE_H
+#define GCNSIM_DEBUGGER_CHECK_CODE_H
+
+#include "gcnsim/inspect.h"
+#include "sim/check/facts.h"
+
+struct inspected_code {
+    struct gcnsim_listing listing; /* first, so that its address leads here */
+    const struct program_facts *facts;
+    const struct gcnsim_instruction **at; /* by pc / 4 */
+    const void *identity;                 /* the same for every pipeline's copy of one shader */
+};
+
+/* `source` is the text that the line table counts in, from its line `first_line`; it may be null.
+ */
+struct inspected_code *inspect_code(struct arena *arena, const char *name,
+                                    const struct gcn_shader *shader,
+                                    const struct wave_program *program, const char *source,
+                                    uint32_t first_line);
+
+struct loaded_stage;
+struct inspected_code *inspect_stage(struct arena *arena, const struct loaded_stage *stage);
+
+/* Null for NO_PC, or where no instruction starts. */
+const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc);
+
+/* "0x20", or "0x20 (line 12)". */
+const char *place_name(struct arena *arena, const struct inspected_code *code, uint32_t pc);
+
+static inline const struct inst_facts *facts_at_step(const struct gcnsim_trace *trace,
+                                                     uint32_t step)
+{
+    const struct inspected_code *code = (const struct inspected_code *)trace->listing;
+    return facts_at(code->facts, trace->steps[step]->instruction->pc);
+}
+
+static inline const struct gcn_inst *inst_at_step(const struct gcnsim_trace *trace, uint32_t step)
+{
+    return facts_at_step(trace, step)->inst;
+}
+
+#endif

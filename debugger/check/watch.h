@@ -1,0 +1,55 @@
+/* Runs one wave under the checker and, if asked, records it as a trace. */
+#ifndef GCNSIM_DEBUGGER_CHECK_WATCH_H
+#define GCNSIM_DEBUGGER_CHECK_WATCH_H
+
+#include "debugger/check/tally.h"
+
+enum { MAX_TRACE_STEPS = 1000000, MAX_TRACE_STEPS_WITH_REGISTERS = 100000 };
+
+/* The cycle in which each instruction of a wave issued on the cycle engine. */
+struct issue {
+    uint32_t pc;
+    uint64_t cycle;
+};
+
+typedef ARRAY(struct issue) issue_list;
+
+struct recording {
+    struct arena *arena; /* of the trace; null for none */
+    bool registers;
+    uint32_t max_steps;
+    const issue_list *issues; /* may be null */
+    bool levels;              /* keep first_level() even with no trace */
+};
+
+/* Starts zeroed, and serves one wave after another. */
+struct watch {
+    struct checker *checker;
+    struct wave *wave;
+    struct wave_place place;
+    struct recording recording;
+
+    struct gcnsim_trace *trace;
+    ARRAY(struct gcnsim_step *) steps;
+
+    uint64_t sampled; /* the lanes that have taken a sample, and the mip level of their first */
+    float first_levels[WAVE_LANES];
+};
+
+/* `arena` is for the checker, and must be the same every time. */
+void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
+                 const struct wave_place *place, const struct check_launch *launch,
+                 const struct recording *recording);
+
+enum wave_status watch_step(struct watch *watch, uint64_t limit);
+
+/* The mip level of the lane's first sample; negative if it has taken none. */
+static inline float first_level(const struct watch *watch, uint32_t lane)
+{
+    return watch->sampled >> lane & 1 ? watch->first_levels[lane] : -1;
+}
+
+/* Adds the wave's findings to the tally, and completes watch->trace if there is one. */
+const struct wave_verdict *watch_end(struct watch *watch, struct tally *tally);
+
+#endif

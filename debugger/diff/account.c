@@ -1,0 +1,154 @@
+#include "debugger/diff/account.h"
+
+#include "base/bits.h"
+#include "compiler/source/words.h"
+#include "driver/capture/footprint.h"
+#include "driver/device/simulator/interpret.h"
+
+/* A trace with registers is cut short long before this. */
+enum { MAX_RESULTS = 1000000 };
+
+struct interpretation {
+    struct account *account;
+    const struct spot *spot;
+};
+
+static void keep_result(void *context, const struct spirv_result *result)
+{
+    struct account *account = context;
+    struct arena *arena = &account->interpreter.arena;
+    if (account->results.count == MAX_RESULTS)
+        return;
+    struct spirv_result copy = *result;
+    if (result->component_count)
+        copy.components = arena_copy(arena, result->components,
+                                     result->component_count * sizeof *result->components);
+    PUSH(arena, account->results, copy);
+}
+
+/* GCN code gives way to the shader that it stands in for. */
+static struct options interpreter_options(struct arena *arena, const struct options *given)
+{
+    struct options options = options_default();
+    FOR_EACH (option, given->history) {
+        const bool is_for_gcn =
+            strcmp(option->name, "abi") == 0 ||
+            (strcmp(option->name, "shader") == 0 && !source_has_shader_extension(option->value));
+        if (!is_for_gcn)
+            options_set(arena, &options, option->name, option->value);
+    }
+    options_set(arena, &options, "engine", "spirv");
+    return options;
+}
+
+static bool is_drawn(const struct spot *spot)
+{
+    return spot->buffer->is_attachment && spot->x != GCNSIM_NONE;
+}
+
+/* One tile is enough, unless something reads what the draws have written. */
+static void narrow_to_tile(struct session *session, const struct spot *spot)
+{
+    struct simulator *simulator = (struct simulator *)session->engine;
+    const bool *is_read_back = find_read_back(&session->arena, simulator);
+    for (uint32_t i = 0; i < session->scene->pipelines.count; i++)
+        if (is_read_back[i])
+            return;
+    simulator->hooks.one_tile = true;
+    simulator->hooks.x = spot->x;
+    simulator->hooks.y = spot->y;
+    gpu_set_hooks(simulator->gpu, &simulator->hooks);
+}
+
+static void interpret(void *context)
+{
+    const struct interpretation *job = context;
+    struct account *account = job->account;
+    const struct spot *spot = job->spot;
+    struct session *session = &account->interpreter;
+    const struct session *given = session_of(account->scene);
+    session->arena.diag = &session->diag;
+    const struct options options = interpreter_options(&session->arena, &given->options);
+    if (options.replacements.count == given->options.replacements.count)
+        session_open_twin(session, given, &options);
+    else
+        session_open(session, given->scene->path, &options);
+    if (is_drawn(spot))
+        narrow_to_tile(session, spot);
+
+    const struct result_watch watch = {STAGE_FRAGMENT, {spot->x, spot->y}, keep_result, account};
+    reference_watch(reference_of(session->engine), is_drawn(spot) ? &watch : NULL);
+    session_run(session, NO_DRAW);
+    reference_watch(reference_of(session->engine), NULL);
+
+    const struct scene_buffer *buffer = session_buffer(session, spot->buffer->name);
+    account->undefined =
+        undefined_in_buffer(session->engine, buffer, spot->offset, buffer->type.size);
+    account->specified = session_contents(session, buffer) + spot->offset;
+}
+
+/* A side that cannot be looked into only leaves less to say, so neither failure is passed on. */
+void account_open(struct account *account, const struct spot *spot)
+{
+    if (is_drawn(spot) && session_of(account->scene)->options.engine <= ENGINE_CYCLE)
+        account->history = gcnsim_explain(account->scene, spot->x, spot->y, GCNSIM_NONE, NULL);
+    if (!diag_guard(&account->interpreter.diag, interpret, &(struct interpretation){account, spot}))
+        account->results.count = 0;
+}
+
+void account_close(struct account *account)
+{
+    gcnsim_inspection_destroy(account->history);
+    session_close(&account->interpreter);
+}
+
+static const struct stage_input *input_of(const struct account *account,
+                                          const struct spirv_site *site)
+{
+    const struct session *session = &account->interpreter;
+    for (uint32_t i = 0; i < session->scene->pipelines.count; i++) {
+        const struct stage_input *input = &session->engine->sources[i].stages[site->stage];
+        if (input->shader && strcmp(input->shader->name, site->shader) == 0)
+            return input;
+    }
+    return NULL;
+}
+
+static const char *source_line(struct arena *arena, const struct shader_source *source,
+                               const struct spirv_site *site)
+{
+    const uint32_t first_line = MAX(source->first_line, 1);
+    if (source->language == SOURCE_SPIRV_BINARY || strcmp(source->name, site->source_name) != 0 ||
+        site->line < first_line)
+        return "";
+    const char *text = text_from_bytes(arena, source->name, source->bytes);
+    for (uint32_t line = first_line; *text && line < site->line; text++)
+        line += *text == '\n';
+    text += strspn(text, " \t");
+    return arena_copy(arena, text, strcspn(text, "\n"));
+}
+
+struct gcnsim_diff_value account_place(struct arena *arena, const struct account *account,
+                                       const struct spirv_site *site)
+{
+    const struct stage_input *input = input_of(account, site);
+    if (!site->source_name || !site->line)
+        return (struct gcnsim_diff_value){.source = ""};
+    return (struct gcnsim_diff_value){
+        .file = arena_string(arena, site->source_name),
+        .line = site->line,
+        .source = input ? source_line(arena, &input->shader->source, site) : ""};
+}
+
+uint32_t account_operand(const struct account *account, const struct spirv_site *site,
+                         uint32_t index)
+{
+    const struct stage_input *input = input_of(account, site);
+    const uint32_t word = index + (site->opcode == SpvOpExtInst ? 5 : 3);
+    if (!input || !site->id)
+        return 0;
+    FOR_EACH_SPIRV (inst, input->source.spirv.words, input->source.spirv.word_count)
+        if (spirv_opcode(inst) == site->opcode && spirv_result_id(inst) == site->id)
+            return word < spirv_length(inst) ? inst[word] : 0;
+    return 0;
+}

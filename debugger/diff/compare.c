@@ -1,0 +1,248 @@
+/* Compares the buffers that two runs have written. */
+#include <stdlib.h>
+
+#include "base/bits.h"
+#include "debugger/diff/diff.h"
+#include "debugger/golden/buffers.h"
+
+struct pair {
+    struct comparison comparison; /* `expected` is the first side's */
+    uint32_t first_draw;
+    bool differs;
+};
+
+typedef ARRAY(struct pair) pair_list;
+
+static void run_whole(void *session)
+{
+    session_run(session, NO_DRAW);
+}
+
+static void run_side(struct diff *diff, uint32_t side)
+{
+    struct session *session = session_of(diff->sides[side].scene);
+    if (diag_guard(&session->diag, run_whole, session))
+        return;
+    diag_fail(&diff->diag, session->diag.status, "on the %s side: %s", side_name(side),
+              session->diag.message);
+    diag_clear(&session->diag);
+    diag_rethrow(&diff->diag);
+}
+
+static bool may_write(const struct scene_pipeline *pipeline, const struct scene_buffer *buffer)
+{
+    bool writes = pipeline->depth_stencil.buffer == buffer;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        writes |= pipeline->colors[i].buffer == buffer;
+    FOR_EACH (binding, pipeline->bindings)
+        FOR_EACH (resource, binding->elements)
+            writes |= binding_is_storage(binding->kind) && resource->buffer == buffer;
+    return writes;
+}
+
+/* A buffer that is only copied or resolved into comes after all draws. */
+static uint32_t first_draw_into(const struct scene *scene, const struct scene_buffer *buffer)
+{
+    FOR_EACH (command, scene->commands)
+        if ((command->kind == COMMAND_DRAW || command->kind == COMMAND_DISPATCH) &&
+            may_write(command->pipeline, buffer))
+            return (uint32_t)(command - scene->commands.items);
+    return scene->commands.count;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const struct pair *a = left, *b = right;
+    if (a->first_draw != b->first_draw)
+        return a->first_draw < b->first_draw ? -1 : 1;
+    return a->comparison.buffer->index < b->comparison.buffer->index ? -1 : 1;
+}
+
+static void require_same_shape(struct diff *diff, const struct scene_buffer *a,
+                               const struct scene_buffer *b)
+{
+    const char *first = item_of_buffer(&diff->arena, a).shape;
+    const char *second = item_of_buffer(&diff->arena, b).shape;
+    if (strcmp(first, second) != 0 || a->size != b->size)
+        diag_throw(&diff->diag, STATUS_BAD_INPUT,
+                   "'%s' cannot be compared: it is %s, in %u bytes, on the first side, and %s, in "
+                   "%u bytes, on the second",
+                   a->name, first, a->size, second, b->size);
+}
+
+static const uint8_t *contents_of(struct diff *diff, uint32_t side, const char *name)
+{
+    struct gcnsim_error error;
+    const uint8_t *bytes = gcnsim_scene_bytes(diff->sides[side].scene, name, &error);
+    if (!bytes)
+        diag_throw(&diff->diag, (enum status)error.status, "%s", error.message);
+    return bytes;
+}
+
+static pair_list pair_buffers(struct diff *diff, const char *only)
+{
+    const struct scene *first = session_of(diff->sides[0].scene)->scene;
+    const struct scene *second = session_of(diff->sides[1].scene)->scene;
+    pair_list pairs = {0};
+    FOR_EACH (entry, first->buffers) {
+        const struct scene_buffer *buffer = *entry;
+        const struct scene_buffer *twin =
+            buffer->name ? scene_buffer_named(second, buffer->name) : NULL;
+        if (!twin ||
+            (only ? strcmp(only, buffer->name) != 0 : !buffer->is_written && !twin->is_written))
+            continue;
+        require_same_shape(diff, buffer, twin);
+        const struct comparison comparison = {buffer, &diff->rules,
+                                              contents_of(diff, 0, buffer->name),
+                                              contents_of(diff, 1, buffer->name)};
+        PUSH(&diff->arena, pairs, (struct pair){comparison, first_draw_into(first, buffer), false});
+    }
+    if (!pairs.count && only)
+        diag_throw(&diff->diag, STATUS_BAD_INPUT, "the two sides share no buffer named '%s'", only);
+    if (!pairs.count)
+        diag_throw(&diff->diag, STATUS_BAD_INPUT,
+                   "there is nothing to compare: the two sides write no buffer of the same name");
+    qsort(pairs.items, pairs.count, sizeof *pairs.items, compare_pairs);
+    return pairs;
+}
+
+/* One level of an image, as if it were an image of its own. */
+static struct comparison level_of(struct arena *arena, const struct comparison *whole,
+                                  uint32_t number)
+{
+    if (number == 0)
+        return *whole;
+    const struct image_level level = image_level_of(&whole->buffer->layout, number);
+    struct scene_buffer *image = arena_copy(arena, whole->buffer, sizeof *image);
+    image->layout.width = level.width;
+    image->layout.height = level.height;
+    image->layout.depth = level.depth;
+    image->elements = level.width * level.height * level.depth;
+    return (struct comparison){image, whole->rules, whole->expected + level.offset,
+                               whole->actual + level.offset};
+}
+
+static struct spot spot_at(struct arena *arena, const struct comparison *whole, uint32_t level,
+                           uint32_t element)
+{
+    const struct comparison part = level_of(arena, whole, level);
+    const struct scene_buffer *buffer = part.buffer;
+    const size_t size = buffer->type.size, start = element * size;
+    return (struct spot){
+        .buffer = buffer,
+        .element = element,
+        .offset = (size_t)(part.expected - whole->expected) + start,
+        .x = buffer->is_image ? element % buffer->layout.width : GCNSIM_NONE,
+        .y =
+            buffer->is_image ? element / buffer->layout.width % buffer->layout.height : GCNSIM_NONE,
+        .bytes = {arena_copy(arena, part.expected + start, size),
+                  arena_copy(arena, part.actual + start, size)},
+    };
+}
+
+/* Null if the level is the same on both sides. */
+static const struct gcnsim_difference *compare_level(struct arena *arena,
+                                                     const struct comparison *whole, uint32_t level)
+{
+    const struct comparison part = level_of(arena, whole, level);
+    uint32_t first = 0;
+    const uint32_t count = count_differences(&part, &first);
+    if (!count)
+        return NULL;
+    const struct spot spot = spot_at(arena, whole, level, first);
+    struct gcnsim_difference *difference = NEW(arena, struct gcnsim_difference);
+    *difference = (struct gcnsim_difference){
+        .buffer = arena_string(arena, part.buffer->name),
+        .level = level,
+        .unit = element_unit(part.buffer),
+        .count = count,
+        .total = stored_elements(part.buffer),
+        .element = first,
+        .x = spot.x,
+        .y = spot.y,
+        .values = {value_text(arena, part.buffer, part.expected, first),
+                   value_text(arena, part.buffer, part.actual, first)},
+    };
+    return difference;
+}
+
+/* Null if there is no image among them. */
+static const struct comparison *image_to_show(pair_list pairs, const struct scene_buffer *main)
+{
+    const struct comparison *best = NULL;
+    uint32_t best_rank = 0;
+    FOR_EACH (pair, pairs) {
+        const uint32_t rank = 1u + 2u * pair->differs + (pair->comparison.buffer == main);
+        if (pair->comparison.buffer->is_image && rank > best_rank) {
+            best = &pair->comparison;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static void take_pictures(struct diff *diff, const struct comparison *comparison)
+{
+    struct arena *arena = &diff->arena;
+    diff->shown.image = arena_string(arena, comparison->buffer->name);
+    for (uint32_t i = 0; i < COUNT_OF(diff->shown.pictures); i++) {
+        const struct raster raster = picture_of(arena, comparison->buffer,
+                                                i == 1 ? comparison->actual : comparison->expected);
+        if (i == 2)
+            mark_differences(comparison, &raster);
+        const struct gcnsim_picture picture = {raster.width, raster.height, raster.bytes};
+        diff->shown.pictures[i] = arena_copy(arena, &picture, sizeof picture);
+    }
+}
+
+/* The first layer or sample that differs at the pixel, in the first image that has one. */
+static struct spot spot_at_pixel(struct diff *diff, pair_list pairs, uint32_t x, uint32_t y)
+{
+    bool is_inside = false;
+    FOR_EACH (pair, pairs) {
+        const struct scene_buffer *image = pair->comparison.buffer;
+        const uint32_t width = image->layout.width, height = image->layout.height;
+        if (!image->is_image || x >= width || y >= height)
+            continue;
+        is_inside = true;
+        for (uint32_t i = y * width + x; i < stored_elements(image); i += width * height)
+            if (!element_agrees(&pair->comparison, i))
+                return spot_at(&diff->arena, &pair->comparison, 0, i);
+    }
+    if (!is_inside)
+        diag_throw(&diff->diag, STATUS_BAD_INPUT, "no image that is compared has a pixel %u,%u", x,
+                   y);
+    return (struct spot){0};
+}
+
+struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *request)
+{
+    struct arena *arena = &diff->arena;
+    run_side(diff, 0);
+    run_side(diff, 1);
+    const pair_list pairs = pair_buffers(diff, request->buffer);
+
+    struct spot first = {0};
+    ARRAY(const struct gcnsim_difference *) differences = {0};
+    FOR_EACH (pair, pairs) {
+        const struct scene_buffer *buffer = pair->comparison.buffer;
+        for (uint32_t level = 0; level < (buffer->is_image ? buffer->layout.levels : 1); level++) {
+            const struct gcnsim_difference *found = compare_level(arena, &pair->comparison, level);
+            if (!found)
+                continue;
+            PUSH(arena, differences, found);
+            pair->differs = true;
+            if (!first.buffer)
+                first = spot_at(arena, &pair->comparison, level, found->element);
+        }
+    }
+    diff->shown.compared = pairs.count;
+    diff->shown.difference_count = differences.count;
+    diff->shown.differences = differences.items;
+
+    const struct comparison *image =
+        image_to_show(pairs, scene_main_image(session_of(diff->sides[0].scene)->scene));
+    if (image)
+        take_pictures(diff, image);
+    return request->x == GCNSIM_NONE ? first : spot_at_pixel(diff, pairs, request->x, request->y);
+}

@@ -1,0 +1,29 @@
+/* The handle behind a struct gcnsim_diff, and the steps that fill it in. They throw through its
+ * diag. */
+#ifndef GCNSIM_DEBUGGER_DIFF_DIFF_H
+#define GCNSIM_DEBUGGER_DIFF_DIFF_H
+
+#include "debugger/diff/account.h"
+#include "gcnsim/diff.h"
+
+static inline const char *side_name(uint32_t side)
+{
+    return side ? "second" : "first";
+}
+
+struct diff {
+    struct gcnsim_diff shown; /* first, so that its address leads here */
+    struct diag diag;
+    struct arena arena;
+    struct golden_rules rules;
+    struct account sides[2];
+};
+
+/* compare.c: runs both sides, and sets the differences and the pictures. Returns the element to
+ * follow, whose buffer is null if there is none. */
+struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *request);
+
+/* cause.c */
+const struct gcnsim_diff_cause *find_cause(struct diff *diff, const struct spot *spot);
+
+#endif

@@ -1,0 +1,62 @@
+/* The text forms of findings and traces. */
+#include "debugger/golden/notes.h"
+
+#include <inttypes.h>
+
+#include "base/bits.h"
+
+enum { MOST_WAVES = 1024, MOST_MASKS = 256, LONGEST_QUOTE = 160 };
+
+const char *findings_text(struct arena *arena, const struct gcnsim_inspection *inspection)
+{
+    struct text text = {.arena = arena};
+    for (uint32_t i = 0; i < inspection->finding_count; i++) {
+        const struct gcnsim_finding *finding = inspection->findings[i];
+        text_printf(&text, "%s x%" PRIu64 " in %s: %s\n", finding->name, finding->count,
+                    finding->listing ? finding->listing->shader : "",
+                    finding->instruction ? finding->instruction->source : "");
+    }
+    return text_string(&text);
+}
+
+void log_masks(const struct gcnsim_trace *trace, void *log)
+{
+    struct mask_log *masks = log;
+    if (masks->waves++ >= MOST_WAVES)
+        return;
+    text_printf(&masks->text, "draw %u, %s wave %u.%u: %" PRIx64, trace->wave.draw,
+                trace->listing->stage, trace->wave.group, trace->wave.number, trace->covered);
+    uint64_t exec = trace->covered;
+    for (uint32_t i = 0, changes = 0; i < trace->step_count && changes < MOST_MASKS; i++) {
+        if (trace->steps[i]->exec == exec)
+            continue;
+        exec = trace->steps[i]->exec;
+        text_printf(&masks->text, " %" PRIx64, exec);
+        changes++;
+    }
+    text_append(&masks->text, "\n");
+}
+
+static const char *quote(struct arena *arena, const char *line)
+{
+    const size_t length = strcspn(line, "\n");
+    return *line ? arena_printf(arena, "'%.*s%s'", (int)MIN(length, LONGEST_QUOTE), line,
+                                length > LONGEST_QUOTE ? "..." : "")
+                 : "nothing";
+}
+
+const char *first_changed_line(struct arena *arena, const char *expected, const char *actual)
+{
+    size_t start = 0;
+    uint32_t line = 1;
+    for (size_t at = 0; expected[at] == actual[at]; at++) {
+        if (!expected[at])
+            return NULL;
+        if (expected[at] == '\n') {
+            start = at + 1;
+            line++;
+        }
+    }
+    return arena_printf(arena, "line %u is %s, and was %s", line, quote(arena, actual + start),
+                        quote(arena, expected + start));
+}

@@ -1,0 +1,24 @@
+/* Findings and exec masks as golden text. Neither holds an address or a line number, so that the
+ * goldens outlive changes to the code that do not matter to them. */
+#ifndef GCNSIM_DEBUGGER_GOLDEN_NOTES_H
+#define GCNSIM_DEBUGGER_GOLDEN_NOTES_H
+
+#include "driver/amber/scene.h"
+#include "gcnsim/inspect.h"
+
+/* A line for each finding. */
+const char *findings_text(struct arena *arena, const struct gcnsim_inspection *inspection);
+
+/* Starts with its text's arena set. */
+struct mask_log {
+    struct text text;
+    uint32_t waves;
+};
+
+/* A gcnsim_trace_handler for a mask_log: a line for each wave, with each value that EXEC took. */
+void log_masks(const struct gcnsim_trace *trace, void *log);
+
+/* Quotes the first line that differs; null if none does. */
+const char *first_changed_line(struct arena *arena, const char *expected, const char *actual);
+
+#endif

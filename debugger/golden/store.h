@@ -1,0 +1,54 @@
+/* One scene's goldens on disk: a folder of files, and golden.json, which says which file holds
+ * what for each target. Targets that agree share a file. */
+#ifndef GCNSIM_DEBUGGER_GOLDEN_STORE_H
+#define GCNSIM_DEBUGGER_GOLDEN_STORE_H
+
+#include "base/array.h"
+#include "base/file.h"
+#include "isa/target.h"
+
+enum item_kind {
+    ITEM_IMAGE,     /* a PNG that looks like the image */
+    ITEM_RAW_IMAGE, /* a PNG that only carries the bytes of another format */
+    ITEM_DATA,
+    ITEM_FINDINGS,
+    ITEM_TRACE,
+    ITEM_KIND_COUNT,
+};
+
+struct golden_item {
+    enum item_kind kind;
+    const char *name;
+    const char *shape;  /* such as "D32_SFLOAT 32x32"; empty for text */
+    struct bytes bytes; /* of its file; null if that is missing */
+};
+
+struct golden_record {
+    bool exists;
+    ARRAY(struct golden_item) items;
+    uint64_t cycle_budget; /* 0 for none */
+};
+
+struct golden_store {
+    const char *folder;
+    struct golden_record records[GCN_GENERATION_COUNT];
+    ARRAY(const char *) files; /* that golden.json named when it was read */
+};
+
+/* With no records. */
+struct golden_store golden_store_of(struct arena *arena, const char *scene_path);
+
+/* A folder that does not exist has no records. Both throw. */
+void golden_store_read(struct arena *arena, struct golden_store *store);
+
+/* All files are written under other names first, so a failure leaves the old goldens whole. */
+void golden_store_write(struct arena *arena, const struct golden_store *store);
+
+/* Null if there is none. */
+const struct golden_item *golden_item_named(const struct golden_record *record, enum item_kind kind,
+                                            const char *name);
+
+/* The name with anything that a file system may mind replaced. */
+const char *safe_file_name(struct arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,53 @@
+/* From an image's bytes to something that a person can look at. */
+#ifndef GCNSIM_DEBUGGER_PICTURE_PICTURE_H
+#define GCNSIM_DEBUGGER_PICTURE_PICTURE_H
+
+#include "driver/amber/scene.h"
+#include "gcnsim/picture.h"
+
+/* One level and layer of an image, with all its samples. */
+struct plane {
+    const struct scene_buffer *image;
+    struct image_level level;
+    const uint8_t *bytes; /* of its first pixel */
+};
+
+/* Throws if the buffer has no such plane or aspect. */
+struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
+                      const struct gcnsim_view *view);
+
+static inline const uint8_t *plane_texel(const struct plane *plane, uint32_t x, uint32_t y,
+                                         uint32_t sample)
+{
+    return plane->bytes + sample * plane->level.sample_pitch + y * plane->level.row_pitch +
+           (size_t)x * plane->image->type.size;
+}
+
+/* As gcnsim_scene_pixel() has them. */
+void plane_values(const struct plane *plane, uint32_t x, uint32_t y, uint32_t sample,
+                  double values[4]);
+
+/* The values that are shown as black and as white. */
+struct shown_range {
+    double low, high;
+};
+
+/* Returns the range of depth or stencil. */
+struct shown_range plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect,
+                                 uint8_t *rgba);
+
+/* Between pixels of four eight-bit channels in a format's order and in R, G, B, A: either way. */
+void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size);
+
+/* Any eight-bit image with one to four channels. */
+struct raster {
+    uint32_t width, height, channels;
+    uint8_t *bytes;
+};
+
+struct bytes png_encode(struct arena *arena, const struct raster *raster);
+
+/* Fills a raster whose shape is set. False unless the file is a sound PNG of that size. */
+bool png_decode(struct bytes png, const struct raster *raster);
+
+#endif

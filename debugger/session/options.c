@@ -1,0 +1,301 @@
+/* The one table of options. The command line, its help and the library's users all go by it. */
+#include "debugger/session/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pool.h"
+
+/* An option being set. */
+struct setting {
+    struct arena *arena;
+    struct options *options;
+    const struct gcnsim_option_info *info;
+    const char *value; /* in the arena */
+};
+
+static _Noreturn void refuse(const struct setting *setting, const char *wanted)
+{
+    diag_throw(setting->arena->diag, STATUS_BAD_INPUT, "--%s takes %s, not '%s'",
+               setting->info->name, wanted, setting->value);
+}
+
+/* The value's place in a list such as "a|b|c". */
+static uint32_t choice_among(const struct setting *setting, const char *choices)
+{
+    const char *choice = choices;
+    for (uint32_t index = 0; *choice; index++) {
+        const size_t length = strcspn(choice, "|");
+        if (strlen(setting->value) == length && memcmp(choice, setting->value, length) == 0)
+            return index;
+        choice += length + (choice[length] == '|');
+    }
+    refuse(setting, choices);
+}
+
+static uint32_t choice_of(const struct setting *setting)
+{
+    return choice_among(setting, setting->info->value);
+}
+
+static bool switch_of(const struct setting *setting)
+{
+    return choice_among(setting, "off|on");
+}
+
+static uint64_t number_of(const struct setting *setting, uint64_t low, uint64_t high)
+{
+    char *end;
+    errno = 0;
+    const uint64_t number = strtoull(setting->value, &end, 10);
+    if (!isdigit((unsigned char)setting->value[0]) || *end || errno || number < low ||
+        number > high)
+        refuse(setting,
+               arena_printf(setting->arena, "a number from %" PRIu64 " to %" PRIu64, low, high));
+    return number;
+}
+
+/* Splits NAME=VALUE. */
+static struct named_value pair_of(const struct setting *setting)
+{
+    const char *equals = strchr(setting->value, '=');
+    if (!equals || equals == setting->value || !equals[1])
+        refuse(setting, setting->info->value);
+    const size_t length = (size_t)(equals - setting->value);
+    return (struct named_value){arena_copy(setting->arena, setting->value, length), equals + 1};
+}
+
+static void set_target(const struct setting *setting)
+{
+    setting->options->target = gcn_target_of((enum gcn_generation)choice_of(setting));
+}
+
+static void set_kill(const struct setting *setting)
+{
+    setting->options->kill_demotes = choice_of(setting);
+}
+
+static void set_dummy_export(const struct setting *setting)
+{
+    setting->options->never_dummy_export = choice_of(setting);
+}
+
+static void set_color_exports(const struct setting *setting)
+{
+    setting->options->uses_epilogues = choice_of(setting);
+}
+
+static void set_whole_quads(const struct setting *setting)
+{
+    setting->options->omit_whole_quads = choice_of(setting);
+}
+
+static void set_assume_no_nan(const struct setting *setting)
+{
+    setting->options->assume_no_nan = switch_of(setting);
+}
+
+static void set_validate(const struct setting *setting)
+{
+    setting->options->validate = switch_of(setting);
+}
+
+static void add_disabled_pass(const struct setting *setting)
+{
+    PUSH(setting->arena, setting->options->disabled_passes, setting->value);
+}
+
+static void set_spirv_env(const struct setting *setting)
+{
+    setting->options->spirv_env = setting->value;
+}
+
+static void set_simd(const struct setting *setting)
+{
+    const enum simd_path path = (enum simd_path)choice_of(setting);
+    if (path > fastest_simd_path())
+        diag_throw(setting->arena->diag, STATUS_UNSUPPORTED,
+                   "--simd avx2 needs a processor with AVX2, FMA and BMI2");
+    setting->options->simd_path = path;
+}
+
+static void set_budget(const struct setting *setting)
+{
+    setting->options->instruction_budget = number_of(setting, 1, INT64_MAX);
+}
+
+static void set_engine(const struct setting *setting)
+{
+    setting->options->engine = (enum engine_kind)choice_of(setting);
+}
+
+static void set_gpu(const struct setting *setting)
+{
+    setting->options->gpu = &gpu_presets[choice_of(setting)];
+    setting->options->target = gcn_target_of(setting->options->gpu->generation);
+}
+
+static void add_timing(const struct setting *setting)
+{
+    struct timing_model trial;
+    if (!timing_model_set(&trial, setting->arena->diag, setting->value))
+        diag_rethrow(setting->arena->diag);
+    PUSH(setting->arena, setting->options->timing_settings, setting->value);
+}
+
+static void set_threads(const struct setting *setting)
+{
+    setting->options->threads = (uint32_t)number_of(setting, 1, POOL_MAX_WORKERS);
+}
+
+static void set_vulkan_device(const struct setting *setting)
+{
+    setting->options->vulkan_device = setting->value;
+}
+
+static void add_replacement(const struct setting *setting)
+{
+    PUSH(setting->arena, setting->options->replacements, pair_of(setting));
+}
+
+static void add_abi(const struct setting *setting)
+{
+    PUSH(setting->arena, setting->options->abis, pair_of(setting));
+}
+
+/* Choices are listed in the order of the enumeration that they set. */
+static const struct option_row {
+    struct gcnsim_option_info info;
+    void (*set)(const struct setting *setting);
+} rows[] = {
+    {{"target", "gfx803|gfx900|gfx1010|gfx1030", "the GPU (default gfx900)", GCNSIM_OPTIONS_TARGET},
+     set_target},
+
+    {{"kill", "terminate|demote",
+      "whether discard switches the lane off (default) or keeps it as a helper",
+      GCNSIM_OPTIONS_COMPILER},
+     set_kill},
+    {{"dummy-export", "auto|never",
+      "whether a fragment shader with no outputs exports where it must (default auto)",
+      GCNSIM_OPTIONS_COMPILER},
+     set_dummy_export},
+    {{"whole-quads", "auto|never",
+      "whether helper lanes run where derivatives need them (default auto)",
+      GCNSIM_OPTIONS_COMPILER},
+     set_whole_quads},
+    {{"assume-no-nan", NULL, "allow rewrites that change results for NaN", GCNSIM_OPTIONS_COMPILER},
+     set_assume_no_nan},
+    {{"disable-pass", "NAME", "leave out an optimisation; may be repeated",
+      GCNSIM_OPTIONS_COMPILER},
+     add_disabled_pass},
+    {{"validate", NULL, "check the compiler's own work after each pass", GCNSIM_OPTIONS_COMPILER},
+     set_validate},
+    {{"target-env", "ENV", "the SPIR-V or Vulkan version of shaders that name none, as in spv1.3",
+      GCNSIM_OPTIONS_COMPILER},
+     set_spirv_env},
+
+    {{"simd", "portable|avx2", "the host's vector path (default: the fastest); same bits on both",
+      GCNSIM_OPTIONS_SIMULATOR},
+     set_simd},
+    {{"max-instructions", "N", "report a hang when one wave has run this many (default 20000000)",
+      GCNSIM_OPTIONS_SIMULATOR},
+     set_budget},
+    {{"engine", "fast|cycle|spirv|vulkan", "what runs the shaders (default fast)",
+      GCNSIM_OPTIONS_SIMULATOR},
+     set_engine},
+    {{"gpu", GPU_PRESET_NAMES, "the card that the cycle engine models, and with it the target",
+      GCNSIM_OPTIONS_SIMULATOR},
+     set_gpu},
+    {{"timing", "NAME=N,...", "set parameters of the cycle engine, which 'gcnsim timing' lists",
+      GCNSIM_OPTIONS_SIMULATOR},
+     add_timing},
+
+    {{"color-exports", "inline|epilogue",
+      "where fragment shaders export: in their own code (default), or in a linked epilogue",
+      GCNSIM_OPTIONS_SCENE},
+     set_color_exports},
+    {{"threads", "N", "host threads (default: one per processor)", GCNSIM_OPTIONS_SCENE},
+     set_threads},
+    {{"shader", "NAME=FILE", "replace a scene's shader with source or GCN code; may be repeated",
+      GCNSIM_OPTIONS_SCENE},
+     add_replacement},
+    {{"abi", "NAME=ABI",
+      "how to launch a shader that is GCN code: radv, pal, a file of statements, or one statement; "
+      "may be repeated",
+      GCNSIM_OPTIONS_SCENE},
+     add_abi},
+    {{"device", "NAME", "for --engine vulkan, a part of the device's name, such as llvmpipe",
+      GCNSIM_OPTIONS_SCENE},
+     set_vulkan_device},
+};
+
+const struct gcnsim_option_info *gcnsim_option_at(size_t index)
+{
+    return index < COUNT_OF(rows) ? &rows[index].info : NULL;
+}
+
+struct options options_default(void)
+{
+    return (struct options){
+        .target = gcn_target_of(GCN_GFX9),
+        .simd_path = fastest_simd_path(),
+        .instruction_budget = 20000000,
+    };
+}
+
+void options_set(struct arena *arena, struct options *options, const char *name, const char *value)
+{
+    for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (strcmp(row->info.name, name) != 0)
+            continue;
+        if (!value && row->info.value)
+            diag_throw(arena->diag, STATUS_BAD_INPUT, "--%s needs a value: %s", name,
+                       row->info.value);
+        const char *kept = arena_string(arena, value ? value : "on");
+        row->set(&(struct setting){arena, options, &row->info, kept});
+        PUSH(arena, options->history, (struct named_value){row->info.name, kept});
+        return;
+    }
+    diag_throw(arena->diag, STATUS_BAD_INPUT, "there is no option --%s", name);
+}
+
+struct options options_copy(struct arena *arena, const struct options *options)
+{
+    struct options copy = options_default();
+    copy.progress = options->progress;
+    copy.progress_context = options->progress_context;
+    FOR_EACH (set, options->history)
+        options_set(arena, &copy, set->name, set->value);
+    return copy;
+}
+
+struct compile_options compile_options_of(const struct options *options)
+{
+    const uint32_t passes = options->disabled_passes.count;
+    return (struct compile_options){
+        .target = options->target,
+        .kill_demotes = options->kill_demotes,
+        .validate = options->validate,
+        .assume_no_nan = options->assume_no_nan,
+        .never_dummy_export = options->never_dummy_export,
+        .omit_whole_quads = options->omit_whole_quads,
+        .disabled_passes = {options->disabled_passes.items, passes, passes},
+    };
+}
+
+struct timing_model timing_model_for(struct diag *diag, const struct options *options)
+{
+    const struct gpu_preset *gpu =
+        options->gpu ? options->gpu : &gpu_presets[options->target->generation];
+    if (gpu->generation != options->target->generation)
+        diag_throw(diag, STATUS_BAD_INPUT, "--gpu %s is a %s, but --target is %s", gpu->name,
+                   gcn_target_of(gpu->generation)->name, options->target->name);
+    struct timing_model model = timing_model_of(gpu);
+    FOR_EACH (settings, options->timing_settings)
+        if (!timing_model_set(&model, diag, *settings))
+            diag_rethrow(diag);
+    return model;
+}

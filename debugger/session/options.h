@@ -1,0 +1,64 @@
+/* Everything a user can choose about compiling and running, and the table that sets it by name.
+ * A new option is a field here, and a row with a setter in options.c. */
+#ifndef GCNSIM_DEBUGGER_SESSION_OPTIONS_H
+#define GCNSIM_DEBUGGER_SESSION_OPTIONS_H
+
+#include "base/array.h"
+#include "base/simd_path.h"
+#include "compiler/options.h"
+#include "gcnsim/options.h"
+#include "sim/cycle/model.h"
+
+enum engine_kind { ENGINE_FAST, ENGINE_CYCLE, ENGINE_SPIRV, ENGINE_VULKAN, ENGINE_COUNT };
+
+struct named_value {
+    const char *name, *value;
+};
+
+struct options {
+    const struct gcn_target *target;
+
+    bool kill_demotes;
+    bool never_dummy_export;
+    bool omit_whole_quads;
+    bool uses_epilogues;
+    bool assume_no_nan;
+    bool validate;
+    ARRAY(const char *) disabled_passes;
+
+    enum simd_path simd_path;
+    uint64_t instruction_budget; /* per wave */
+
+    const struct gpu_preset *gpu; /* null for the usual one of the target */
+    ARRAY(const char *) timing_settings;
+    gcnsim_progress *progress; /* may be null */
+    void *progress_context;
+
+    enum engine_kind engine;
+    uint32_t threads;                       /* 0 for one per processor */
+    const char *vulkan_device;              /* part of its name; may be null */
+    const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
+    ARRAY(struct named_value) replacements; /* a shader's name, and a file */
+    ARRAY(struct named_value) abis; /* a shader's name, and a preset, a file or a statement */
+
+    ARRAY(struct named_value) history; /* all that was set, in order */
+};
+
+struct options options_default(void);
+
+/* Throws for an unknown name or a bad value. */
+void options_set(struct arena *arena, struct options *options, const char *name, const char *value);
+
+/* A copy that shares no memory with the original. */
+struct options options_copy(struct arena *arena, const struct options *options);
+
+/* The part that is for the compiler. It shares memory with `options`. */
+struct compile_options compile_options_of(const struct options *options);
+
+/* The part that is for the cycle engine. Throws if the GPU is not of the target. */
+struct timing_model timing_model_for(struct diag *diag, const struct options *options);
+
+/* What a public handle holds; the defaults for null. */
+struct options options_of(const struct gcnsim_options *handle);
+
+#endif

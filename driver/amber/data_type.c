@@ -1,0 +1,76 @@
+/* Scalars in and out of a buffer's bytes, which are little-endian like the host's. */
+#include "driver/amber/data_type.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/bits.h"
+#include "base/half.h"
+#include "base/text.h"
+
+static uint64_t stored_bits(const struct scalar_field *field, struct literal value)
+{
+    if (field->kind != SCALAR_FLOAT && value.is_integer)
+        return value.bits;
+    if (field->kind != SCALAR_FLOAT)
+        return fabs(value.real) < 0x1p63 ? (uint64_t)(int64_t)value.real : 0;
+    switch (field->bytes) {
+    case 2: return half_from_double((float)value.real, ROUND_TOWARD_ZERO); /* as Amber rounds */
+    case 4: return float_bits((float)value.real);
+    default: return double_bits(value.real);
+    }
+}
+
+void literal_store(const struct scalar_field *field, uint8_t *element, struct literal value)
+{
+    const uint64_t bits = stored_bits(field, value);
+    memcpy(element + field->offset, &bits, field->bytes);
+}
+
+struct literal literal_load(const struct scalar_field *field, const uint8_t *element)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, element + field->offset, field->bytes);
+    if (field->kind == SCALAR_UNSIGNED)
+        return (struct literal){true, bits, (double)bits};
+    if (field->kind == SCALAR_SIGNED) {
+        const int64_t value = sign_extend(bits, 8 * field->bytes);
+        return (struct literal){true, (uint64_t)value, (double)value};
+    }
+    switch (field->bytes) {
+    case 2: return (struct literal){.real = half_to_float((uint16_t)bits)};
+    case 4: return (struct literal){.real = float_from_bits((uint32_t)bits)};
+    default: return (struct literal){.real = double_from_bits(bits)};
+    }
+}
+
+bool data_types_match(const struct data_type *a, const struct data_type *b)
+{
+    return a->size == b->size && a->format.vulkan == b->format.vulkan &&
+           a->fields.count == b->fields.count &&
+           memcmp(a->fields.items, b->fields.items, a->fields.count * sizeof *a->fields.items) == 0;
+}
+
+const char *literal_text(struct arena *arena, const struct scalar_field *field,
+                         struct literal value)
+{
+    if (!value.is_integer || field->kind == SCALAR_FLOAT)
+        return arena_printf(arena, "%.*g", field->bytes == 8 ? 17 : 9, value.real);
+    if (value.real < 0)
+        return arena_printf(arena, "%" PRId64, (int64_t)value.bits);
+    if (value.bits <= UINT16_MAX)
+        return arena_printf(arena, "%" PRIu64, value.bits);
+    return arena_printf(arena, "%" PRIu64 " (0x%" PRIx64 ")", value.bits, value.bits);
+}
+
+const char *element_text(struct arena *arena, const struct data_type *type, const uint8_t *element)
+{
+    enum { MOST_SHOWN = 16 };
+    struct text text = {.arena = arena};
+    for (uint32_t i = 0; i < MIN(type->fields.count, MOST_SHOWN); i++) {
+        const struct scalar_field *field = &type->fields.items[i];
+        text_printf(&text, "%s%s", i ? " " : "",
+                    literal_text(arena, field, literal_load(field, element)));
+    }
+    return text_string(&text);
+}

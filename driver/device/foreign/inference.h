@@ -1,0 +1,48 @@
+/* Private to this folder: one shader whose registers and ABI are being completed. */
+#ifndef GCNSIM_DRIVER_DEVICE_FOREIGN_INFERENCE_H
+#define GCNSIM_DRIVER_DEVICE_FOREIGN_INFERENCE_H
+
+#include "driver/amber/scene.h"
+#include "driver/device/foreign/interface.h"
+#include "driver/device/foreign/survey.h"
+#include "isa/files/description.h"
+
+struct inference {
+    struct arena *arena;
+    const char *name; /* of the shader in the scene */
+    struct shader_draft *draft;
+    struct gcn_shader *shader; /* the draft's */
+    bool is_radv;
+
+    struct code_survey code;
+    const struct scene_pipeline *pipeline;
+    const struct source_interface *source;          /* of the shader replaced; may be null */
+    const struct source_interface *fragment_source; /* of the pipeline's; may be null */
+    bool follows_foreign_vertex_shader;
+};
+
+/* Sets the bits that nobody has stated. */
+void suggest_register(struct inference *inference, uint32_t reg, uint32_t value);
+void suggest_field(struct inference *inference, enum register_field field, uint32_t value);
+
+static inline bool is_stated(const struct inference *inference, enum register_field field)
+{
+    return register_get(&inference->draft->stated, field) != 0;
+}
+
+/* Throws, saying that --abi can supply what is missing. */
+_Noreturn void give_up(const struct inference *inference, enum status status, const char *format,
+                       ...) PRINTF_LIKE(3, 4);
+
+/* In this order. */
+void infer_registers(struct inference *inference);
+void infer_user_sgprs(struct inference *inference);
+void infer_varyings(struct inference *inference);
+
+/* For infer_user_sgprs(): picks the set that an SGPR points to, among those not `taken`, and
+ * lays it out. */
+uint32_t infer_set(struct inference *inference, uint32_t pointer, uint32_t taken);
+void infer_set_layout(struct inference *inference, uint32_t pointer, uint32_t set);
+void infer_vertex_inputs(struct inference *inference, uint32_t pointer);
+
+#endif

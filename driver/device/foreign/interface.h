@@ -1,0 +1,39 @@
+/* What a shader's source says about its inputs and outputs. Another compiler's code for the same
+ * source has the same interface, so this tells what that code leaves unsaid. */
+#ifndef GCNSIM_DRIVER_DEVICE_FOREIGN_INTERFACE_H
+#define GCNSIM_DRIVER_DEVICE_FOREIGN_INTERFACE_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/options.h"
+
+/* In the order in which RADV packs them. */
+enum interpolation {
+    INTERPOLATION_UNREAD,
+    INTERPOLATION_SMOOTH_SAMPLE,
+    INTERPOLATION_SMOOTH_CENTROID,
+    INTERPOLATION_SMOOTH_CENTER,
+    INTERPOLATION_FLAT,
+    INTERPOLATION_LINEAR_SAMPLE,
+    INTERPOLATION_LINEAR_CENTROID,
+    INTERPOLATION_LINEAR_CENTER,
+    INTERPOLATION_PER_VERTEX,
+    INTERPOLATION_COUNT,
+};
+
+struct source_interface {
+    struct ir_modes modes;
+    ARRAY(struct descriptor_slot) descriptors;    /* those in use */
+    uint64_t push_dwords;                         /* read at fixed offsets */
+    uint8_t system_values[IR_SYSTEM_VALUE_COUNT]; /* a bit for each component */
+    uint32_t attributes;                          /* a bit for each location */
+    uint32_t barycentrics;                        /* bits of SPI_PS_INPUT_ENA */
+    enum interpolation inputs[IR_SLOT_COUNT];
+    uint64_t output_locations;
+    bool kills;
+};
+
+/* Null if there is no source, or our compiler cannot read it. */
+const struct source_interface *interface_of(struct arena *arena, const struct stage_source *source,
+                                            const struct gcn_target *target);
+
+#endif

@@ -1,0 +1,43 @@
+/* Vulkan's formats, as the hardware holds them. */
+#ifndef GCNSIM_DRIVER_DEVICE_PIXEL_FORMAT_H
+#define GCNSIM_DRIVER_DEVICE_PIXEL_FORMAT_H
+
+#include "isa/state/formats.h"
+
+/* All zero for none. As in Amber, a three-channel format takes the room of four. */
+struct pixel_format {
+    char name[32];
+    uint32_t vulkan; /* its VkFormat */
+    struct texel_format texel;
+    enum swizzle swizzle[4];
+    uint32_t channels; /* that it really has */
+    bool is_packed;    /* its channels share one word */
+    bool has_depth, has_stencil;
+};
+
+/* All zero for a name that is not one of ours. */
+struct pixel_format pixel_format_named(const char *name);
+
+static inline uint32_t pixel_bytes(const struct pixel_format *format)
+{
+    return format_layout_of(format->texel.data)->bytes;
+}
+
+static inline bool pixel_is_depth_stencil(const struct pixel_format *format)
+{
+    return format->has_depth || format->has_stencil;
+}
+
+/* Which of the hardware's channels holds the stencil value. Depth is always the first. */
+static inline uint32_t stencil_channel(const struct pixel_format *format)
+{
+    return format->has_depth;
+}
+
+/* The hardware's channels X, Y, Z and W as numbers; sRGB is made linear. */
+void pixel_channels(const struct pixel_format *format, const uint8_t *pixel, double channels[4]);
+
+/* Red, green, blue and alpha as a shader reads them. */
+void pixel_color(const struct pixel_format *format, const uint8_t *pixel, double color[4]);
+
+#endif

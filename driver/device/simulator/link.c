@@ -1,0 +1,50 @@
+/* Linking by location. Hardware routes whole parameters: SPI_PS_INPUT_CNTL picks one for each
+ * attribute, and each channel stays where it is. */
+#include "driver/device/simulator/simulator.h"
+#include "isa/state/registers.h"
+
+static const struct varying *output_for(const struct gcn_shader *vertex,
+                                        const struct varying *input)
+{
+    FOR_EACH (output, vertex->abi.varyings)
+        if (output->location == input->location && output->component == input->component)
+            return output;
+    return NULL;
+}
+
+/* `parameter` is null if the vertex shader writes none of the attribute. */
+static uint32_t linked_control(uint32_t control, const struct varying *parameter)
+{
+    if (!parameter)
+        return field_with(field_with(control, INPUT_CNTL_FLAT_SHADE, 0), INPUT_CNTL_OFFSET,
+                          INPUT_OFFSET_SPECIAL);
+    const uint32_t passthrough = field_get(control, INPUT_CNTL_FLAT_SHADE)
+                                     ? field_get(control, INPUT_CNTL_OFFSET) & INPUT_OFFSET_SPECIAL
+                                     : 0;
+    return field_with(control, INPUT_CNTL_OFFSET, parameter->slot | passthrough);
+}
+
+void link_varyings(struct diag *diag, const struct loaded_stage *vertex,
+                   struct loaded_stage *fragment)
+{
+    const struct varying *parameters[MAX_PARAMETERS] = {0};
+    uint32_t attributes = 0;
+    FOR_EACH (input, fragment->code->abi.varyings) {
+        const uint32_t slot = input->slot % MAX_PARAMETERS;
+        const struct varying *output = output_for(vertex->code, input);
+        attributes |= 1u << slot;
+        if (!output)
+            continue;
+        if (output->channel != input->channel ||
+            (parameters[slot] && parameters[slot]->slot != output->slot))
+            diag_throw(diag, STATUS_UNSUPPORTED,
+                       "shaders '%s' and '%s' pack location %u differently (param%u.%c against "
+                       "attr%u.%c): give the varyings the same Location and Component in both",
+                       vertex->input->shader->name, fragment->input->shader->name, input->location,
+                       output->slot, "xyzw"[output->channel % 4], slot, "xyzw"[input->channel % 4]);
+        parameters[slot] = output;
+    }
+    uint32_t *controls = fragment->registers.spi_ps_input_cntl;
+    FOR_EACH_BIT (slot, attributes)
+        controls[slot] = linked_control(controls[slot], parameters[slot]);
+}

@@ -1,0 +1,197 @@
+/* The register name tables, and what the registers say about a wave's launch state. */
+#include "isa/state/registers.h"
+
+#include <strings.h>
+
+#define INPUT_CNTL(n) \
+    {"SPI_PS_INPUT_CNTL_" #n, 0xa191 + (n), REG_SPI_PS_INPUT_CNTL + (n), STAGE_FRAGMENT},
+#define INPUT_CNTL_4(a, b, c, d) INPUT_CNTL(a) INPUT_CNTL(b) INPUT_CNTL(c) INPUT_CNTL(d)
+
+/* clang-format off */
+const struct register_info register_table[] = {
+    {"SPI_SHADER_PGM_RSRC1_VS", 0x2c4a, REG_PGM_RSRC1,              STAGE_VERTEX},
+    {"SPI_SHADER_PGM_RSRC2_VS", 0x2c4b, REG_PGM_RSRC2,              STAGE_VERTEX},
+    {"SPI_TMPRING_SIZE",        0xa1ba, REG_TMPRING_SIZE,           STAGE_VERTEX},
+    {"SPI_VS_OUT_CONFIG",       0xa1b1, REG_SPI_VS_OUT_CONFIG,      STAGE_VERTEX},
+    {"SPI_SHADER_POS_FORMAT",   0xa1c3, REG_SPI_SHADER_POS_FORMAT,  STAGE_VERTEX},
+    {"PA_CL_VS_OUT_CNTL",       0xa207, REG_PA_CL_VS_OUT_CNTL,      STAGE_VERTEX},
+    {"VGT_PRIMITIVEID_EN",      0xa2a1, REG_VGT_PRIMITIVEID_EN,     STAGE_VERTEX},
+
+    {"SPI_SHADER_PGM_RSRC1_PS", 0x2c0a, REG_PGM_RSRC1,              STAGE_FRAGMENT},
+    {"SPI_SHADER_PGM_RSRC2_PS", 0x2c0b, REG_PGM_RSRC2,              STAGE_FRAGMENT},
+    {"SPI_TMPRING_SIZE",        0xa1ba, REG_TMPRING_SIZE,           STAGE_FRAGMENT},
+    {"SPI_PS_INPUT_ENA",        0xa1b3, REG_SPI_PS_INPUT_ENA,       STAGE_FRAGMENT},
+    {"SPI_PS_INPUT_ADDR",       0xa1b4, REG_SPI_PS_INPUT_ADDR,      STAGE_FRAGMENT},
+    {"SPI_PS_IN_CONTROL",       0xa1b6, REG_SPI_PS_IN_CONTROL,      STAGE_FRAGMENT},
+    {"SPI_BARYC_CNTL",          0xa1b8, REG_SPI_BARYC_CNTL,         STAGE_FRAGMENT},
+    INPUT_CNTL_4(0, 1, 2, 3)     INPUT_CNTL_4(4, 5, 6, 7)
+    INPUT_CNTL_4(8, 9, 10, 11)   INPUT_CNTL_4(12, 13, 14, 15)
+    INPUT_CNTL_4(16, 17, 18, 19) INPUT_CNTL_4(20, 21, 22, 23)
+    INPUT_CNTL_4(24, 25, 26, 27) INPUT_CNTL_4(28, 29, 30, 31)
+    {"SPI_SHADER_Z_FORMAT",     0xa1c4, REG_SPI_SHADER_Z_FORMAT,    STAGE_FRAGMENT},
+    {"SPI_SHADER_COL_FORMAT",   0xa1c5, REG_SPI_SHADER_COL_FORMAT,  STAGE_FRAGMENT},
+    {"CB_SHADER_MASK",          0xa08f, REG_CB_SHADER_MASK,         STAGE_FRAGMENT},
+    {"DB_SHADER_CONTROL",       0xa203, REG_DB_SHADER_CONTROL,      STAGE_FRAGMENT},
+
+    {"COMPUTE_PGM_RSRC1",       0x2e12, REG_PGM_RSRC1,              STAGE_COMPUTE},
+    {"COMPUTE_PGM_RSRC2",       0x2e13, REG_PGM_RSRC2,              STAGE_COMPUTE},
+    {"COMPUTE_TMPRING_SIZE",    0x2e18, REG_TMPRING_SIZE,           STAGE_COMPUTE},
+    {"COMPUTE_NUM_THREAD_X",    0x2e07, REG_COMPUTE_NUM_THREAD,     STAGE_COMPUTE},
+    {"COMPUTE_NUM_THREAD_Y",    0x2e08, REG_COMPUTE_NUM_THREAD + 1, STAGE_COMPUTE},
+    {"COMPUTE_NUM_THREAD_Z",    0x2e09, REG_COMPUTE_NUM_THREAD + 2, STAGE_COMPUTE},
+};
+/* clang-format on */
+const uint32_t register_table_size = COUNT_OF(register_table);
+
+#define AS_FIELD_INFO(prefix, name, reg, low, width, stages) {#name, prefix##_##name, stages},
+const struct field_info field_table[] = {REGISTER_FIELDS(AS_FIELD_INFO)};
+const uint32_t field_table_size = COUNT_OF(field_table);
+
+bool register_has_field(const struct register_info *info, const struct field_info *field)
+{
+    const bool is_input_cntl = info->reg - REG_SPI_PS_INPUT_CNTL < MAX_PARAMETERS;
+    const uint32_t reg = is_input_cntl ? REG_SPI_PS_INPUT_CNTL : info->reg;
+    return field->field >> 16 == reg && field->stages >> info->stage & 1;
+}
+
+const struct register_info *register_numbered(enum shader_stage stage, uint32_t number)
+{
+    for (uint32_t i = 0; i < register_table_size; i++)
+        if (register_table[i].stage == stage && register_table[i].number == number)
+            return &register_table[i];
+    return NULL;
+}
+
+const struct register_info *register_named(enum shader_stage stage, const char *name)
+{
+    for (uint32_t i = 0; i < register_table_size; i++)
+        if (register_table[i].stage == stage && strcasecmp(register_table[i].name, name) == 0)
+            return &register_table[i];
+    return NULL;
+}
+
+const struct field_info *field_named(const struct register_info *info, const char *name)
+{
+    for (uint32_t i = 0; i < field_table_size; i++)
+        if (register_has_field(info, &field_table[i]) && strcasecmp(field_table[i].name, name) == 0)
+            return &field_table[i];
+    return NULL;
+}
+
+static const struct {
+    const char *name;
+    uint32_t channels;
+} export_formats[EXPORT_FORMAT_COUNT] = {
+    {"ZERO", 0x0},        {"32_R", 0x1},         {"32_GR", 0x3},        {"32_AR", 0x9},
+    {"FP16_ABGR", 0xf},   {"UNORM16_ABGR", 0xf}, {"SNORM16_ABGR", 0xf}, {"UINT16_ABGR", 0xf},
+    {"SINT16_ABGR", 0xf}, {"32_ABGR", 0xf},
+};
+
+uint32_t export_format_channels(enum export_format format)
+{
+    return format < EXPORT_FORMAT_COUNT ? export_formats[format].channels : 0;
+}
+
+const char *export_format_name(enum export_format format)
+{
+    return format < EXPORT_FORMAT_COUNT ? export_formats[format].name : "reserved";
+}
+
+static const struct {
+    const char *name;
+    uint32_t size;
+} ps_inputs[PS_INPUT_COUNT] = {
+    {"PERSP_SAMPLE", 2},  {"PERSP_CENTER", 2},  {"PERSP_CENTROID", 2},  {"PERSP_PULL_MODEL", 3},
+    {"LINEAR_SAMPLE", 2}, {"LINEAR_CENTER", 2}, {"LINEAR_CENTROID", 2}, {"LINE_STIPPLE", 1},
+    {"POS_X_FLOAT", 1},   {"POS_Y_FLOAT", 1},   {"POS_Z_FLOAT", 1},     {"POS_W_FLOAT", 1},
+    {"FRONT_FACE", 1},    {"ANCILLARY", 1},     {"SAMPLE_COVERAGE", 1}, {"POS_FIXED_PT", 1},
+};
+
+const char *ps_input_name(enum ps_input input)
+{
+    return ps_inputs[input].name;
+}
+
+uint32_t ps_input_size(enum ps_input input)
+{
+    return ps_inputs[input].size;
+}
+
+uint32_t ps_input_vgpr(uint32_t input_addr, enum ps_input input)
+{
+    uint32_t vgpr = 0;
+    FOR_EACH_BIT (earlier, input_addr & low_bits(input))
+        vgpr += ps_inputs[earlier].size;
+    return vgpr;
+}
+
+const struct launch_rules *launch_rules_of(const struct gcn_target *target)
+{
+    static const struct launch_rules rules[GCN_GENERATION_COUNT] = {
+        [GCN_GFX8] = {1, 28, 3, .pixel_waves_must_export = true},
+        [GCN_GFX9] = {1, 28, 3, .pixel_waves_must_export = true},
+        [GCN_GFX10_1] = {3, 27, 1, .reports_rotation = false},
+        [GCN_GFX10_3] = {3, 27, 1, .reports_rotation = true},
+    };
+    return &rules[target->generation];
+}
+
+uint32_t user_sgpr_count(const struct gcn_target *target, const struct shader_registers *registers)
+{
+    const uint32_t msb =
+        bit_field(registers->pgm_rsrc2, launch_rules_of(target)->user_sgpr_msb_bit, 1);
+    return MIN(msb << 5 | register_get(registers, RSRC2_USER_SGPR), target->max_user_sgprs);
+}
+
+void set_user_sgpr_count(const struct gcn_target *target, struct shader_registers *registers,
+                         uint32_t count)
+{
+    const uint32_t msb_bit = launch_rules_of(target)->user_sgpr_msb_bit;
+    register_set(registers, RSRC2_USER_SGPR, count);
+    registers->pgm_rsrc2 = (registers->pgm_rsrc2 & ~(1u << msb_bit)) | (count >> 5) << msb_bit;
+}
+
+/* RSRC1 counts in these units, whatever the step in which the register files are handed out. */
+enum { VGPR_UNIT = 4, SGPR_UNIT = 8 };
+
+uint32_t allocated_vgprs(const struct shader_registers *registers)
+{
+    return (register_get(registers, RSRC1_VGPRS) + 1) * VGPR_UNIT;
+}
+
+uint32_t allocated_sgprs(const struct gcn_target *target, const struct shader_registers *registers)
+{
+    if (!target->sgpr_pool)
+        return target->addressable_sgprs + 2;
+    return (register_get(registers, RSRC1_SGPRS) + 1) * SGPR_UNIT;
+}
+
+void set_register_counts(const struct gcn_target *target, struct shader_registers *registers,
+                         uint32_t sgprs, uint32_t vgprs)
+{
+    register_set(registers, RSRC1_VGPRS, (MAX(vgprs, 1) - 1) / VGPR_UNIT);
+    register_set(registers, RSRC1_SGPRS, target->sgpr_pool ? (MAX(sgprs, 1) - 1) / SGPR_UNIT : 0);
+}
+
+static uint32_t take_sgpr(struct system_sgprs *sgprs, bool enabled)
+{
+    return enabled ? sgprs->end++ : NO_SGPR;
+}
+
+struct system_sgprs system_sgprs_of(const struct gcn_target *target, enum shader_stage stage,
+                                    const struct shader_registers *registers)
+{
+    const bool pixel = stage == STAGE_FRAGMENT, compute = stage == STAGE_COMPUTE;
+    const bool rotation = pixel && launch_rules_of(target)->reports_rotation;
+    struct system_sgprs sgprs = {.end = user_sgpr_count(target, registers)};
+    sgprs.primitive_mask = take_sgpr(&sgprs, pixel);
+    sgprs.wave_id = take_sgpr(&sgprs, pixel && register_get(registers, RSRC2_WAVE_CNT_EN));
+    sgprs.provoking_vertex =
+        take_sgpr(&sgprs, rotation && register_get(registers, RSRC1_LOAD_PROVOKING_VTX));
+    for (uint32_t axis = 0; axis < 3; axis++)
+        sgprs.workgroup_id[axis] =
+            take_sgpr(&sgprs, compute && register_get(registers, RSRC2_TGID_EN) >> axis & 1);
+    sgprs.workgroup_info = take_sgpr(&sgprs, compute && register_get(registers, RSRC2_TG_SIZE_EN));
+    sgprs.scratch_offset = take_sgpr(&sgprs, register_get(registers, RSRC2_SCRATCH_EN));
+    return sgprs;
+}

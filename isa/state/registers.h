@@ -1,0 +1,271 @@
+/* The fields of the registers in struct shader_registers, and the launch state that they select.
+ * Positions and names follow AMD's register database. */
+#ifndef GCNSIM_ISA_STATE_REGISTERS_H
+#define GCNSIM_ISA_STATE_REGISTERS_H
+
+#include <stddef.h>
+
+#include "base/bits.h"
+#include "isa/shader.h"
+
+/* A register is known by its position, in words, inside struct shader_registers. */
+#define REGISTER_AT(member) (offsetof(struct shader_registers, member) / sizeof(uint32_t))
+
+enum shader_register {
+    REG_PGM_RSRC1 = REGISTER_AT(pgm_rsrc1),
+    REG_PGM_RSRC2 = REGISTER_AT(pgm_rsrc2),
+    REG_TMPRING_SIZE = REGISTER_AT(tmpring_size),
+    REG_SPI_VS_OUT_CONFIG = REGISTER_AT(spi_vs_out_config),
+    REG_SPI_SHADER_POS_FORMAT = REGISTER_AT(spi_shader_pos_format),
+    REG_PA_CL_VS_OUT_CNTL = REGISTER_AT(pa_cl_vs_out_cntl),
+    REG_VGT_PRIMITIVEID_EN = REGISTER_AT(vgt_primitiveid_en),
+    REG_SPI_PS_INPUT_ENA = REGISTER_AT(spi_ps_input_ena),
+    REG_SPI_PS_INPUT_ADDR = REGISTER_AT(spi_ps_input_addr),
+    REG_SPI_PS_IN_CONTROL = REGISTER_AT(spi_ps_in_control),
+    REG_SPI_BARYC_CNTL = REGISTER_AT(spi_baryc_cntl),
+    REG_SPI_PS_INPUT_CNTL = REGISTER_AT(spi_ps_input_cntl), /* the first of MAX_PARAMETERS */
+    REG_SPI_SHADER_COL_FORMAT = REGISTER_AT(spi_shader_col_format),
+    REG_SPI_SHADER_Z_FORMAT = REGISTER_AT(spi_shader_z_format),
+    REG_CB_SHADER_MASK = REGISTER_AT(cb_shader_mask),
+    REG_DB_SHADER_CONTROL = REGISTER_AT(db_shader_control),
+    REG_COMPUTE_NUM_THREAD = REGISTER_AT(compute_num_thread), /* the first of three */
+    SHADER_REGISTER_COUNT = sizeof(struct shader_registers) / sizeof(uint32_t),
+};
+
+enum stage_set {
+    IN_VS = 1 << STAGE_VERTEX,
+    IN_PS = 1 << STAGE_FRAGMENT,
+    IN_CS = 1 << STAGE_COMPUTE,
+    IN_ALL = IN_VS | IN_PS | IN_CS,
+};
+
+/* clang-format off */
+#define REGISTER_FIELDS(FIELD) /* prefix, name, register, lowest bit, width, stages */ \
+    FIELD(RSRC1, VGPRS,              PGM_RSRC1,  0, 6, IN_ALL) \
+    FIELD(RSRC1, SGPRS,              PGM_RSRC1,  6, 4, IN_ALL) \
+    FIELD(RSRC1, FLOAT_MODE,         PGM_RSRC1, 12, 8, IN_ALL) \
+    FIELD(RSRC1, DX10_CLAMP,         PGM_RSRC1, 21, 1, IN_ALL) \
+    FIELD(RSRC1, IEEE_MODE,          PGM_RSRC1, 23, 1, IN_ALL) \
+    FIELD(RSRC1, VGPR_COMP_CNT,      PGM_RSRC1, 24, 2, IN_VS) /* the last input VGPR loaded */ \
+    FIELD(RSRC1, LOAD_PROVOKING_VTX, PGM_RSRC1, 27, 1, IN_PS) \
+    FIELD(RSRC2, SCRATCH_EN,         PGM_RSRC2,  0, 1, IN_ALL) \
+    FIELD(RSRC2, USER_SGPR,          PGM_RSRC2,  1, 5, IN_ALL) /* see user_sgpr_count() */ \
+    FIELD(RSRC2, WAVE_CNT_EN,        PGM_RSRC2,  7, 1, IN_PS) \
+    FIELD(RSRC2, EXTRA_LDS_SIZE,     PGM_RSRC2,  8, 8, IN_PS) \
+    FIELD(RSRC2, TGID_EN,            PGM_RSRC2,  7, 3, IN_CS) /* a bit each for x, y and z */ \
+    FIELD(RSRC2, TG_SIZE_EN,         PGM_RSRC2, 10, 1, IN_CS) \
+    FIELD(RSRC2, TIDIG_COMP_CNT,     PGM_RSRC2, 11, 2, IN_CS) /* the last input VGPR loaded */ \
+    FIELD(RSRC2, LDS_SIZE,           PGM_RSRC2, 15, 9, IN_CS) /* in LDS_SIZE_UNIT */ \
+    FIELD(TMPRING, WAVESIZE,         TMPRING_SIZE, 12, 13, IN_ALL) /* in SCRATCH_SIZE_UNIT */ \
+    FIELD(VS_OUT, VS_EXPORT_COUNT,   SPI_VS_OUT_CONFIG, 1, 5, IN_VS) /* parameters - 1 */ \
+    FIELD(VS_OUT, NO_PC_EXPORT,      SPI_VS_OUT_CONFIG, 7, 1, IN_VS) \
+    FIELD(PA_CL, CLIP_DIST_ENA,      PA_CL_VS_OUT_CNTL,  0, 8, IN_VS) \
+    FIELD(PA_CL, CULL_DIST_ENA,      PA_CL_VS_OUT_CNTL,  8, 8, IN_VS) \
+    FIELD(PA_CL, USE_VTX_POINT_SIZE, PA_CL_VS_OUT_CNTL, 16, 1, IN_VS) \
+    FIELD(PA_CL, USE_VTX_RENDER_TARGET_INDX, PA_CL_VS_OUT_CNTL, 18, 1, IN_VS) \
+    FIELD(PA_CL, USE_VTX_VIEWPORT_INDX,      PA_CL_VS_OUT_CNTL, 19, 1, IN_VS) \
+    FIELD(PA_CL, VS_OUT_MISC_VEC_ENA,        PA_CL_VS_OUT_CNTL, 21, 1, IN_VS) \
+    FIELD(PA_CL, VS_OUT_CCDIST0_VEC_ENA,     PA_CL_VS_OUT_CNTL, 22, 1, IN_VS) \
+    FIELD(PA_CL, VS_OUT_CCDIST1_VEC_ENA,     PA_CL_VS_OUT_CNTL, 23, 1, IN_VS) \
+    FIELD(PS_IN, NUM_INTERP,          SPI_PS_IN_CONTROL,  0, 6, IN_PS) \
+    FIELD(PS_IN, BC_OPTIMIZE_DISABLE, SPI_PS_IN_CONTROL, 14, 1, IN_PS) \
+    FIELD(BARYC, POS_FLOAT_LOCATION,  SPI_BARYC_CNTL, 16, 2, IN_PS) /* enum pixel_location */ \
+    FIELD(BARYC, FRONT_FACE_ALL_BITS, SPI_BARYC_CNTL, 24, 1, IN_PS) \
+    FIELD(INPUT_CNTL, OFFSET,        SPI_PS_INPUT_CNTL,  0, 6, IN_PS) \
+    FIELD(INPUT_CNTL, DEFAULT_VAL,   SPI_PS_INPUT_CNTL,  8, 2, IN_PS) \
+    FIELD(INPUT_CNTL, FLAT_SHADE,    SPI_PS_INPUT_CNTL, 10, 1, IN_PS) \
+    FIELD(INPUT_CNTL, ROTATE_PC_PTR, SPI_PS_INPUT_CNTL, 11, 1, IN_PS) \
+    FIELD(INPUT_CNTL, PT_SPRITE_TEX, SPI_PS_INPUT_CNTL, 17, 1, IN_PS) /* (s, t, 0, 1) on points */ \
+    FIELD(DB, Z_EXPORT_ENABLE,       DB_SHADER_CONTROL,  0, 1, IN_PS) \
+    FIELD(DB, STENCIL_TEST_VAL_EXPORT_ENABLE, DB_SHADER_CONTROL, 1, 1, IN_PS) \
+    FIELD(DB, Z_ORDER,               DB_SHADER_CONTROL,  4, 2, IN_PS) /* enum z_order */ \
+    FIELD(DB, KILL_ENABLE,           DB_SHADER_CONTROL,  6, 1, IN_PS) \
+    FIELD(DB, MASK_EXPORT_ENABLE,    DB_SHADER_CONTROL,  8, 1, IN_PS) \
+    FIELD(DB, EXEC_ON_HIER_FAIL,     DB_SHADER_CONTROL,  9, 1, IN_PS) \
+    FIELD(DB, EXEC_ON_NOOP,          DB_SHADER_CONTROL, 10, 1, IN_PS) \
+    FIELD(DB, ALPHA_TO_MASK_DISABLE, DB_SHADER_CONTROL, 11, 1, IN_PS) \
+    FIELD(DB, DEPTH_BEFORE_SHADER,   DB_SHADER_CONTROL, 12, 1, IN_PS) \
+    FIELD(DB, CONSERVATIVE_Z_EXPORT, DB_SHADER_CONTROL, 13, 2, IN_PS) /* enum conservative_z */ \
+    FIELD(DB, PRE_SHADER_DEPTH_COVERAGE_ENABLE, DB_SHADER_CONTROL, 23, 1, IN_PS)
+
+/* A field's value says where it lies: RSRC1_VGPRS, DB_KILL_ENABLE and so on. */
+#define AS_FIELD(prefix, name, reg, low, width, stages) \
+    prefix##_##name = REG_##reg << 16 | (low) << 8 | (width),
+enum register_field { REGISTER_FIELDS(AS_FIELD) };
+#undef AS_FIELD
+/* clang-format on */
+
+/* These two work on a bare word, such as one SPI_PS_INPUT_CNTL. */
+static inline uint32_t field_get(uint32_t word, enum register_field field)
+{
+    return bit_field(word, field >> 8 & 0xff, field & 0xff);
+}
+
+static inline uint32_t field_with(uint32_t word, enum register_field field, uint32_t value)
+{
+    const uint32_t low = field >> 8 & 0xff, mask = (uint32_t)low_bits(field & 0xff) << low;
+    return (word & ~mask) | (value << low & mask);
+}
+
+static inline uint32_t register_read(const struct shader_registers *registers, uint32_t reg)
+{
+    uint32_t word;
+    memcpy(&word, (const char *)registers + reg * sizeof word, sizeof word);
+    return word;
+}
+
+static inline void register_write(struct shader_registers *registers, uint32_t reg, uint32_t word)
+{
+    memcpy((char *)registers + reg * sizeof word, &word, sizeof word);
+}
+
+static inline uint32_t register_get(const struct shader_registers *registers,
+                                    enum register_field field)
+{
+    return field_get(register_read(registers, field >> 16), field);
+}
+
+static inline void register_set(struct shader_registers *registers, enum register_field field,
+                                uint32_t value)
+{
+    const uint32_t reg = field >> 16;
+    register_write(registers, reg, field_with(register_read(registers, reg), field, value));
+}
+
+/* SPI_SHADER_COL_FORMAT, SPI_SHADER_POS_FORMAT and CB_SHADER_MASK have four bits an item. */
+static inline uint32_t nibble_at(uint32_t word, uint32_t index)
+{
+    return bit_field(word, 4 * index, 4);
+}
+
+enum {
+    FLOAT_MODE_DEFAULT = 0xc0, /* nearest even; only f32 denormals are flushed */
+    LDS_SIZE_UNIT = 512,       /* bytes */
+    SCRATCH_SIZE_UNIT = 1024,  /* bytes per wave */
+    POS_FORMAT_4COMP = 4,
+    INPUT_OFFSET_SPECIAL = 0x20, /* in OFFSET: DEFAULT_VAL, or with FLAT_SHADE passthrough */
+};
+
+/* The input of a vertex wave that VGT_PRIMITIVEID_EN fills, on every target. */
+enum { PRIMITIVE_ID_VGPR = 2 };
+
+enum default_value { DEFAULT_0000, DEFAULT_0001, DEFAULT_1110, DEFAULT_1111 };
+enum pixel_location { PIXEL_CENTER, PIXEL_CENTROID, PIXEL_SAMPLE };
+enum z_order { Z_ORDER_LATE, Z_ORDER_EARLY_THEN_LATE, Z_ORDER_RE_Z, Z_ORDER_EARLY_THEN_RE_Z };
+enum conservative_z { CONSERVATIVE_Z_ANY, CONSERVATIVE_Z_LESS, CONSERVATIVE_Z_GREATER };
+
+/* The values of SPI_SHADER_Z_FORMAT and of each nibble of SPI_SHADER_COL_FORMAT. */
+enum export_format {
+    EXPORT_FORMAT_ZERO,
+    EXPORT_FORMAT_32_R,
+    EXPORT_FORMAT_32_GR,
+    EXPORT_FORMAT_32_AR,
+    EXPORT_FORMAT_FP16_ABGR,
+    EXPORT_FORMAT_UNORM16_ABGR,
+    EXPORT_FORMAT_SNORM16_ABGR,
+    EXPORT_FORMAT_UINT16_ABGR,
+    EXPORT_FORMAT_SINT16_ABGR,
+    EXPORT_FORMAT_32_ABGR,
+    EXPORT_FORMAT_COUNT,
+};
+
+static inline bool export_format_is_compressed(enum export_format format)
+{
+    return format >= EXPORT_FORMAT_FP16_ABGR && format <= EXPORT_FORMAT_SINT16_ABGR;
+}
+
+/* The channels that a format carries, which is its nibble of CB_SHADER_MASK. */
+uint32_t export_format_channels(enum export_format format);
+const char *export_format_name(enum export_format format);
+
+/* Bit numbers in SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR, and the order of the input VGPRs. */
+enum ps_input {
+    PS_INPUT_PERSP_SAMPLE, /* I, J */
+    PS_INPUT_PERSP_CENTER,
+    PS_INPUT_PERSP_CENTROID,
+    PS_INPUT_PERSP_PULL_MODEL, /* I/W, J/W, 1/W */
+    PS_INPUT_LINEAR_SAMPLE,
+    PS_INPUT_LINEAR_CENTER,
+    PS_INPUT_LINEAR_CENTROID,
+    PS_INPUT_LINE_STIPPLE,
+    PS_INPUT_POS_X,
+    PS_INPUT_POS_Y,
+    PS_INPUT_POS_Z,
+    PS_INPUT_POS_W,      /* the reciprocal of FragCoord.w */
+    PS_INPUT_FRONT_FACE, /* 1 or 0 with FRONT_FACE_ALL_BITS, else 1.0 or -1.0 */
+    PS_INPUT_ANCILLARY,  /* sample number [11:8], layer from bit 16 */
+    PS_INPUT_SAMPLE_COVERAGE,
+    PS_INPUT_POS_FIXED_PT, /* x [15:0], y [31:16] */
+    PS_INPUT_COUNT,
+};
+
+const char *ps_input_name(enum ps_input input);
+uint32_t ps_input_size(enum ps_input input); /* in VGPRs */
+
+/* The first VGPR of an input under this SPI_PS_INPUT_ADDR; PS_INPUT_COUNT gives their total. */
+uint32_t ps_input_vgpr(uint32_t input_addr, enum ps_input input);
+
+/* Where the generations differ in launching waves and taking their exports. */
+struct launch_rules {
+    uint32_t instance_vgpr;     /* of a vertex wave; v0 is the vertex index, base included */
+    uint32_t user_sgpr_msb_bit; /* in RSRC2 */
+    uint32_t alpha_source_32_ar;
+    bool pixel_waves_must_export; /* even with no export format */
+    bool reports_rotation;        /* has LOAD_PROVOKING_VTX and ROTATE_PC_PTR */
+};
+
+const struct launch_rules *launch_rules_of(const struct gcn_target *target);
+
+uint32_t user_sgpr_count(const struct gcn_target *target, const struct shader_registers *registers);
+void set_user_sgpr_count(const struct gcn_target *target, struct shader_registers *registers,
+                         uint32_t count);
+
+/* What RSRC1 allocates. `sgprs` counts VCC. */
+uint32_t allocated_vgprs(const struct shader_registers *registers);
+uint32_t allocated_sgprs(const struct gcn_target *target, const struct shader_registers *registers);
+void set_register_counts(const struct gcn_target *target, struct shader_registers *registers,
+                         uint32_t sgprs, uint32_t vgprs);
+
+enum { NO_SGPR = 0xff };
+
+/* The SGPRs that hardware loads after the user SGPRs; NO_SGPR for those that it does not. */
+struct system_sgprs {
+    uint32_t primitive_mask;   /* pixel: bc_optimize [31], new primitives [30:16], LDS offset */
+    uint32_t wave_id;          /* pixel */
+    uint32_t provoking_vertex; /* pixel: each quad's vertex rotation, two bits a quad */
+    uint32_t workgroup_id[3];  /* compute */
+    uint32_t workgroup_info;   /* compute: first wave [31], wave index [11:6], wave count [5:0] */
+    uint32_t scratch_offset;
+    uint32_t end; /* the first SGPR that is not loaded */
+};
+
+struct system_sgprs system_sgprs_of(const struct gcn_target *target, enum shader_stage stage,
+                                    const struct shader_registers *registers);
+
+/* One register as a stage knows it, for listings, metadata and overrides. */
+struct register_info {
+    const char *name;
+    uint32_t number; /* the hardware's address in words, which is the key in PAL metadata */
+    uint32_t reg;    /* for register_read() and register_write() */
+    enum shader_stage stage;
+};
+
+struct field_info {
+    const char *name;
+    enum register_field field;
+    enum stage_set stages;
+};
+
+extern const struct register_info register_table[];
+extern const uint32_t register_table_size;
+extern const struct field_info field_table[];
+extern const uint32_t field_table_size;
+
+bool register_has_field(const struct register_info *info, const struct field_info *field);
+
+/* All three give null when there is none. Names match in any case. */
+const struct register_info *register_numbered(enum shader_stage stage, uint32_t number);
+const struct register_info *register_named(enum shader_stage stage, const char *name);
+const struct field_info *field_named(const struct register_info *info, const char *name);
+
+#endif

@@ -1,0 +1,350 @@
+/* Parses one instruction in LLVM's syntax. Whether the operands suit the opcode is left to the
+ * encoder, so that the rules are in one place. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/half.h"
+#include "isa/encoding/encoding.h"
+#include "isa/syntax/syntax.h"
+
+struct parse {
+    struct scanner *scanner;
+    const struct gcn_target *target;
+    struct gcn_inst inst;
+    struct gcn_operand data, channels[4];
+    struct word label;
+};
+
+/* Mnemonics */
+
+struct inst_parser inst_parser_create(struct arena *arena, const struct gcn_target *target)
+{
+    struct inst_parser parser = {.target = target, .ops = {.arena = arena}};
+    enum gcn_op *ops = NEW_ARRAY(arena, enum gcn_op, OP_COUNT);
+    for (enum gcn_op op = OP_INVALID + 1; op < OP_COUNT; op++) {
+        const char *name = gcn_op_name(target, op);
+        void **slot = map_slot(&parser.ops, name, strlen(name));
+        ops[op] = op;
+        if (!*slot || gcn_op_supported(target, op))
+            *slot = &ops[op];
+    }
+    return parser;
+}
+
+static _Noreturn void refuse_mnemonic(struct scanner *scanner, const struct gcn_target *target,
+                                      struct word name)
+{
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
+        const struct gcn_target *other = gcn_target_of(generation);
+        for (enum gcn_op op = 0; op < OP_COUNT; op++)
+            if (gcn_op_supported(other, op) && word_is(name, gcn_op_name(other, op)))
+                diag_throw(scanner->diag, STATUS_BAD_INPUT,
+                           "%s has no %.*s, though %s does (see --target)", target->name,
+                           name.length, name.chars, other->name);
+    }
+    diag_throw(scanner->diag, STATUS_BAD_INPUT, "unknown instruction '%.*s'", MIN(name.length, 60),
+               name.chars);
+}
+
+static void scan_mnemonic(struct parse *parse, const struct inst_parser *parser)
+{
+    struct word name = scan_word(parse->scanner);
+    for (enum gcn_encoding encoding = 0; encoding < GCN_ENCODING_COUNT && !parse->inst.encoding;
+         encoding++)
+        if (encoding_suffixes[encoding] && word_strip_suffix(&name, encoding_suffixes[encoding]))
+            parse->inst.encoding = encoding;
+
+    char lower[48];
+    const size_t length = MIN((size_t)name.length, sizeof lower);
+    for (size_t i = 0; i < length; i++)
+        lower[i] = (char)tolower((unsigned char)name.chars[i]);
+    const enum gcn_op *op = map_find(&parser->ops, lower, length);
+    if (!op || !gcn_op_supported(parse->target, *op))
+        refuse_mnemonic(parse->scanner, parse->target, name);
+    parse->inst.op = *op;
+    if (gcn_op_info(*op)->format == GCN_FORMAT_VOP3P && parse->inst.encoding == GCN_ENCODING_VOP3)
+        parse->inst.encoding = GCN_ENCODING_VOP3P;
+}
+
+/* Constants */
+
+static bool is_16_bit(enum gcn_type type)
+{
+    return type == GCN_TYPE_B16 || type == GCN_TYPE_F16;
+}
+
+/* A 32-bit integer in a 64-bit operand is the literal itself, however the hardware widens it. */
+static bool set_integer(struct gcn_inst *inst, uint32_t slot, int64_t value, bool as_literal)
+{
+    const enum gcn_type type = gcn_op_info(inst->op)->src[slot];
+    const bool wide = gcn_type_dwords(type) > 1;
+    const bool fits = value >= INT32_MIN && value <= UINT32_MAX;
+    if (!fits)
+        return wide && gcn_set_constant(inst, slot, (uint64_t)value);
+    const bool overflows = is_16_bit(type) && (value < INT16_MIN || value > UINT16_MAX);
+    if (as_literal || overflows || (wide && !gcn_inline_code(type, (uint64_t)value)))
+        return gcn_set_literal(inst, slot, (uint32_t)value);
+    return gcn_set_constant(inst, slot, (uint64_t)value);
+}
+
+static bool set_float(struct gcn_inst *inst, uint32_t slot, double value)
+{
+    const enum gcn_type type = gcn_op_info(inst->op)->src[slot];
+    if (gcn_type_dwords(type) > 1)
+        return gcn_set_constant(inst, slot, double_bits(value));
+    if (type == GCN_TYPE_B32 || type == GCN_TYPE_F32)
+        return gcn_set_constant(inst, slot, float_bits((float)value));
+
+    const uint16_t half = half_from_double(value, ROUND_NEAREST_EVEN);
+    const uint32_t code =
+        slot == fixed_literal_slot(inst->op) ? 0 : gcn_inline_code(GCN_TYPE_F16, half);
+    if (!code)
+        return gcn_set_literal(inst, slot, half);
+    inst->src[slot] =
+        (struct gcn_operand){.kind = GCN_OPERAND_INLINE, .index = (uint8_t)code, .dwords = 1};
+    return true;
+}
+
+static bool starts_number(struct scanner *scanner)
+{
+    const bool negative = scan_peek(scanner) == '-';
+    return isdigit((unsigned char)scanner->at[negative]);
+}
+
+static bool scan_call(struct scanner *scanner, const char *function)
+{
+    if (!scan_keyword(scanner, function))
+        return false;
+    scan_expect(scanner, '(');
+    return true;
+}
+
+static void scan_constant(struct parse *parse, uint32_t slot)
+{
+    struct scanner *scanner = parse->scanner;
+    const bool as_literal = scan_call(scanner, "lit");
+    const struct word symbol = scan_peek_word(scanner);
+    if (symbol.chars[symbol.length] == '@')
+        diag_throw(scanner->diag, STATUS_UNSUPPORTED,
+                   "relocations are not supported in listings; load the object file instead");
+    if (!starts_number(scanner) || !gcn_type_dwords(gcn_op_info(parse->inst.op)->src[slot]))
+        scan_fail(scanner, "an operand");
+
+    const char *start = scanner->at;
+    int64_t integer;
+    bool fits;
+    if (scan_try_integer(scanner, &integer)) {
+        fits = set_integer(&parse->inst, slot, integer, as_literal);
+    } else {
+        char *end;
+        fits = set_float(&parse->inst, slot, strtod(start, &end));
+        fits &= strcspn(start, ".eE") < (size_t)(end - start);
+        scanner->at = end;
+    }
+    if (!fits)
+        diag_throw(scanner->diag, STATUS_BAD_INPUT,
+                   "%.*s does not fit the instruction's one 32-bit literal",
+                   (int)MIN(scanner->at - start, 40), start);
+    if (as_literal)
+        scan_expect(scanner, ')');
+}
+
+/* Operands */
+
+static struct gcn_operand scan_register_or_off(struct parse *parse)
+{
+    struct gcn_operand operand = {0};
+    if (!scan_keyword(parse->scanner, "off") &&
+        !scan_register(parse->scanner, parse->target, &operand))
+        scan_fail(parse->scanner, "a register");
+    return operand;
+}
+
+static void scan_scattered_address(struct parse *parse)
+{
+    struct gcn_inst *inst = &parse->inst;
+    uint32_t count = 0;
+    do {
+        const struct gcn_operand address = scan_register_or_off(parse);
+        if (address.kind != GCN_OPERAND_VGPR || address.dwords != 1)
+            diag_throw(parse->scanner->diag, STATUS_BAD_INPUT,
+                       "an address list holds single VGPRs");
+        *(count ? &inst->memory.nsa_vgprs[count - 1] : &inst->src[GCN_SRC_ADDRESS].index) =
+            address.index;
+    } while (++count < GCN_MAX_ADDRESSES && scan_char(parse->scanner, ','));
+    scan_expect(parse->scanner, ']');
+    inst->src[GCN_SRC_ADDRESS] = gcn_vgpr(inst->src[GCN_SRC_ADDRESS].index, count);
+    inst->memory.nsa = count > 1;
+}
+
+static void scan_source(struct parse *parse, uint32_t slot)
+{
+    struct scanner *scanner = parse->scanner;
+    struct gcn_operand *source = &parse->inst.src[slot];
+    const bool minus = !starts_number(scanner) && scan_char(scanner, '-');
+    const bool neg = !minus && scan_call(scanner, "neg");
+    const bool bars = scan_char(scanner, '|');
+    const bool abs = !bars && scan_call(scanner, "abs");
+    const bool sext = scan_call(scanner, "sext");
+
+    if (!scan_keyword(scanner, "off") && !scan_register(scanner, parse->target, source))
+        scan_constant(parse, slot);
+    source->neg = minus || neg;
+    source->abs = bars || abs;
+    source->sext = sext;
+    if ((source->neg || source->abs || sext) && !gcn_op_is_valu(parse->inst.op))
+        diag_throw(scanner->diag, STATUS_BAD_INPUT,
+                   "only vector arithmetic takes neg, abs and sext");
+
+    if (sext) {
+        scan_expect(scanner, ')');
+        parse->inst.encoding = GCN_ENCODING_SDWA;
+    }
+    if (source->abs)
+        scan_expect(scanner, bars ? '|' : ')');
+    if (neg)
+        scan_expect(scanner, ')');
+}
+
+static void scan_attribute(struct parse *parse)
+{
+    static const char *const channels[] = {".x", ".y", ".z", ".w"};
+    for (size_t channel = 0; channel < COUNT_OF(channels); channel++) {
+        struct word word = scan_peek_word(parse->scanner);
+        uint32_t number;
+        if (word_strip_suffix(&word, channels[channel]) &&
+            word_is_numbered(word, "attr", &number) && number < 64) {
+            scan_word(parse->scanner);
+            parse->inst.interp.attribute = (uint8_t)number;
+            parse->inst.interp.channel = (uint8_t)channel;
+            return;
+        }
+    }
+    scan_fail(parse->scanner, "an attribute, such as attr0.x");
+}
+
+static void scan_item(struct parse *parse, enum syntax_item item)
+{
+    struct scanner *scanner = parse->scanner;
+    struct gcn_inst *inst = &parse->inst;
+    switch (item) {
+    case ITEM_DST0:
+    case ITEM_DST1: inst->dst[item - ITEM_DST0] = scan_register_or_off(parse); break;
+    case ITEM_DATA: parse->data = scan_register_or_off(parse); break;
+    case ITEM_IMMEDIATE:
+        if (gcn_op_is(inst->op, GCN_BRANCH) && !starts_number(scanner) &&
+            scan_peek_word(scanner).length)
+            parse->label = scan_word(scanner);
+        else
+            inst->immediate = scan_immediate(scanner, parse->target, inst->op);
+        break;
+    case ITEM_SCALAR_OFFSET:
+        if (!scan_register(scanner, parse->target, &inst->src[GCN_SRC_SOFFSET]))
+            inst->memory.offset = (int32_t)scan_integer(scanner, INT32_MIN, INT32_MAX);
+        break;
+    case ITEM_ATTRIBUTE: scan_attribute(parse); break;
+    case ITEM_PARAMETER:
+        inst->interp.parameter = (uint8_t)scan_name(
+            scanner, interp_parameter_names, COUNT_OF(interp_parameter_names), "p0, p10 or p20");
+        break;
+    case ITEM_CHANNELS:
+        inst->exp.target = scan_export_target(scanner);
+        for (uint32_t channel = 0; channel < 4; channel++) {
+            scan_char(scanner, ',');
+            parse->channels[channel] = scan_register_or_off(parse);
+        }
+        break;
+    default:
+        if (item == ITEM_SRC0 && gcn_op_info(inst->op)->format == GCN_FORMAT_MIMG &&
+            scan_char(scanner, '['))
+            scan_scattered_address(parse);
+        else
+            scan_source(parse, item - ITEM_SRC0);
+    }
+}
+
+/* What can be placed only once the modifiers are known */
+
+static void place_data(struct parse *parse)
+{
+    struct gcn_inst *inst = &parse->inst;
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    if (info->src[GCN_SRC_DATA])
+        inst->src[GCN_SRC_DATA] = parse->data;
+    if (!info->dst[0] || inst->memory.lds || ((info->flags & GCN_ATOMIC) && !inst->memory.glc))
+        return;
+    inst->dst[0] = parse->data;
+    if ((info->flags & GCN_ATOMIC) || (inst->memory.tfe && info->format != GCN_FORMAT_MIMG))
+        inst->dst[0].dwords = (uint8_t)gcn_result_dwords(parse->target, inst);
+}
+
+static void place_channels(struct parse *parse)
+{
+    struct gcn_inst *inst = &parse->inst;
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        const struct gcn_operand given = parse->channels[channel];
+        struct gcn_operand *source = &inst->src[inst->exp.compressed ? channel / 2 : channel];
+        if (!given.kind)
+            continue;
+        if (source->kind && operand_code(*source) != operand_code(given))
+            diag_throw(parse->scanner->diag, STATUS_BAD_INPUT,
+                       "a compressed export names each register twice, as in v0, v0, v1, v1");
+        *source = given;
+        inst->exp.enable |= (uint8_t)(1 << channel);
+    }
+}
+
+static bool line_has_word(struct scanner ahead, const char *keyword)
+{
+    while (scan_peek(&ahead)) {
+        if (scan_keyword(&ahead, keyword))
+            return true;
+        if (!scan_word(&ahead).length)
+            ahead.at++;
+    }
+    return false;
+}
+
+static uint32_t count_commas(const char *text)
+{
+    uint32_t count = 0;
+    for (; *text; text++)
+        count += *text == ',';
+    return count;
+}
+
+struct gcn_inst scan_instruction(struct scanner *scanner, const struct inst_parser *parser,
+                                 struct word *label)
+{
+    struct parse parse = {.scanner = scanner, .target = parser->target};
+    struct gcn_inst *inst = &parse.inst;
+    scan_mnemonic(&parse, parser);
+    set_default_modifiers(inst);
+    if (gcn_op_is_vmem(inst->op)) {
+        inst->memory.glc = line_has_word(*scanner, "glc");
+        inst->memory.lds = line_has_word(*scanner, "lds");
+    }
+
+    /* Newer LLVM leaves out the register of a load to LDS; older puts a format before soffset. */
+    const struct syntax syntax = syntax_of(parser->target, inst);
+    const uint32_t first = inst->memory.lds && syntax.items[0] == ITEM_DATA &&
+                           count_commas(scanner->at) + 1 < syntax.count;
+    for (uint32_t i = first; i < syntax.count; i++) {
+        if (i > first)
+            scan_expect(scanner, ',');
+        while (gcn_op_info(inst->op)->format == GCN_FORMAT_MTBUF &&
+               scan_modifier(scanner, parser->target, inst))
+            scan_char(scanner, ',');
+        scan_item(&parse, syntax.items[i]);
+    }
+    while (scan_char(scanner, ',') || scan_peek(scanner))
+        if (!scan_modifier(scanner, parser->target, inst))
+            scan_fail(scanner, "a modifier of this instruction");
+
+    if (parse.data.kind)
+        place_data(&parse);
+    place_channels(&parse);
+    *label = parse.label;
+    return parse.inst;
+}

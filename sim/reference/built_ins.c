@@ -1,0 +1,146 @@
+/* The values of built-in inputs, but for those that are interpolated. */
+#include "sim/reference/machine.h"
+
+static const struct {
+    SpvBuiltIn built_in;
+    enum stage_set stages;
+} known_inputs[] = {
+    {SpvBuiltInSubgroupSize, IN_ALL},
+    {SpvBuiltInSubgroupLocalInvocationId, IN_ALL},
+    {SpvBuiltInSubgroupEqMask, IN_ALL},
+    {SpvBuiltInSubgroupGeMask, IN_ALL},
+    {SpvBuiltInSubgroupGtMask, IN_ALL},
+    {SpvBuiltInSubgroupLeMask, IN_ALL},
+    {SpvBuiltInSubgroupLtMask, IN_ALL},
+    {SpvBuiltInVertexIndex, IN_VS},
+    {SpvBuiltInInstanceIndex, IN_VS},
+    {SpvBuiltInBaseVertex, IN_VS},
+    {SpvBuiltInBaseInstance, IN_VS},
+    {SpvBuiltInFragCoord, IN_PS},
+    {SpvBuiltInPointCoord, IN_PS},
+    {SpvBuiltInFrontFacing, IN_PS},
+    {SpvBuiltInHelperInvocation, IN_PS},
+    {SpvBuiltInPrimitiveId, IN_PS},
+    {SpvBuiltInSampleId, IN_PS},
+    {SpvBuiltInSamplePosition, IN_PS},
+    {SpvBuiltInSampleMask, IN_PS},
+    {SpvBuiltInClipDistance, IN_PS},
+    {SpvBuiltInCullDistance, IN_PS},
+    {SpvBuiltInBaryCoordKHR, IN_PS},
+    {SpvBuiltInBaryCoordNoPerspKHR, IN_PS},
+    {SpvBuiltInBaryCoordSmoothAMD, IN_PS},
+    {SpvBuiltInBaryCoordNoPerspAMD, IN_PS},
+    {SpvBuiltInNumWorkgroups, IN_CS},
+    {SpvBuiltInWorkgroupId, IN_CS},
+    {SpvBuiltInLocalInvocationId, IN_CS},
+    {SpvBuiltInLocalInvocationIndex, IN_CS},
+    {SpvBuiltInGlobalInvocationId, IN_CS},
+    {SpvBuiltInNumSubgroups, IN_CS},
+    {SpvBuiltInSubgroupId, IN_CS},
+    /* A scene can make these nothing but 0. */
+    {SpvBuiltInDrawIndex, IN_VS},
+    {SpvBuiltInViewIndex, IN_VS | IN_PS},
+    {SpvBuiltInDeviceIndex, IN_ALL},
+    {SpvBuiltInShadingRateKHR, IN_PS},
+    {SpvBuiltInLayer, IN_PS},
+    {SpvBuiltInViewportIndex, IN_PS},
+};
+
+bool is_known_input(enum shader_stage stage, SpvBuiltIn built_in)
+{
+    for (size_t i = 0; i < COUNT_OF(known_inputs); i++)
+        if (known_inputs[i].built_in == built_in)
+            return known_inputs[i].stages >> stage & 1;
+    return false;
+}
+
+uint32_t pixel_input(const struct machine *m, enum ps_input input, uint32_t component,
+                     uint32_t lane)
+{
+    const uint32_t inputs = m->program->shader.registers.spi_ps_input_addr;
+    return m->wave->state.vgpr[ps_input_vgpr(inputs, input) + component][lane];
+}
+
+static uint32_t vertex_built_in(const struct machine *m, SpvBuiltIn built_in, uint32_t lane)
+{
+    const struct vertex *vertex = launch_vertex(m->launch, lane);
+    switch (built_in) {
+    case SpvBuiltInVertexIndex: return vertex->index;
+    case SpvBuiltInInstanceIndex: return vertex->instance + argument(m, ARGUMENT_BASE_INSTANCE);
+    case SpvBuiltInBaseVertex: return argument(m, ARGUMENT_BASE_VERTEX);
+    case SpvBuiltInBaseInstance: return argument(m, ARGUMENT_BASE_INSTANCE);
+    default: return 0;
+    }
+}
+
+static uint32_t fragment_built_in(const struct machine *m, SpvBuiltIn built_in, uint32_t component,
+                                  uint32_t lane)
+{
+    const struct quad *quad = &m->launch->pixel.quads[lane / 4];
+    const float position = float_from_bits(pixel_input(m, PS_INPUT_POS_X + component % 4, 0, lane));
+    const bool per_sample = m->launch->draw->state->multisample.shades_per_sample;
+    switch (built_in) {
+    case SpvBuiltInFragCoord: return float_bits(component == 3 ? 1 / position : position);
+    case SpvBuiltInSamplePosition: return float_bits(position - floorf(position));
+    case SpvBuiltInPointCoord:
+    case SpvBuiltInBaryCoordSmoothAMD:
+        return pixel_input(m, PS_INPUT_PERSP_CENTER, component, lane);
+    case SpvBuiltInBaryCoordNoPerspAMD:
+        return pixel_input(m, PS_INPUT_LINEAR_CENTER, component, lane);
+    case SpvBuiltInFrontFacing: return pixel_input(m, PS_INPUT_FRONT_FACE, 0, lane);
+    case SpvBuiltInHelperInvocation: return !has_lane(m->live, lane);
+    case SpvBuiltInPrimitiveId: return m->launch->pixel.primitives[quad->primitive]->number;
+    case SpvBuiltInSampleId: return quad->sample;
+    case SpvBuiltInSampleMask:
+        return pixel_input(m, PS_INPUT_SAMPLE_COVERAGE, 0, lane) &
+               m->launch->draw->state->multisample.sample_mask &
+               (component    ? 0
+                : per_sample ? 1u << quad->sample
+                             : UINT32_MAX);
+    default: return 0;
+    }
+}
+
+static uint32_t compute_built_in(const struct machine *m, SpvBuiltIn built_in, uint32_t axis,
+                                 uint32_t lane)
+{
+    const uint32_t *size = m->program->workgroup_size, *group = m->launch->compute.workgroup;
+    const uint32_t index = m->launch->id.number * WAVE_LANES + lane;
+    const uint32_t local[] = {index % size[0], index / size[0] % size[1],
+                              index / size[0] / size[1]};
+    switch (built_in) {
+    case SpvBuiltInNumWorkgroups: return argument(m, ARGUMENT_WORKGROUP_COUNT + axis);
+    case SpvBuiltInWorkgroupId: return group[axis];
+    case SpvBuiltInLocalInvocationId: return local[axis];
+    case SpvBuiltInLocalInvocationIndex: return index;
+    case SpvBuiltInGlobalInvocationId: return group[axis] * size[axis] + local[axis];
+    case SpvBuiltInNumSubgroups: return m->launch->compute.waves;
+    case SpvBuiltInSubgroupId: return m->launch->id.number;
+    default: return 0;
+    }
+}
+
+static uint32_t mask_word(uint64_t lanes, uint32_t word)
+{
+    return word < 2 ? bit_field(lanes, 32 * word, 32) : 0;
+}
+
+uint32_t built_in_input(const struct machine *m, SpvBuiltIn built_in, uint32_t component,
+                        uint32_t lane)
+{
+    switch (built_in) {
+    case SpvBuiltInSubgroupSize: return WAVE_LANES;
+    case SpvBuiltInSubgroupLocalInvocationId: return lane;
+    case SpvBuiltInSubgroupEqMask: return mask_word(UINT64_C(1) << lane, component);
+    case SpvBuiltInSubgroupGeMask: return mask_word(~low_bits(lane), component);
+    case SpvBuiltInSubgroupGtMask: return mask_word(~low_bits(lane + 1), component);
+    case SpvBuiltInSubgroupLeMask: return mask_word(low_bits(lane + 1), component);
+    case SpvBuiltInSubgroupLtMask: return mask_word(low_bits(lane), component);
+    default: break;
+    }
+    switch (m->launch->id.stage) {
+    case STAGE_VERTEX: return vertex_built_in(m, built_in, lane);
+    case STAGE_FRAGMENT: return fragment_built_in(m, built_in, component, lane);
+    default: return compute_built_in(m, built_in, component % 3, lane);
+    }
+}

@@ -1,0 +1,275 @@
+/* Control flow. Each lane has a block that it is waiting for, and the lanes that wait for the
+ * lowest-ranked block (see blocks.c) run it together. */
+#include "sim/reference/machine.h"
+
+static struct frame *top_frame(const struct machine *m)
+{
+    return &m->frames[m->depth - 1];
+}
+
+/* A block's phis all read before any is written, so each first fills its spare columns. */
+static void prepare_phis(struct machine *m)
+{
+    for (const struct instruction *phi = m->block->first; phi->site.opcode == SpvOpPhi; phi++) {
+        const uint32_t count = phi->type->columns;
+        struct column *spare = value_of(m, phi->site.id) + count;
+        FOR_EACH_BIT (lane, m->active) {
+            uint32_t i = 0;
+            while (i < phi->operand_count && phi->operands[i + 1] != m->origin[lane])
+                i += 2;
+            if (i < phi->operand_count)
+                copy_lane(spare, value_of(m, phi->operands[i]), count, lane, NULL);
+            else /* it has come from a kill that was made a demotion */
+                copy_lane(spare, spare, count, lane,
+                          cause_at(m->program->reference, UNDEFINED_IN_HELPER, &phi->site, NULL));
+        }
+    }
+}
+
+static void phi(struct machine *m)
+{
+    const uint32_t count = m->instruction->type->columns;
+    copy_columns(m, result(m), result(m) + count, count);
+}
+
+static void enter_lowest_block(struct machine *m, uint64_t lanes)
+{
+    m->block = m->destination[lowest_bit(lanes)];
+    m->active = 0;
+    FOR_EACH_BIT (lane, lanes) {
+        if (m->destination[lane]->rank < m->block->rank) {
+            m->block = m->destination[lane];
+            m->active = 0;
+        }
+        m->active |= (uint64_t)(m->destination[lane] == m->block) << lane;
+    }
+    m->next = m->block->first;
+    prepare_phis(m);
+}
+
+/* The active lanes have all been sent somewhere, or are gone: finds what runs next. */
+static void move_on(struct machine *m)
+{
+    while (m->depth) {
+        const struct frame *frame = top_frame(m);
+        if (frame->unreturned & m->present) {
+            enter_lowest_block(m, frame->unreturned & m->present);
+            return;
+        }
+        m->depth--;
+        m->active = frame->entered & m->present;
+        if (frame->call && m->active) {
+            m->block = frame->block;
+            m->next = frame->call + 1;
+            report_result(m, frame->call, m->active);
+            return;
+        }
+    }
+    m->wave->state.status = WAVE_ENDED;
+}
+
+static void send(struct machine *m, uint32_t lane, const struct block *block)
+{
+    m->destination[lane] = block;
+    m->origin[lane] = m->block ? m->block->label : 0;
+}
+
+static const struct block *block_at(const struct machine *m, uint32_t operand_index)
+{
+    return m->program->ids[m->instruction->operands[operand_index]].block;
+}
+
+static void branch(struct machine *m)
+{
+    FOR_EACH_BIT (lane, m->active)
+        send(m, lane, block_at(m, 0));
+    move_on(m);
+}
+
+static const struct block *case_for(const struct machine *m, uint64_t selector)
+{
+    const uint32_t *operands = m->instruction->operands, width = operand_type(m, 0)->width;
+    const uint32_t words = width > 32 ? 2 : 1;
+    for (uint32_t i = 2; i < m->instruction->operand_count; i += words + 1) {
+        const uint64_t literal = operands[i] | (uint64_t)operands[i + words - 1] << 32;
+        if ((literal & low_bits(width)) == selector)
+            return block_at(m, i + words);
+    }
+    return block_at(m, 1);
+}
+
+static void choose(struct machine *m)
+{
+    const struct column *selector = operand(m, 0);
+    const bool is_switch = m->instruction->site.opcode == SpvOpSwitch;
+    FOR_EACH_BIT (lane, m->active) {
+        const uint64_t bits = selector->bits[lane];
+        send(m, lane, is_switch ? case_for(m, bits) : block_at(m, bits ? 1 : 2));
+        m->astray[lane] = undefined_in(m, selector, lane);
+    }
+    FOR_EACH_BIT (lane, m->active)
+        FOR_EACH_BIT (neighbour, m->program->needs_quads ? m->active >> (lane & ~3u) & 0xf : 0)
+            if (m->destination[(lane & ~3u) + neighbour] != m->destination[lane])
+                m->departure[lane] = &m->instruction->site;
+    move_on(m);
+}
+
+static void enter_function(struct machine *m, const struct function *function,
+                           const struct instruction *call)
+{
+    m->frames[m->depth++] = (struct frame){call, m->block, m->active, m->active};
+    FOR_EACH_BIT (lane, m->active)
+        send(m, lane, function->blocks.items[0]);
+    move_on(m);
+}
+
+static void call(struct machine *m)
+{
+    const struct function *function = m->program->ids[m->instruction->operands[0]].function;
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        copy_columns(m, value_of(m, function->parameters.items[i]), operand(m, i + 1),
+                     operand_type(m, i + 1)->columns);
+    enter_function(m, function, m->instruction);
+}
+
+/* `cause` stands in for a value that the function should have returned. */
+static void leave_function(struct machine *m, const struct undefined *cause)
+{
+    struct frame *frame = top_frame(m);
+    if (frame->call && cause)
+        fill_columns(m, value_of(m, frame->call->site.id), frame->call->type->columns, cause);
+    frame->unreturned &= ~m->active;
+    move_on(m);
+}
+
+static void return_to_caller(struct machine *m)
+{
+    if (m->instruction->operand_count)
+        copy_columns(m, value_of(m, top_frame(m)->call->site.id), operand(m, 0),
+                     operand_type(m, 0)->columns);
+    leave_function(m, NULL);
+}
+
+/* A helper whose block has no successor carries on after the construct that it is in. */
+static void fall_out(struct machine *m)
+{
+    if (!m->block->way_out) {
+        leave_function(m, undefined_here(m, UNDEFINED_IN_HELPER));
+        return;
+    }
+    FOR_EACH_BIT (lane, m->active)
+        send(m, lane, m->block->way_out);
+    move_on(m);
+}
+
+static void unreachable(struct machine *m)
+{
+    FOR_EACH_BIT (lane, m->active & (m->program->source.kill_demotes ? m->live : UINT64_MAX))
+        m->astray[lane] = either(m->astray[lane], undefined_here(m, UNDEFINED_UNREACHABLE));
+    fall_out(m);
+}
+
+/* Helpers are kept only as long as a live neighbour could read them. */
+static void make_helpers(struct machine *m)
+{
+    report_result(m, m->instruction, m->active);
+    m->live &= ~m->active;
+    m->present &= m->program->needs_quads ? whole_quads(m->live) : m->live;
+    m->active &= m->present;
+    refresh_helper_inputs(m);
+}
+
+static void demote(struct machine *m)
+{
+    make_helpers(m);
+    if (!m->active)
+        move_on(m);
+}
+
+static void terminate(struct machine *m)
+{
+    make_helpers(m);
+    if (m->program->source.kill_demotes) {
+        fall_out(m);
+        return;
+    }
+    FOR_EACH_BIT (lane, m->active)
+        m->departure[lane] = &m->instruction->site;
+    m->present &= ~m->active;
+    move_on(m);
+}
+
+static void is_helper(struct machine *m)
+{
+    FOR_EACH_BIT (lane, m->active)
+        set_lane(result(m), lane, !has_lane(m->live, lane), NULL);
+}
+
+/* Memory is always coherent here, and a subgroup is always in step. */
+static void barrier(struct machine *m)
+{
+    if (m->instruction->site.opcode == SpvOpControlBarrier &&
+        operand(m, 0)->bits[0] == SpvScopeWorkgroup)
+        m->wave->state.status = WAVE_AT_BARRIER;
+}
+
+const struct operation flow_operations[] = {
+    {SpvOpPhi, phi, TAKES_POINTERS, 0},
+    {SpvOpBranch, branch, NO_RESULT, 0},
+    {SpvOpBranchConditional, choose, NO_RESULT, 0},
+    {SpvOpSwitch, choose, NO_RESULT, 0},
+    {SpvOpFunctionCall, call, TAKES_POINTERS, 0},
+    {SpvOpReturn, return_to_caller, NO_RESULT, 0},
+    {SpvOpReturnValue, return_to_caller, NO_RESULT | TAKES_POINTER, 0},
+    {SpvOpUnreachable, unreachable, NO_RESULT, 0},
+    {SpvOpKill, terminate, NO_RESULT, 0},
+    {SpvOpTerminateInvocation, terminate, NO_RESULT, 0},
+    {SpvOpDemoteToHelperInvocation, demote, NO_RESULT, 0},
+    {SpvOpIsHelperInvocationEXT, is_helper, 0, 0},
+    {SpvOpControlBarrier, barrier, NO_RESULT, 0},
+    {SpvOpMemoryBarrier, barrier, NO_RESULT, 0},
+    {0},
+};
+
+void start_machine(struct machine *m)
+{
+    const struct program *program = m->program;
+    m->live = m->launch->exec;
+    m->active = m->present = program->needs_quads ? whole_quads(m->live) : m->live;
+    m->watched = watched_lanes(m);
+    m->block = NULL;
+    m->depth = 0;
+    memset(m->astray, 0, sizeof m->astray);
+    memset(m->departure, 0, sizeof m->departure);
+    FOR_EACH (variable, program->globals) {
+        m->instruction = *variable;
+        start_variable(m);
+    }
+    load_inputs(m);
+    enter_function(m, program->entry, NULL);
+}
+
+static _Noreturn void give_up(const struct machine *m, uint64_t limit)
+{
+    struct arena *arena = m->program->arena;
+    const struct undefined *cause = m->astray[lowest_bit(m->active)];
+    diag_throw(wave_runner_diag(m->launch), STATUS_GPU_FAULT,
+               "%s: the shader has not ended after %llu instructions%s%s",
+               site_text(arena, &m->next->site), (unsigned long long)limit,
+               cause ? ", on a path that is undefined: " : "",
+               cause ? undefined_text(arena, cause) : "");
+}
+
+void run_machine(struct machine *m, uint64_t limit)
+{
+    struct wave_state *state = &m->wave->state;
+    state->status = WAVE_RUNNING;
+    while (state->status == WAVE_RUNNING) {
+        if (state->instructions++ >= limit)
+            give_up(m, limit);
+        const struct instruction *instruction = m->instruction = m->next++;
+        instruction->operation->run(m);
+        if (m->watched && instruction->type && instruction->site.opcode != SpvOpFunctionCall)
+            report_result(m, instruction, m->active);
+    }
+}

@@ -1,0 +1,243 @@
+/* Fills the input variables: fetches attributes, and interpolates varyings. */
+#include "sim/pipeline/plan.h"
+#include "sim/reference/machine.h"
+
+/* A narrow scalar travels between stages as its 32-bit equal, and a wide one as two words. */
+static uint64_t bits_from_words(const struct type *type, const uint32_t *words)
+{
+    if (type->width == 64)
+        return words[0] | (uint64_t)words[1] << 32;
+    return type->is_float && type->width == 16 ? real_bits(type, float_from_bits(words[0]))
+                                               : words[0] & low_bits(type->width);
+}
+
+static void fetch_attribute(struct machine *m, const struct port *port)
+{
+    const struct reference *reference = m->program->reference;
+    const uint32_t location = port->word / 4;
+    uint32_t words[BUFFER_DESCRIPTOR_WORDS];
+    const struct gpu_span table =
+        gpu_memory_span(reference->memory, argument(m, ARGUMENT_VERTEX_BUFFERS));
+    memcpy(words, table.data + location * sizeof words, sizeof words);
+    const struct buffer_descriptor buffer = buffer_descriptor_unpack(reference->target, words);
+    const SpvBuiltIn index = m->program->source.instance_rate_inputs >> location & 1
+                                 ? SpvBuiltInInstanceIndex
+                                 : SpvBuiltInVertexIndex;
+    FOR_EACH_BIT (lane, m->active) {
+        const uint64_t address = element_address(m, &buffer, built_in_input(m, index, 0, lane));
+        uint32_t rgba[5] = {0};
+        read_element(m, &buffer, address, rgba);
+        set_lane(&m->columns[port->place], lane, bits_from_words(port->type, &rgba[port->word % 4]),
+                 address ? reference_undefined_at(reference, address,
+                                                  format_layout_of(buffer.format.data)->bytes)
+                         : cause_at(m->program->reference, UNDEFINED_OUT_OF_BOUNDS,
+                                    &port->variable->site, NULL));
+    }
+}
+
+/* Those of the hardware's second and third vertex. */
+struct weights {
+    float i, j;
+};
+
+static struct weights weights_at(const struct machine *m, const struct port *port,
+                                 enum pixel_location location, uint32_t lane)
+{
+    static const enum ps_input inputs[][2] = {
+        [PIXEL_CENTER] = {PS_INPUT_PERSP_CENTER, PS_INPUT_LINEAR_CENTER},
+        [PIXEL_CENTROID] = {PS_INPUT_PERSP_CENTROID, PS_INPUT_LINEAR_CENTROID},
+        [PIXEL_SAMPLE] = {PS_INPUT_PERSP_SAMPLE, PS_INPUT_LINEAR_SAMPLE},
+    };
+    const enum ps_input input =
+        inputs[location][port->is_linear || port->built_in == SpvBuiltInBaryCoordNoPerspKHR];
+    return (struct weights){float_from_bits(pixel_input(m, input, 0, lane)),
+                            float_from_bits(pixel_input(m, input, 1, lane))};
+}
+
+/* For an input that is linear on the screen, so that its differences across the quad are exact. */
+static double moved(const struct machine *m, enum ps_input input, uint32_t component, uint32_t lane,
+                    const double offset[2])
+{
+    double corners[4];
+    for (uint32_t i = 0; i < 4; i++)
+        corners[i] = float_from_bits(pixel_input(m, input, component, (lane & ~3u) + i));
+    return corners[lane % 4] + offset[0] * (corners[1] - corners[0]) +
+           offset[1] * (corners[2] - corners[0]);
+}
+
+static struct weights weights_off_centre(const struct machine *m, const struct port *port,
+                                         const double offset[2], uint32_t lane)
+{
+    const bool is_linear = port->is_linear || port->built_in == SpvBuiltInBaryCoordNoPerspKHR;
+    const enum ps_input input = is_linear ? PS_INPUT_LINEAR_CENTER : PS_INPUT_PERSP_PULL_MODEL;
+    const double inverse_w = is_linear ? 1 : moved(m, input, 2, lane, offset);
+    return (struct weights){(float)(moved(m, input, 0, lane, offset) / inverse_w),
+                            (float)(moved(m, input, 1, lane, offset) / inverse_w)};
+}
+
+static const struct primitive *primitive_of(const struct machine *m, uint32_t lane)
+{
+    return m->launch->pixel.primitives[m->launch->pixel.quads[lane / 4].primitive];
+}
+
+/* Where a vertex holds the port's value, in words; NOWHERE if the vertex shader has none. */
+static uint32_t word_in_vertex(const struct machine *m, const struct port *port)
+{
+    const uint32_t number = m->launch->draw->vertex.user_sgprs[ARGUMENT_PROGRAM];
+    const struct program *writer = m->program->reference->programs.items[number];
+    if (port->built_in == NOT_BUILT_IN)
+        return writer->writes_varying[port->word] ? port->word : NOWHERE;
+    const struct shader_registers *registers = &writer->shader.registers;
+    const uint32_t distances =
+        register_get(registers, port->built_in == SpvBuiltInClipDistance ? PA_CL_CLIP_DIST_ENA
+                                                                         : PA_CL_CULL_DIST_ENA);
+    const uint32_t parameters = register_get(registers, VS_OUT_VS_EXPORT_COUNT) + 1;
+    return port->word < count_bits(distances) ? 4 * parameters + lowest_bit(distances) + port->word
+                                              : NOWHERE;
+}
+
+static float barycentric(const struct primitive *primitive, uint32_t vertex, struct weights weights)
+{
+    const float of_hardware[] = {1 - weights.i - weights.j, weights.i, weights.j};
+    if (vertex >= primitive->vertex_count)
+        return 0;
+    if (primitive->vertex_count < 3)
+        return primitive->vertex_count == 1 ? 1 : vertex ? weights.i + weights.j : of_hardware[0];
+    return of_hardware[(vertex + primitive->rotation) % 3];
+}
+
+/* Takes the value of the vertex `only`, or else interpolates as the hardware does. */
+static void read_varying(const struct machine *m, const struct port *port, uint32_t lane,
+                         const struct vertex *only, struct weights weights, struct column *to)
+{
+    const struct primitive *primitive = primitive_of(m, lane);
+    if (port->built_in == SpvBuiltInBaryCoordKHR ||
+        port->built_in == SpvBuiltInBaryCoordNoPerspKHR) {
+        set_lane(to, lane, float_bits(barycentric(primitive, port->word, weights)), NULL);
+        return;
+    }
+    const uint32_t word = word_in_vertex(m, port);
+    if (word == NOWHERE) {
+        set_lane(to, lane, 0,
+                 cause_at(m->program->reference, UNDEFINED_UNWRITTEN_INPUT, &port->variable->site,
+                          NULL));
+        return;
+    }
+    if (!only && (port->is_flat || port->is_per_vertex))
+        only = primitive->vertices[port->is_per_vertex ? port->vertex % 3 : primitive->provoking];
+    if (only) {
+        set_lane(to, lane, bits_from_words(port->type, &only->slots[word / 4][word % 4]),
+                 undefined_varying(m, only, word));
+        return;
+    }
+    const struct undefined *cause = NULL;
+    float values[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const struct vertex *vertex = hardware_vertex(primitive, i);
+        values[i] = float_from_bits(vertex->slots[word / 4][word % 4]);
+        cause = either(cause, undefined_varying(m, vertex, word));
+    }
+    const float value =
+        fmaf(values[2] - values[0], weights.j, fmaf(values[1] - values[0], weights.i, values[0]));
+    set_lane(to, lane, real_bits(port->type, value), cause);
+}
+
+static bool is_interpolated(const struct port *port)
+{
+    return port->built_in == NOT_BUILT_IN || port->built_in == SpvBuiltInClipDistance ||
+           port->built_in == SpvBuiltInCullDistance || port->built_in == SpvBuiltInBaryCoordKHR ||
+           port->built_in == SpvBuiltInBaryCoordNoPerspKHR;
+}
+
+static void load_input(struct machine *m, const struct port *port)
+{
+    struct column *to = &m->columns[port->place];
+    if (!is_interpolated(port)) {
+        FOR_EACH_BIT (lane, m->present)
+            set_lane(to, lane, built_in_input(m, port->built_in, port->word, lane), NULL);
+    } else if (m->launch->id.stage == STAGE_VERTEX) {
+        fetch_attribute(m, port);
+    } else {
+        /* Under sample shading any place in the pixel will do; drivers take the sample. */
+        const enum pixel_location location =
+            m->launch->draw->state->multisample.shades_per_sample ? PIXEL_SAMPLE : port->location;
+        FOR_EACH_BIT (lane, m->present)
+            read_varying(m, port, lane, NULL, weights_at(m, port, location, lane), to);
+    }
+}
+
+void load_inputs(struct machine *m)
+{
+    FOR_EACH (port, m->program->inputs)
+        load_input(m, port);
+}
+
+void refresh_helper_inputs(struct machine *m)
+{
+    FOR_EACH (port, m->program->inputs)
+        if (port->built_in == SpvBuiltInHelperInvocation)
+            load_input(m, port);
+}
+
+static const struct port *port_at(const struct machine *m, uint64_t pointer)
+{
+    FOR_EACH (port, m->program->inputs)
+        if (port->place == pointer_from_bits(pointer).offset / SCALAR_BYTES)
+            return port;
+    return NULL;
+}
+
+enum interpolation { AT_CENTROID, AT_SAMPLE, AT_OFFSET, AT_VERTEX };
+
+/* Reads the second operand, and returns why it will not do, or null. */
+static const struct undefined *find_offset(const struct machine *m, uint32_t lane, double offset[2])
+{
+    if (variant(m) == AT_CENTROID)
+        return NULL;
+    const struct column *given = operand(m, 1);
+    if (variant(m) == AT_OFFSET) {
+        for (uint32_t i = 0; i < 2; i++)
+            offset[i] = real_from_bits(operand_type(m, 1), given[i].bits[lane]);
+        return either(given[0].undefined[lane], given[1].undefined[lane]);
+    }
+    const struct pixel_plan *plan = &m->launch->plan->pixel;
+    if (variant(m) == AT_SAMPLE && plan->samples > 1) {
+        if (given->bits[lane] >= plan->samples)
+            return either(given->undefined[lane], undefined_here(m, UNDEFINED_INDEX));
+        offset[0] = (double)plan->sample_offsets[given->bits[lane]].x / SUBPIXELS;
+        offset[1] = (double)plan->sample_offsets[given->bits[lane]].y / SUBPIXELS;
+    }
+    return given->undefined[lane];
+}
+
+static void interpolate_at(struct machine *m)
+{
+    const struct column *pointers = operand(m, 0);
+    FOR_EACH_BIT (lane, m->active) {
+        double offset[2] = {0, 0};
+        const struct undefined *cause =
+            either(pointers->undefined[lane], find_offset(m, lane, offset));
+        const struct port *port = port_at(m, pointers->bits[lane]);
+        const struct vertex *only =
+            variant(m) == AT_VERTEX
+                ? hardware_vertex(primitive_of(m, lane), (uint32_t)(operand(m, 1)->bits[lane] % 3))
+                : NULL;
+        for (uint32_t i = 0; port && is_interpolated(port) && i < m->instruction->type->columns;
+             i++)
+            read_varying(m, port + i, lane, only,
+                         variant(m) == AT_CENTROID ? weights_at(m, port, PIXEL_CENTROID, lane)
+                                                   : weights_off_centre(m, port, offset, lane),
+                         result(m) + i);
+        if (!cause && !(port && is_interpolated(port)))
+            cause = undefined_here(m, UNDEFINED_DOMAIN);
+        copy_lane(result(m), result(m), m->instruction->type->columns, lane, cause);
+    }
+}
+
+const struct operation input_operations[] = {
+    {GLSL + GLSLstd450InterpolateAtCentroid, interpolate_at, TAKES_POINTER, AT_CENTROID},
+    {GLSL + GLSLstd450InterpolateAtSample, interpolate_at, TAKES_POINTER, AT_SAMPLE},
+    {GLSL + GLSLstd450InterpolateAtOffset, interpolate_at, TAKES_POINTER, AT_OFFSET},
+    {AMD_VERTEX + 1, interpolate_at, TAKES_POINTER, AT_VERTEX}, /* the set's one instruction */
+    {0},
+};

@@ -1,0 +1,205 @@
+/* What the variables that a program uses ask of the pipeline: descriptors, and a port for each
+ * scalar that goes in or out. A varying travels in the parameter numbered as its location. */
+#include "sim/reference/machine.h"
+
+static uint32_t table_of(struct program *program, uint32_t set)
+{
+    struct shader_abi *abi = &program->shader.abi;
+    uint32_t index = ARGUMENT_FIRST_SET;
+    while (index < abi->user_sgpr_count && abi->user_sgprs[index].index != set)
+        index++;
+    if (index == MAX_USER_SGPRS || set >= MAX_USER_SGPRS)
+        refuse_feature(program, "more than %d descriptor sets, or set numbers from %d up",
+                       MAX_USER_SGPRS - ARGUMENT_FIRST_SET, MAX_USER_SGPRS);
+    abi->user_sgprs[index] = (struct user_sgpr){USER_SGPR_DESCRIPTOR_SET, set};
+    abi->user_sgpr_count = MAX(abi->user_sgpr_count, index + 1);
+    return index;
+}
+
+static void add_resource(struct program *program, const struct instruction *variable,
+                         uint32_t table_sizes[MAX_USER_SGPRS])
+{
+    const uint32_t id = variable->site.id;
+    const struct type *type = variable->type->element;
+    if (!type->descriptors || type->descriptors >= UINT16_MAX)
+        refuse_feature(program, "a resource that is not from 1 to %d descriptors", UINT16_MAX - 1);
+    struct descriptor_slot slot = {
+        .set = decoration_or(program, id, NOT_A_MEMBER, SpvDecorationDescriptorSet, 0),
+        .binding = decoration_or(program, id, NOT_A_MEMBER, SpvDecorationBinding, 0),
+        .count = type->descriptors,
+        .stride = DESCRIPTOR_STRIDE,
+    };
+    const uint32_t table = table_of(program, slot.set);
+    slot.offset = table_sizes[table];
+    table_sizes[table] += slot.count * slot.stride;
+    program->resources.items[pointer_from_bits(constant_of(program, id)).resource] =
+        (struct resource){table, slot.offset, slot.count};
+
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    const struct type *image = type->kind == TYPE_SAMPLED_IMAGE ? type->element : type;
+    if (image->kind == TYPE_IMAGE) {
+        slot.kind = image->dimension == SpvDimBuffer ? DESCRIPTOR_TEXEL_BUFFER : DESCRIPTOR_IMAGE;
+        slot.dimension =
+            image->dimension <= SpvDimCube ? (enum image_dimension)image->dimension : IMAGE_2D;
+        slot.arrayed = image->is_arrayed;
+    }
+    if (type->kind != TYPE_SAMPLER)
+        PUSH(program->arena, program->shader.abi.descriptors, slot);
+    if (type->kind == TYPE_SAMPLER ||
+        (type->kind == TYPE_SAMPLED_IMAGE && slot.kind == DESCRIPTOR_IMAGE)) {
+        slot.kind = DESCRIPTOR_SAMPLER;
+        slot.offset += SAMPLER_OFFSET;
+        PUSH(program->arena, program->shader.abi.descriptors, slot);
+    }
+}
+
+/* Goes through a variable's scalars in order. */
+struct port_walk {
+    struct program *program;
+    struct port port;
+    uint32_t location, component;
+};
+
+static bool is_decorated(const struct port_walk *walk, uint32_t id, uint32_t member,
+                         SpvDecoration decoration)
+{
+    return decoration_operands(walk->program, id, member, decoration);
+}
+
+static void apply_decorations(struct port_walk *walk, uint32_t id, uint32_t member)
+{
+    const struct program *program = walk->program;
+    struct port *port = &walk->port;
+    port->built_in = decoration_or(program, id, member, SpvDecorationBuiltIn, port->built_in);
+    port->word = 0;
+    port->is_flat |= is_decorated(walk, id, member, SpvDecorationFlat);
+    port->is_linear |= is_decorated(walk, id, member, SpvDecorationNoPerspective);
+    if (is_decorated(walk, id, member, SpvDecorationCentroid))
+        port->location = PIXEL_CENTROID;
+    if (is_decorated(walk, id, member, SpvDecorationSample))
+        port->location = PIXEL_SAMPLE;
+    /* The second source of blending goes out as the next colour. */
+    walk->location = decoration_or(program, id, member, SpvDecorationLocation, walk->location) +
+                     decoration_or(program, id, member, SpvDecorationIndex, 0);
+    walk->component = decoration_or(program, id, member, SpvDecorationComponent, 0);
+}
+
+static void add_vector(struct port_walk *walk, const struct type *type)
+{
+    struct program *program = walk->program;
+    struct port *port = &walk->port;
+    const uint32_t words = type->width == 64 ? 2 : 1;
+    port->type = type;
+    for (uint32_t i = 0; i < type->columns; i++, port->place++, port->word++) {
+        if (port->built_in == NOT_BUILT_IN)
+            port->word = 4 * MIN(walk->location, MAX_PARAMETERS) + walk->component + i * words;
+        if (port->word + words > VARYING_WORDS)
+            refuse_feature(program, "locations from %d up", MAX_PARAMETERS);
+        if (port->variable->type->storage == SpvStorageClassInput)
+            PUSH(program->arena, program->inputs, *port);
+        else
+            PUSH(program->arena, program->outputs, *port);
+    }
+    walk->location += divide_up(type->columns * words, 4);
+}
+
+static void add_ports(struct port_walk *walk, const struct type *type)
+{
+    if (type->kind <= TYPE_VECTOR) {
+        add_vector(walk, type);
+        return;
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
+        struct port outer = walk->port;
+        if (type->kind == TYPE_STRUCT)
+            apply_decorations(walk, type->id, i);
+        add_ports(walk, part_of(type, i).type);
+        outer.place = walk->port.place;
+        if (type->kind == TYPE_STRUCT)
+            walk->port = outer;
+    }
+}
+
+static void add_interface_variable(struct program *program, const struct instruction *variable)
+{
+    const uint32_t id = variable->site.id;
+    const struct type *type = variable->type->element;
+    struct port_walk walk = {
+        .program = program,
+        .port = {.variable = variable,
+                 .place = pointer_from_bits(constant_of(program, id)).offset / SCALAR_BYTES,
+                 .built_in = NOT_BUILT_IN},
+    };
+    walk.port.is_per_vertex = is_decorated(&walk, id, NOT_A_MEMBER, SpvDecorationPerVertexKHR);
+    for (; walk.port.vertex < (walk.port.is_per_vertex ? type->count : 1); walk.port.vertex++) {
+        walk.location = 0;
+        apply_decorations(&walk, id, NOT_A_MEMBER);
+        add_ports(&walk, walk.port.is_per_vertex ? type->element : type);
+    }
+}
+
+static bool is_known_output(SpvBuiltIn built_in)
+{
+    return built_in == SpvBuiltInPosition || built_in == SpvBuiltInPointSize ||
+           built_in == SpvBuiltInClipDistance || built_in == SpvBuiltInCullDistance ||
+           built_in == SpvBuiltInFragDepth || built_in == SpvBuiltInSampleMask ||
+           built_in == SpvBuiltInFragStencilRefEXT;
+}
+
+static _Noreturn void refuse_built_in(const struct program *program, const struct port *port)
+{
+    const uint32_t words[] = {4 << SpvWordCountShift | SpvOpDecorate, port->variable->site.id,
+                              SpvDecorationBuiltIn, port->built_in};
+    refuse_declaration(program, words);
+}
+
+static void check_ports(struct program *program)
+{
+    struct shader_abi *abi = &program->shader.abi;
+    FOR_EACH (port, program->inputs) {
+        if (port->built_in != NOT_BUILT_IN &&
+            !is_known_input(program->source.stage, port->built_in))
+            refuse_built_in(program, port);
+        abi->shades_per_sample |= port->location == PIXEL_SAMPLE ||
+                                  port->built_in == SpvBuiltInSampleId ||
+                                  port->built_in == SpvBuiltInSamplePosition;
+    }
+    FOR_EACH (port, program->outputs) {
+        if (port->built_in == NOT_BUILT_IN)
+            program->writes_varying[port->word] = true;
+        else if (!is_known_output(port->built_in))
+            refuse_built_in(program, port);
+    }
+}
+
+void describe_interface(struct program *program)
+{
+    static const struct user_sgpr arguments[ARGUMENT_FIRST_SET] = {
+        [ARGUMENT_PUSH_CONSTANTS] = {USER_SGPR_PUSH_TABLE, 0},
+        [ARGUMENT_VERTEX_BUFFERS] = {USER_SGPR_VERTEX_BUFFERS, 0},
+        [ARGUMENT_BASE_VERTEX] = {USER_SGPR_BASE_VERTEX, 0},
+        [ARGUMENT_BASE_INSTANCE] = {USER_SGPR_BASE_INSTANCE, 0},
+        [ARGUMENT_WORKGROUP_COUNT] = {USER_SGPR_WORKGROUP_COUNT, 0},
+        [ARGUMENT_WORKGROUP_COUNT + 1] = {USER_SGPR_WORKGROUP_COUNT, 1},
+        [ARGUMENT_WORKGROUP_COUNT + 2] = {USER_SGPR_WORKGROUP_COUNT, 2},
+    };
+    struct shader_abi *abi = &program->shader.abi;
+    memcpy(abi->user_sgprs, arguments, sizeof arguments);
+    abi->user_sgpr_count = ARGUMENT_FIRST_SET;
+    for (uint32_t i = 0; program->source.stage == STAGE_VERTEX && i < MAX_PARAMETERS; i++)
+        PUSH(program->arena, abi->vertex_inputs, (struct vertex_input){i});
+
+    uint32_t table_sizes[MAX_USER_SGPRS] = {0};
+    FOR_EACH (each, program->globals) {
+        const struct instruction *variable = *each;
+        const SpvStorageClass storage = variable->type->storage;
+        if (!program->ids[variable->site.id].is_used)
+            continue;
+        if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
+            add_interface_variable(program, variable);
+        else if (pointer_from_bits(constant_of(program, variable->site.id)).resource)
+            add_resource(program, variable, table_sizes);
+    }
+    check_ports(program);
+}

@@ -1,0 +1,213 @@
+/* Sixty-four invocations that run a program in lock step, and what operations need of them. */
+#ifndef GCNSIM_SIM_REFERENCE_MACHINE_H
+#define GCNSIM_SIM_REFERENCE_MACHINE_H
+
+#include <math.h>
+
+#include "base/half.h"
+#include "sim/reference/program.h"
+
+struct reference {
+    struct arena *arena;
+    const struct gcn_target *target;
+    const struct gpu_memory *memory;
+    enum simd_path simd_path;
+    ARRAY(struct program *) programs;
+
+    struct map causes;
+    struct map pages;    /* of memory that has held undefined bytes */
+    struct map vertices; /* those with undefined outputs */
+    uint32_t run;
+    uint32_t misplaced_draw; /* the last with an undefined position; it spoils every pixel */
+    struct result_watch watch;
+    ARRAY(struct result_component) components;
+};
+
+struct frame {
+    const struct instruction *call; /* null for the entry point */
+    const struct block *block;      /* that holds the call */
+    uint64_t entered, unreturned;
+};
+
+struct machine {
+    struct program *program;
+    const struct launch *launch;
+    struct wave *wave; /* gives the inputs, and takes the exports */
+    struct column *columns;
+
+    /* Sets of lanes. A helper is present, but not live. */
+    uint64_t active, present, live, watched;
+
+    const struct instruction *instruction, *next;
+    const struct block *block;
+    struct frame *frames;
+    uint32_t depth;
+
+    const struct block *destination[WAVE_LANES];
+    uint32_t origin[WAVE_LANES];                    /* the label that the lane last left */
+    const struct spirv_site *departure[WAVE_LANES]; /* its kill, or where it last parted ways */
+    const struct undefined *astray[WAVE_LANES];     /* once its path has become undefined */
+};
+
+static inline struct column *value_of(const struct machine *m, uint32_t id)
+{
+    const struct definition *definition = &m->program->ids[id];
+    return definition->constant ? definition->constant : m->columns + definition->place;
+}
+
+static inline struct column *result(const struct machine *m)
+{
+    return value_of(m, m->instruction->site.id);
+}
+
+static inline const struct column *operand(const struct machine *m, uint32_t index)
+{
+    return value_of(m, m->instruction->operands[index]);
+}
+
+static inline const struct type *operand_type(const struct machine *m, uint32_t index)
+{
+    return m->program->ids[m->instruction->operands[index]].type;
+}
+
+static inline uint32_t variant(const struct machine *m)
+{
+    return m->instruction->operation->variant;
+}
+
+static inline uint32_t argument(const struct machine *m, uint32_t index)
+{
+    return m->launch->binding->user_sgprs[index];
+}
+
+static inline bool has_lane(uint64_t lanes, uint64_t lane)
+{
+    return lane < WAVE_LANES && lanes >> lane & 1;
+}
+
+static inline const struct undefined *either(const struct undefined *a, const struct undefined *b)
+{
+    return a ? a : b;
+}
+
+/* As others see it: nothing is defined in a lane that has gone astray. */
+static inline const struct undefined *undefined_in(const struct machine *m,
+                                                   const struct column *column, uint32_t lane)
+{
+    return either(m->astray[lane], column->undefined[lane]);
+}
+
+static inline void set_lane(struct column *column, uint32_t lane, uint64_t bits,
+                            const struct undefined *cause)
+{
+    column->bits[lane] = bits;
+    column->undefined[lane] = cause;
+}
+
+/* Copies `count` columns of one lane. `cause` makes them undefined, if they are not already. */
+static inline void copy_lane(struct column *to, const struct column *from, uint32_t count,
+                             uint32_t lane, const struct undefined *cause)
+{
+    for (uint32_t i = 0; i < count; i++)
+        set_lane(&to[i], lane, from[i].bits[lane], either(cause, from[i].undefined[lane]));
+}
+
+/* A scalar, read in each of the three ways; `f` is 0 unless it is a float. */
+struct number {
+    uint64_t u;
+    int64_t s;
+    double f;
+};
+
+static inline double flushed(const struct type *type, double value)
+{
+    const double smallest = type->width == 32 ? 0x1p-126 : type->width == 16 ? 0x1p-14 : 0x1p-1022;
+    return type->flushes_denormals && fabs(value) < smallest ? copysign(0, value) : value;
+}
+
+static inline double real_from_bits(const struct type *type, uint64_t bits)
+{
+    return flushed(type, type->width == 32   ? float_from_bits((uint32_t)bits)
+                         : type->width == 16 ? half_to_float((uint16_t)bits)
+                                             : double_from_bits(bits));
+}
+
+static inline uint64_t real_bits(const struct type *type, double value)
+{
+    value = flushed(type, value);
+    return type->width == 32   ? float_bits((float)value)
+           : type->width == 16 ? half_from_double(value, ROUND_NEAREST_EVEN)
+                               : double_bits(value);
+}
+
+static inline struct number number_from_bits(const struct type *type, uint64_t bits)
+{
+    return (struct number){bits, sign_extend(bits, type->width),
+                           type->is_float ? real_from_bits(type, bits) : 0};
+}
+
+/* Takes `f` for a float, and otherwise `u`. */
+static inline uint64_t number_bits(const struct type *type, struct number number)
+{
+    return type->is_float ? real_bits(type, number.f) : number.u & low_bits(type->width);
+}
+
+/* undefined.c */
+const struct undefined *cause_at(struct reference *reference, enum undefined_reason reason,
+                                 const struct spirv_site *site, const struct spirv_site *earlier);
+const struct undefined *undefined_here(const struct machine *m, enum undefined_reason reason);
+
+/* composites.c: these two write the active lanes. */
+void copy_columns(const struct machine *m, struct column *to, const struct column *from,
+                  uint32_t count);
+void fill_columns(const struct machine *m, struct column *to, uint32_t count,
+                  const struct undefined *cause);
+
+/* componentwise.c: what a componentwise operation makes of two scalars of a type. */
+uint64_t combine_scalars(uint32_t key, const struct type *type, uint64_t a, uint64_t b);
+
+/* flow.c: runs until the wave ends or meets a barrier. */
+void start_machine(struct machine *m);
+void run_machine(struct machine *m, uint64_t limit);
+
+/* memory.c */
+void start_variable(struct machine *m);
+void store_through(struct machine *m, uint32_t pointer_operand, struct column *value);
+
+/* resources.c. An element that is out of range has a descriptor of zeros. */
+const uint32_t *descriptor_words(const struct machine *m, struct pointer handle, uint32_t offset);
+struct buffer_descriptor bound_buffer(const struct machine *m, struct pointer handle);
+uint32_t element_count(const struct machine *m, const struct buffer_descriptor *buffer);
+
+/* The address of an element of a vertex or texel buffer; 0 if there is no such one. */
+uint64_t element_address(const struct machine *m, const struct buffer_descriptor *buffer,
+                         uint32_t index);
+void read_element(const struct machine *m, const struct buffer_descriptor *buffer, uint64_t address,
+                  uint32_t rgba[4]);
+
+/* subgroups.c: why a lane cannot take differences of these columns across its quad, or null. */
+const struct undefined *undefined_in_quad(const struct machine *m, const struct column *columns,
+                                          uint32_t count, uint32_t lane);
+
+/* built_ins.c */
+bool is_known_input(enum shader_stage stage, SpvBuiltIn built_in);
+uint32_t pixel_input(const struct machine *m, enum ps_input input, uint32_t component,
+                     uint32_t lane);
+uint32_t built_in_input(const struct machine *m, SpvBuiltIn built_in, uint32_t component,
+                        uint32_t lane);
+
+/* inputs.c */
+void load_inputs(struct machine *m);
+void refresh_helper_inputs(struct machine *m);
+
+/* outputs.c */
+void export_outputs(struct machine *m);
+const struct undefined *undefined_varying(const struct machine *m, const struct vertex *vertex,
+                                          uint32_t word);
+void note_fragment(void *context, const struct fragment_report *fragment);
+
+/* watch.c */
+uint64_t watched_lanes(const struct machine *m);
+void report_result(const struct machine *m, const struct instruction *instruction, uint64_t lanes);
+
+#endif

@@ -1,0 +1,261 @@
+/* A SPIR-V entry point, decoded but not rewritten: each instruction still means what it did.
+ *
+ * A value is a run of columns, one for each of its scalars, and a column holds that scalar for all
+ * 64 invocations. SPIR-V has no recursion, so every result and variable has one fixed place. */
+#ifndef GCNSIM_SIM_REFERENCE_PROGRAM_H
+#define GCNSIM_SIM_REFERENCE_PROGRAM_H
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+#include "base/map.h"
+#include "sim/reference/reference.h"
+
+struct column {
+    uint64_t bits[WAVE_LANES];                     /* zero-extended */
+    const struct undefined *undefined[WAVE_LANES]; /* null where it is defined */
+};
+
+enum {
+    MAX_COLUMNS = 1 << 18,
+    SCALAR_BYTES = 8, /* what a scalar takes in memory that has no explicit layout */
+    NOT_A_MEMBER = INT32_MAX,
+    VARYING_WORDS = 4 * MAX_PARAMETERS,
+};
+
+enum type_kind {
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_INT,
+    TYPE_FLOAT,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_POINTER,
+    TYPE_IMAGE,
+    TYPE_SAMPLER,
+    TYPE_SAMPLED_IMAGE, /* two columns: the image, then the sampler */
+};
+
+/* A member or element of a composite. */
+struct part {
+    const struct type *type;
+    uint64_t column, offset; /* the second is in bytes, under the explicit layout */
+};
+
+struct type {
+    enum type_kind kind;
+    uint32_t id;
+    uint32_t columns;
+
+    /* Of a scalar, and of the scalars of a vector or matrix. */
+    uint32_t width;
+    bool is_signed, is_float, flushes_denormals;
+
+    uint32_t count;             /* of parts; 0 for a run-time array */
+    const struct type *element; /* also what a pointer points to, or a sampled image's image */
+    const struct part *members;
+    uint32_t stride, bytes; /* under the explicit layout */
+    uint32_t descriptors;   /* that a resource of this type takes; 0 if it cannot be one */
+
+    SpvStorageClass storage; /* of a pointer */
+    SpvDim dimension;        /* these three are of an image */
+    bool is_arrayed, is_multisampled;
+};
+
+static inline bool is_composite(const struct type *type)
+{
+    return type->kind >= TYPE_VECTOR && type->kind <= TYPE_STRUCT;
+}
+
+static inline struct part part_of(const struct type *type, uint64_t index)
+{
+    if (type->kind == TYPE_STRUCT)
+        return type->members[index];
+    return (struct part){type->element, index * type->element->columns, index * type->stride};
+}
+
+/* What a pointer, an image or a sampler holds in its column. */
+struct pointer {
+    uint32_t offset;   /* in bytes: among the columns, in shared memory, or in the resource */
+    uint16_t element;  /* of an array of descriptors */
+    uint16_t resource; /* indexes program.resources; 0 for none */
+};
+
+#define NOWHERE UINT32_MAX /* the offset that an index out of range leads to */
+
+static inline struct pointer pointer_from_bits(uint64_t bits)
+{
+    return (struct pointer){(uint32_t)bits, (uint16_t)(bits >> 32), (uint16_t)(bits >> 48)};
+}
+
+static inline uint64_t pointer_bits(struct pointer pointer)
+{
+    return pointer.offset | (uint64_t)pointer.element << 32 | (uint64_t)pointer.resource << 48;
+}
+
+struct machine;
+
+/* An operation's key is its opcode, or one of these plus its number in an extended set. */
+enum { GLSL = 1 << 16, AMD_MINMAX = 2 << 16, AMD_VERTEX = 3 << 16, NON_SEMANTIC = 4 << 16 };
+
+enum operation_trait {
+    NO_RESULT = 1,
+    NEEDS_QUADS = 2,
+    WRITES = 4,         /* through its first operand */
+    TAKES_POINTERS = 8, /* as any operand, none of which is a literal */
+    TAKES_POINTER = 16, /* as its first operand */
+};
+
+/* A row of a table; one of zeros ends it. `variant` is for the function to interpret. */
+struct operation {
+    uint32_t key;
+    void (*run)(struct machine *machine);
+    uint32_t traits, variant;
+};
+
+extern const struct operation componentwise_operations[], vector_operations[],
+    composite_operations[], pointer_operations[], image_operations[], subgroup_operations[],
+    input_operations[], flow_operations[];
+
+struct instruction {
+    struct spirv_site site;
+    const struct operation *operation;
+    const struct type *type;  /* of its result, or null */
+    const uint32_t *operands; /* those after the result, and after an extended opcode */
+    uint32_t operand_count;
+    uint32_t spare; /* of OpCopyMemory: the place of the columns that the value passes through */
+};
+
+struct block {
+    uint32_t label;
+    const struct instruction *first, *last;
+    uint32_t merge, continue_target; /* labels, or 0 */
+    uint32_t rank;                   /* see rank_blocks() */
+    const struct block *way_out;     /* the merge block of the innermost construct, or null */
+};
+
+struct function {
+    const uint32_t *words;
+    bool is_called;
+    ARRAY(uint32_t) parameters;
+    ARRAY(struct block *) blocks;
+};
+
+struct definition {
+    const struct type *type; /* of a value; or the type that the id names */
+    struct column *constant; /* a variable is a constant pointer */
+    uint32_t place;          /* of any other value, among a machine's columns */
+    uint32_t extended_set;
+    bool is_used;
+    const char *name;
+    struct block *block;
+    struct function *function;
+};
+
+/* Where a variable's descriptors are. Those of a combined image and sampler lie side by side. */
+struct resource {
+    uint32_t table; /* the user SGPR that points to its set */
+    uint32_t offset, count;
+};
+
+enum {
+    DESCRIPTOR_STRIDE = 4 * (IMAGE_DESCRIPTOR_WORDS + SAMPLER_DESCRIPTOR_WORDS),
+    SAMPLER_OFFSET = 4 * IMAGE_DESCRIPTOR_WORDS,
+};
+
+/* The user SGPRs, which the interpreter reads from the launch. */
+enum argument {
+    ARGUMENT_PROGRAM,
+    ARGUMENT_PUSH_CONSTANTS,
+    ARGUMENT_VERTEX_BUFFERS,
+    ARGUMENT_BASE_VERTEX,
+    ARGUMENT_BASE_INSTANCE,
+    ARGUMENT_WORKGROUP_COUNT,
+    ARGUMENT_FIRST_SET = ARGUMENT_WORKGROUP_COUNT + 3,
+};
+
+#define NOT_BUILT_IN SpvBuiltInMax
+
+/* One scalar of an input or output variable. */
+struct port {
+    const struct instruction *variable;
+    const struct type *type;
+    uint32_t place;
+    SpvBuiltIn built_in;
+    uint32_t word;   /* 4 * location + component; of a built-in, which of its scalars */
+    uint32_t vertex; /* of a per-vertex input */
+    bool is_flat, is_linear, is_per_vertex;
+    enum pixel_location location;
+};
+
+struct program {
+    struct reference *reference;
+    struct arena *arena;
+    struct reference_source source;
+    struct gcn_shader shader;
+
+    struct definition *ids;
+    struct map decorations;
+    uint32_t columns, constant_columns; /* the first are each machine's */
+    uint32_t function_count;
+    const struct function *entry;
+    ARRAY(const struct instruction *) globals;
+    ARRAY(struct resource) resources;
+    ARRAY(struct port) inputs, outputs;
+    bool writes_varying[VARYING_WORDS];
+
+    uint32_t workgroup_size[3];
+    uint32_t shared_bytes;
+    bool shared_has_layout;
+    uint32_t flushed_widths; /* 16, 32 and 64, or-ed together */
+    bool has_clip_distances, has_cull_distances;
+    bool tests_early, has_post_depth_coverage;
+    bool needs_quads, kills, writes_memory;
+
+    struct machine *machines[MAX_WORKGROUP_WAVES];
+    uint8_t *shared;
+    const struct undefined **shared_undefined; /* for each byte */
+};
+
+/* load.c */
+void load_program(struct program *program);
+uint32_t reserve_columns(struct program *program, uint32_t *total, uint64_t count);
+
+/* Null if the id, or its member, does not have the decoration. */
+const uint32_t *decoration_operands(const struct program *program, uint32_t id, uint32_t member,
+                                    SpvDecoration decoration);
+uint32_t decoration_or(const struct program *program, uint32_t id, uint32_t member,
+                       SpvDecoration decoration, uint32_t otherwise);
+
+static inline uint64_t constant_of(const struct program *program, uint32_t id)
+{
+    return program->ids[id].constant->bits[0];
+}
+
+/* declarations.c */
+void declare_mode(struct program *program, const uint32_t *words);
+void declare_decoration(struct program *program, const uint32_t *words);
+void declare_group_decoration(struct program *program, const uint32_t *words);
+void declare_constant(struct program *program, const struct instruction *constant);
+void declare_variable(struct program *program, const struct instruction *variable);
+
+/* types.c */
+bool declare_type(struct program *program, const uint32_t *words); /* false if it is not one */
+const struct type *type_of_chain(struct program *program, const struct instruction *chain);
+
+/* blocks.c */
+void rank_blocks(struct program *program, struct function *function);
+
+/* interface.c and registers.c: these two fill `shader` in. */
+void describe_interface(struct program *program);
+void choose_registers(struct program *program);
+
+/* messages.c */
+_Noreturn void refuse_feature(const struct program *program, const char *format, ...)
+    PRINTF_LIKE(2, 3);
+_Noreturn void refuse_declaration(const struct program *program, const uint32_t *words);
+const char *site_text(struct arena *arena, const struct spirv_site *site);
+
+#endif

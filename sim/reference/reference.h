@@ -1,0 +1,133 @@
+/* The reference interpreter: it runs SPIR-V as the specification words it, and knows which results
+ * the specification leaves undefined. It shares nothing with the compiler. It stands in for the
+ * waves of a simulated GPU, whose rasteriser, depth, colour and texture units it keeps.
+ *
+ * One thread uses it at a time. Its calls throw through the arena's diag. */
+#ifndef GCNSIM_SIM_REFERENCE_REFERENCE_H
+#define GCNSIM_SIM_REFERENCE_REFERENCE_H
+
+#include "sim/pipeline/hooks.h"
+
+struct reference;
+
+/* An instruction of a shader. */
+struct spirv_site {
+    enum shader_stage stage;
+    const char *shader, *source_name; /* the second is null if the module has no lines */
+    uint32_t line;                    /* 0 if unknown */
+    uint32_t id;                      /* of its result; 0 if it has none */
+    const char *name;                 /* that OpName gives the result, or null */
+    uint32_t opcode;
+    uint32_t extended; /* for OpExtInst, its number in GLSL.std.450; else 0 */
+};
+
+/* Without the "Op": "FAdd". */
+const char *spirv_opcode_name(uint32_t opcode);
+
+/* "OpFAdd"; for most extended instructions, their own name: "Sqrt". */
+const char *spirv_operation_name(struct arena *arena, const struct spirv_site *site);
+
+enum undefined_reason {
+    UNDEFINED_VALUE, /* OpUndef and its like */
+    UNDEFINED_UNINITIALISED,
+    UNDEFINED_UNWRITTEN_INPUT,
+    UNDEFINED_MISSING_COMPONENT,
+    UNDEFINED_KILLED_NEIGHBOUR,
+    UNDEFINED_INACTIVE_NEIGHBOUR,
+    UNDEFINED_INACTIVE_INVOCATION,
+    UNDEFINED_IN_HELPER,
+    UNDEFINED_SHIFT,
+    UNDEFINED_BIT_FIELD,
+    UNDEFINED_INDEX,
+    UNDEFINED_OUT_OF_BOUNDS,
+    UNDEFINED_DIVISION,
+    UNDEFINED_CONVERSION,
+    UNDEFINED_DOMAIN,
+    UNDEFINED_UNREACHABLE,
+    UNDEFINED_REASON_COUNT,
+};
+
+/* Why a value is undefined. Whatever is computed from the value has the same cause, and so has all
+ * that an invocation does once it has branched on it. Equal causes have equal addresses. */
+struct undefined {
+    enum undefined_reason reason;
+    const struct spirv_site *site;    /* where the value arose */
+    const struct spirv_site *earlier; /* the kill or branch that took a neighbour away, or null */
+};
+
+/* "a.frag:9: OpDPdx (%31) reads a neighbour that was killed at a.frag:7" */
+const char *undefined_text(struct arena *arena, const struct undefined *cause);
+
+enum component_kind { COMPONENT_BOOL, COMPONENT_UNSIGNED, COMPONENT_SIGNED, COMPONENT_FLOAT };
+
+struct result_component {
+    enum component_kind kind;
+    uint32_t width;                    /* in bits; 1 for a Boolean */
+    uint64_t bits;                     /* zero-extended */
+    const struct undefined *undefined; /* null if it is defined */
+};
+
+/* One execution of one instruction by one invocation. A composite is flattened. Pointers, images
+ * and samplers are not reported; a kill or a demotion is, with no components. */
+struct spirv_result {
+    const struct spirv_site *site;
+    struct wave_id wave; /* its command is the number of the draw */
+    uint32_t lane;
+    uint32_t primitive, instance, sample; /* of a fragment */
+    bool is_helper;
+    uint32_t component_count;
+    const struct result_component *components; /* they last for the call */
+};
+
+/* Reports the results of some invocations, in the order of execution. */
+struct result_watch {
+    enum shader_stage stage;
+    uint32_t at[3]; /* a pixel's x, y, 0; a vertex index, instance, 0; a GlobalInvocationId */
+    void (*report)(void *context, const struct spirv_result *result);
+    void *context;
+};
+
+/* Applies to later commands; null ends it. */
+void reference_watch(struct reference *reference, const struct result_watch *watch);
+
+/* The cause of the first undefined byte among these of the GPU's memory, or null. Such bytes come
+ * from stores, and from fragments whose colour, depth or survival was undefined. */
+const struct undefined *reference_undefined_at(const struct reference *reference, uint64_t address,
+                                               uint64_t size);
+
+/* For a driver. */
+
+struct reference_constant {
+    uint32_t id;
+    uint64_t bits;
+};
+
+/* One stage of a pipeline. All that it points to must outlive the interpreter. */
+struct reference_source {
+    const uint32_t *words; /* a valid module */
+    uint32_t word_count;
+    enum shader_stage stage;
+    const char *entry_point, *name, *source_name;
+    ARRAY(struct reference_constant) specialisations;
+    bool kill_demotes;
+    uint32_t instance_rate_inputs; /* a bit for each location */
+    struct texel_format color_formats[MAX_COLOR_TARGETS];
+};
+
+struct reference *reference_create(struct arena *arena, const struct gcn_target *target,
+                                   const struct gpu_memory *memory, enum simd_path path);
+
+/* Gives a shader to bind and launch like any other. It has registers and an ABI, but its code is a
+ * bare s_endpgm: the hooks do its work. */
+const struct gcn_shader *reference_load(struct reference *reference,
+                                        const struct reference_source *source);
+struct gpu_hooks reference_hooks(struct reference *reference);
+
+/* Before a run whose draws are numbered from 0 again. */
+void reference_rewind(struct reference *reference);
+
+/* For bytes that something other than a shader has written; a null cause makes them defined. */
+void reference_set_undefined(struct reference *reference, uint64_t address, uint64_t size,
+                             const struct undefined *cause);
+
+#endif

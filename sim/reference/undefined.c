@@ -1,0 +1,64 @@
+/* The causes of undefined values, and the bytes of the GPU's memory that hold such values. */
+#include "sim/reference/machine.h"
+
+enum { PAGE_BYTES = 1024 };
+
+struct page {
+    uint32_t count; /* of undefined bytes */
+    const struct undefined *bytes[PAGE_BYTES];
+};
+
+const struct undefined *cause_at(struct reference *reference, enum undefined_reason reason,
+                                 const struct spirv_site *site, const struct spirv_site *earlier)
+{
+    const uintptr_t key[] = {reason, (uintptr_t)site, (uintptr_t)earlier};
+    void **slot = map_slot(&reference->causes, key, sizeof key);
+    if (!*slot)
+        *slot = arena_copy(reference->arena, &(struct undefined){reason, site, earlier},
+                           sizeof(struct undefined));
+    return *slot;
+}
+
+const struct undefined *undefined_here(const struct machine *m, enum undefined_reason reason)
+{
+    return cause_at(m->program->reference, reason, &m->instruction->site, NULL);
+}
+
+const struct undefined *reference_undefined_at(const struct reference *reference, uint64_t address,
+                                               uint64_t size)
+{
+    const uint64_t end = address + size;
+    for (uint64_t number = address / PAGE_BYTES;
+         reference->pages.count && number * PAGE_BYTES < end; number++) {
+        const struct page *page = map_find(&reference->pages, &number, sizeof number);
+        if (!page || !page->count)
+            continue;
+        const uint64_t start = number * PAGE_BYTES;
+        for (uint64_t at = MAX(address, start); at < MIN(end, start + PAGE_BYTES); at++)
+            if (page->bytes[at - start])
+                return page->bytes[at - start];
+    }
+    return NULL;
+}
+
+void reference_set_undefined(struct reference *reference, uint64_t address, uint64_t size,
+                             const struct undefined *cause)
+{
+    if (!cause && !reference->pages.count)
+        return;
+    const uint64_t end = address + size;
+    for (uint64_t number = address / PAGE_BYTES; number * PAGE_BYTES < end; number++) {
+        struct page *page = map_find(&reference->pages, &number, sizeof number);
+        if (!cause && (!page || !page->count))
+            continue;
+        if (!page) {
+            page = NEW(reference->arena, struct page);
+            *map_slot(&reference->pages, &number, sizeof number) = page;
+        }
+        const uint64_t start = number * PAGE_BYTES;
+        for (uint64_t at = MAX(address, start); at < MIN(end, start + PAGE_BYTES); at++) {
+            page->count = page->count + (cause != NULL) - (page->bytes[at - start] != NULL);
+            page->bytes[at - start] = cause;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+/* Reports each result of the invocations that a tool is watching. */
+#include "sim/reference/machine.h"
+
+void reference_watch(struct reference *reference, const struct result_watch *watch)
+{
+    reference->watch = watch ? *watch : (struct result_watch){0};
+}
+
+static uint64_t coordinate_of(const struct machine *m, uint32_t axis, uint32_t lane)
+{
+    if (m->launch->id.stage == STAGE_COMPUTE)
+        return built_in_input(m, SpvBuiltInGlobalInvocationId, axis, lane);
+    if (axis == 2)
+        return 0;
+    if (m->launch->id.stage == STAGE_VERTEX)
+        return built_in_input(m, axis ? SpvBuiltInInstanceIndex : SpvBuiltInVertexIndex, 0, lane);
+    const struct quad *quad = &m->launch->pixel.quads[lane / 4];
+    return axis ? quad->y + lane / 2 % 2 : quad->x + lane % 2;
+}
+
+uint64_t watched_lanes(const struct machine *m)
+{
+    const struct result_watch *watch = &m->program->reference->watch;
+    uint64_t lanes = watch->report && watch->stage == m->launch->id.stage ? m->present : 0;
+    FOR_EACH_BIT (lane, lanes)
+        for (uint32_t axis = 0; axis < 3; axis++)
+            if (coordinate_of(m, axis, lane) != watch->at[axis])
+                lanes &= ~(UINT64_C(1) << lane);
+    return lanes;
+}
+
+static void add_components(const struct machine *m, const struct type *type,
+                           const struct column *columns, uint32_t lane)
+{
+    struct reference *reference = m->program->reference;
+    for (uint32_t i = 0; is_composite(type) && i < type->count; i++)
+        add_components(m, part_of(type, i).type, columns + part_of(type, i).column, lane);
+    if (type->kind < TYPE_BOOL || type->kind > TYPE_FLOAT)
+        return;
+    const enum component_kind kind = type->kind == TYPE_BOOL ? COMPONENT_BOOL
+                                     : type->is_float        ? COMPONENT_FLOAT
+                                     : type->is_signed       ? COMPONENT_SIGNED
+                                                             : COMPONENT_UNSIGNED;
+    PUSH(reference->arena, reference->components,
+         (struct result_component){kind, type->width, columns->bits[lane],
+                                   undefined_in(m, columns, lane)});
+}
+
+void report_result(const struct machine *m, const struct instruction *instruction, uint64_t lanes)
+{
+    struct reference *reference = m->program->reference;
+    FOR_EACH_BIT (lane, lanes & m->watched) {
+        reference->components.count = 0;
+        if (instruction->type) {
+            add_components(m, instruction->type, value_of(m, instruction->site.id), lane);
+            if (!reference->components.count)
+                return;
+        }
+        struct spirv_result report = {
+            .site = &instruction->site,
+            .wave = m->launch->id,
+            .lane = lane,
+            .is_helper = !has_lane(m->live, lane),
+            .component_count = reference->components.count,
+            .components = reference->components.items,
+        };
+        if (m->launch->id.stage == STAGE_FRAGMENT) {
+            const struct quad *quad = &m->launch->pixel.quads[lane / 4];
+            const struct primitive *primitive = m->launch->pixel.primitives[quad->primitive];
+            report.primitive = primitive->number;
+            report.instance = primitive->vertices[0]->instance;
+            report.sample = quad->sample;
+        }
+        reference->watch.report(reference->watch.context, &report);
+    }
+}
