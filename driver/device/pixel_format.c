@@ -69,16 +69,23 @@ static const struct family {
     {"D32", "_S8_UINT", 130, SFLOAT, DATA_FORMAT_X24_8_32, "x001"},
 };
 
-static void describe_channels(struct pixel_format *format, const struct family *family)
+static struct pixel_format member_of(const struct family *family, uint32_t row)
 {
     static const char letters[] = "01..xyzw"; /* at the values of enum swizzle */
+    struct pixel_format format = {
+        .vulkan = family->first_vulkan + count_bits(family->numbers & low_bits(row)),
+        .texel = {family->data, numbers[row].number},
+        .is_packed = strstr(family->suffix, "PACK"),
+        .has_depth = strchr(family->prefix, 'D'),
+    };
+    snprintf(format.name, sizeof format.name, "%s_%s%s", family->prefix, numbers[row].name,
+             family->suffix);
+    format.has_stencil = strstr(format.name, "S8_UINT");
     for (uint32_t i = 0; i < 4; i++) {
-        format->swizzle[i] = (enum swizzle)(strchr(letters, family->swizzle[i]) - letters);
-        format->channels += format->swizzle[i] >= SWIZZLE_X;
+        format.swizzle[i] = (enum swizzle)(strchr(letters, family->swizzle[i]) - letters);
+        format.channels += format.swizzle[i] >= SWIZZLE_X;
     }
-    format->is_packed = strstr(family->suffix, "PACK");
-    format->has_depth = strchr(family->prefix, 'D');
-    format->has_stencil = strstr(format->name, "S8_UINT");
+    return format;
 }
 
 struct pixel_format pixel_format_named(const char *name)
@@ -86,17 +93,22 @@ struct pixel_format pixel_format_named(const char *name)
     for (const struct family *family = families; family < families + COUNT_OF(families); family++) {
         if (strncmp(name, family->prefix, strlen(family->prefix)) != 0)
             continue;
-        struct pixel_format format = {.vulkan = family->first_vulkan};
         FOR_EACH_BIT (row, family->numbers) {
-            snprintf(format.name, sizeof format.name, "%s_%s%s", family->prefix, numbers[row].name,
-                     family->suffix);
-            if (strcmp(format.name, name) == 0) {
-                format.texel = (struct texel_format){family->data, numbers[row].number};
-                describe_channels(&format, family);
+            const struct pixel_format format = member_of(family, row);
+            if (strcmp(format.name, name) == 0)
                 return format;
-            }
-            format.vulkan++;
         }
+    }
+    return (struct pixel_format){0};
+}
+
+struct pixel_format pixel_format_numbered(uint32_t vulkan)
+{
+    for (const struct family *family = families; family < families + COUNT_OF(families); family++) {
+        uint32_t number = family->first_vulkan;
+        FOR_EACH_BIT (row, family->numbers)
+            if (number++ == vulkan)
+                return member_of(family, row);
     }
     return (struct pixel_format){0};
 }

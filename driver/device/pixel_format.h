@@ -15,8 +15,9 @@ struct pixel_format {
     bool has_depth, has_stencil;
 };
 
-/* All zero for a name that is not one of ours. */
+/* All zero for a name or a VkFormat that is not one of ours. */
 struct pixel_format pixel_format_named(const char *name);
+struct pixel_format pixel_format_numbered(uint32_t vulkan);
 
 static inline uint32_t pixel_bytes(const struct pixel_format *format)
 {

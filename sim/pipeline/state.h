@@ -49,7 +49,11 @@ struct rectangle {
     uint32_t x, y, width, height;
 };
 
+/* By default, lines are rectangles when multisampled and otherwise parallelograms. */
+enum line_mode { LINES_DEFAULT, LINES_RECTANGULAR, LINES_BRESENHAM };
+
 struct raster_state {
+    bool discards; /* vertices are shaded, and nothing is rasterised */
     struct viewport viewport;
     struct rectangle scissor; /* may reach beyond the framebuffer */
     enum polygon_mode polygon_mode;
@@ -58,13 +62,16 @@ struct raster_state {
     bool last_vertex_provokes;
     bool depth_clamp; /* clamps to the viewport's depths instead of clipping at near and far */
     float line_width;
+    enum line_mode line_mode;
+    uint32_t stipple_factor; /* 0 for solid lines */
+    uint16_t stipple_pattern;
     float depth_bias_constant, depth_bias_slope, depth_bias_clamp; /* all 0 for no bias */
 };
 
 struct multisample_state {
     uint32_t sample_mask;
     bool shades_per_sample;
-    bool alpha_to_coverage;
+    bool alpha_to_coverage, alpha_to_one;
 };
 
 /* Bit 0 passes a value that is less than the stored one, bit 1 an equal, bit 2 a greater. */
@@ -144,6 +151,11 @@ struct blend_state {
     uint32_t write_mask; /* bit 0 is red */
 };
 
+struct logic_state {
+    bool enable; /* in place of blending, on all but float and sRGB surfaces */
+    uint32_t op; /* a VkLogicOp */
+};
+
 struct graphics_state {
     struct framebuffer framebuffer;
     struct raster_state raster;
@@ -152,6 +164,7 @@ struct graphics_state {
     struct stencil_state stencil;
     struct blend_state blend[MAX_COLOR_TARGETS];
     float blend_constant[4];
+    struct logic_state logic;
 };
 
 /* Fills the whole framebuffer, with every sample and channel written and every test off. */

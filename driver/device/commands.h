@@ -1,0 +1,183 @@
+/* What a device is told to do. A command is plain data that holds all its state, so any run of
+ * commands can be submitted alone. Commands may share what they point to, which must not change
+ * while they are in use. Each command sees the results of those before it. */
+#ifndef GCNSIM_DRIVER_DEVICE_COMMANDS_H
+#define GCNSIM_DRIVER_DEVICE_COMMANDS_H
+
+#include "driver/device/objects.h"
+
+/* Draws and clears go to the first level of each view. */
+struct render_targets {
+    const struct image_view *colors[MAX_COLOR_TARGETS]; /* null where nothing is attached */
+    const struct image_view *depth_stencil;
+    uint32_t width, height, samples;
+    uint32_t view_mask; /* draws and clears are repeated on these layers; 0 without multiview */
+};
+
+struct bound_set {
+    const struct descriptor_set *set; /* null for none */
+    const uint32_t *dynamic_offsets;  /* in order of binding and element */
+};
+
+/* What shaders read. Only the sets that the pipeline's shaders use are looked at. */
+struct bindings {
+    const struct bound_set *sets;
+    uint32_t set_count;
+    const uint8_t *push_constants;    /* MAX_PUSH_CONSTANT_BYTES of them; null for zeros */
+    const struct buffer *push_buffer; /* if set, they are what it holds when the command runs */
+};
+
+struct draw {
+    const struct pipeline *pipeline;
+    const struct bindings *bindings;
+    const struct render_targets *targets;
+    const struct graphics_state *state;
+    const struct buffer_range *vertex_buffers; /* by binding, for each that an attribute names */
+
+    enum topology topology;
+    bool primitive_restart;
+    uint32_t index_bytes; /* 1, 2 or 4; 0 for no indices */
+    struct buffer_range indices;
+
+    /* If set, it holds the next five, as VkDrawIndirectCommand or VkDrawIndexedIndirectCommand. */
+    struct buffer_range indirect;
+    uint32_t count, instances;
+    uint32_t first_index, first_instance;
+    uint32_t first_vertex; /* of an indexed draw, it is added to each index and may wrap around */
+    uint32_t draw_index;
+};
+
+struct dispatch {
+    const struct pipeline *pipeline;
+    const struct bindings *bindings;
+    uint32_t first_workgroup[3], workgroups[3];
+    struct buffer_range indirect; /* if set, it holds `workgroups` */
+};
+
+struct clear_value {
+    uint32_t color[4]; /* R, G, B, A: integers for an integer format, else the bits of floats */
+    float depth;
+    uint8_t stencil;
+};
+
+struct attachment_clear {
+    const struct render_targets *targets;
+    uint32_t color_target; /* if `aspects` is ASPECT_COLOR */
+    uint32_t aspects;
+    struct rectangle area;
+    uint32_t base_layer, layers; /* of the view; unused with multiview */
+    struct clear_value value;
+};
+
+/* All of the view's levels, layers and aspects. */
+struct image_clear {
+    const struct image_view *view;
+    struct clear_value value;
+};
+
+/* A box in one level. `z` and `depth` count a volume's slices, or else layers. In a blit a size may
+ * be negative, which mirrors. */
+struct image_box {
+    const struct image *image;
+    uint32_t aspects, level;
+    int32_t x, y, z, width, height, depth;
+};
+
+/* A copy, a blit or a resolve. Only a blit's boxes differ in size. */
+struct image_transfer {
+    struct image_box from, to;
+    bool is_linear;                         /* a blit's filter */
+    const struct pixel_format *from_format; /* a resolve's views; null for the images' own */
+    const struct pixel_format *to_format;
+};
+
+/* One aspect, which the buffer holds as Vulkan's copies have it. */
+struct buffer_image_copy {
+    struct buffer_range buffer;
+    uint32_t row_length, image_height; /* in texels; never 0 */
+    struct image_box image;
+};
+
+struct buffer_copy {
+    struct buffer_range from, to; /* of one size */
+};
+
+struct buffer_write {
+    struct buffer_range to;
+    const uint8_t *data; /* null to repeat `word` */
+    uint32_t word;
+};
+
+/* A query lies in a buffer, and is reset by filling it with zeros. The device sets `is_available`
+ * last, with release order, so the host may poll it. */
+struct query_slot {
+    uint64_t value, is_available;
+};
+
+/* As vkCmdCopyQueryPoolResults. */
+struct query_copy {
+    struct buffer_range slots, to;
+    uint64_t stride;
+    bool is_64_bit, with_availability, takes_partial;
+};
+
+enum command_kind {
+    COMMAND_DRAW,
+    COMMAND_DISPATCH,
+    COMMAND_CLEAR_ATTACHMENT,
+    COMMAND_CLEAR_IMAGE,
+    COMMAND_COPY_IMAGE,
+    COMMAND_BLIT,
+    COMMAND_RESOLVE,
+    COMMAND_COPY_TO_IMAGE,
+    COMMAND_COPY_FROM_IMAGE,
+    COMMAND_COPY_BUFFER,
+    COMMAND_WRITE_BUFFER,
+    COMMAND_BEGIN_OCCLUSION_QUERY,
+    COMMAND_END_OCCLUSION_QUERY,
+    COMMAND_WRITE_TIMESTAMP, /* in nanoseconds */
+    COMMAND_COPY_QUERIES,
+    COMMAND_KIND_COUNT,
+};
+
+struct command {
+    enum command_kind kind;
+    uint32_t line;     /* in its script; 0 if there is none */
+    const char *label; /* the program's debug labels around it, as "outer/inner"; may be null */
+    union {
+        struct draw draw;
+        struct dispatch dispatch;
+        struct attachment_clear attachment_clear;
+        struct image_clear image_clear;
+        struct image_transfer transfer;
+        struct buffer_image_copy buffer_image_copy;
+        struct buffer_copy buffer_copy;
+        struct buffer_write buffer_write;
+        struct buffer_range query; /* one struct query_slot */
+        struct query_copy query_copy;
+    };
+};
+
+struct command_list {
+    const struct command *const *commands;
+    uint32_t count;
+    uint32_t first_draw; /* draws and dispatches are numbered together, on from this */
+};
+
+static inline bool command_runs_shaders(const struct command *command)
+{
+    return command->kind == COMMAND_DRAW || command->kind == COMMAND_DISPATCH;
+}
+
+/* These two take a draw or a dispatch. */
+static inline const struct pipeline *command_pipeline(const struct command *command)
+{
+    return command->kind == COMMAND_DRAW ? command->draw.pipeline : command->dispatch.pipeline;
+}
+
+static inline const struct bindings *command_bindings(const struct command *command)
+{
+    return command->kind == COMMAND_DRAW ? command->draw.bindings : command->dispatch.bindings;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* How an analysis watches a device at work. It sees a scene, a capture and a running program alike,
+ * and costs nothing when it is not there. */
+#ifndef GCNSIM_DRIVER_DEVICE_OBSERVER_H
+#define GCNSIM_DRIVER_DEVICE_OBSERVER_H
+
+#include "driver/device/commands.h"
+#include "sim/cycle/engine.h"
+
+/* The machine code of one stage. Pipelines that compile alike share one. */
+struct loaded_stage {
+    uint64_t serial; /* no other on the device ever has it */
+    const struct gcn_shader *code;
+    const struct gpu_shader *shader; /* null for an absent stage */
+};
+
+/* A draw or a dispatch that is about to run. */
+struct draw_event {
+    const struct command *command;
+    uint32_t number;
+    const struct loaded_stage *stages; /* STAGE_COUNT of them */
+    uint32_t threads;                  /* launch_thread() is below this */
+    struct diag *diag;                 /* to throw through */
+
+    /* The observer may set these, and pixel waves then run only in the tile that holds the pixel. */
+    bool one_tile;
+    uint32_t x, y;
+};
+
+/* Any member may be null. Each draw ends before the next is announced. */
+struct observer {
+    void (*before_draw)(void *context, struct draw_event *event);
+    void *context;
+
+    /* Waves whose instructions are watched run one at a time, without the clock. */
+    const struct gpu_observer *waves;
+    const struct cycle_observer *cycles; /* needs the cycle engine; at most one has it */
+};
+
+struct observers {
+    const struct observer *items;
+    uint32_t count;
+};
+
+#define NO_OBSERVERS ((struct observers){0})
+
+#endif
