@@ -22,6 +22,6 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 include tools/mk/flags.mk
 include tools/mk/library.mk
-include $(filter-out tools/mk/flags.mk tools/mk/library.mk,$(wildcard mk/*.mk))
+include $(filter-out tools/mk/flags.mk tools/mk/library.mk,$(wildcard tools/mk/*.mk))
 
 -include $(shell find $(wildcard $(BUILD)/obj) /dev/null -name '*.d')
