@@ -35,6 +35,9 @@ struct spirv_binary {
 /* All of these throw through the arena's diag. */
 struct spirv_binary source_to_spirv(struct arena *arena, const struct shader_source *source);
 
+/* The same for SOURCE_SPIRV_BINARY alone. A program that calls only this does not link glslang. */
+struct spirv_binary source_read_binary(struct arena *arena, const struct shader_source *source);
+
 /* Reads a file, and takes its language and stage from its name ("sky.frag", "sky.ps.hlsl",
  * "sky.spvasm") or its contents. What stays unknown is GLSL, for fragments; the stage of SPIR-V and
  * of HLSL may stay STAGE_COUNT. */

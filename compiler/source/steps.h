@@ -18,6 +18,11 @@ spirv_words source_assemble(struct arena *arena, const struct shader_source *sou
 void source_validate(struct arena *arena, const struct shader_source *source, spirv_words module,
                      spirv_words lines, bool may_raise_version);
 
+/* The last step, on a validated module. */
+struct spirv_binary source_select_entry_point(struct arena *arena,
+                                              const struct shader_source *source,
+                                              spirv_words module, const char *name);
+
 /* Also refuses a module whose lengths do not add up. */
 uint32_t source_count_instructions(struct arena *arena, const struct shader_source *source,
                                    spirv_words module);
