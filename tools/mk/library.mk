@@ -1,6 +1,8 @@
 # libgcnsim and the command-line program.
 
-LIBRARY_SOURCES := $(call sources_in,base isa compiler sim driver debugger)
+# These go only into the Vulkan driver.
+ICD_FOLDERS := driver/icd debugger/live
+LIBRARY_SOURCES := $(filter-out $(ICD_FOLDERS:=/%),$(call sources_in,base isa compiler sim driver debugger))
 
 # A file named *_simd.c is built once for each vector path; base/simd_path.h picks one at run time.
 SIMD_SOURCES := $(filter %_simd.c,$(LIBRARY_SOURCES))

@@ -1,0 +1,55 @@
+/* A logical device: one device of the device layer, and the queue that feeds it. */
+#ifndef GCNSIM_DRIVER_ICD_DEVICE_H
+#define GCNSIM_DRIVER_ICD_DEVICE_H
+
+#include <stdatomic.h>
+
+#include "driver/icd/instance.h"
+#include "driver/icd/queue.h"
+
+/* Hands out the lowest ids that it can, since those cost the device layer least. */
+struct icd_id_pool {
+    uint32_t *free;
+    uint32_t free_count, capacity, next;
+};
+
+struct icd_device {
+    struct icd_object base;
+    struct icd_instance *instance;
+    struct device *core;
+    bool extensions[EXTENSION_COUNT];
+    bool clamps_depth_zero_one;
+    struct icd_queue queue;
+
+    /* Guards the queue's jobs, the ids, and the state of all fences, semaphores and events. */
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    struct icd_id_pool ids;
+
+    atomic_bool is_lost;
+    atomic_bool has_reported[STRUCTURE_COUNT]; /* for icd_check_chain() */
+};
+
+ICD_HANDLE(icd_device, VkDevice)
+
+/* Gives the object's `core` an id and adds it to the device layer. Reports why if it cannot. */
+bool icd_device_add(struct icd_device *device, struct icd_object *object);
+void icd_device_remove(struct icd_device *device, struct icd_object *object);
+
+/* Tells the user something, with a status that says what kind of failure it is. */
+void icd_device_report(struct icd_device *device, enum status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Reports the failure, and ends every wait with VK_ERROR_DEVICE_LOST. */
+void icd_device_lose(struct icd_device *device, const struct diag *failure);
+
+/* Change what the lock guards between these two. The second wakes whoever waits. */
+void icd_device_lock(struct icd_device *device);
+void icd_device_unlock_and_wake(struct icd_device *device);
+
+/* Waits until `is_ready`, which is called with the lock held, returns true. Gives VK_SUCCESS,
+ * VK_TIMEOUT or VK_ERROR_DEVICE_LOST. The timeout is in nanoseconds, as Vulkan's are. */
+VkResult icd_device_wait(struct icd_device *device, bool (*is_ready)(void *context), void *context,
+                         uint64_t timeout);
+
+#endif
