@@ -64,6 +64,7 @@ static const struct descriptor_field image_fields[IMAGE_FIELD_COUNT][GCN_GENERAT
     [IMAGE_FIELD_BASE_LAYER] = {{5, 0, 13}, {5, 0, 13}, {4, 16, 13}, {4, 16, 13}},
     [IMAGE_FIELD_LAST_LAYER] = {{5, 13, 13}},
     [IMAGE_FIELD_MAX_LEVEL] = {{0}, {5, 28, 4}, {5, 4, 4}, {5, 4, 4}},
+    [IMAGE_FIELD_LAYERS_BEYOND] = EVERYWHERE(7, 0, 13),
 };
 
 static const struct {
@@ -268,18 +269,15 @@ struct image_layout image_layout_of(const struct image_descriptor *image)
     };
 }
 
-/* The depth field counts whole cubes on gfx8, and faces later. */
-static uint32_t layers_per_depth(const struct gcn_target *target, enum image_type type)
-{
-    return type == IMAGE_TYPE_CUBE && target->generation == GCN_GFX8 ? 6 : 1;
-}
-
 #define FIELD(name) image_fields[IMAGE_FIELD_##name][target->generation]
 
 void image_descriptor_pack(const struct gcn_target *target, const struct image_descriptor *image,
                            uint32_t words[IMAGE_DESCRIPTOR_WORDS])
 {
-    uint32_t depth = MAX(image->depth, 1);
+    const uint32_t depth = MAX(image->depth, 1);
+    const uint32_t end = image->type == IMAGE_TYPE_3D || !image->layers
+                             ? depth
+                             : MIN(image->base_layer + image->layers, depth);
     uint32_t last_level =
         image->type >= IMAGE_TYPE_2D_MSAA ? highest_bit(image->samples | 1) : image->last_level;
     memset(words, 0, IMAGE_DESCRIPTOR_WORDS * sizeof *words);
@@ -296,10 +294,14 @@ void image_descriptor_pack(const struct gcn_target *target, const struct image_d
     put(words, FIELD(BASE_LEVEL), image->base_level);
     put(words, FIELD(LAST_LEVEL), last_level);
     put(words, FIELD(TYPE), image->type);
-    put(words, FIELD(DEPTH), (depth - 1) / layers_per_depth(target, image->type));
+    if (FIELD(LAST_LAYER).width) /* DEPTH is then that of the whole image, and counts cubes */
+        put(words, FIELD(DEPTH), (depth - 1) / (image->type == IMAGE_TYPE_CUBE ? 6 : 1));
+    else
+        put(words, FIELD(DEPTH), end - 1);
     put(words, FIELD(PITCH), image->width - 1);
     put(words, FIELD(BASE_LAYER), image->base_layer);
-    put(words, FIELD(LAST_LAYER), depth - 1);
+    put(words, FIELD(LAST_LAYER), end - 1);
+    put(words, FIELD(LAYERS_BEYOND), depth - end);
     put(words, FIELD(MAX_LEVEL), last_level);
 }
 
@@ -308,6 +310,9 @@ struct image_descriptor image_descriptor_unpack(const struct gcn_target *target,
 {
     uint64_t page = get(words, FIELD(ADDRESS)) | (uint64_t)get(words, FIELD(ADDRESS_HIGH)) << 32;
     enum image_type type = (enum image_type)get(words, FIELD(TYPE));
+    const bool has_last_layer = FIELD(LAST_LAYER).width && type != IMAGE_TYPE_3D;
+    const uint32_t end = get(words, has_last_layer ? FIELD(LAST_LAYER) : FIELD(DEPTH)) + 1;
+    const uint32_t base_layer = get(words, FIELD(BASE_LAYER));
     struct image_descriptor image = {
         .address = page * IMAGE_ALIGNMENT,
         .type = type,
@@ -315,11 +320,12 @@ struct image_descriptor image_descriptor_unpack(const struct gcn_target *target,
             get_format(words, FIELD(UNIFIED_FORMAT), FIELD(DATA_FORMAT), FIELD(NUMBER_FORMAT)),
         .width = get(words, FIELD(WIDTH)) + 1,
         .height = get(words, FIELD(HEIGHT)) + 1,
-        .depth = (get(words, FIELD(DEPTH)) + 1) * layers_per_depth(target, type),
+        .depth = end + get(words, FIELD(LAYERS_BEYOND)),
         .samples = 1,
         .base_level = get(words, FIELD(BASE_LEVEL)),
         .last_level = get(words, FIELD(LAST_LEVEL)),
-        .base_layer = get(words, FIELD(BASE_LAYER)),
+        .base_layer = base_layer,
+        .layers = end > base_layer ? end - base_layer : 1,
         .min_lod = (float)get(words, FIELD(MIN_LOD)) / 256,
     };
     unpack_swizzle(get(words, FIELD(SWIZZLE)), image.swizzle);

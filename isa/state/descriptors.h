@@ -123,7 +123,7 @@ enum image_type {
     IMAGE_TYPE_2D_MSAA_ARRAY,
 };
 
-/* A view of an image: levels base_level to last_level, and the layers from base_layer on. */
+/* A view of an image: levels base_level to last_level, and `layers` layers from base_layer on. */
 struct image_descriptor {
     uint64_t address; /* of level 0; a multiple of IMAGE_ALIGNMENT */
     enum image_type type;
@@ -132,7 +132,7 @@ struct image_descriptor {
     uint32_t width, height, depth; /* of level 0 of the whole image, as in image_layout */
     uint32_t samples;
     uint32_t base_level, last_level;
-    uint32_t base_layer;
+    uint32_t base_layer, layers; /* six for each cube; packing takes 0 for all the rest */
     float min_lod;
 };
 
@@ -143,7 +143,12 @@ void image_descriptor_pack(const struct gcn_target *target, const struct image_d
 struct image_descriptor image_descriptor_unpack(const struct gcn_target *target,
                                                 const uint32_t words[IMAGE_DESCRIPTOR_WORDS]);
 
-/* Sizes are stored less one. LAST_LEVEL of a multisampled image is log2 of its samples. */
+/* Sizes are stored less one. LAST_LEVEL of a multisampled image is log2 of its samples. Without a
+ * LAST_LAYER field, DEPTH holds the last layer of the view.
+ *
+ * LAYERS_BEYOND is not the hardware's. Where a level starts in an image_layout depends on how many
+ * layers the image has, so the number that follow the view is kept in the dword that would hold the
+ * address of compression metadata, which we have none of. */
 enum image_field {
     IMAGE_FIELD_ADDRESS,
     IMAGE_FIELD_ADDRESS_HIGH,
@@ -163,6 +168,7 @@ enum image_field {
     IMAGE_FIELD_BASE_LAYER,
     IMAGE_FIELD_LAST_LAYER,
     IMAGE_FIELD_MAX_LEVEL,
+    IMAGE_FIELD_LAYERS_BEYOND,
     IMAGE_FIELD_COUNT,
 };
 

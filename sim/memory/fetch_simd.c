@@ -20,7 +20,8 @@ static void locate_texels(struct memory_port *port, const struct texture *textur
         vec outside = vec_lt_u32(vec_splat(image->last_level - image->base_level), number);
         outside =
             vec_or(outside, vec_or(vec_le_u32(level.size[0], x), vec_le_u32(level.size[1], y)));
-        outside = vec_or(outside, vec_le_u32(vec_sub(level.size[2], base_layer), slice));
+        vec slices = texture->dimensions == 3 ? level.size[2] : vec_splat(image->layers);
+        outside = vec_or(outside, vec_le_u32(slices, slice));
         outside = vec_or(outside, vec_le_u32(samples, sample));
         uint32_t bits =
             texture->bytes ? lanes_from(request->lanes, first) & ~vec_mask_bits(outside) : 0;

@@ -55,7 +55,7 @@ VEC_INLINE struct position position_of(const struct texture *texture,
     if (texture->dimensions == 3 || !request->coordinates[2])
         return position;
 
-    uint32_t layers = image->depth - image->base_layer;
+    uint32_t layers = image->layers;
     vec layer = nearest_integer(position.coordinates[2]);
     if (image->type == IMAGE_TYPE_CUBE) {
         for (uint32_t axis = 0; axis < 2; axis++)

@@ -65,6 +65,9 @@ void texture_prepare(struct texture *texture, const struct image_descriptor *ima
     view->last_level = MIN(view->last_level, MAX_IMAGE_LEVELS - 1);
     view->base_level = MIN(view->base_level, view->last_level);
     view->base_layer = view->type == IMAGE_TYPE_3D ? 0 : MIN(view->base_layer, view->depth - 1);
+    if (view->type == IMAGE_TYPE_3D || !view->layers ||
+        view->layers > view->depth - view->base_layer)
+        view->layers = view->depth - view->base_layer;
     if (view->type < IMAGE_TYPE_1D || view->format.data == DATA_FORMAT_INVALID)
         return;
 
@@ -92,8 +95,7 @@ void texture_size(const struct texture *texture, uint32_t level, uint32_t size[4
     if (level >= size[3])
         return;
     level += image->base_level;
-    uint32_t layers = image->depth - image->base_layer;
     size[0] = MAX(image->width >> level, 1);
-    size[1] = image->type == IMAGE_TYPE_1D_ARRAY ? layers : MAX(image->height >> level, 1);
-    size[2] = image->type == IMAGE_TYPE_3D ? MAX(image->depth >> level, 1) : layers;
+    size[1] = image->type == IMAGE_TYPE_1D_ARRAY ? image->layers : MAX(image->height >> level, 1);
+    size[2] = image->type == IMAGE_TYPE_3D ? MAX(image->depth >> level, 1) : image->layers;
 }

@@ -331,8 +331,10 @@ static struct gpu_span texel_of(const struct image_call *call, uint32_t lane)
         const struct image_layout layout = image_layout_of(image);
         const struct image_level level =
             image_level_of(&layout, image->base_level + call->lod[lane]);
-        if (x < level.width && y < level.height && z < level.depth && sample_index < layout.samples)
-            address = image->address + image_texel_offset(&layout, &level, x, y, z, sample_index);
+        if (x < level.width && y < level.height && z < MIN(level.depth, image->layers) &&
+            sample_index < layout.samples)
+            address = image->address + image_texel_offset(&layout, &level, x, y,
+                                                          image->base_layer + z, sample_index);
     }
     const enum data_format format =
         call->image->dimension == SpvDimBuffer ? call->buffer.format.data : image->format.data;

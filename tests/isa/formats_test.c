@@ -110,20 +110,23 @@ TEST(images_survive_packing)
         .swizzle = {SWIZZLE_Z, SWIZZLE_Y, SWIZZLE_X, SWIZZLE_ONE},
         .width = 16383,
         .height = 16383,
-        .depth = 12,
+        .depth = 19,
         .samples = 1,
         .base_level = 2,
         .last_level = 9,
         .base_layer = 6,
+        .layers = 12,
         .min_lod = 2.5f,
     };
     for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
         uint32_t words[IMAGE_DESCRIPTOR_WORDS];
         image_descriptor_pack(gcn_target_of(generation), &image, words);
         struct image_descriptor read = image_descriptor_unpack(gcn_target_of(generation), words);
-        assert_memory_equal(&read, &image, offsetof(struct image_descriptor, base_layer) + 8);
+        assert_memory_equal(&read, &image, offsetof(struct image_descriptor, min_lod) + 4);
         assert_int_equal(words[2] & 0x3fff, generation < GCN_GFX10_1 ? 16382 : 16382 >> 2);
         assert_int_equal(words[3], 0xb009232e);
+        /* The last layer is LAST_ARRAY on gfx8, and DEPTH later. */
+        assert_int_equal((generation == GCN_GFX8 ? words[5] >> 13 : words[4]) & 0x1fff, 17);
     }
 }
 

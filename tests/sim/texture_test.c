@@ -295,6 +295,104 @@ TEST(a_view_counts_from_its_first_level)
     gpu_memory_release(&f->memory);
 }
 
+/* Sends the view through the bits of a descriptor. */
+static void repack(struct fixture *f, enum gcn_generation generation)
+{
+    uint32_t words[IMAGE_DESCRIPTOR_WORDS];
+    image_descriptor_pack(gcn_target_of(generation), &f->image, words);
+    f->image = image_descriptor_unpack(gcn_target_of(generation), words);
+}
+
+/* Levels 1 and 2 of four, and layers 2 to 13 of fifteen. A texel holds 100 x level + layer. */
+static struct fixture *inner_view(struct arena *arena, enum image_type type,
+                                  enum gcn_generation generation)
+{
+    struct fixture *f = fixture_of(arena, type, FORMAT(32, FLOAT), 8, 8, 15, 4);
+    for (uint32_t level = 0; level < 4; level++) {
+        for (uint32_t side = 8 >> level, i = 0; i < side * side * 15; i++) {
+            const uint32_t layer = i / side / side;
+            set_texel(f, level, i % side, i / side % side, layer, (float)(100 * level + layer));
+        }
+    }
+    f->image.base_level = 1;
+    f->image.last_level = 2;
+    f->image.base_layer = 2;
+    f->image.layers = 12;
+    repack(f, generation);
+    f->request.lod = f->inputs[3].bits;
+    return f;
+}
+
+TEST(a_view_ends_at_its_last_layer_and_level)
+{
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
+        struct fixture *f = inner_view(arena, IMAGE_TYPE_2D_ARRAY, generation);
+        memcpy(f->inputs[2].real, (float[]){-3, 4, 11, 12}, 4 * sizeof(float));
+        memcpy(f->inputs[3].real, (float[]){0, 1, 2, 0}, 4 * sizeof(float));
+        RUN(f, texture_sample);
+        assert_memory_equal(f->results[0].real, ((float[]){102, 206, 213, 113}), 4 * sizeof(float));
+
+        memcpy(f->inputs[2].bits, (uint32_t[]){0, 11, 12, 0}, 4 * sizeof(uint32_t));
+        memcpy(f->inputs[3].bits, (uint32_t[]){0, 1, 0, 2}, 4 * sizeof(uint32_t));
+        RUN(f, texture_load);
+        assert_memory_equal(f->results[0].real, ((float[]){102, 213, 0, 0}), 4 * sizeof(float));
+
+        struct texture texture;
+        uint32_t size[4];
+        texture_prepare(&texture, &f->image, NULL);
+        texture_size(&texture, 1, size);
+        assert_memory_equal(size, ((uint32_t[]){2, 2, 12, 2}), sizeof size);
+        gpu_memory_release(&f->memory);
+    }
+}
+
+TEST(layers_of_an_array_are_viewed_as_cubes_or_as_one_picture)
+{
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
+        struct fixture *f = inner_view(arena, IMAGE_TYPE_CUBE, generation);
+        for (uint32_t lane = 0; lane < 3; lane++) {
+            f->inputs[0].real[lane] = f->inputs[1].real[lane] = 1.5f;
+            f->inputs[2].real[lane] = (float)(3 + 8 * lane); /* face 3 of each cube */
+        }
+        RUN(f, texture_sample);
+        assert_memory_equal(f->results[0].real, ((float[]){105, 111, 111}), 3 * sizeof(float));
+
+        f->image.type = IMAGE_TYPE_2D;
+        f->image.base_layer = 7;
+        f->image.layers = 1;
+        repack(f, generation);
+        f->request.coordinates[2] = NULL;
+        f->inputs[3].real[1] = 1;
+        RUN(f, texture_sample);
+        assert_memory_equal(f->results[0].real, ((float[]){107, 207}), 2 * sizeof(float));
+        gpu_memory_release(&f->memory);
+    }
+}
+
+TEST(stencil_is_read_from_beside_depth)
+{
+    for (uint32_t round = 0; round < 2 * GCN_GENERATION_COUNT; round++) {
+        const bool is_wide = round % 2;
+        struct fixture *f = fixture_of(
+            arena, IMAGE_TYPE_2D, is_wide ? FORMAT(X24_8_32, UINT) : FORMAT(8_24, UINT), 1, 1, 1, 1);
+        memcpy(f->texels, (uint32_t[]){is_wide ? 0x3f123456 : 0xc7123456, 0xffffffc7},
+               is_wide ? 8 : 4);
+        const enum swizzle from_y[] = {SWIZZLE_Y, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ONE};
+        memcpy(f->image.swizzle, from_y, sizeof from_y);
+        repack(f, round / 2);
+        for (uint32_t loads = 0; loads < 2; loads++) {
+            memset(f->results, 0xff, sizeof f->results);
+            if (loads)
+                RUN(f, texture_load);
+            else
+                RUN(f, texture_sample);
+            for (uint32_t i = 0; i < 4; i++)
+                assert_int_equal(f->results[i].bits[0], ((uint32_t[]){0xc7, 0, 0, 1})[i]);
+        }
+        gpu_memory_release(&f->memory);
+    }
+}
+
 /* The specification's table of face selection. */
 static void aim(struct fixture *f, uint32_t lane, float x, float y, float z)
 {
@@ -429,6 +527,9 @@ int main(void)
         cmocka_unit_test(the_fast_path_gives_the_bits_of_the_general_one),
         cmocka_unit_test(the_level_comes_from_the_whole_quad),
         cmocka_unit_test(a_view_counts_from_its_first_level),
+        cmocka_unit_test(a_view_ends_at_its_last_layer_and_level),
+        cmocka_unit_test(layers_of_an_array_are_viewed_as_cubes_or_as_one_picture),
+        cmocka_unit_test(stencil_is_read_from_beside_depth),
         cmocka_unit_test(a_cube_is_continuous_across_edges_and_corners),
         cmocka_unit_test(a_quad_across_two_faces_keeps_its_level),
         cmocka_unit_test(gathers_and_comparisons_see_four_texels),
