@@ -12,6 +12,7 @@
 #include <wordexp.h>
 
 #include "cli/command_help.h"
+#include "cli/near_name.h"
 #include "cli/output.h"
 
 size_t command_flags(const struct command *command, struct flag flags[MAX_FLAGS])
@@ -86,15 +87,56 @@ static bool is_shared(const struct command *command, const char *name)
     return false;
 }
 
-static enum gcnsim_status refuse_option(const struct command *command, int code, const char *word)
+/* `word` starts with one dash or two. */
+static enum gcnsim_status refuse_word(const struct command *command,
+                                      const struct getopt_tables *tables, const char *word)
+{
+    const char *name = word + strspn(word, "-");
+    struct near_name near = {.word = name, .length = strcspn(name, "=")};
+    for (const struct option *option = tables->longs; option->name; option++)
+        near_name_consider(&near, option->name);
+    const int length = (int)strcspn(word, "=");
+    if (near.name)
+        return print_failure(GCNSIM_BAD_INPUT, "%s has no option %.*s; did you mean --%s?",
+                             command->name, length, word, near.name);
+    return print_failure(GCNSIM_BAD_INPUT, "%s has no option %.*s; see 'gcnsim %s --help'",
+                         command->name, length, word, command->name);
+}
+
+/* getopt_long would take --draw for --draws, and -output for -o with the value "utput". */
+static bool is_mistyped(const struct getopt_tables *tables, const char *word)
+{
+    const bool is_long = word[1] == '-';
+    const char *name = word + 1 + is_long;
+    const size_t length = strcspn(name, "=");
+    bool is_name = false, begins_name = false;
+    for (const struct option *option = tables->longs; option->name; option++) {
+        const bool begins = strncmp(option->name, name, length) == 0;
+        begins_name |= begins;
+        is_name |= begins && !option->name[length];
+    }
+    return is_long ? !is_name : length > 1 && (begins_name || !strchr(tables->shorts, name[0]));
+}
+
+static enum gcnsim_status refuse_option(const struct command *command,
+                                        const struct getopt_tables *tables, int code,
+                                        const char *word)
 {
     if (code == ':')
         return print_failure(GCNSIM_BAD_INPUT, "%s needs a value", word);
-    /* Inside a run of letters, getopt has not yet moved on to the word. */
-    const char letter[] = {'-', (char)optopt, '\0'};
-    const bool is_letter = optopt > 0 && optopt < FIRST_LONG_CODE && strncmp(word, "--", 2) != 0;
-    return print_failure(GCNSIM_BAD_INPUT, "%s has no option %s; see 'gcnsim %s --help'",
-                         command->name, is_letter ? letter : word, command->name);
+    if (word[1] == '-')
+        return print_failure(GCNSIM_BAD_INPUT, "%.*s takes no value", (int)strcspn(word, "="),
+                             word);
+    return refuse_word(command, tables, (const char[]){'-', (char)optopt, '\0'});
+}
+
+/* The word that getopt_long will read next, as it passes over operands; null at the end. */
+static const char *next_option_word(int argc, char **argv)
+{
+    for (int i = optind ? optind : 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (argv[i][0] == '-' && argv[i][1])
+            return argv[i];
+    return NULL;
 }
 
 /* Fills an invocation that has its command and options. The caller frees its flags. */
@@ -103,9 +145,15 @@ static enum gcnsim_status parse(struct invocation *invocation, int argc, char **
     const struct command *command = invocation->command;
     const struct getopt_tables tables = getopt_tables_of(command);
     optind = 0;
-    for (int code; (code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL)) != -1;) {
+    for (;;) {
+        const char *word = next_option_word(argc, argv);
+        const int code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL);
+        if (code == -1 || !word)
+            break;
+        if (is_mistyped(&tables, word))
+            return refuse_word(command, &tables, word);
         if (code == ':' || code == '?')
-            return refuse_option(command, code, argv[optind - 1]);
+            return refuse_option(command, &tables, code, word);
         const struct option *option = tables.longs;
         while (option->name && option->val != code)
             option++;

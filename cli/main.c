@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/near_name.h"
 #include "cli/output.h"
 
 const struct command *const commands[] = {
@@ -14,11 +15,18 @@ const struct command *const commands[] = {
 
 const struct command *command_named(const char *name)
 {
-    for (const struct command *const *command = commands; *command; command++)
+    struct near_name near = {.word = name, .length = strlen(name)};
+    for (const struct command *const *command = commands; *command; command++) {
         if (strcmp((*command)->name, name) == 0)
             return *command;
-    print_failure(GCNSIM_BAD_INPUT, "there is no command '%s'; %ssee 'gcnsim --help'", name,
-                  name[0] == '-' ? "options go after the command; " : "");
+        near_name_consider(&near, (*command)->name);
+    }
+    if (near.name)
+        print_failure(GCNSIM_BAD_INPUT, "there is no command '%s'; did you mean '%s'?", name,
+                      near.name);
+    else
+        print_failure(GCNSIM_BAD_INPUT, "there is no command '%s'; %ssee 'gcnsim --help'", name,
+                      name[0] == '-' ? "options go after the command; " : "");
     return NULL;
 }
 
