@@ -68,8 +68,12 @@ static bool apply_fixups(struct emitter *emitter)
     return settled;
 }
 
-static void set_registers(const struct mir_program *program, struct shader_registers *registers)
+static void set_registers(const struct mir_program *program, struct gcn_shader *shader)
 {
+    struct shader_registers *registers = &shader->registers;
+    /* The waits count samples and other loads together. */
+    if (launch_rules_of(program->target)->has_mem_ordered)
+        register_set(registers, mem_ordered_field(shader->stage), 1);
     set_register_counts(program->target, registers, program->statistics.sgprs,
                         program->statistics.vgprs);
     register_set(registers, RSRC2_SCRATCH_EN, program->scratch_bytes > 0);
@@ -99,7 +103,7 @@ void mir_emit(struct mir_program *program, struct arena *arena, struct gcn_shade
     ARRAY_RESERVE(arena, shader->lines, emitter.lines.count);
     FOR_EACH (entry, emitter.lines)
         PUSH(arena, shader->lines, *entry);
-    set_registers(program, &shader->registers);
+    set_registers(program, shader);
 
     program->statistics.code_size = 4 * shader->word_count;
     count_instructions(program);

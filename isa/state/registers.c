@@ -130,8 +130,8 @@ const struct launch_rules *launch_rules_of(const struct gcn_target *target)
     static const struct launch_rules rules[GCN_GENERATION_COUNT] = {
         [GCN_GFX8] = {1, 28, 3, .pixel_waves_must_export = true},
         [GCN_GFX9] = {1, 28, 3, .pixel_waves_must_export = true},
-        [GCN_GFX10_1] = {3, 27, 1, .reports_rotation = false},
-        [GCN_GFX10_3] = {3, 27, 1, .reports_rotation = true},
+        [GCN_GFX10_1] = {3, 27, 1, .has_mem_ordered = true},
+        [GCN_GFX10_3] = {3, 27, 1, .reports_rotation = true, .has_mem_ordered = true},
     };
     return &rules[target->generation];
 }
@@ -149,6 +149,16 @@ void set_user_sgpr_count(const struct gcn_target *target, struct shader_register
     const uint32_t msb_bit = launch_rules_of(target)->user_sgpr_msb_bit;
     register_set(registers, RSRC2_USER_SGPR, count);
     registers->pgm_rsrc2 = (registers->pgm_rsrc2 & ~(1u << msb_bit)) | (count >> 5) << msb_bit;
+}
+
+enum register_field mem_ordered_field(enum shader_stage stage)
+{
+    static const enum register_field fields[STAGE_COUNT] = {
+        [STAGE_VERTEX] = RSRC1_VS_MEM_ORDERED,
+        [STAGE_FRAGMENT] = RSRC1_PS_MEM_ORDERED,
+        [STAGE_COMPUTE] = RSRC1_CS_MEM_ORDERED,
+    };
+    return fields[stage];
 }
 
 /* RSRC1 counts in these units, whatever the step in which the register files are handed out. */

@@ -48,6 +48,10 @@ enum stage_set {
     FIELD(RSRC1, IEEE_MODE,          PGM_RSRC1, 23, 1, IN_ALL) \
     FIELD(RSRC1, VGPR_COMP_CNT,      PGM_RSRC1, 24, 2, IN_VS) /* the last input VGPR loaded */ \
     FIELD(RSRC1, LOAD_PROVOKING_VTX, PGM_RSRC1, 27, 1, IN_PS) \
+    FIELD(RSRC1, WGP_MODE,           PGM_RSRC1, 29, 1, IN_CS) \
+    FIELD(RSRC1_VS, MEM_ORDERED,     PGM_RSRC1, 27, 1, IN_VS) /* see mem_ordered_field() */ \
+    FIELD(RSRC1_PS, MEM_ORDERED,     PGM_RSRC1, 25, 1, IN_PS) \
+    FIELD(RSRC1_CS, MEM_ORDERED,     PGM_RSRC1, 30, 1, IN_CS) \
     FIELD(RSRC2, SCRATCH_EN,         PGM_RSRC2,  0, 1, IN_ALL) \
     FIELD(RSRC2, USER_SGPR,          PGM_RSRC2,  1, 5, IN_ALL) /* see user_sgpr_count() */ \
     FIELD(RSRC2, WAVE_CNT_EN,        PGM_RSRC2,  7, 1, IN_PS) \
@@ -212,6 +216,7 @@ struct launch_rules {
     uint32_t alpha_source_32_ar;
     bool pixel_waves_must_export; /* even with no export format */
     bool reports_rotation;        /* has LOAD_PROVOKING_VTX and ROTATE_PC_PTR */
+    bool has_mem_ordered;         /* without the bit, vmcnt is always in order */
 };
 
 const struct launch_rules *launch_rules_of(const struct gcn_target *target);
@@ -219,6 +224,9 @@ const struct launch_rules *launch_rules_of(const struct gcn_target *target);
 uint32_t user_sgpr_count(const struct gcn_target *target, const struct shader_registers *registers);
 void set_user_sgpr_count(const struct gcn_target *target, struct shader_registers *registers,
                          uint32_t count);
+
+/* With this bit clear, vmcnt counts samples out of order with other loads. */
+enum register_field mem_ordered_field(enum shader_stage stage);
 
 /* What RSRC1 allocates. `sgprs` counts VCC. */
 uint32_t allocated_vgprs(const struct shader_registers *registers);

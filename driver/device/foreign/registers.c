@@ -286,6 +286,8 @@ void infer_registers(struct inference *inference)
     const struct gcn_shader *shader = inference->shader;
     suggest_field(inference, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);
     suggest_field(inference, RSRC1_DX10_CLAMP, 1);
+    suggest_field(inference, mem_ordered_field(shader->stage),
+                  launch_rules_of(shader->target)->has_mem_ordered);
     infer_scratch(inference);
 
     uint32_t input_vgprs = 4;
