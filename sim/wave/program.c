@@ -4,7 +4,7 @@
 #include "isa/state/registers.h"
 #include "sim/memory/access.h"
 #include "sim/wave/kernel/translate.h"
-#include "sim/wave/step.h"
+#include "sim/wave/private_stores.h"
 
 static const struct step *run_off_the_end(struct wave *wave, const struct step *step)
 {
@@ -33,6 +33,16 @@ static const struct step *run_memory(struct wave *wave, const struct step *step)
         use_host_mode(wave, HOST_DEFAULT_MODE);
     step->handler(wave, step->inst);
     return wave->state.status == WAVE_RUNNING ? step + 1 : NULL;
+}
+
+/* No other wave can see it, so it need not wait in a journal. */
+static const struct step *run_private_store(struct wave *wave, const struct step *step)
+{
+    struct journal *journal = wave->memory_unit->journal;
+    wave->memory_unit->journal = NULL;
+    const struct step *next = run_memory(wave, step);
+    wave->memory_unit->journal = journal;
+    return next;
 }
 
 static step_function *decode_step(struct arena *arena, const struct wave_program *program,
@@ -87,9 +97,7 @@ static uint32_t vgprs_touched(const struct gcn_inst *inst)
 
 static bool writes_memory(enum gcn_op op)
 {
-    const enum gcn_format format = gcn_op_info(op)->format;
-    return gcn_op_is(op, GCN_STORE | GCN_ATOMIC) && format != GCN_FORMAT_DS &&
-           format != GCN_FORMAT_SCRATCH;
+    return gcn_op_is(op, GCN_STORE | GCN_ATOMIC) && gcn_op_info(op)->format != GCN_FORMAT_DS;
 }
 
 static uint32_t initial_mode(const struct shader_registers *registers)
@@ -131,6 +139,9 @@ struct wave_program *wave_program_create(struct arena *arena, const struct gcn_s
     program->word_count = shader->code_words;
     program->translations = translations_create(arena);
     find_instructions(arena, program, shader->words);
+    const bool *is_private = find_private_stores(
+        arena, program,
+        system_sgprs_of(shader->target, shader->stage, &shader->registers).scratch_offset);
 
     for (struct step *step = program->steps; step < program->steps + program->step_count; step++) {
         if (!step->inst)
@@ -138,7 +149,10 @@ struct wave_program *wave_program_create(struct arena *arena, const struct gcn_s
         step_function *run = decode_step(arena, program, step);
         step->run = run ? run : run_unsupported;
         program->vgprs = MAX(program->vgprs, vgprs_touched(step->inst));
-        program->writes_memory |= writes_memory(step->inst->op);
+        if (run == run_memory && is_private[step - program->steps])
+            step->run = run_private_store;
+        else
+            program->writes_memory |= writes_memory(step->inst->op);
     }
     return program;
 }

@@ -22,7 +22,7 @@ void wave_program_release(struct wave_program *program);
 /* The instruction that starts `pc` bytes into the code, or null. */
 const struct gcn_inst *wave_program_inst(const struct wave_program *program, uint32_t pc);
 
-/* Whether any instruction stores to memory or is an atomic on it. LDS and scratch_* don't count. */
+/* Whether any instruction stores to memory or is an atomic on it. LDS and scratch do not count. */
 bool wave_program_writes_memory(const struct wave_program *program);
 
 #endif
