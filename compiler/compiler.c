@@ -85,6 +85,7 @@ static void emit(struct job *job)
 static const struct pass passes[] = {
     {PREPARE, NEEDED("translate", "SPIR-V to IR, with functions inlined"), .on_job = translate},
     {PREPARE, OPTIONAL("unused-outputs", "drop what no attachment receives"), .with_state = ir_remove_unused_outputs},
+    {PREPARE, NEEDED("views", "ViewIndex, and the layer of an input attachment"), .with_state = ir_apply_views},
     {PREPARE, NEEDED("promote", "variables to SSA values"), .on_job = promote},
     {PREPARE, NEEDED("invariance", "make exact what feeds an Invariant output"), .on_ir = ir_spread_invariance},
 

@@ -46,6 +46,7 @@ struct pipeline_state {
     bool sample_shading;
     bool last_vertex_provokes;
     bool draws_points, draws_lines;
+    bool multiview; /* else ViewIndex is 0, and an input attachment has one layer */
     uint32_t instance_rate_inputs; /* a bit for each location */
 
     /* For a stage whose partner comes from another compiler: where that has each component of

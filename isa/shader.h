@@ -40,6 +40,7 @@ enum user_sgpr_kind {
     USER_SGPR_DRAW_INDEX,
     USER_SGPR_WORKGROUP_COUNT, /* along axis `index` */
     USER_SGPR_CONSTANT,        /* the value `index` */
+    USER_SGPR_VIEW_INDEX,
 };
 
 struct user_sgpr {

@@ -81,6 +81,7 @@ enum ir_flag {
     IR_DONT_UNROLL = 1 << 8,
     IR_FLATTEN = 1 << 9,
     IR_DONT_FLATTEN = 1 << 10,
+    IR_INPUT_ATTACHMENT = 1 << 11, /* a load that has yet to be given its view's layer */
 };
 
 /* A slot is one 32-bit component of a location. Built-ins have locations after the user's. */

@@ -210,6 +210,7 @@
     VALUE(BASE_VERTEX, "base_vertex", 32, true)                                                   \
     VALUE(BASE_INSTANCE, "base_instance", 32, true)                                               \
     VALUE(DRAW_INDEX, "draw_index", 32, true)                                                     \
+    VALUE(VIEW_INDEX, "view_index", 32, true)                                                     \
     VALUE(FRAG_COORD, "frag_coord", 32, false)         /* xyzw, as the API defines it */          \
     VALUE(FRONT_FACING, "front_facing", 1, false)                                                 \
     VALUE(POINT_COORD, "point_coord", 32, false)       /* xy */                                   \

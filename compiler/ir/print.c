@@ -27,7 +27,7 @@ const char *const ir_descriptor_names[] = {"buffer", "texel_buffer", "image", "s
 const char *const ir_dimension_names[] = {"1d", "2d", "3d", "cube", NULL};
 const char *const ir_flag_names[] = {
     "exact",          "read_only", "coherent",    "non_uniform", "linear",       "hardware_order",
-    "integer_texels", "unroll",    "dont_unroll", "flatten",     "dont_flatten", NULL,
+    "integer_texels", "unroll",    "dont_unroll", "flatten",     "dont_flatten", "input_attachment", NULL,
 };
 
 typedef ARRAY(uint32_t) edge_order;

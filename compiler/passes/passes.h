@@ -22,6 +22,7 @@ bool ir_can_speculate(const struct ir_inst *inst);
 uint32_t ir_cost(const struct ir_inst *inst);
 
 bool ir_demote_kills(struct ir_shader *shader);
+bool ir_apply_views(struct ir_shader *shader, const struct pipeline_state *state);
 bool ir_remove_unused_outputs(struct ir_shader *shader, const struct pipeline_state *state);
 bool ir_spread_invariance(struct ir_shader *shader);
 

@@ -15,6 +15,26 @@ bool ir_demote_kills(struct ir_shader *shader)
     return ir_rewrite(shader, demote, NULL);
 }
 
+static struct ir_inst *apply_view(struct ir_builder *b, struct ir_inst *inst, void *context)
+{
+    const struct pipeline_state *state = context;
+    if (inst->op == IR_SYSTEM_VALUE && inst->index == IR_SYSTEM_VIEW_INDEX)
+        return state->multiview ? NULL : ir_u32(b, 0);
+    if (inst->op != IR_LOAD_IMAGE || !(inst->flags & IR_INPUT_ATTACHMENT))
+        return NULL;
+    inst->flags &= (uint16_t)~IR_INPUT_ATTACHMENT;
+    if (state->multiview) {
+        b->shader->descriptors.items[inst->args[IR_IMAGE_DESCRIPTOR]->index].arrayed = true;
+        inst->args[IR_IMAGE_X + 2] = ir_system_value(b, IR_SYSTEM_VIEW_INDEX, 0);
+    }
+    return inst;
+}
+
+bool ir_apply_views(struct ir_shader *shader, const struct pipeline_state *state)
+{
+    return ir_rewrite(shader, apply_view, (void *)state);
+}
+
 static bool color_is_used(const struct pipeline_state *state, uint32_t location, uint32_t channel)
 {
     enum { ALPHA = 3 };

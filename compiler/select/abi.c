@@ -93,6 +93,8 @@ static request_list request_draw_parameters(struct selector *s)
         request(s, &values, USER_SGPR_BASE_INSTANCE, 0, &launch->base_instance);
     if (uses(s, IR_SYSTEM_DRAW_INDEX))
         request(s, &values, USER_SGPR_DRAW_INDEX, 0, &launch->draw_index);
+    if (uses(s, IR_SYSTEM_VIEW_INDEX))
+        request(s, &values, USER_SGPR_VIEW_INDEX, 0, &launch->view_index);
     FOR_EACH_BIT (axis, s->survey.system_values[IR_SYSTEM_WORKGROUP_COUNT])
         request(s, &values, USER_SGPR_WORKGROUP_COUNT, axis, &launch->workgroup_count[axis]);
     return values;

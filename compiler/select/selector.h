@@ -46,7 +46,7 @@ struct launch {
     struct mir_operand sets[MAX_DESCRIPTOR_SETS], push_table,
         vertex_buffers; /* 32 or 64-bit pointers */
     struct mir_operand push_dwords[INLINE_PUSH_RANGE];
-    struct mir_operand base_vertex, base_instance, draw_index, workgroup_count[3];
+    struct mir_operand base_vertex, base_instance, draw_index, view_index, workgroup_count[3];
     struct system_sgprs system;
 };
 

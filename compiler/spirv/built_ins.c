@@ -11,6 +11,7 @@ static const struct {
     {SpvBuiltInBaseVertex, IR_SYSTEM_BASE_VERTEX},
     {SpvBuiltInBaseInstance, IR_SYSTEM_BASE_INSTANCE},
     {SpvBuiltInDrawIndex, IR_SYSTEM_DRAW_INDEX},
+    {SpvBuiltInViewIndex, IR_SYSTEM_VIEW_INDEX},
     {SpvBuiltInFrontFacing, IR_SYSTEM_FRONT_FACING},
     {SpvBuiltInPointCoord, IR_SYSTEM_POINT_COORD},
     {SpvBuiltInPrimitiveId, IR_SYSTEM_PRIMITIVE_ID},
@@ -150,9 +151,8 @@ struct ir_inst *load_built_in(struct translator *t, const struct port *port,
     case SpvBuiltInViewportIndex:
     case SpvBuiltInClipDistance:
     case SpvBuiltInCullDistance: return load_slot(t, port, built_in_slot(t, port), reading);
-    /* There is one device and one view, and a fragment is one pixel. */
+    /* There is one device, and a fragment is one pixel. */
     case SpvBuiltInDeviceIndex:
-    case SpvBuiltInViewIndex:
     case SpvBuiltInShadingRateKHR: return ir_u32(b, 0);
     default: return load_listed(t, port);
     }

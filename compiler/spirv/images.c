@@ -200,6 +200,8 @@ static void read_texel(struct translator *t, const uint32_t *inst, const struct 
     if (rule->form & FORM_PROJECTED)
         project(t, &access, inst[4]);
     read_operands(t, &access, inst, word);
+    if (access.image[IMAGE_DIM] == SpvDimSubpassData)
+        access.flags |= IR_INPUT_ATTACHMENT;
     t->has_writable_loads |= !(access.flags & (IR_READ_ONLY | IR_COHERENT));
 
     struct value result = define_result(t, inst);

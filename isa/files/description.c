@@ -21,6 +21,7 @@ static const char *const user_sgpr_names[] = {
     [USER_SGPR_DRAW_INDEX] = "draw_index",
     [USER_SGPR_WORKGROUP_COUNT] = "workgroup_count",
     [USER_SGPR_CONSTANT] = "constant",
+    [USER_SGPR_VIEW_INDEX] = "view_index",
 };
 
 enum { MAX_SET = 31, MAX_PUSH_DWORD = 63, MAX_TABLE_BYTES = 1 << 20, MAX_LOCATION = 255 };

@@ -37,9 +37,9 @@ static const struct {
     {SpvBuiltInGlobalInvocationId, IN_CS},
     {SpvBuiltInNumSubgroups, IN_CS},
     {SpvBuiltInSubgroupId, IN_CS},
-    /* A scene can make these nothing but 0. */
     {SpvBuiltInDrawIndex, IN_VS},
     {SpvBuiltInViewIndex, IN_VS | IN_PS},
+    /* These are always 0. */
     {SpvBuiltInDeviceIndex, IN_ALL},
     {SpvBuiltInShadingRateKHR, IN_PS},
     {SpvBuiltInLayer, IN_PS},
@@ -67,6 +67,7 @@ static uint32_t vertex_built_in(const struct machine *m, SpvBuiltIn built_in, ui
     switch (built_in) {
     case SpvBuiltInVertexIndex: return vertex->index;
     case SpvBuiltInInstanceIndex: return vertex->instance + argument(m, ARGUMENT_BASE_INSTANCE);
+    case SpvBuiltInDrawIndex: return argument(m, ARGUMENT_DRAW_INDEX);
     case SpvBuiltInBaseVertex: return argument(m, ARGUMENT_BASE_VERTEX);
     case SpvBuiltInBaseInstance: return argument(m, ARGUMENT_BASE_INSTANCE);
     default: return 0;
@@ -129,6 +130,7 @@ uint32_t built_in_input(const struct machine *m, SpvBuiltIn built_in, uint32_t c
                         uint32_t lane)
 {
     switch (built_in) {
+    case SpvBuiltInViewIndex: return argument(m, ARGUMENT_VIEW_INDEX);
     case SpvBuiltInSubgroupSize: return WAVE_LANES;
     case SpvBuiltInSubgroupLocalInvocationId: return lane;
     case SpvBuiltInSubgroupEqMask: return mask_word(UINT64_C(1) << lane, component);

@@ -206,6 +206,29 @@ TEST(epilogues_are_shared_unless_kill_or_formats_differ)
     assert_int_equal(cache.epilogues.count, 3);
 }
 
+TEST(a_view_index_comes_in_a_user_sgpr_and_picks_an_input_attachments_layer)
+{
+    const char *text = "#version 450\n"
+                       "#extension GL_EXT_multiview : require\n"
+                       "layout(input_attachment_index = 0, binding = 0) uniform subpassInput i;\n"
+                       "layout(location = 0) out vec4 color;\n"
+                       "void main() { color = subpassLoad(i) + gl_ViewIndex; }\n";
+    const struct shader_source source =
+        source_from_file(arena, scratch_file(arena, "views.frag", text));
+    const struct stage_source stage = {.spirv = source_to_spirv(arena, &source)};
+    const struct compile_options options = options_for(GCN_GFX10_3);
+    for (uint32_t multiview = 0; multiview < 2; multiview++) {
+        struct pipeline_state state = one_target;
+        state.multiview = multiview;
+        const struct gcn_shader *shader =
+            compile_pipeline(arena, &stage, 1, &state, &options).stages[STAGE_FRAGMENT].shader;
+        const struct shader_abi *abi = &shader->abi;
+        assert_int_equal(abi->user_sgprs[abi->user_sgpr_count - 1].kind == USER_SGPR_VIEW_INDEX,
+                         multiview);
+        assert_int_equal(strstr(listing_of(arena, shader), "IMG_2D_ARRAY") != NULL, multiview);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +241,7 @@ int main(void)
         cmocka_unit_test(registers_are_those_of_drivers),
         cmocka_unit_test(a_shader_with_no_attachment_exports_only_where_it_must),
         cmocka_unit_test(epilogues_are_shared_unless_kill_or_formats_differ),
+        cmocka_unit_test(a_view_index_comes_in_a_user_sgpr_and_picks_an_input_attachments_layer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

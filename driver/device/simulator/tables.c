@@ -255,6 +255,7 @@ static uint32_t user_sgpr_value(const struct simulator *simulator, const struct 
     const bool draws = command->kind == COMMAND_DRAW;
     switch (sgpr.kind) {
     case USER_SGPR_UNUSED:
+    case USER_SGPR_VIEW_INDEX:
     case USER_SGPR_DRAW_INDEX: break;
     case USER_SGPR_ADDRESS_HIGH: return stage->code->abi.address_high;
     case USER_SGPR_SCRATCH_TABLE: return simulator->scratch_table.address;
