@@ -228,6 +228,7 @@ struct gpu_counters gpu_counters_of(const struct gpu *gpu)
         total.quads += counters->quads;
         total.live_lanes += counters->live_lanes;
         total.early_rejects += counters->early_rejects;
+        total.samples_passed += counters->samples_passed;
     }
     return total;
 }

@@ -74,6 +74,7 @@ struct gpu_dispatch {
     uint32_t id;
     struct stage_binding compute;
     uint32_t workgroups[3];
+    uint32_t first_workgroup[3]; /* COMPUTE_START: where the workgroups' ids begin */
 };
 
 struct gpu_clear {
@@ -116,6 +117,7 @@ struct gpu_counters {
     uint64_t quads;         /* launched */
     uint64_t live_lanes;    /* of pixel waves at launch; the rest of those quads are helpers */
     uint64_t early_rejects; /* covered pixels that failed the early depth or stencil test */
+    uint64_t samples_passed; /* as an occlusion query counts them */
 };
 
 struct gpu_counters gpu_counters_of(const struct gpu *gpu);

@@ -104,6 +104,12 @@ static struct index_run run_of_primitive(const struct assembly_plan *assembly, u
     return assembly->runs[low];
 }
 
+bool continues_line_strip(const struct draw_plan *plan, uint32_t primitive)
+{
+    return topology_is_line_strip(plan->draw.topology) &&
+           primitive != run_of_primitive(&plan->assembly, primitive).first_primitive;
+}
+
 /* A chunk shades a vertex again only if another has taken its place in this cache. */
 enum { CACHE_ENTRIES = 256 };
 

@@ -10,6 +10,14 @@ struct assembly_plan plan_assembly(struct arena *arena, const struct gpu_memory 
 
 uint32_t topology_vertex_count(enum topology topology);
 
+static inline bool topology_is_line_strip(enum topology topology)
+{
+    return topology == TOPOLOGY_LINE_STRIP || topology == TOPOLOGY_LINE_STRIP_WITH_ADJACENCY;
+}
+
+/* Whether a primitive is a line that goes on from the one before it. */
+bool continues_line_strip(const struct draw_plan *plan, uint32_t primitive);
+
 /* Fills in the primitive of each of the chunk's shapes, and the index and instance of each vertex
  * that they use. Returns the number of vertices. */
 uint32_t assemble_chunk(struct chunk *chunk);

@@ -151,6 +151,15 @@ static void load_colors(const struct color_plan *color, struct quad_pair pair, s
     }
 }
 
+static quad_i32 apply_logic_op(uint32_t op, quad_i32 source, quad_i32 destination)
+{
+    const quad_i32 none = {0};
+    return (op & LOGIC_BOTH ? source & destination : none) |
+           (op & LOGIC_SOURCE_ONLY ? source & ~destination : none) |
+           (op & LOGIC_DESTINATION_ONLY ? ~source & destination : none) |
+           (op & LOGIC_NEITHER ? ~source & ~destination : none);
+}
+
 static void store_colors(const struct color_plan *color, struct quad_pair pair,
                          const struct rgba *colors)
 {
@@ -164,10 +173,15 @@ static void store_colors(const struct color_plan *color, struct quad_pair pair,
         words[shift / 32] = vec_or(words[shift / 32], vec_shl(bits, shift % 32));
     }
     for (uint32_t word = 0; 4 * word < color->view.texel_bytes; word++)
-        for (uint32_t which = 0; which < 2; which++)
-            quad_store(&color->view, site_of(pair, which), word,
+        for (uint32_t which = 0; which < 2; which++) {
+            const struct quad_site site = site_of(pair, which);
+            quad_i32 bits = quad_of(words[word], which);
+            if (color->logic_op != LOGIC_COPY)
+                bits = apply_logic_op(color->logic_op, bits, quad_load(&color->view, site, word));
+            quad_store(&color->view, site, word,
                        quad_mask(pair.pixels >> 4 * which) & quad_splat(color->written_bits[word]),
-                       quad_of(words[word], which));
+                       bits);
+        }
 }
 
 /* Blending */
@@ -252,7 +266,9 @@ static void write_any_color(const struct launch *launch, const struct wave *wave
     const struct blend_state *state = &launch->draw->state->blend[color->target];
     const bool dual = color->blends && takes_second_source(state);
     const uint32_t one = format_one(color->format);
-    const struct color_export sent = color_export_of(launch, wave, color->slot, one);
+    struct color_export sent = color_export_of(launch, wave, color->slot, one);
+    if (color->alpha_is_one)
+        sent.sources[ALPHA] = NULL;
     const struct color_export second =
         dual ? color_export_of(launch, wave, color->slot + 1, one) : sent;
     struct blend_inputs inputs;

@@ -99,7 +99,7 @@ static void run_workgroup(struct worker *worker, void *context, uint32_t task)
     const struct dispatch_job *job = context;
     const struct gpu_dispatch *dispatch = job->dispatch;
     const uint32_t group = job->first_group + task;
-    const uint32_t *counts = dispatch->workgroups;
+    const uint32_t *counts = dispatch->workgroups, *first = dispatch->first_workgroup;
     struct launch launch;
     launch.id = (struct wave_id){dispatch->id, STAGE_COMPUTE, group, 0};
     launch.shader = dispatch->compute.shader;
@@ -109,7 +109,8 @@ static void run_workgroup(struct worker *worker, void *context, uint32_t task)
     launch.worker = worker;
     launch.plan = NULL;
     launch.compute = (struct compute_launch){
-        {group % counts[0], group / counts[0] % counts[1], group / counts[0] / counts[1]},
+        {first[0] + group % counts[0], first[1] + group / counts[0] % counts[1],
+         first[2] + group / counts[0] / counts[1]},
         divide_up((uint32_t)workgroup_size(launch.shader), WAVE_LANES)};
     if (!worker->gpu->hooks.scheduler.submit) {
         run_waves(&launch);
@@ -136,8 +137,7 @@ void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch)
     struct dispatch_job job = {dispatch, 0};
     const struct workgroup_grid grid = {groups, dispatch->workgroups[0],
                                         divide_up((uint32_t)size, WAVE_LANES)};
-    if (groups > 1 && gpu_thread_count(gpu) > 1 && !is_hooked(gpu) &&
-        !dispatch->compute.shader->scratch_bytes)
+    if (groups > 1 && gpu_thread_count(gpu) > 1 && !is_hooked(gpu))
         job.first_group = run_workgroups_ahead(gpu, &grid, run_workgroup, &job);
     run_tasks(gpu, IN_ORDER, groups - job.first_group, run_workgroup, &job);
 }

@@ -28,6 +28,7 @@ struct worker {
     struct wave *waves[MAX_WORKGROUP_WAVES];
     struct memory_unit *memory_unit;
     uint8_t *lds;
+    double stipple_count; /* runs on from chunk to chunk of a strip, which one thread sets up */
 };
 
 typedef void gpu_task(struct worker *worker, void *context, uint32_t task);

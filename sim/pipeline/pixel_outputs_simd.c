@@ -203,6 +203,18 @@ static void write_observed_quad(const struct launch *launch, const struct wave *
     send_reports(plan, survived, samples_of_quad(launch, alive, q), reports);
 }
 
+static void count_passed_samples(const struct launch *launch, const uint64_t alive[MAX_SAMPLES])
+{
+    const struct pixel_plan *plan = &launch->plan->pixel;
+    uint64_t *passed = &launch->worker->counters.samples_passed;
+    if (plan->counts_before_shader)
+        for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
+            *passed += count_bits(launch->pixel.quads[q].alive);
+    else
+        for (uint32_t sample = 0; sample < plan->samples; sample++)
+            *passed += count_bits(alive[sample]);
+}
+
 void SIMD_NAME(retire_pixel_wave)(const struct launch *launch, const struct wave *wave)
 {
     uint64_t alive[MAX_SAMPLES] = {0};
@@ -212,4 +224,5 @@ void SIMD_NAME(retire_pixel_wave)(const struct launch *launch, const struct wave
     else
         for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
             write_observed_quad(launch, wave, q, alive);
+    count_passed_samples(launch, alive);
 }

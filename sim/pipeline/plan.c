@@ -1,5 +1,6 @@
 #include "sim/pipeline/plan.h"
 
+#include "sim/pipeline/assembly.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/surface.h"
 
@@ -32,6 +33,12 @@ static struct box pixels_within(const struct framebuffer *framebuffer, double x,
                         pixel_within(ceil(MAX(y, y + height)), framebuffer->height) - 1};
 }
 
+static bool draws_lines(const struct gpu_draw *draw)
+{
+    const uint32_t vertices = topology_vertex_count(draw->topology);
+    return vertices == 2 || (vertices == 3 && draw->state->raster.polygon_mode == POLYGON_LINE);
+}
+
 static struct geometry_plan plan_geometry(const struct gpu_draw *draw)
 {
     const struct shader_registers *registers = &draw->vertex.shader->info.registers;
@@ -48,6 +55,7 @@ static struct geometry_plan plan_geometry(const struct gpu_draw *draw)
             pixels_within(framebuffer, view->x, view->y, view->width, view->height),
             pixels_within(framebuffer, scissor->x, scissor->y, scissor->width, scissor->height)),
         .biases_depth = raster->depth_bias_constant != 0 || raster->depth_bias_slope != 0,
+        .stipples = raster->stipple_factor && draws_lines(draw),
     };
     if (!register_get(registers, VS_OUT_NO_PC_EXPORT))
         geometry.parameters = register_get(registers, VS_OUT_VS_EXPORT_COUNT) + 1;
@@ -74,6 +82,9 @@ static const struct sample_offset sample_offsets[2 * MAX_SAMPLES] = {
 };
 /* clang-format on */
 
+/* A Bresenham line covers whole pixels. */
+static const struct sample_offset pixel_centres[MAX_SAMPLES];
+
 static bool plan_common_factor(enum blend_factor factor, float terms[2])
 {
     terms[0] = factor == BLEND_ONE || factor == BLEND_ONE_MINUS_SRC_ALPHA ? 1 : 0;
@@ -90,6 +101,8 @@ static bool plan_common_equation(struct blend_equation equation, float factors[2
 static bool plan_common_color(struct color_plan *color, const struct blend_state *blend)
 {
     static const uint8_t rgba[] = {0, 1, 2, 3}, bgra[] = {2, 1, 0, 3};
+    if (color->alpha_is_one || color->logic_op != LOGIC_COPY)
+        return false;
     if (color->format.data != DATA_FORMAT_8_8_8_8 || color->format.number != NUMBER_FORMAT_UNORM)
         return false;
     if (memcmp(color->components, rgba, sizeof rgba) != 0 &&
@@ -117,8 +130,15 @@ static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t targe
         .layout = format_layout_of(surface->format.data),
         .target = target,
         .slot = slot,
-        .blends = state->blend[target].enable && !format_is_integer(surface->format),
+        .logic_op = LOGIC_COPY,
     };
+    const enum number_format number = surface->format.number;
+    if (!format_is_integer(surface->format)) {
+        color->blends = state->blend[target].enable && !state->logic.enable;
+        color->alpha_is_one = state->multisample.alpha_to_one && target == 0;
+    }
+    if (state->logic.enable && number != NUMBER_FORMAT_FLOAT && number != NUMBER_FORMAT_SRGB)
+        color->logic_op = (uint8_t)state->logic.op;
     for (uint32_t channel = 0; channel < color->layout->channels; channel++) {
         const uint32_t shift = color->layout->shift[channel];
         color->components[channel] = (uint8_t)component_of_channel(surface, channel);
@@ -147,6 +167,7 @@ static void plan_pixel_shader(struct draw_plan *plan, struct diag *diag)
     pixel->obeys_valid_mask = has_export_space && register_get(registers, DB_KILL_ENABLE);
     pixel->alpha_to_coverage =
         multisample->alpha_to_coverage && !register_get(registers, DB_ALPHA_TO_MASK_DISABLE);
+    pixel->counts_before_shader = register_get(registers, DB_DEPTH_BEFORE_SHADER);
     pixel->exports_depth = register_get(registers, DB_Z_EXPORT_ENABLE);
     pixel->exports_stencil = register_get(registers, DB_STENCIL_TEST_VAL_EXPORT_ENABLE);
     pixel->exports_mask = register_get(registers, DB_MASK_EXPORT_ENABLE);
@@ -254,11 +275,17 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
     plan->keeps_order =
         draw->reads_framebuffer || vertex->writes_memory || (fragment && fragment->writes_memory);
     plan->geometry = plan_geometry(draw);
+    plan->keeps_order |= plan->geometry.stipples && topology_is_line_strip(draw->topology);
     plan->depth = (struct depth_plan){0};
     memset(&plan->pixel, 0, offsetof(struct pixel_plan, colors));
     plan->pixel.samples = samples;
-    plan->pixel.sample_offsets = &sample_offsets[samples];
+    plan->pixel.sample_offsets =
+        draw->state->raster.line_mode == LINES_BRESENHAM && draws_lines(draw)
+            ? pixel_centres
+            : &sample_offsets[samples];
     plan->pixel.enabled_samples = bit_field(draw->state->multisample.sample_mask, 0, samples);
+    plan->pixel.covers_simply =
+        samples == 1 && plan->pixel.enabled_samples && !plan->geometry.stipples;
     if (fragment)
         plan_pixel_shader(plan, diag);
     plan_depth(plan, diag);

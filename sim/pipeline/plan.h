@@ -80,7 +80,7 @@ struct geometry_plan {
     uint32_t clip_distances, cull_distances; /* a bit for each */
     float scale[3], offset[3];               /* from normalised to screen coordinates */
     struct box pixels;                       /* viewport, scissor and framebuffer together */
-    bool biases_depth;
+    bool biases_depth, stipples;
 };
 
 /* In 1/256 pixel from the pixel's centre. */
@@ -110,6 +110,15 @@ struct depth_plan {
 
 enum { NO_COMPONENT = 4 };
 
+/* A VkLogicOp is a truth table: its bits are the results for these pairs of bits. */
+enum {
+    LOGIC_BOTH = 1,
+    LOGIC_SOURCE_ONLY = 2,
+    LOGIC_DESTINATION_ONLY = 4,
+    LOGIC_NEITHER = 8,
+    LOGIC_COPY = LOGIC_BOTH | LOGIC_SOURCE_ONLY,
+};
+
 struct color_plan {
     struct surface_view view;
     struct texel_format format;
@@ -118,7 +127,8 @@ struct color_plan {
     uint8_t components[4]; /* which of R, G, B, A each stored channel holds, or NO_COMPONENT */
     enum number_format numbers[4];
     uint32_t written_bits[MAX_TEXEL_BYTES / 4];
-    bool blends;
+    bool blends, alpha_is_one;
+    uint8_t logic_op; /* LOGIC_COPY if there is none */
 
     /* Halves go to RGBA8 or BGRA8. Any blend adds, and each factor is factors[0] + factors[1] times
      * the source's alpha: for colour and then alpha, of the source and then the destination. */
@@ -130,6 +140,8 @@ struct pixel_plan {
     uint32_t samples;
     const struct sample_offset *sample_offsets;
     uint32_t enabled_samples; /* a bit for each */
+    bool covers_simply;       /* one sample, which is enabled, and no stipple */
+    bool counts_before_shader; /* its samples count as passed, whatever it then discards */
     bool shades_per_sample;
     uint8_t input_vgprs[PS_INPUT_COUNT];
 

@@ -3,6 +3,7 @@
  *
  * A block's coverage is a 64-bit mask: first a byte for each row, then in quad order. */
 #include "sim/pipeline/depth.h"
+#include "sim/pipeline/line.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/report.h"
 #include "sim/simd_halves.h"
@@ -249,7 +250,11 @@ ALWAYS_INLINE void add_simple_block(struct tile *tile, const struct shape *shape
         alive = test_block_early(launch->plan, shape, x, y, 0, rows);
         launch->worker->counters.early_rejects += count_bits(covered ^ alive);
     }
-    for (uint64_t rest = launch->shader ? alive : 0; rest;) {
+    if (!launch->shader) {
+        launch->worker->counters.samples_passed += count_bits(alive);
+        return;
+    }
+    for (uint64_t rest = alive; rest;) {
         const struct block_quads block = {(uint32_t)(x | y << 16), join_wave(&launch->pixel, shape),
                                           covered, rest};
         rest = is_small ? append_few_quads(launch, block) : append_runs_of_quads(launch, block);
@@ -320,6 +325,8 @@ static void add_candidate(struct tile *tile, const struct shape *shape, struct c
     struct launch *launch = &tile->launch;
     struct quad *quad = &candidate->quad;
     const uint32_t first_lane = 4 * launch->pixel.quad_count;
+    if (!launch->shader)
+        launch->worker->counters.samples_passed += count_bits(quad->alive);
     if (quad->alive && launch->shader) {
         if (is_observed(launch->plan))
             memcpy(&launch->pixel.early[first_lane], candidate->early, sizeof candidate->early);
@@ -384,7 +391,8 @@ static int32_t first_block(int32_t first_pixel, int32_t last_pixel, int32_t last
 
 ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, bool simple)
 {
-    const struct pixel_plan *pixel = &tile->launch.plan->pixel;
+    const struct draw_plan *plan = tile->launch.plan;
+    const struct pixel_plan *pixel = &plan->pixel;
     const struct box box = box_intersection(shape->pixels, tile->pixels);
     const int32_t left = first_block(box.left, box.right, tile->pixels.right);
     const int32_t top = first_block(box.top, box.bottom, tile->pixels.bottom);
@@ -414,8 +422,12 @@ ALWAYS_INLINE void walk_blocks(struct tile *tile, const struct shape *shape, boo
                 continue;
             }
             uint64_t covered[MAX_SAMPLES] = {0};
-            FOR_EACH_BIT (sample, pixel->enabled_samples)
+            FOR_EACH_BIT (sample, pixel->enabled_samples) {
                 covered[sample] = cover_block(&steps, edges[sample] + moved, box, x, y);
+                if (plan->geometry.stipples)
+                    covered[sample] =
+                        line_stipple_block(plan, shape, x, y, sample, covered[sample]);
+            }
             add_any_block(tile, shape, x, y, covered);
         }
     }
@@ -452,8 +464,7 @@ ALWAYS_INLINE bool add_small_shape(struct tile *tile, const struct shape *shape)
 void SIMD_NAME(rasterize)(struct tile *tile, const struct shape *shape)
 {
     const struct draw_plan *plan = tile->launch.plan;
-    if (plan->pixel.samples > 1 || !plan->pixel.enabled_samples || tile->in_flight ||
-        is_observed(plan))
+    if (!plan->pixel.covers_simply || tile->in_flight || is_observed(plan))
         walk_any_blocks(tile, shape);
     else if (!add_small_shape(tile, shape))
         walk_simple_blocks(tile, shape);

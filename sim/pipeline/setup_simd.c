@@ -1,5 +1,7 @@
 /* Primitive set-up: culls, clips, and turns what is left into shapes sorted into tiles. */
+#include "sim/pipeline/assembly.h"
 #include "sim/pipeline/clip.h"
+#include "sim/pipeline/line.h"
 #include "sim/pipeline/machine.h"
 
 struct setup {
@@ -11,10 +13,6 @@ struct setup {
     uint32_t index; /* of the primitive in the chunk */
     struct primitive *primitive;
     struct shape *last_shape; /* of the primitive; null before its first */
-};
-
-struct corner {
-    int32_t x, y;
 };
 
 /* Planes through a point, with their change per 1/256 pixel. */
@@ -76,15 +74,15 @@ static void sort_into_tiles(struct setup *setup, struct box pixels)
 }
 
 /* The corners go clockwise. Null if the shape can cover no sample. */
-ALWAYS_INLINE struct shape *add_shape(struct setup *setup, const struct corner *corners,
-                                      uint32_t count)
+ALWAYS_INLINE struct shape *add_shape_within(struct setup *setup, struct box pixels,
+                                             const struct corner *corners, uint32_t count)
 {
-    const struct box pixels = pixels_around(setup->plan, corners, count);
     if (box_is_empty(pixels))
         return NULL;
     struct shape *shape = &setup->chunk->shapes[setup->index];
     if (setup->last_shape) {
-        shape = setup->last_shape->next = NEW(&setup->worker->for_batch, struct shape);
+        shape = setup->last_shape->next =
+            &NEW(&setup->worker->for_batch, struct ruled_shape)->shape;
         shape->primitive = *setup->primitive;
     }
     setup->last_shape = shape;
@@ -96,6 +94,12 @@ ALWAYS_INLINE struct shape *add_shape(struct setup *setup, const struct corner *
         set_edge(shape, edge, corners[edge], corners[(edge + 1) % count]);
     sort_into_tiles(setup, pixels);
     return shape;
+}
+
+ALWAYS_INLINE struct shape *add_shape(struct setup *setup, const struct corner *corners,
+                                      uint32_t count)
+{
+    return add_shape_within(setup, pixels_around(setup->plan, corners, count), corners, count);
 }
 
 ALWAYS_INLINE void set_planes(struct shape *shape, const struct gradients *gradients)
@@ -158,40 +162,49 @@ ALWAYS_INLINE void add_triangle(struct setup *setup, const struct screen_point *
         bias_depth(setup->plan, shape, larger_depth(larger_depth(larger_depth(0, p0), p1), p2));
 }
 
-/* In 1/256 pixel. NaN gives 0. */
-static double half_of_size(float size)
+static struct shape *add_line_shape(struct setup *setup, const struct line *line)
 {
-    return size > 0 ? (double)MIN(size, MAX_POINT_SIZE) * SUBPIXELS / 2 : 0;
+    if (!line->ends_at_pixels)
+        return add_shape(setup, line->corners, 4);
+    struct shape *shape = add_shape_within(
+        setup, box_intersection(line->pixels, setup->plan->geometry.pixels), line->corners, 4);
+    for (uint32_t end = 1; shape && end < SHAPE_EDGES; end += 2)
+        shape->c[end] = shape->a[end] = shape->b[end] = 0;
+    return shape;
 }
 
-/* A multisampled line is a rectangle. Otherwise its ends run along the minor axis, so that it has
- * the same number of pixels in every column or row. */
+/* A primitive's first shape has no room for a ruler, so it is left empty. */
+static struct shape *add_stippled_shape(struct setup *setup, struct line *line)
+{
+    if (!setup->last_shape) {
+        setup->last_shape = &setup->chunk->shapes[setup->index];
+        setup->last_shape->pixels = EMPTY_BOX;
+        setup->last_shape->next = NULL;
+    }
+    line->ruler.first = setup->worker->stipple_count;
+    setup->worker->stipple_count += line->steps;
+    struct shape *shape = add_line_shape(setup, line);
+    if (shape)
+        ((struct ruled_shape *)shape)->ruler = line->ruler;
+    return shape;
+}
+
 static void add_line(struct setup *setup, const struct screen_point *from,
                      const struct screen_point *to)
 {
-    const double dx = to->x - from->x, dy = to->y - from->y;
-    double along_x = dx, along_y = dy;
-    if (setup->plan->pixel.samples == 1)
-        *(fabs(dx) >= fabs(dy) ? &along_y : &along_x) = 0;
-    const double length_squared = along_x * along_x + along_y * along_y;
-    if (length_squared == 0)
+    struct line line;
+    if (!line_between(setup->plan, corner_of(from), corner_of(to), &line))
         return;
-
-    const double reach =
-        half_of_size(setup->plan->draw.state->raster.line_width) / sqrt(length_squared);
-    const int32_t x = (int32_t)lrint(along_y * reach), y = (int32_t)lrint(-along_x * reach);
-    const struct corner corners[] = {{from->x + x, from->y + y},
-                                     {to->x + x, to->y + y},
-                                     {to->x - x, to->y - y},
-                                     {from->x - x, from->y - y}};
-    struct shape *shape = add_shape(setup, corners, 4);
+    struct shape *shape = setup->plan->geometry.stipples ? add_stippled_shape(setup, &line)
+                                                         : add_line_shape(setup, &line);
     if (!shape)
         return;
+    const double length_squared = line.along_x * line.along_x + line.along_y * line.along_y;
     struct gradients gradients = {.through = from};
     for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
         const double change = ((double)to->planes[plane] - from->planes[plane]) / length_squared;
-        gradients.per_x[plane] = change * along_x;
-        gradients.per_y[plane] = change * along_y;
+        gradients.per_x[plane] = change * line.along_x;
+        gradients.per_y[plane] = change * line.along_y;
     }
     set_planes(shape, &gradients);
     if (setup->plan->geometry.biases_depth)
@@ -324,9 +337,14 @@ static void set_up_primitive(struct setup *setup)
 struct box SIMD_NAME(set_up_chunk)(struct worker *worker, struct chunk *chunk)
 {
     struct setup setup = {worker, chunk, chunk->plan, .tiles = EMPTY_BOX};
+    const bool stipples = chunk->plan->geometry.stipples;
+    if (chunk->plan->draw.state->raster.discards)
+        return setup.tiles;
     for (; setup.index < chunk->primitive_count; setup.index++) {
         setup.primitive = &chunk->shapes[setup.index].primitive;
         setup.last_shape = NULL;
+        if (stipples && !continues_line_strip(chunk->plan, setup.primitive->number))
+            worker->stipple_count = 0;
         set_up_primitive(&setup);
     }
     return setup.tiles;

@@ -14,6 +14,17 @@ enum {
  * whole primitive, however it was clipped. */
 enum plane { PLANE_Z, PLANE_INVERSE_W, PLANE_I_OVER_W, PLANE_J_OVER_W, PLANE_COUNT };
 
+/* In 1/256 pixel. */
+struct corner {
+    int32_t x, y;
+};
+
+/* Of a point's size or a line's width, in 1/256 pixel. NaN gives 0. */
+static inline double half_of_size(float size)
+{
+    return size > 0 ? (double)MIN(size, MAX_POINT_SIZE) * SUBPIXELS / 2 : 0;
+}
+
 struct shape {
     struct primitive primitive; /* first, so that a launch's primitives lead to their shapes */
     struct box pixels;

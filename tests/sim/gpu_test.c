@@ -249,6 +249,91 @@ TEST(the_last_store_wins_and_atomics_go_in_order_on_any_number_of_threads)
     rig_destroy(rig);
 }
 
+TEST(samples_are_counted_with_no_fragment_shader_and_no_attachment)
+{
+    for (uint32_t samples = 1; samples <= 2; samples++) {
+        struct rig *rig = drawing_rig(arena, "gfx900", 2);
+        rig->state.framebuffer = (struct framebuffer){.width = 128, .height = 128, samples};
+        rig->draw.fragment.shader = NULL;
+        assert_true(gpu_draw(rig->gpu, arena->diag, &rig->draw));
+        assert_true(gpu_finish(rig->gpu, arena->diag));
+        assert_int_equal(gpu_counters_of(rig->gpu).samples_passed, 128 * 128 * samples);
+        rig_destroy(rig);
+    }
+}
+
+TEST(workgroup_ids_begin_at_the_first_workgroup)
+{
+    struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .threads = 2});
+    struct shader_registers registers = {.compute_num_thread = {1, 1, 1}};
+    set_user_sgpr_count(gcn_target_named("gfx900"), &registers, 4);
+    register_set(&registers, RSRC2_TGID_EN, 7);
+    struct gpu_dispatch dispatch = {.workgroups = {2, 1, 1}, .first_workgroup = {1, 5, 7}};
+    dispatch.compute.shader = load(rig, "gfx900", STAGE_COMPUTE, registers,
+                                   "v_mov_b32 v0, s5\n"
+                                   "v_mov_b32 v1, s6\n"
+                                   "v_lshlrev_b32 v2, 3, s4\n"
+                                   "buffer_store_dwordx2 v[0:1], v2, s[0:3], 0 offen\n"
+                                   "s_endpgm\n");
+    const uint32_t *words = bind_buffer(rig, &dispatch.compute, 8);
+    assert_true(gpu_dispatch(rig->gpu, arena->diag, &dispatch));
+    assert_true(gpu_finish(rig->gpu, arena->diag));
+    assert_memory_equal(words, ((uint32_t[]){0, 0, 5, 7, 5, 7, 0, 0}), 8 * sizeof *words);
+    rig_destroy(rig);
+}
+
+/* The descriptor is in s[0:3], and the wave's scratch offset in s5. */
+static const struct gpu_shader *load_with_scratch(struct rig *rig, const char *listing)
+{
+    struct shader_registers registers = rig->pixel_registers;
+    register_set(&registers, RSRC2_SCRATCH_EN, 1);
+    register_set(&registers, TMPRING_WAVESIZE, 1);
+    return load(rig, "gfx900", STAGE_FRAGMENT, registers,
+                arena_printf(rig->arena, "%s\nexp mrt0 v0, v0, v0, v0 done vm\ns_endpgm", listing));
+}
+
+TEST(only_stores_that_other_waves_can_see_keep_a_draw_in_order)
+{
+#define STORE_AT(offset) "buffer_store_dword v0, off, s[0:3], " offset "\n"
+    static const struct {
+        const char *listing;
+        bool is_visible;
+    } cases[] = {
+        {STORE_AT("s5"), false},
+        {"s_mov_b32 s9, s5\ns_mov_b32 s5, 0\n" STORE_AT("s9"), false},
+        {"s_add_u32 s0, s0, s5\n" STORE_AT("0"), false},
+        {STORE_AT("0"), true},
+        {"s_cbranch_scc0 on\ns_mov_b32 s5, 0\non:\n" STORE_AT("s5"), true},
+        {"again:\n" STORE_AT("s5") "v_readfirstlane_b32 s5, v1\ns_cbranch_scc0 again", true},
+    };
+    struct rig *rig = drawing_rig(arena, "gfx900", 1);
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(load_with_scratch(rig, cases[i].listing)->writes_memory,
+                         cases[i].is_visible);
+    rig_destroy(rig);
+}
+
+TEST(waves_on_many_threads_keep_their_own_scratch_memory)
+{
+    struct rig *rig = drawing_rig(arena, "gfx900", 8);
+    struct stage_binding *binding = &rig->draw.fragment;
+    binding->shader = load_with_scratch(rig, "s_mov_b32 m0, s4\n"
+                                             "v_interp_p1_f32 v1, v2, attr0.x\n"
+                                             "v_interp_p2_f32 v1, v3, attr0.x\n"
+                                             "buffer_store_dword v1, off, s[0:3], s5\n"
+                                             "buffer_load_dword v0, off, s[0:3], s5\n"
+                                             "s_waitcnt vmcnt(0)");
+    const uint64_t bytes = gpu_scratch_bytes(rig->gpu, &binding->shader->info.registers);
+    binding->scratch_address = gpu_memory_allocate(&rig->memory, arena->diag, bytes).address;
+    const struct buffer_descriptor scratch = scratch_buffer_descriptor(binding->scratch_address);
+    buffer_descriptor_pack(gcn_target_named("gfx900"), &scratch, binding->user_sgprs);
+    assert_true(gpu_draw(rig->gpu, arena->diag, &rig->draw));
+    assert_true(gpu_finish(rig->gpu, arena->diag));
+    for (uint32_t i = 0; i < 128 * 128; i++)
+        assert_true(rig_color(rig, i % 128, i / 128, 0)[0] == ((float)(i % 128) + 0.5f) / 64 - 1);
+    rig_destroy(rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +346,10 @@ int main(void)
         cmocka_unit_test(the_waves_of_a_workgroup_meet_at_a_barrier),
         cmocka_unit_test(workgroups_that_race_take_their_turns_in_order),
         cmocka_unit_test(the_last_store_wins_and_atomics_go_in_order_on_any_number_of_threads),
+        cmocka_unit_test(samples_are_counted_with_no_fragment_shader_and_no_attachment),
+        cmocka_unit_test(workgroup_ids_begin_at_the_first_workgroup),
+        cmocka_unit_test(only_stores_that_other_waves_can_see_keep_a_draw_in_order),
+        cmocka_unit_test(waves_on_many_threads_keep_their_own_scratch_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

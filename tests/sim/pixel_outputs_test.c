@@ -438,6 +438,73 @@ TEST(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves)
     rig_destroy(rig);
 }
 
+TEST(every_logic_operation_replaces_blending_but_not_on_floats)
+{
+    const uint8_t s = 0x33, d = 0x55;
+    const int32_t results[] = {0,        s & d,    s & ~d, s,      ~s & d, d,      s ^ d,    s | d,
+                               ~(s | d), ~(s ^ d), ~d,     s | ~d, ~s,     ~s | d, ~(s & d), ~0};
+    struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 1});
+    rig_accumulate(rig);
+    rig->state.logic = (struct logic_state){true, 0};
+    rig_cover(rig, 0, white);
+    rig_cover(rig, 0, white);
+    assert_string_equal(rig_picture(rig), "1|");
+
+    struct surface *surface = &rig->state.framebuffer.colors[0];
+    *surface = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_UNORM);
+    rig->state.blend[0].write_mask = 1;
+    for (uint32_t op = 0; op < COUNT_OF(results); op++) {
+        uint8_t *texel = memset(rig_texel(rig, surface, 0, 0, 0), d, 4);
+        rig->state.logic.op = op;
+        rig_cover(rig, 0, (float[]){0.2f, 0.2f, 0.2f, 0.2f});
+        assert_memory_equal(texel, ((uint8_t[]){(uint8_t)results[op], d, d, d}), 4);
+    }
+    rig_destroy(rig);
+}
+
+TEST(alpha_becomes_one_after_it_has_decided_the_coverage)
+{
+    struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 4});
+    rig->state.multisample.alpha_to_coverage = rig->state.multisample.alpha_to_one = true;
+    assert_int_equal(samples_written(rig, 0.5f), 3);
+    assert_true(rig_color(rig, 0, 0, 1)[3] == 1);
+    rig_destroy(rig);
+}
+
+static void kill_first_column(struct rig_lane *lane, void *context)
+{
+    (void)context;
+    lane->killed = lane->x == 0;
+}
+
+static uint64_t samples_passing(struct rig *rig, float z)
+{
+    gpu_reset_counters(rig->gpu);
+    rig_cover(rig, z, white);
+    return gpu_counters_of(rig->gpu).samples_passed;
+}
+
+TEST(the_occlusion_count_is_of_samples_that_pass_every_test)
+{
+    for (uint32_t i = 0; i < 8; i++) {
+        const uint32_t samples = i % 2 ? 4 : 1, enabled = i % 2 ? 3 : 1;
+        struct rig *rig =
+            rig_create(arena, (struct rig_options){9, 9, samples, .depth = DATA_FORMAT_32});
+        register_set(&rig->pixel_registers, DB_Z_ORDER, i / 2 % 2);
+        rig->state.depth.write = i / 4;
+        rig->state.multisample.sample_mask = 0xb;
+        assert_int_equal(samples_passing(rig, 0.9f), 81 * enabled);
+        assert_int_equal(samples_passing(rig, 1), 0);
+
+        rig->shade = kill_first_column;
+        register_set(&rig->pixel_registers, DB_KILL_ENABLE, 1);
+        assert_int_equal(samples_passing(rig, 0.8f), 72 * enabled);
+        register_set(&rig->pixel_registers, DB_DEPTH_BEFORE_SHADER, 1);
+        assert_int_equal(samples_passing(rig, 0.7f), 81 * enabled);
+        rig_destroy(rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -456,6 +523,9 @@ int main(void)
         cmocka_unit_test(the_fast_paths_for_depth_give_the_bits_of_the_general_one),
         cmocka_unit_test(the_shader_mask_maps_packed_exports_to_targets),
         cmocka_unit_test(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves),
+        cmocka_unit_test(every_logic_operation_replaces_blending_but_not_on_floats),
+        cmocka_unit_test(alpha_becomes_one_after_it_has_decided_the_coverage),
+        cmocka_unit_test(the_occlusion_count_is_of_samples_that_pass_every_test),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -252,6 +252,118 @@ TEST(a_point_has_its_size_and_a_point_coordinate)
     rig_destroy(rig);
 }
 
+/* The specification's rule word for word, for a thin line. A diamond is a box in x + y and x - y. */
+static bool exits_diamond(const double from[2], const double to[2], double x, double y)
+{
+    const double epsilon = 1e-5;
+    double enters = 0, leaves = INFINITY;
+    for (int32_t sign = -1; sign <= 1; sign += 2) {
+        const double start = from[0] - epsilon - x + sign * (from[1] - epsilon * epsilon - y);
+        const double change = to[0] - from[0] + sign * (to[1] - from[1]);
+        if (change == 0 && fabs(start) >= 0.5)
+            return false;
+        if (change != 0) {
+            enters = fmax(enters, fmin((-0.5 - start) / change, (0.5 - start) / change));
+            leaves = fmin(leaves, fmax((-0.5 - start) / change, (0.5 - start) / change));
+        }
+    }
+    return enters < leaves && leaves < 1;
+}
+
+static bool bresenham_covers(const double from[2], const double to[2], uint32_t width, uint32_t x,
+                             uint32_t y)
+{
+    const bool x_major = fabs(to[0] - from[0]) >= fabs(to[1] - from[1]);
+    for (uint32_t i = 0; i < width; i++) {
+        const double shift = (width - 1) / 2.0 - i;
+        if (exits_diamond(from, to, x + 0.5 + (x_major ? 0 : shift), y + 0.5 + (x_major ? shift : 0)))
+            return true;
+    }
+    return false;
+}
+
+TEST(bresenham_lines_follow_the_diamond_exit_rule)
+{
+    struct random random = {5};
+    for (uint32_t samples = 1; samples <= 4; samples += 3) {
+        struct rig *rig = rig_create(arena, (struct rig_options){8, 8, .samples = samples});
+        rig->state.raster.line_mode = LINES_BRESENHAM;
+        for (uint32_t round = 0; round < 2000; round++) {
+            const uint32_t grid = round % 3 ? 2 << round % 2 : 256, width = 1 + round % 7 / 2;
+            double ends[2][2];
+            for (uint32_t i = 0; i < 4; i++)
+                ends[i / 2][i % 2] = random_below(&random, 10 * grid) / (double)grid - 1;
+            const struct rig_vertex line[] = {rig_at(rig, (float)ends[0][0], (float)ends[0][1], 0),
+                                              rig_at(rig, (float)ends[1][0], (float)ends[1][1], 0)};
+            rig->state.raster.line_width = (float)width - 0.25f;
+            rig_draw(rig, TOPOLOGY_LINE_LIST, line, 2);
+            for (uint32_t i = 0; i < 64 * samples; i++) {
+                float *red = rig_color(rig, i % 8, i / 8 % 8, i / 64);
+                assert_int_equal(*red != 0,
+                                 bresenham_covers(ends[0], ends[1], width, i % 8, i / 8 % 8));
+                *red = 0;
+            }
+        }
+        rig_destroy(rig);
+    }
+}
+
+TEST(a_rectangular_line_has_square_ends)
+{
+    struct rig *rig = counting_rig(arena, 8, 4);
+    rig->state.raster.line_mode = LINES_RECTANGULAR;
+    rig->state.raster.line_width = 2;
+    const struct rig_vertex line[] = {rig_at(rig, 1.25f, 1.25f, 0), rig_at(rig, 2.75f, 2.75f, 0)};
+    rig_draw(rig, TOPOLOGY_LINE_LIST, line, 2);
+    expect_picture(rig, "........|.11.....|.11.....|........|");
+}
+
+TEST(a_stipple_runs_along_a_strip_and_restarts_with_each_line_of_a_list)
+{
+    for (enum line_mode mode = LINES_DEFAULT; mode <= LINES_BRESENHAM; mode++) {
+        struct rig *rig = counting_rig(arena, 16, 2);
+        rig->state.raster.line_mode = mode;
+        rig->state.raster.stipple_factor = 2;
+        rig->state.raster.stipple_pattern = 0x65;
+        const float start = mode == LINES_BRESENHAM ? 0.5f : 0;
+        const struct rig_vertex strip[] = {rig_at(rig, start, 0.5f, 0),
+                                           rig_at(rig, start + 5, 0.5f, 0),
+                                           rig_at(rig, start + 16, 0.5f, 0)};
+        rig_draw(rig, TOPOLOGY_LINE_STRIP, strip, 3);
+        const struct rig_vertex list[] = {
+            rig_at(rig, 16 - start, 1.5f, 0), rig_at(rig, 13 - start, 1.5f, 0),
+            rig_at(rig, 13 - start, 1.5f, 0), rig_at(rig, -start, 1.5f, 0)};
+        rig_draw(rig, TOPOLOGY_LINE_LIST, list, 4);
+        expect_picture(rig, "11..11....1111..|111....11..11.11|");
+    }
+}
+
+TEST(a_stipple_runs_on_from_chunk_to_chunk)
+{
+    enum { LENGTH = 1024 };
+    struct rig *rig = rig_create(arena, (struct rig_options){LENGTH, 1, .threads = 4});
+    rig->state.raster.stipple_factor = 3;
+    rig->state.raster.stipple_pattern = 0x1234;
+    struct rig_vertex *strip = NEW_ARRAY(arena, struct rig_vertex, LENGTH + 1);
+    for (uint32_t x = 0; x <= LENGTH; x++)
+        strip[x] = rig_at(rig, (float)x, 0.5f, 0);
+    rig_draw(rig, TOPOLOGY_LINE_STRIP, strip, LENGTH + 1);
+    for (uint32_t x = 0; x < LENGTH; x++)
+        assert_int_equal(rig_color(rig, x, 0, 0)[0] != 0, 0x1234 >> x / 3 % 16 & 1);
+    rig_destroy(rig);
+}
+
+TEST(rasteriser_discard_shades_vertices_and_nothing_else)
+{
+    struct rig *rig = counting_rig(arena, 2, 2);
+    rig->state.raster.discards = true;
+    rig_cover(rig, 0, white);
+    assert_int_equal(gpu_counters_of(rig->gpu).waves[STAGE_VERTEX], 1);
+    assert_int_equal(gpu_counters_of(rig->gpu).waves[STAGE_FRAGMENT], 0);
+    assert_int_equal(gpu_counters_of(rig->gpu).samples_passed, 0);
+    expect_picture(rig, "..|..|");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +380,11 @@ int main(void)
         cmocka_unit_test(a_line_has_one_pixel_in_each_step_of_its_major_axis),
         cmocka_unit_test(polygon_modes_draw_edges_and_corners),
         cmocka_unit_test(a_point_has_its_size_and_a_point_coordinate),
+        cmocka_unit_test(bresenham_lines_follow_the_diamond_exit_rule),
+        cmocka_unit_test(a_rectangular_line_has_square_ends),
+        cmocka_unit_test(a_stipple_runs_along_a_strip_and_restarts_with_each_line_of_a_list),
+        cmocka_unit_test(a_stipple_runs_on_from_chunk_to_chunk),
+        cmocka_unit_test(rasteriser_discard_shades_vertices_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
