@@ -53,7 +53,14 @@ struct pipeline_state {
      * each location, as 4 * parameter + channel. */
     bool places_varyings;
     uint8_t varying_places[4 * MAX_PARAMETERS];
+    uint8_t half_channels[MAX_PARAMETERS]; /* by parameter: those that carry 16-bit floats */
 };
+
+/* Our own stages pass 16-bit floats widened, and other compilers' do not. */
+static inline bool carries_half(const struct pipeline_state *state, uint32_t slot)
+{
+    return slot / 4 < MAX_PARAMETERS && (state->half_channels[slot / 4] >> slot % 4 & 1);
+}
 
 /* In the order of the API. */
 static inline uint32_t provoking_vertex(const struct pipeline_state *state)

@@ -78,6 +78,7 @@ struct vertex_input {
 struct varying {
     uint8_t location, component;
     uint8_t slot, channel;
+    bool is_half; /* a 16-bit float, in the low half of the channel */
 };
 
 /* The driver's side of the calling convention. Each stage gets tables of its own. */
@@ -89,7 +90,8 @@ struct shader_abi {
     ARRAY(struct vertex_input) vertex_inputs;
     ARRAY(struct varying) varyings;
     bool shades_per_sample;
-    bool from_radv; /* whose code takes liberties that the manuals do not grant */
+    bool adds_base_vertex; /* the code does, so v0 must leave it out */
+    bool from_radv;        /* whose code takes liberties that the manuals do not grant */
 };
 
 /* Holds from `offset` to the next entry's. Zero means unknown. */

@@ -19,6 +19,7 @@ static const struct gcn_target targets[GCN_GENERATION_COUNT] = {
         .constant_bus_limit = 1,
         .max_vmcnt = 15,
         .max_lgkmcnt = 15,
+        .gathers_integers_from_nearest = true,
     },
     {
         .name = "gfx900",

@@ -23,7 +23,8 @@ struct gcn_target {
     uint32_t constant_bus_limit; /* scalar sources of one vector instruction */
     uint32_t max_vmcnt, max_lgkmcnt;
     bool has_vop3_literal;
-    bool has_vscnt; /* stores have a counter of their own */
+    bool gathers_integers_from_nearest; /* half a texel from where a linear filter would */
+    bool has_vscnt;                     /* stores have a counter of their own */
 };
 
 const struct gcn_target *gcn_target_of(enum gcn_generation generation);

@@ -64,6 +64,7 @@ struct gpu_draw {
     enum topology topology;
     uint32_t count, instances;
     uint32_t first_vertex;
+    bool shader_adds_first_vertex; /* v0 leaves it out, as when VGT_INDX_OFFSET is 0 */
 
     uint32_t index_bytes;   /* 1, 2 or 4; 0 for no indices */
     uint64_t index_address; /* of the first; those past the end of its block read as 0 */

@@ -234,6 +234,9 @@ struct ir_shader {
     ARRAY(struct ir_local) locals;
     ARRAY(struct descriptor_slot) descriptors; /* offset and stride are left to selection */
     const char *source_name;                   /* may be null */
+    /* By location, the components of a fragment shader's inputs that are not of 32 bits, and those
+     * among them that are 16-bit floats. Other compilers pass them in their own way. */
+    uint8_t odd_sized_inputs[MAX_PARAMETERS], half_inputs[MAX_PARAMETERS];
     const uint8_t *declared_slots; /* once varyings are packed, the slot that each had before */
 
     bool simplifies;    /* besides folding constants, the builder applies the algebraic rules */

@@ -31,7 +31,7 @@ struct place {
     uint32_t offset;
 };
 
-/* The SGPR offset escapes the range check, so it is never used. */
+/* The SGPR offset is left at 0: the range check does not let its sum with the others wrap. */
 void set_buffer_address(struct emitter *e, struct mir_inst *access, struct mir_operand address,
                         uint32_t offset)
 {

@@ -1,5 +1,6 @@
 /* Image and texel buffer instructions. Lowering has put the coordinates in the hardware's form. */
 #include "compiler/select/selector.h"
+#include "isa/state/descriptors.h"
 
 enum {
     ADDRESS_FLAGS = GCN_IMAGE_OFFSET | GCN_IMAGE_BIAS | GCN_IMAGE_COMPARE | GCN_IMAGE_GRADIENTS |
@@ -160,6 +161,44 @@ static void access_texel_buffer(struct selector *s, const struct ir_inst *inst,
     }
 }
 
+static struct mir_operand with_word(struct emitter *e, struct mir_operand descriptor,
+                                    uint32_t index, struct mir_operand word)
+{
+    struct mir_operand words[IMAGE_DESCRIPTOR_WORDS];
+    for (uint32_t i = 0; i < descriptor.dwords; i++)
+        words[i] = i == index ? word : dword_of(descriptor, i);
+    return new_tuple(e, MIR_SGPR, words, descriptor.dwords);
+}
+
+/* Makes UINT into USCALED and SINT into SSCALED if the texels are 8_8_8_8; see lower_images.c. */
+static struct mir_operand scale_bytes(struct emitter *e, struct mir_operand image)
+{
+    const struct descriptor_field data = image_field_of(e->target, IMAGE_FIELD_DATA_FORMAT),
+                                  number = image_field_of(e->target, IMAGE_FIELD_NUMBER_FORMAT);
+    const struct mir_operand word = dword_of(image, data.word);
+    const struct mir_operand format = emit_bit_field(e, word, data.shift, data.width, false);
+    const struct mir_operand is_bytes = emit_bit_field(
+        e, salu2(e, OP_s_lshr_b32, mir_constant(1 << DATA_FORMAT_8_8_8_8), format), 0, 1, false);
+    const uint32_t step = (uint32_t)(NUMBER_FORMAT_UINT - NUMBER_FORMAT_USCALED) << number.shift;
+    return with_word(
+        e, image, number.word,
+        salu2(e, OP_s_sub_u32, word, salu2(e, OP_s_mul_i32, is_bytes, mir_constant(step))));
+}
+
+/* A gather must round its coordinates as a linear filter does, whatever the sampler's filter. */
+static void adapt_to_gather(struct selector *s, const struct ir_inst *inst, struct mir_inst *access)
+{
+    struct emitter *e = s->e;
+    struct mir_operand *image = &access->src[GCN_SRC_RESOURCE],
+                       *sampler = &access->src[GCN_SRC_SAMPLER];
+    *sampler = with_word(e, *sampler, 0,
+                         salu2(e, OP_s_and_b32, dword_of(*sampler, 0),
+                               mir_constant(~(1u << SAMPLER_TRUNCATES_BIT))));
+    if ((inst->flags & IR_INTEGER_TEXELS) && e->target->gathers_integers_from_nearest &&
+        slot_of(s, inst->args[IR_IMAGE_DESCRIPTOR])->dimension == IMAGE_CUBE)
+        *image = scale_bytes(e, *image);
+}
+
 void select_image(struct selector *s, const struct ir_inst *inst)
 {
     /* Before any waterfall loop narrows EXEC: the sampler reads the whole quad's coordinates. */
@@ -168,6 +207,8 @@ void select_image(struct selector *s, const struct ir_inst *inst)
     const struct bound_descriptors bound =
         bind_descriptors(s, inst->args[IR_IMAGE_DESCRIPTOR], inst->args[IR_IMAGE_SAMPLER]);
     struct mir_inst access = {.src = {address, bound.resource, bound.sampler}};
+    if (inst->op == IR_GATHER)
+        adapt_to_gather(s, inst, &access);
 
     if (slot_of(s, inst->args[IR_IMAGE_DESCRIPTOR])->kind == DESCRIPTOR_TEXEL_BUFFER) {
         access_texel_buffer(s, inst, &access);

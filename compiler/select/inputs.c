@@ -10,6 +10,8 @@ static uint32_t attribute_control(enum attribute_kind kind)
         field_with(0, INPUT_CNTL_FLAT_SHADE, passes_through || kind == ATTRIBUTE_FLAT);
     control = field_with(control, INPUT_CNTL_ROTATE_PC_PTR, kind == ATTRIBUTE_API_ORDER);
     control = field_with(control, INPUT_CNTL_PT_SPRITE_TEX, kind == ATTRIBUTE_POINT_COORD);
+    control = field_with(control, INPUT_CNTL_FP16_INTERP_MODE, kind == ATTRIBUTE_SMOOTH_HALF);
+    control = field_with(control, INPUT_CNTL_ATTR0_VALID, kind == ATTRIBUTE_SMOOTH_HALF);
     return field_with(control, INPUT_CNTL_OFFSET,
                       passes_through || kind == ATTRIBUTE_POINT_COORD ? INPUT_OFFSET_SPECIAL : 0);
 }
@@ -30,7 +32,8 @@ static struct gcn_interp find_attribute(struct selector *s, uint32_t slot, enum 
     }
     if (!(attribute->channels >> channel & 1) && kind != ATTRIBUTE_POINT_COORD)
         PUSH(s->result_arena, s->out->abi.varyings,
-             (struct varying){location, channel, attribute->number, channel});
+             (struct varying){location, channel, attribute->number, channel,
+                              carries_half(s->state, slot)});
     attribute->channels |= (uint8_t)(1u << channel);
     return (struct gcn_interp){.attribute = attribute->number, .channel = channel};
 }
@@ -46,15 +49,35 @@ static struct mir_operand interpolate(struct emitter *e, struct gcn_interp inter
     return result;
 }
 
+static struct mir_operand interpolate_half(struct emitter *e, struct gcn_interp interp,
+                                           struct mir_operand i, struct mir_operand j)
+{
+    const struct mir_operand partial = new_vgpr(e, 1), half = new_vgpr(e, 1);
+    EMIT(e, .gcn = {.op = OP_v_interp_p1ll_f16, .interp = interp}, .dst = {partial},
+         .src = {to_vgpr(e, i)});
+    EMIT(e, .gcn = {.op = OP_v_interp_p2_f16, .interp = interp}, .dst = {half},
+         .src = {to_vgpr(e, j), partial});
+    return valu1(e, OP_v_cvt_f32_f16, half);
+}
+
+static struct mir_operand read_smooth(struct selector *s, const struct ir_inst *inst)
+{
+    const struct mir_operand i = component_of(s, inst->args[0], 0),
+                             j = component_of(s, inst->args[0], 1);
+    if (carries_half(s->state, inst->index))
+        return interpolate_half(s->e, find_attribute(s, inst->index, ATTRIBUTE_SMOOTH_HALF), i, j);
+    return interpolate(s->e, find_attribute(s, inst->index, ATTRIBUTE_SMOOTH), i, j);
+}
+
 static struct mir_operand read_vertex(struct selector *s, uint32_t slot, enum attribute_kind kind,
                                       uint32_t vertex)
 {
     static const uint8_t parameters[] = {GCN_INTERP_P0, GCN_INTERP_P10, GCN_INTERP_P20};
     struct gcn_interp interp = find_attribute(s, slot, kind);
     interp.parameter = parameters[vertex];
-    return EMIT(s->e, .gcn = {.op = OP_v_interp_mov_f32, .interp = interp},
-                .dst = {new_vgpr(s->e, 1)})
-        ->dst[0];
+    const struct mir_operand value = new_vgpr(s->e, 1);
+    EMIT(s->e, .gcn = {.op = OP_v_interp_mov_f32, .interp = interp}, .dst = {value});
+    return carries_half(s->state, slot) ? valu1(s->e, OP_v_cvt_f32_f16, value) : value;
 }
 
 static struct mir_operand instance_index(struct selector *s)
@@ -148,11 +171,7 @@ void select_input(struct selector *s, const struct ir_inst *inst)
     case IR_SYSTEM_VALUE: define(s, inst, system_value(s, inst->index, inst->offset)); break;
     case IR_LOAD_ATTRIBUTE: fetch_attribute(s, inst); break;
     case IR_BARYCENTRIC: define_slice(s, inst, 0, ps_input(s, barycentric_input(inst))); break;
-    case IR_INTERPOLATE:
-        define(s, inst,
-               interpolate(s->e, find_attribute(s, inst->index, ATTRIBUTE_SMOOTH),
-                           component_of(s, inst->args[0], 0), component_of(s, inst->args[0], 1)));
-        break;
+    case IR_INTERPOLATE: define(s, inst, read_smooth(s, inst)); break;
     case IR_LOAD_FLAT: define(s, inst, read_vertex(s, inst->index, ATTRIBUTE_FLAT, 0)); break;
     default:
         define(s, inst,

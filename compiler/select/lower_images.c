@@ -168,12 +168,73 @@ static struct ir_inst *lower_coordinates(struct ir_builder *b, struct ir_inst *i
     return memcmp(before, args, sizeof before) != 0 ? inst : NULL;
 }
 
+/* Integer gathers */
+
+static void move_back_half_a_texel(struct ir_builder *b, struct ir_inst *gather,
+                                   struct ir_inst *stays)
+{
+    struct ir_inst *query[IR_IMAGE_OPERAND_COUNT] = {[IR_IMAGE_DESCRIPTOR] =
+                                                         gather->args[IR_IMAGE_DESCRIPTOR]};
+    struct ir_inst *size = IR_BUILD(b, .op = IR_IMAGE_SIZE, .bits = 32, .components = 2,
+                                    .args = query, .arg_count = IR_IMAGE_OPERAND_COUNT);
+    struct ir_inst *sampler_word =
+        IR_BUILD(b, .op = IR_DESCRIPTOR_WORD, IR_ARGS(gather->args[IR_IMAGE_SAMPLER]));
+    struct ir_inst *is_normalised =
+        ir_op_int(b, IR_IEQ, ir_op_int(b, IR_IAND, sampler_word, 1 << SAMPLER_UNNORMALIZED_BIT), 0);
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        struct ir_inst **coordinate = &gather->args[IR_IMAGE_X + axis];
+        struct ir_inst *texel =
+            ir_op3(b, IR_SELECT, is_normalised,
+                   ir_op1(b, IR_FRCP, ir_convert(b, IR_U2F, 32, ir_extract(b, size, axis))),
+                   ir_float(b, 32, 1));
+        struct ir_inst *moved =
+            ir_op2(b, IR_FADD, *coordinate, ir_op_float(b, IR_FMUL, texel, -0.5));
+        *coordinate = stays ? ir_op3(b, IR_SELECT, stays, *coordinate, moved) : moved;
+    }
+}
+
+/* For a target that starts an integer gather at the nearest texel. Mesa found that moving the
+ * coordinates does not help a cube of 8_8_8_8 texels, so selection has those read as scaled
+ * floats, which are turned back here. */
+static struct ir_inst *correct_integer_gather(struct ir_builder *b, struct ir_inst *inst,
+                                              const struct lowering *lowering)
+{
+    if (slot_of(b, inst)->dimension != IMAGE_CUBE) {
+        move_back_half_a_texel(b, inst, NULL);
+        return inst;
+    }
+    struct ir_inst *is_scaled = ir_op_int(
+        b, IR_IEQ,
+        descriptor_field(b, inst, image_field_of(lowering->target, IMAGE_FIELD_DATA_FORMAT)),
+        DATA_FORMAT_8_8_8_8);
+    move_back_half_a_texel(b, inst, is_scaled);
+    struct ir_inst *texels =
+        IR_BUILD(b, .op = IR_GATHER, .bits = 32, .components = 4, .flags = inst->flags,
+                 .index = inst->index, .args = inst->args, .arg_count = inst->arg_count);
+    struct ir_inst *parts[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        struct ir_inst *texel = ir_extract(b, texels, i);
+        parts[i] = ir_op3(b, IR_SELECT, is_scaled, ir_convert(b, IR_F2I, 32, texel), texel);
+    }
+    return ir_vector(b, parts, 4);
+}
+
+static struct ir_inst *lower_gather(struct ir_builder *b, struct ir_inst *inst,
+                                    const struct lowering *lowering)
+{
+    struct ir_inst *lowered = lower_coordinates(b, inst, lowering);
+    return (inst->flags & IR_INTEGER_TEXELS) && lowering->target->gathers_integers_from_nearest
+               ? correct_integer_gather(b, inst, lowering)
+               : lowered;
+}
+
 struct ir_inst *lower_image(struct ir_builder *b, struct ir_inst *inst,
                             const struct lowering *lowering)
 {
     switch (inst->op) {
     case IR_IMAGE_SIZE: return image_size(b, inst, lowering);
     case IR_IMAGE_LEVELS: return NULL;
+    case IR_GATHER: return lower_gather(b, inst, lowering);
     case IR_IMAGE_SAMPLES:
         return ir_op2(
             b, IR_ISHL, ir_u32(b, 1),

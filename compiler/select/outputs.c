@@ -90,7 +90,12 @@ static void export_parameters(struct selector *s)
 {
     uint8_t count = 0;
     for (uint32_t location = 0; location < IR_LOCATION_COUNT; location++) {
-        const struct output *channels = outputs_at(s, location);
+        struct output channels[4];
+        memcpy(channels, outputs_at(s, location), sizeof channels);
+        for (uint32_t i = 0; i < 4; i++)
+            if (channels[i].value.kind != MIR_ABSENT &&
+                carries_half(s->state, IR_SLOT(location, i)))
+                channels[i].value = valu1(s->e, OP_v_cvt_f16_f32, channels[i].value);
         const bool is_wanted =
             location < MAX_PARAMETERS || (s->shader->modes.forwarded_locations >> location & 1);
         if (!is_wanted || !emit_export(s->e, GCN_EXP_PARAM0 + count, channels, false))
@@ -100,7 +105,8 @@ static void export_parameters(struct selector *s)
         for (uint8_t i = 0; i < 4; i++)
             if (channels[i].value.kind != MIR_ABSENT)
                 PUSH(s->result_arena, s->out->abi.varyings,
-                     (struct varying){(uint8_t)location, i, count, i});
+                     (struct varying){(uint8_t)location, i, count, i,
+                                      carries_half(s->state, IR_SLOT(location, i))});
         count++;
     }
     register_set(&s->out->registers, VS_OUT_VS_EXPORT_COUNT, MAX(count, 1u) - 1);

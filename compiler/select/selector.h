@@ -53,6 +53,7 @@ struct launch {
 /* How LDS receives a parameter. Each way of reading a location takes an attribute of its own. */
 enum attribute_kind {
     ATTRIBUTE_SMOOTH,
+    ATTRIBUTE_SMOOTH_HALF,
     ATTRIBUTE_FLAT,
     ATTRIBUTE_HARDWARE_ORDER,
     ATTRIBUTE_API_ORDER,

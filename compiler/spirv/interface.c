@@ -190,12 +190,24 @@ struct ir_inst *load_slot(struct translator *t, const struct port *port, uint32_
     return IR_BUILD(b, .op = IR_INTERPOLATE, .index = slot, IR_ARGS(barycentric));
 }
 
+static void note_width(struct ir_shader *shader, const struct port *port)
+{
+    const uint32_t bits = port->type->bits, location = port->slot / 4;
+    if (bits == 32 || bits == 1 || location >= MAX_PARAMETERS)
+        return;
+    const uint8_t components = (uint8_t)((bits == 64 ? 3 : 1) << port->slot % 4);
+    shader->odd_sized_inputs[location] |= components;
+    if (bits == 16 && port->type->is_float)
+        shader->half_inputs[location] |= components;
+}
+
 /* A scalar of fewer than 32 bits travels widened, and one of 64 takes two slots. */
 static struct ir_inst *load_port(struct translator *t, const struct port *port,
                                  const struct input_reading *reading)
 {
     if (port->marks & MARK_BUILT_IN)
         return load_built_in(t, port, reading);
+    note_width(t->shader, port);
     struct ir_inst *low = load_slot(t, port, port->slot, reading);
     if (port->type->bits == 64)
         return ir_op2(t->b, IR_PACK, low, load_slot(t, port, port->slot + 1, reading));

@@ -126,11 +126,11 @@ static void describe_varyings(struct text *out, const char *prefix, const struct
         for (count = 1; i + count < abi->varyings.count; count++)
             if (run[count].location != run->location || run[count].slot != run->slot ||
                 run[count].component != run->component + count ||
-                run[count].channel != run->channel + count)
+                run[count].channel != run->channel + count || run[count].is_half != run->is_half)
                 break;
-        text_printf(out, "%svarying location=%u.%.*s slot=%u.%.*s\n", prefix, run->location,
+        text_printf(out, "%svarying location=%u.%.*s slot=%u.%.*s%s\n", prefix, run->location,
                     (int)count, &"xyzw"[run->component % 4], run -> slot, (int)count,
-                    &"xyzw"[run->channel % 4]);
+                    &"xyzw"[run->channel % 4], run -> is_half ? " half" : "");
     }
 }
 
@@ -155,6 +155,8 @@ static void describe_abi_parts(struct text *out, const char *prefix, const struc
     describe_varyings(out, prefix, abi);
     if (abi->shades_per_sample)
         text_printf(out, "%sper_sample\n", prefix);
+    if (abi->adds_base_vertex)
+        text_printf(out, "%sadds_base_vertex\n", prefix);
 }
 
 void describe_abi(struct text *out, const char *prefix, const struct gcn_shader *shader)
@@ -384,15 +386,21 @@ static void read_varying(const struct statement *statement)
     if (location.count != slot.count)
         diag_throw(statement->scanner->diag, STATUS_BAD_INPUT,
                    "the location and the slot have different numbers of channels");
+    const bool is_half = scan_keyword(statement->scanner, "half");
     for (uint8_t i = 0; i < slot.count; i++)
         PUSH(statement->arena, statement->draft->shader.abi.varyings,
              (struct varying){location.number, (uint8_t)(location.first + i), slot.number,
-                              (uint8_t)(slot.first + i)});
+                              (uint8_t)(slot.first + i), is_half});
 }
 
 static void read_per_sample(const struct statement *statement)
 {
     statement->draft->shader.abi.shades_per_sample = true;
+}
+
+static void read_adds_base_vertex(const struct statement *statement)
+{
+    statement->draft->shader.abi.adds_base_vertex = true;
 }
 
 void draft_apply(struct arena *arena, struct shader_draft *draft, struct scanner *statement)
@@ -413,6 +421,7 @@ void draft_apply(struct arena *arena, struct shader_draft *draft, struct scanner
         {"vertex_input", read_vertex_input},
         {"varying", read_varying},
         {"per_sample", read_per_sample},
+        {"adds_base_vertex", read_adds_base_vertex},
     };
     if (at_end(statement))
         return;

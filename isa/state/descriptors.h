@@ -209,6 +209,9 @@ struct sampler_descriptor {
     bool no_cube_wrap; /* filtering stops at the edge of a face */
 };
 
+/* Bits of a sampler's first dword that code reads or changes. */
+enum { SAMPLER_UNNORMALIZED_BIT = 15, SAMPLER_TRUNCATES_BIT = 27 };
+
 /* The same on every target. */
 void sampler_descriptor_pack(const struct sampler_descriptor *sampler,
                              uint32_t words[SAMPLER_DESCRIPTOR_WORDS]);

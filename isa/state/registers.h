@@ -80,6 +80,9 @@ enum stage_set {
     FIELD(INPUT_CNTL, FLAT_SHADE,    SPI_PS_INPUT_CNTL, 10, 1, IN_PS) \
     FIELD(INPUT_CNTL, ROTATE_PC_PTR, SPI_PS_INPUT_CNTL, 11, 1, IN_PS) \
     FIELD(INPUT_CNTL, PT_SPRITE_TEX, SPI_PS_INPUT_CNTL, 17, 1, IN_PS) /* (s, t, 0, 1) on points */ \
+    FIELD(INPUT_CNTL, FP16_INTERP_MODE, SPI_PS_INPUT_CNTL, 19, 1, IN_PS) /* two halves a channel */ \
+    FIELD(INPUT_CNTL, ATTR0_VALID,   SPI_PS_INPUT_CNTL, 24, 1, IN_PS) /* the low ones */ \
+    FIELD(INPUT_CNTL, ATTR1_VALID,   SPI_PS_INPUT_CNTL, 25, 1, IN_PS) /* the high ones */ \
     FIELD(DB, Z_EXPORT_ENABLE,       DB_SHADER_CONTROL,  0, 1, IN_PS) \
     FIELD(DB, STENCIL_TEST_VAL_EXPORT_ENABLE, DB_SHADER_CONTROL, 1, 1, IN_PS) \
     FIELD(DB, Z_ORDER,               DB_SHADER_CONTROL,  4, 2, IN_PS) /* enum z_order */ \
@@ -150,8 +153,8 @@ enum {
     INPUT_OFFSET_SPECIAL = 0x20, /* in OFFSET: DEFAULT_VAL, or with FLAT_SHADE passthrough */
 };
 
-/* The input of a vertex wave that VGT_PRIMITIVEID_EN fills, on every target. */
-enum { PRIMITIVE_ID_VGPR = 2 };
+/* Inputs of a vertex wave on every target. VGT_PRIMITIVEID_EN fills the first. */
+enum { PRIMITIVE_ID_VGPR = 2, LAST_INSTANCE_VGPR = 3 };
 
 enum default_value { DEFAULT_0000, DEFAULT_0001, DEFAULT_1110, DEFAULT_1111 };
 enum pixel_location { PIXEL_CENTER, PIXEL_CENTROID, PIXEL_SAMPLE };
@@ -211,7 +214,7 @@ uint32_t ps_input_vgpr(uint32_t input_addr, enum ps_input input);
 
 /* Where the generations differ in launching waves and taking their exports. */
 struct launch_rules {
-    uint32_t instance_vgpr;     /* of a vertex wave; v0 is the vertex index, base included */
+    uint32_t instance_vgpr;     /* the first that holds it; LAST_INSTANCE_VGPR does too */
     uint32_t user_sgpr_msb_bit; /* in RSRC2 */
     uint32_t alpha_source_32_ar;
     bool pixel_waves_must_export; /* even with no export format */

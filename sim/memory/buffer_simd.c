@@ -7,14 +7,16 @@
 struct addressing {
     struct buffer_descriptor buffer;
     const uint32_t *index, *offset; /* VGPRs, or null */
-    uint32_t checked_offset;        /* the instruction's, which is part of the range check */
-    uint32_t base;                  /* with the scalar offset, which is not */
+    uint32_t checked_offset;        /* the instruction's */
+    uint32_t base;                  /* with the scalar offset */
     bool checks_index, checks_offset;
     uint32_t byte_limit;
     bool limit_counts_records; /* the offset that is checked includes index * stride */
 };
 
-static void choose_range_check(const struct gcn_target *target, struct addressing *addressing)
+/* The scalar offset narrows a check of bytes, and has no part in a check of records. */
+static void choose_range_check(const struct gcn_target *target, struct addressing *addressing,
+                               uint32_t scalar_offset)
 {
     const struct buffer_descriptor *buffer = &addressing->buffer;
     enum buffer_bounds bounds = buffer->bounds;
@@ -26,7 +28,9 @@ static void choose_range_check(const struct gcn_target *target, struct addressin
     }
     addressing->checks_index = bounds <= BOUNDS_INDEX || !buffer->records;
     addressing->checks_offset = bounds == BOUNDS_INDEX_AND_STRIDE || bounds == BOUNDS_BYTES;
-    addressing->byte_limit = bounds == BOUNDS_BYTES ? buffer->records : buffer->stride;
+    addressing->byte_limit = bounds == BOUNDS_BYTES
+                                 ? buffer->records - MIN(scalar_offset, buffer->records)
+                                 : buffer->stride;
 }
 
 static struct addressing buffer_addressing(const struct wave *wave, const struct gcn_inst *inst)
@@ -38,9 +42,9 @@ static struct addressing buffer_addressing(const struct wave *wave, const struct
         .offset = inst->memory.offen ? vgprs[inst->memory.idxen] : NULL,
         .checked_offset = (uint32_t)inst->memory.offset,
     };
-    addressing.base =
-        (uint32_t)addressing.buffer.address + wave_scalar_source(wave, inst, GCN_SRC_SOFFSET);
-    choose_range_check(wave->target, &addressing);
+    const uint32_t scalar_offset = wave_scalar_source(wave, inst, GCN_SRC_SOFFSET);
+    addressing.base = (uint32_t)addressing.buffer.address + scalar_offset;
+    choose_range_check(wave->target, &addressing, scalar_offset);
     return addressing;
 }
 
@@ -164,8 +168,26 @@ static void move_bytes(struct memory_port *port, const struct gcn_inst *inst,
         SIMD_NAME(places_update)(port, places, memory_operations[inst->op].atomic, data, values);
 }
 
+/* The high half of a flat address can send the access to LDS or to scratch memory. */
+static bool reaches_an_aperture(const struct wave *wave, const struct gcn_inst *inst)
+{
+    const uint32_t *high = wave->state.vgpr[inst->src[GCN_SRC_ADDRESS].index + 1];
+    uint64_t lanes = 0;
+    FOR_EACH_VECTOR (first) {
+        const vec half = vec_load(high + first);
+        lanes |= (uint64_t)vec_mask_bits(vec_or(vec_eq(half, vec_splat(SHARED_APERTURE)),
+                                                vec_eq(half, vec_splat(PRIVATE_APERTURE))))
+                 << first;
+    }
+    return lanes & wave_exec(wave);
+}
+
 void SIMD_NAME(untyped_access)(struct wave *wave, const struct gcn_inst *inst)
 {
+    if (gcn_op_info(inst->op)->format == GCN_FORMAT_FLAT && reaches_an_aperture(wave, inst)) {
+        wave_stop(wave, WAVE_UNSUPPORTED, "a flat address in LDS or in scratch memory");
+        return;
+    }
     const struct memory_operation *operation = &memory_operations[inst->op];
     struct addressing addressing = gcn_op_info(inst->op)->format == GCN_FORMAT_MUBUF
                                        ? buffer_addressing(wave, inst)

@@ -81,6 +81,9 @@ static void run_load(struct wave *wave, const struct gcn_inst *inst, struct memo
     const struct gcn_memory *fields = &inst->memory;
     uint32_t dmask = fields->dmask ? fields->dmask : 1;
     request->gathers = gcn_op_is(inst->op, GCN_IMAGE_GATHER);
+    request->gathers_from_nearest = request->gathers &&
+                                    wave->target->gathers_integers_from_nearest &&
+                                    format_is_integer(texture->image.format);
     request->gathered_component = lowest_bit(dmask);
 
     lane_values *registers = &wave->state.vgpr[inst->dst[0].index];

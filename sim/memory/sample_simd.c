@@ -62,7 +62,8 @@ VEC_INLINE vec texel_position(const struct sampling *sampling, const struct grou
         fixed =
             vec_clamp_i32(fixed, lowest, vec_sub(whole, vec_and_not(vec_splat(1), group->linear)));
     }
-    return vec_select(group->linear, vec_sub(fixed, vec_splat(FIXED_ONE / 2)),
+    const uint32_t to_corner = sampling->request->gathers_from_nearest ? 0 : FIXED_ONE / 2;
+    return vec_select(group->linear, vec_sub(fixed, vec_splat(to_corner)),
                       vec_and_not(fixed, vec_splat(FIXED_ONE - 1)));
 }
 

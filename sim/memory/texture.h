@@ -62,7 +62,8 @@ struct texture_request {
     const uint32_t *reference; /* null for no depth comparison */
     bool unnormalized;
 
-    bool gathers; /* the results are then one component of four texels */
+    bool gathers;              /* the results are then one component of four texels */
+    bool gathers_from_nearest; /* the first of them is the texel that a point filter would take */
     uint32_t gathered_component;
 
     bool packed, packed_signed; /* loads and stores: the texel's dwords as they are */

@@ -1,5 +1,6 @@
 /* What a pixel wave starts with: its input VGPRs, the parameters in LDS, and the SGPRs that say
  * which quad belongs to which primitive. Helper lanes get their inputs like any other. */
+#include "base/half.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/planes.h"
 
@@ -218,6 +219,45 @@ static quad_f32 value_at(const struct vertex *vertex, uint32_t slot)
     return (quad_f32)quad_read(vertex->slots[slot]);
 }
 
+/* With FP16_INTERP_MODE each channel is two halves, of which those that are not valid give 0. */
+static __attribute__((noinline)) struct parameter parameter_of_halves(uint32_t control,
+                                                                      struct parameter at_vertices)
+{
+    const uint32_t valid = field_get(control, INPUT_CNTL_ATTR0_VALID) |
+                           field_get(control, INPUT_CNTL_ATTR1_VALID) << 1;
+    uint16_t given[3][8], halves[3][8] = {0};
+    memcpy(given, &at_vertices, sizeof given);
+    for (uint32_t i = 0; i < 8; i++) {
+        if (!(valid >> i % 2 & 1))
+            continue;
+        halves[0][i] = given[0][i];
+        for (uint32_t vertex = 1; vertex < 3; vertex++)
+            halves[vertex][i] = half_from_double((double)half_to_float(given[vertex][i]) -
+                                                     half_to_float(given[0][i]),
+                                                 ROUND_NEAREST_EVEN);
+    }
+    struct parameter parameter;
+    memcpy(&parameter, halves, sizeof parameter);
+    return parameter;
+}
+
+/* A constant, or a point's coordinates, for the low halves. */
+static __attribute__((noinline)) struct parameter parameter_narrowed(struct parameter wide)
+{
+    struct parameter narrow;
+    for (uint32_t value = 0; value < 3; value++)
+        for (uint32_t channel = 0; channel < 4; channel++)
+            narrow.values[value][channel] =
+                float_from_bits(half_from_double(wide.values[value][channel], ROUND_NEAREST_EVEN));
+    return narrow;
+}
+
+static struct parameter made_up_parameter(uint32_t control, struct parameter parameter)
+{
+    return field_get(control, INPUT_CNTL_FP16_INTERP_MODE) ? parameter_narrowed(parameter)
+                                                           : parameter;
+}
+
 static struct parameter parameter_of(const struct draw_plan *plan, uint32_t control,
                                      const struct primitive *primitive)
 {
@@ -226,9 +266,11 @@ static struct parameter parameter_of(const struct draw_plan *plan, uint32_t cont
     const bool special = field_get(control, INPUT_CNTL_OFFSET) & INPUT_OFFSET_SPECIAL;
     const bool flat = field_get(control, INPUT_CNTL_FLAT_SHADE);
     if (field_get(control, INPUT_CNTL_PT_SPRITE_TEX) && primitive->vertex_count == 1)
-        return (struct parameter){{{0, 0, 0, 1}, {1, 0, 0, 0}, {0, 1, 0, 0}}};
+        return made_up_parameter(control,
+                                 (struct parameter){{{0, 0, 0, 1}, {1, 0, 0, 0}, {0, 1, 0, 0}}});
     if ((special && !flat) || slot >= plan->geometry.parameters)
-        return (struct parameter){{defaults[field_get(control, INPUT_CNTL_DEFAULT_VAL)]}};
+        return made_up_parameter(
+            control, (struct parameter){{defaults[field_get(control, INPUT_CNTL_DEFAULT_VAL)]}});
     if (flat && !special)
         return (struct parameter){{value_at(primitive->vertices[primitive->provoking], slot)}};
     if (special && field_get(control, INPUT_CNTL_ROTATE_PC_PTR) &&
@@ -239,6 +281,8 @@ static struct parameter parameter_of(const struct draw_plan *plan, uint32_t cont
     const quad_f32 p0 = value_at(hardware_vertex(primitive, 0), slot);
     const quad_f32 p1 = value_at(hardware_vertex(primitive, 1), slot);
     const quad_f32 p2 = value_at(hardware_vertex(primitive, 2), slot);
+    if (!special && field_get(control, INPUT_CNTL_FP16_INTERP_MODE))
+        return parameter_of_halves(control, (struct parameter){{p0, p1, p2}});
     return special ? (struct parameter){{p0, p1, p2}} : (struct parameter){{p0, p1 - p0, p2 - p0}};
 }
 

@@ -9,13 +9,17 @@ void start_vertex_wave(const struct launch *launch, struct wave *wave)
     const struct vertex_launch vertices = launch->vertex;
     const bool numbers_primitives =
         launch->shader->info.registers.vgt_primitiveid_en && PRIMITIVE_ID_VGPR < inputs;
+    const uint32_t left_out =
+        launch->draw->shader_adds_first_vertex ? launch->draw->first_vertex : 0;
     memset(wave->state.vgpr[1], 0, (inputs - 1) * sizeof *wave->state.vgpr);
     for (uint32_t lane = 0; lane < lanes; lane++) {
         const struct vertex *vertex =
             (const void *)((char *)vertices.first + lane * vertices.stride);
-        wave->state.vgpr[0][lane] = vertex->index;
+        wave->state.vgpr[0][lane] = vertex->index - left_out;
         if (instance_vgpr < inputs)
             wave->state.vgpr[instance_vgpr][lane] = vertex->instance;
+        if (LAST_INSTANCE_VGPR < inputs)
+            wave->state.vgpr[LAST_INSTANCE_VGPR][lane] = vertex->instance;
         if (numbers_primitives)
             wave->state.vgpr[PRIMITIVE_ID_VGPR][lane] = vertex->primitive;
     }

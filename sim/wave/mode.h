@@ -19,6 +19,7 @@ enum {
     MODE_DENORMALS = 0xf0,
     MODE_DX10_CLAMP = 1 << 8,
     MODE_IEEE = 1 << 9,
+    MODE_FP16_OVFL = 1 << 23,
     MODE_GPR_INDEXING = 1 << 27,
     MODE_VSKIP = 1 << 28,
 };

@@ -9,9 +9,6 @@
 
 #define NO_STEP UINT32_MAX
 
-/* Where flat addresses reach LDS and scratch memory, as the high half of an address. */
-enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
-
 struct step;
 
 /* Gives the step to execute next; or null, to have the run loop look at the wave's status and

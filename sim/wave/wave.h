@@ -22,6 +22,9 @@
 /* What a register holds before anything writes it. */
 #define WAVE_FRESH_BITS UINT32_C(0xdeadbeef)
 
+/* Where flat addresses reach LDS and scratch memory, as the high half of an address. */
+enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
+
 enum {
     WAVE_EXPORT_TARGETS = 64,
     WAVE_SPARE_VGPRS = 16, /* an image address of unknown length may be read past v255 */

@@ -172,8 +172,8 @@ static const struct gcn_shader *sample_shader(struct arena *arena)
     PUSH(arena, shader->abi.descriptors,
          (struct descriptor_slot){DESCRIPTOR_IMAGE, 3, 7, 0, 64, 32, IMAGE_CUBE, true, true});
     PUSH(arena, shader->abi.vertex_inputs, (struct vertex_input){5});
-    PUSH(arena, shader->abi.varyings, (struct varying){4, 1, 0, 2});
-    PUSH(arena, shader->abi.varyings, (struct varying){4, 2, 0, 3});
+    PUSH(arena, shader->abi.varyings, (struct varying){4, 1, 0, 2, false});
+    PUSH(arena, shader->abi.varyings, (struct varying){4, 2, 0, 3, true});
     PUSH(arena, shader->lines, (struct line_entry){0, 2, 17});
     PUSH(arena, shader->lines, (struct line_entry){12, 1, 0});
     return shader;

@@ -67,21 +67,21 @@ static void check_registers(const struct bench *b, uint32_t first, uint32_t lane
         assert_int_equal(b->v[first + i][lane], values[i]);
 }
 
-TEST(raw_buffers_are_checked_by_dword_and_without_the_scalar_offset)
+TEST(raw_buffers_are_checked_by_dword_and_with_the_scalar_offset)
 {
     for (uint32_t t = 0; t < COUNT_OF(targets); t++) {
         struct bench *b = start(arena, targets[t],
-                                "buffer_load_dwordx4 v[4:7], v1, s[0:3], 40 offen offset:4\n"
+                                "buffer_load_dwordx4 v[4:7], v1, s[0:3], 8 offen offset:4\n"
                                 "buffer_store_dwordx2 v[0:1], v1, s[0:3], 0 offen");
-        set_buffer(b, raw_buffer_descriptor(b->address, 24));
+        set_buffer(b, raw_buffer_descriptor(b->address, 32));
         wave_set_exec(b->wave, ~UINT64_C(1));
         finish(b, WAVE_ENDED);
         assert_registers(b, 4, 0, WAVE_FRESH_BITS);
-        assert_registers(b, 4, 1, 112, 113, 114, 115);
-        assert_registers(b, 4, 3, 114, 115, 0, 0);
+        assert_registers(b, 4, 1, 104, 105, 106, 107);
+        assert_registers(b, 4, 3, 106, 107, 0, 0);
         assert_registers(b, 4, 9, 0, 0, 0, 0);
         assert_int_equal(b->words[1], 1);
-        assert_int_equal(b->words[6], 106);
+        assert_int_equal(b->words[8], 108);
     }
 }
 
@@ -344,7 +344,7 @@ TEST(an_empty_descriptor_reads_zeros_and_a_wild_one_faults)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(raw_buffers_are_checked_by_dword_and_without_the_scalar_offset),
+        cmocka_unit_test(raw_buffers_are_checked_by_dword_and_with_the_scalar_offset),
         cmocka_unit_test(typed_buffers_convert_swizzle_and_count_records),
         cmocka_unit_test(halves_are_packed_from_gfx9_on),
         cmocka_unit_test(scratch_interleaves_the_lanes),

@@ -6,7 +6,7 @@ enum { USER_SLOTS = 4 * MAX_PARAMETERS };
 static void add_varying(struct inference *inference, uint32_t declared, uint32_t placed)
 {
     const struct varying varying = {(uint8_t)(declared / 4), declared % 4, (uint8_t)(placed / 4),
-                                    placed % 4};
+                                    placed % 4, false};
     PUSH(inference->arena, inference->shader->abi.varyings, varying);
 }
 
