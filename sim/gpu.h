@@ -51,6 +51,7 @@ struct stage_binding {
     const struct gpu_shader *shader;
     uint32_t user_sgprs[MAX_USER_SGPRS];
     uint64_t scratch_address; /* where its scratch descriptor points; each wave starts it fresh */
+    uint64_t border_table;    /* TA_BC_BASE_ADDR: the custom border colours; 0 for none */
 };
 
 /* The vertex index in v0 is `first_vertex` plus the position in the draw or the index read there.

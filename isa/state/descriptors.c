@@ -69,7 +69,8 @@ static const struct descriptor_field image_fields[IMAGE_FIELD_COUNT][GCN_GENERAT
 
 static const struct {
     struct descriptor_field wrap[3], anisotropy, compare, unnormalized, truncates, no_cube_wrap,
-        reduction, min_lod, max_lod, lod_bias, mag_filter, min_filter, mip_filter, border;
+        reduction, min_lod, max_lod, lod_bias, mag_filter, min_filter, mip_filter, border_index,
+        border;
 } sampler_fields = {
     .wrap = {{0, 0, 3}, {0, 3, 3}, {0, 6, 3}},
     .anisotropy = {0, 9, 3},
@@ -84,6 +85,7 @@ static const struct {
     .mag_filter = {2, 20, 1}, /* the bit above each filter makes it anisotropic */
     .min_filter = {2, 22, 1},
     .mip_filter = {2, 26, 2},
+    .border_index = {3, 0, 12},
     .border = {3, 30, 2},
 };
 
@@ -243,8 +245,8 @@ struct image_level image_level_of(const struct image_layout *layout, uint32_t le
         result.width = MAX(layout->width >> i, 1);
         result.height = MAX(layout->height >> i, 1);
         result.depth = MAX(layout->is_volume ? layout->depth >> i : layout->depth, 1);
-        result.row_pitch = (uint64_t)result.width * layout->texel_bytes;
-        result.sample_pitch = result.row_pitch * result.height;
+        result.row_pitch = (uint64_t)image_blocks(layout, result.width) * layout->texel_bytes;
+        result.sample_pitch = result.row_pitch * image_blocks(layout, result.height);
         result.slice_pitch = result.sample_pitch * MAX(layout->samples, 1);
     }
     return result;
@@ -266,6 +268,7 @@ struct image_layout image_layout_of(const struct image_descriptor *image)
         .levels = image->last_level + 1,
         .samples = image->samples,
         .is_volume = image->type == IMAGE_TYPE_3D,
+        .block_shift = format_block_shift(image->format),
     };
 }
 
@@ -359,6 +362,7 @@ void sampler_descriptor_pack(const struct sampler_descriptor *sampler,
     put(words, sampler_fields.min_filter, sampler->min_filter);
     put(words, sampler_fields.mip_filter, sampler->mip_filter);
     put(words, sampler_fields.border, sampler->border);
+    put(words, sampler_fields.border_index, sampler->border_index);
 }
 
 struct sampler_descriptor sampler_descriptor_unpack(const uint32_t words[SAMPLER_DESCRIPTOR_WORDS])
@@ -380,6 +384,7 @@ struct sampler_descriptor sampler_descriptor_unpack(const uint32_t words[SAMPLER
         .unnormalized = get(words, sampler_fields.unnormalized),
         .truncates = get(words, sampler_fields.truncates),
         .no_cube_wrap = get(words, sampler_fields.no_cube_wrap),
+        .border_index = get(words, sampler_fields.border_index),
     };
     for (uint32_t axis = 0; axis < 3; axis++)
         sampler.wrap[axis] = (enum wrap_mode)get(words, sampler_fields.wrap[axis]);

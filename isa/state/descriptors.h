@@ -85,14 +85,21 @@ enum {
 /* How an image lies in memory, for the driver, the sampler and render targets alike. Levels
  * follow one another, each on a multiple of IMAGE_ALIGNMENT. A level is a run of slices (layers,
  * cube faces or depths), a slice a run of whole planes, one per sample, and a plane a run of rows
- * with no padding. */
+ * with no padding. A compressed image has rows of blocks, but its sizes still count texels. */
 struct image_layout {
-    uint32_t texel_bytes;
+    uint32_t texel_bytes; /* or those of a block */
     uint32_t width, height;
     uint32_t depth; /* of a volume; otherwise the number of layers, six for each cube */
     uint32_t levels, samples;
     bool is_volume; /* the depth halves with each level too */
+    uint32_t block_shift; /* as format_block_shift() gives it */
 };
+
+/* How many blocks it takes to hold so many texels of a row or a column. */
+static inline uint32_t image_blocks(const struct image_layout *layout, uint32_t texels)
+{
+    return (texels + (1u << layout->block_shift) - 1) >> layout->block_shift;
+}
 
 struct image_level {
     uint32_t width, height, depth;
@@ -108,7 +115,8 @@ static inline uint64_t image_texel_offset(const struct image_layout *layout,
                                           uint32_t slice, uint32_t sample)
 {
     return level->offset + slice * level->slice_pitch + sample * level->sample_pitch +
-           y * level->row_pitch + (uint64_t)x * layout->texel_bytes;
+           (y >> layout->block_shift) * level->row_pitch +
+           (uint64_t)(x >> layout->block_shift) * layout->texel_bytes;
 }
 
 /* A descriptor with any other type, such as one of all zeros, describes no image. */
@@ -195,6 +203,9 @@ enum border_color {
     BORDER_TABLE
 };
 
+/* The table holds R, G, B and A for each colour: integers, or the bits of floats. */
+enum { BORDER_TABLE_COLORS = 4096, BORDER_COLOR_BYTES = 16 };
+
 struct sampler_descriptor {
     enum wrap_mode wrap[3];
     enum texel_filter mag_filter, min_filter;
@@ -207,6 +218,7 @@ struct sampler_descriptor {
     bool unnormalized;
     bool truncates; /* TRUNC_COORD: set it when both filters are POINT, as Vulkan's floor needs */
     bool no_cube_wrap; /* filtering stops at the edge of a face */
+    uint32_t border_index; /* for BORDER_TABLE */
 };
 
 /* Bits of a sampler's first dword that code reads or changes. */

@@ -31,6 +31,13 @@ static const struct format_layout layouts[DATA_FORMAT_COUNT] = {
     [DATA_FORMAT_24_8] = {4, 2, {8, 24}, {0, 8}},
     [DATA_FORMAT_X24_8_32] = {8, 2, {32, 8}, {0, 32}},
     [DATA_FORMAT_5_9_9_9] = {4, 3, {9, 9, 9}, {0, 9, 18}},
+    [DATA_FORMAT_BC1] = {8},
+    [DATA_FORMAT_BC2] = {16},
+    [DATA_FORMAT_BC3] = {16},
+    [DATA_FORMAT_BC4] = {8},
+    [DATA_FORMAT_BC5] = {16},
+    [DATA_FORMAT_BC6] = {16},
+    [DATA_FORMAT_BC7] = {16},
 };
 
 const struct format_layout *format_layout_of(enum data_format data)
@@ -41,6 +48,7 @@ const struct format_layout *format_layout_of(enum data_format data)
 /* Sets of number formats. */
 enum {
     UNORM = 1 << NUMBER_FORMAT_UNORM,
+    SNORM = 1 << NUMBER_FORMAT_SNORM,
     UINT = 1 << NUMBER_FORMAT_UINT,
     SINT = 1 << NUMBER_FORMAT_SINT,
     FLOAT = 1 << NUMBER_FORMAT_FLOAT,
@@ -79,6 +87,13 @@ static const struct unified_run {
     {141, DATA_FORMAT_8_24, UNORM | UINT},
     {143, DATA_FORMAT_24_8, UNORM | UINT},
     {145, DATA_FORMAT_X24_8_32, UINT | FLOAT},
+    {169, DATA_FORMAT_BC1, UNORM | SRGB},
+    {171, DATA_FORMAT_BC2, UNORM | SRGB},
+    {173, DATA_FORMAT_BC3, UNORM | SRGB},
+    {175, DATA_FORMAT_BC4, UNORM | SNORM},
+    {177, DATA_FORMAT_BC5, UNORM | SNORM},
+    {179, DATA_FORMAT_BC6, UNORM | SNORM},
+    {181, DATA_FORMAT_BC7, UNORM | SRGB},
 };
 
 uint32_t format_to_unified(struct texel_format format)

@@ -33,6 +33,13 @@ enum data_format {
     DATA_FORMAT_24_8 = 21,     /* stencil in X, depth in Y */
     DATA_FORMAT_X24_8_32 = 22, /* 32 bits of depth in X, stencil in Y; 8 bytes */
     DATA_FORMAT_5_9_9_9 = 34,  /* X, Y and Z share an exponent */
+    DATA_FORMAT_BC1 = 35,
+    DATA_FORMAT_BC2 = 36,
+    DATA_FORMAT_BC3 = 37,
+    DATA_FORMAT_BC4 = 38,
+    DATA_FORMAT_BC5 = 39,
+    DATA_FORMAT_BC6 = 40, /* gives floats; UNORM and SNORM say only whether they have a sign */
+    DATA_FORMAT_BC7 = 41,
     DATA_FORMAT_COUNT,
 };
 
@@ -54,6 +61,7 @@ struct texel_format {
 
 enum { MAX_TEXEL_BYTES = 16 };
 
+/* A compressed format has the bytes of a block and no channels; isa/state/blocks.h decodes it. */
 struct format_layout {
     uint8_t bytes; /* 0 for a format that does not exist */
     uint8_t channels;
@@ -62,6 +70,17 @@ struct format_layout {
 
 /* Never null, whatever the number. */
 const struct format_layout *format_layout_of(enum data_format data);
+
+static inline bool format_is_compressed(struct texel_format format)
+{
+    return format.data >= DATA_FORMAT_BC1 && format.data <= DATA_FORMAT_BC7;
+}
+
+/* log2 of the texels along each side of a block; any other format has blocks of one texel. */
+static inline uint32_t format_block_shift(struct texel_format format)
+{
+    return format_is_compressed(format) ? 2 : 0;
+}
 
 /* Whether the hardware has this pair. */
 bool format_exists(struct texel_format format);

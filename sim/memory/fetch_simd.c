@@ -1,14 +1,17 @@
 /* Image access without a sampler: loads, stores and atomics at integer coordinates. */
+#include "isa/state/blocks.h"
 #include "sim/memory/level.h"
 
-/* Lanes whose texel is outside the view get no place. */
+/* Lanes whose texel is outside the view get no place. In a compressed image the places are blocks,
+ * and `in_block` gets the number of each texel in its own. */
 static void locate_texels(struct memory_port *port, const struct texture *texture,
-                          const struct texture_request *request, struct places *places)
+                          const struct texture_request *request, struct places *places,
+                          lane_values in_block)
 {
     const struct image_descriptor *image = &texture->image;
     vec base_layer = vec_splat(image->base_layer), samples = vec_splat(image->samples);
     places->lanes = 0;
-    places->bytes = texture->codec.layout.bytes;
+    places->bytes = texture->block_bytes;
     FOR_EACH_VECTOR (first) {
         vec number = load_or_zero(request->lod, first),
             sample = load_or_zero(request->sample, first);
@@ -27,6 +30,8 @@ static void locate_texels(struct memory_port *port, const struct texture *textur
             texture->bytes ? lanes_from(request->lanes, first) & ~vec_mask_bits(outside) : 0;
 
         vec plane = vec_add(vec_mul(vec_add(slice, base_layer), samples), sample);
+        if (texture->block_shift && in_block)
+            vec_store(in_block + first, count_in_blocks(texture, &level, &x, &y));
         vec offset = texel_offset(texture, &level, x, y, plane);
         vec_store(places->address + first, vec_add(offset, vec_splat((uint32_t)image->address)));
         places->lanes |= (uint64_t)bits << first;
@@ -51,17 +56,36 @@ static void give_words(const struct texture_request *request, lane_values words[
     }
 }
 
+/* From the dwords of each lane's block to those of its texel. */
+static void decode_blocks(const struct texture *texture, const struct places *places,
+                          const lane_values in_block, lane_values words[4])
+{
+    struct block_cache cache;
+    block_cache_start(&cache, texture->image.format);
+    FOR_EACH_BIT (lane, places->lanes) {
+        uint32_t block[4];
+        for (uint32_t i = 0; i < places->bytes / 4; i++)
+            block[i] = words[i][lane];
+        const uint32_t *texel =
+            block_cache_texel(&cache, places->address[lane], block, in_block[lane]);
+        for (uint32_t i = 0; i < cache.texel_words; i++)
+            words[i][lane] = texel[i];
+    }
+}
+
 void SIMD_NAME(texture_load)(struct memory_port *port, const struct texture *texture,
                              const struct texture_request *request)
 {
     struct places places;
-    _Alignas(32) lane_values words[4];
-    locate_texels(port, texture, request, &places);
+    _Alignas(32) lane_values words[4], in_block;
+    locate_texels(port, texture, request, &places, in_block);
     SIMD_NAME(places_read)(port, &places, words);
     if (request->packed) {
         give_words(request, words, places.bytes);
         return;
     }
+    if (texture->block_shift)
+        decode_blocks(texture, &places, in_block, words);
     SIMD_NAME(texels_decode)
     (&texture->codec, texture->image.swizzle, words, request->lanes, request->results);
 }
@@ -73,7 +97,7 @@ void SIMD_NAME(texture_store)(struct memory_port *port, const struct texture *te
     struct places places;
     _Alignas(32) lane_values encoded[4];
     const uint32_t *words[4] = {encoded[0], encoded[1], encoded[2], encoded[3]};
-    locate_texels(port, texture, request, &places);
+    locate_texels(port, texture, request, &places, NULL);
     if (!places.lanes)
         return;
     if (request->packed)
@@ -90,7 +114,7 @@ void SIMD_NAME(texture_atomic)(struct memory_port *port, const struct texture *t
 {
     struct places places;
     _Alignas(32) lane_values old[2];
-    locate_texels(port, texture, request, &places);
+    locate_texels(port, texture, request, &places, NULL);
     if (places.bytes != 4 && places.bytes != 8)
         places.lanes = places.bytes = 0;
     SIMD_NAME(places_update)(port, &places, operation, request->data, old);

@@ -20,6 +20,7 @@ static inline uint32_t *block_hint_of(const struct wave *wave, const struct gcn_
 static inline struct memory_port open_port(const struct wave *wave, const struct gcn_inst *inst)
 {
     return (struct memory_port){.memory = wave->memory,
+                                .border_table = wave->border_table,
                                 .log = wave->memory_unit->log,
                                 .journal = wave->memory_unit->journal,
                                 .block_hint = *block_hint_of(wave, inst)};

@@ -166,6 +166,10 @@ static void access_texture(struct wave *wave, const struct gcn_inst *inst,
         wave_stop(wave, WAVE_UNSUPPORTED, "%s", texture->unsupported);
         return;
     }
+    if (texture->block_shift && gcn_op_is(inst->op, GCN_STORE | GCN_ATOMIC)) {
+        wave_stop(wave, WAVE_UNSUPPORTED, "a write to a compressed image");
+        return;
+    }
     struct texture_request request = {
         .lanes = wave_exec(wave),
         .lod_from_quads = gcn_op_is(inst->op, GCN_DERIVATIVES),

@@ -28,13 +28,27 @@ VEC_INLINE struct level level_of(const struct texture *texture, vec number)
     };
 }
 
+/* Turns a level's size and a place in it from texels into blocks, which is what the functions below
+ * take. Returns the texel's number within its block. */
+VEC_INLINE vec count_in_blocks(const struct texture *texture, struct level *level, vec *x, vec *y)
+{
+    const uint32_t shift = texture->block_shift;
+    const vec last = vec_splat((1u << shift) - 1);
+    const vec within = vec_or(vec_and(*x, last), vec_shl(vec_and(*y, last), shift));
+    for (uint32_t axis = 0; axis < 2; axis++)
+        level->size[axis] = vec_shr(vec_add(level->size[axis], last), shift);
+    *x = vec_shr(*x, shift);
+    *y = vec_shr(*y, shift);
+    return within;
+}
+
 /* `plane` is slice * samples + sample. */
 VEC_INLINE vec texel_offset(const struct texture *texture, const struct level *level, vec x, vec y,
                             vec plane)
 {
     vec row = vec_add(vec_mul(plane, level->size[1]), y);
     vec texel = vec_add(vec_mul(row, level->size[0]), x);
-    return vec_add(level->offset, vec_mul(texel, vec_splat(texture->codec.layout.bytes)));
+    return vec_add(level->offset, vec_mul(texel, vec_splat(texture->block_bytes)));
 }
 
 /* Spreads the low three bits to the even positions. */
@@ -51,7 +65,7 @@ static inline void log_texels(struct access_log *log, const struct texture *text
 {
     for (; log->place_count <= slot; log->place_count++) {
         log->places[log->place_count].lanes = 0;
-        log->places[log->place_count].bytes = texture->codec.layout.bytes;
+        log->places[log->place_count].bytes = texture->block_bytes;
     }
     vec low_bits_of_tile = vec_splat(7);
     vec in_row = vec_or(vec_shl(vec_and_not(x, low_bits_of_tile), 3),

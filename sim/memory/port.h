@@ -44,6 +44,7 @@ static inline void access_log_clear(struct access_log *log)
 
 struct memory_port {
     const struct gpu_memory *memory;
+    uint64_t border_table;   /* of custom border colours; 0 for none */
     struct access_log *log;  /* may be null */
     struct journal *journal; /* null unless the work is out of turn; spoiling it faults */
     uint32_t block_hint;     /* for gpu_memory_span_near() */

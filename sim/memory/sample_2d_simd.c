@@ -25,7 +25,7 @@ static bool suits(const struct texture *texture, const struct texture_request *r
     const struct image_descriptor *image = &texture->image;
     const struct sampler_descriptor *sampler = &texture->sampler;
     return texture->codec.layout.bytes >= 4 && count_bits(texture->codec.layout.bytes) == 1 &&
-           !format_is_integer(image->format) &&
+           !format_is_integer(image->format) && !texture->block_shift &&
            (image->type == IMAGE_TYPE_2D || image->type == IMAGE_TYPE_2D_ARRAY) &&
            image->samples == 1 && MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
            sampler->min_filter == sampler->mag_filter && sampler->reduction == REDUCTION_BLEND &&

@@ -3,6 +3,7 @@
  * Weights have 8 bits, and normalised texels are filtered before they are divided, so a bilinear
  * result from 8-bit channels is exact. That lets sample_2d_simd.c use integers for RGBA8, and still
  * give the bits of this general path. */
+#include "isa/state/blocks.h"
 #include "sim/memory/level.h"
 #include "sim/memory/lod.h"
 
@@ -16,6 +17,8 @@ struct sampling {
     uint32_t channels;   /* a bit for each of X, Y, Z and W that a result needs */
     bool unnormalized, seamless, has_border, needs_lod;
     bool may_filter; /* integers never are */
+    uint32_t border[4]; /* X, Y, Z and W, undivided */
+    struct block_cache *blocks; /* null unless the image is compressed */
 };
 
 /* Eight lanes of it. */
@@ -125,14 +128,23 @@ VEC_INLINE vec fetch_word(const struct sampling *sampling, vec offsets, vec acti
                         vec_shl(vec_sub(offsets, start), 3));
 }
 
-static uint32_t border_value(const struct texture *texture, uint32_t channel)
+/* The dwords of texels of a compressed image. */
+static void fetch_from_blocks(const struct sampling *sampling, uint32_t lanes, vec offsets,
+                              vec in_block, vec words[2])
 {
-    enum border_color color = texture->sampler.border;
-    bool is_alpha = texture->image.swizzle[3] == SWIZZLE_X + channel;
-    if (color == BORDER_TRANSPARENT_BLACK || (color == BORDER_OPAQUE_BLACK && !is_alpha))
-        return 0;
-    return format_is_integer(texture->image.format) ? 1
-                                                    : float_bits(texture->codec.divisor[channel]);
+    uint32_t each_offset[VEC_LANES], each_number[VEC_LANES], fetched[2][VEC_LANES] = {0};
+    vec_store(each_offset, offsets);
+    vec_store(each_number, in_block);
+    const uint32_t last_word = sampling->blocks->texel_words - 1;
+    FOR_EACH_BIT (lane, lanes) {
+        const uint32_t *texel =
+            block_cache_texel(sampling->blocks, each_offset[lane],
+                              sampling->texels + each_offset[lane], each_number[lane]);
+        fetched[0][lane] = texel[0];
+        fetched[1][lane] = texel[last_word];
+    }
+    words[0] = vec_load(fetched[0]);
+    words[1] = vec_load(fetched[1]);
 }
 
 /* Passing gives the divisor, which later becomes 1. */
@@ -155,19 +167,22 @@ static vec compare_depth(const struct sampling *sampling, const struct group *gr
 }
 
 static void read_texel(const struct sampling *sampling, const struct group *group, vec offsets,
-                       vec border, vec channels[4])
+                       vec in_block, vec border, vec channels[4])
 {
     const struct texel_codec *codec = &sampling->texture->codec;
     uint32_t loaded = UINT32_MAX;
-    vec word = vec_zero();
+    vec word = vec_zero(), decoded[2];
+    if (sampling->blocks)
+        fetch_from_blocks(sampling, group->bits, offsets, in_block, decoded);
     FOR_EACH_BIT (channel, sampling->channels) {
         if (loaded != codec->layout.shift[channel] / 32u) {
             loaded = codec->layout.shift[channel] / 32u;
-            word = fetch_word(sampling, offsets, group->active, loaded);
+            word = sampling->blocks ? decoded[loaded % 2]
+                                    : fetch_word(sampling, offsets, group->active, loaded);
         }
         vec value = channel_undivided(codec, channel, word);
         if (vec_mask_bits(border))
-            value = vec_select(border, vec_splat(border_value(sampling->texture, channel)), value);
+            value = vec_select(border, vec_splat(sampling->border[channel]), value);
         if (channel == 0 && sampling->request->reference)
             value = compare_depth(sampling, group, value);
         channels[channel] = value;
@@ -223,10 +238,12 @@ static void read_footprint(const struct sampling *sampling, const struct group *
         vec plane = vec_mul(slice, vec_splat(texture->image.samples));
         vec border = vec_or(vec_or(axes[0].border[i], axes[1].border[j]), axes[2].border[k]);
 
-        read_texel(sampling, group, texel_offset(texture, &level, x, y, plane), border,
+        struct level stored = level;
+        vec in_block = sampling->blocks ? count_in_blocks(texture, &stored, &x, &y) : vec_zero();
+        read_texel(sampling, group, texel_offset(texture, &stored, x, y, plane), in_block, border,
                    footprint->texels[tap]);
         if (sampling->log)
-            log_texels(sampling->log, texture, &level, (pass << MAX(texture->dimensions, 2)) + tap,
+            log_texels(sampling->log, texture, &stored, (pass << MAX(texture->dimensions, 2)) + tap,
                        group->first, group->bits & ~vec_mask_bits(border), x, y, plane);
     }
     if (sampling->seamless && footprint->axes && sampling->may_filter)
@@ -401,6 +418,11 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
     if (!port->log && SIMD_NAME(sample_2d)(texture, request, span.data))
         return;
     struct sampling sampling = sampling_of(port, texture, request);
+    if (sampling.has_border && !sampling.seamless)
+        texture_border(port, texture, request->lanes, sampling.border);
+    struct block_cache blocks;
+    if (texture->block_shift)
+        block_cache_start(sampling.blocks = &blocks, texture->image.format);
     uint8_t tiny[4] = {0};
     sampling.texels = texture->bytes < 4 ? memcpy(tiny, span.data, texture->bytes) : span.data;
 

@@ -1,7 +1,10 @@
 /* What can be worked out from descriptors before any lane is looked at. */
 #include "sim/memory/texture.h"
 
+#include <math.h>
+
 #include "base/bits.h"
+#include "isa/state/blocks.h"
 
 struct texel_codec texel_codec_of(struct texel_format format)
 {
@@ -25,16 +28,6 @@ static uint32_t dimensions_of(enum image_type type)
     return type == IMAGE_TYPE_3D ? 3 : 2;
 }
 
-static const char *unsupported_sampling(const struct sampler_descriptor *sampler)
-{
-    if (sampler->anisotropy_log2)
-        return "anisotropic filtering";
-    for (uint32_t axis = 0; axis < 3; axis++)
-        if (sampler->wrap[axis] >= WRAP_HALF_BORDER && sampler->border == BORDER_TABLE)
-            return "a custom border colour";
-    return NULL;
-}
-
 static bool is_plain_picture(const struct image_descriptor *view,
                              const struct sampler_descriptor *sampler)
 {
@@ -56,7 +49,7 @@ void texture_prepare(struct texture *texture, const struct image_descriptor *ima
     *texture = (struct texture){.image = *image, .dimensions = dimensions_of(image->type)};
     if (sampler) {
         texture->sampler = *sampler;
-        texture->unsupported = unsupported_sampling(sampler);
+        texture->unsupported = sampler->anisotropy_log2 ? "anisotropic filtering" : NULL;
     }
     struct image_descriptor *view = &texture->image;
     view->height = texture->dimensions == 1 ? 1 : MAX(view->height, 1);
@@ -74,16 +67,73 @@ void texture_prepare(struct texture *texture, const struct image_descriptor *ima
     struct image_layout layout = image_layout_of(view);
     uint64_t bytes = image_bytes(&layout);
     if (!format_exists(view->format)) {
-        texture->unsupported = "an image format that is compressed, planar or unknown";
+        texture->unsupported = "an image format that is planar or unknown";
     } else if (bytes > INT32_MAX) {
         texture->unsupported = "an image of 2 GiB or more";
     } else {
-        texture->codec = texel_codec_of(view->format);
+        texture->codec =
+            texel_codec_of(layout.block_shift ? block_texel_format(view->format) : view->format);
+        texture->block_shift = layout.block_shift;
+        texture->block_bytes = layout.texel_bytes;
         texture->bytes = (uint32_t)bytes;
         for (uint32_t level = 0; level <= view->last_level; level++)
             texture->level_offsets[level] = (uint32_t)image_level_of(&layout, level).offset;
         texture->is_plain_picture =
             sampler && !texture->unsupported && is_plain_picture(view, sampler);
+    }
+}
+
+/* R, G, B and A. */
+static void read_border_color(struct memory_port *port, const struct texture *texture,
+                              uint64_t lanes, uint32_t color[4])
+{
+    const enum border_color border = texture->sampler.border;
+    const uint32_t one = format_one(texture->codec.format);
+    color[0] = color[1] = color[2] = border == BORDER_OPAQUE_WHITE ? one : 0;
+    color[3] = border == BORDER_TRANSPARENT_BLACK ? 0 : one;
+    if (border != BORDER_TABLE || !lanes)
+        return;
+    const uint32_t address =
+        (uint32_t)port->border_table + texture->sampler.border_index * BORDER_COLOR_BYTES;
+    const struct gpu_span span = gpu_memory_span(port->memory, address);
+    if (!port->border_table || span.size < BORDER_COLOR_BYTES) {
+        port->faulted = true;
+        port->fault_address = address;
+        port->fault_lane = lowest_bit(lanes);
+        return;
+    }
+    if (port->journal && !port->faulted)
+        port->faulted = !journal_note_read(port->journal, span, BORDER_COLOR_BYTES);
+    memcpy(color, span.data, BORDER_COLOR_BYTES);
+}
+
+/* A channel takes the component of the colour that the view reads from it. */
+static uint32_t border_component(const struct texture *texture, uint32_t channel)
+{
+    const enum swizzle *swizzle = texture->image.swizzle;
+    if (texture->sampler.border != BORDER_TABLE)
+        return swizzle[3] == SWIZZLE_X + channel ? 3 : 0;
+    uint32_t component = 0;
+    while (component < 3 && swizzle[component] != SWIZZLE_X + channel)
+        component++;
+    return component;
+}
+
+void texture_border(struct memory_port *port, const struct texture *texture, uint64_t lanes,
+                    uint32_t channels[4])
+{
+    const struct texel_codec *codec = &texture->codec;
+    uint32_t color[4];
+    read_border_color(port, texture, lanes, color);
+    for (uint32_t channel = 0; channel < codec->layout.channels; channel++) {
+        const enum number_format number = codec->number[channel];
+        channels[channel] = color[border_component(texture, channel)];
+        if (number == NUMBER_FORMAT_UNORM || number == NUMBER_FORMAT_SNORM ||
+            number == NUMBER_FORMAT_SRGB) {
+            const float lowest = number == NUMBER_FORMAT_SNORM ? -1 : 0;
+            const float value = fminf(fmaxf(float_from_bits(channels[channel]), lowest), 1);
+            channels[channel] = float_bits(value * codec->divisor[channel]);
+        }
     }
 }
 

@@ -22,7 +22,8 @@ struct texel_codec texel_codec_of(struct texel_format format);
 struct texture {
     struct image_descriptor image;
     struct sampler_descriptor sampler;
-    struct texel_codec codec;
+    struct texel_codec codec; /* of a compressed image, for the texels that its blocks become */
+    uint32_t block_shift, block_bytes; /* any other image has blocks of one texel */
     uint32_t bytes; /* 0 where there is no image: reads give zeros, and writes are dropped */
     uint32_t level_offsets[MAX_IMAGE_LEVELS];
     uint32_t dimensions; /* 1 to 3; a cube has 2 */
@@ -36,6 +37,11 @@ struct texture {
 /* `sampler` is null for an image that will not be sampled. */
 void texture_prepare(struct texture *texture, const struct image_descriptor *image,
                      const struct sampler_descriptor *sampler);
+
+/* The border colour as X, Y, Z and W that have yet to be divided by the codec's divisors. One from
+ * a table that is not in memory is a fault of the first of `lanes`. */
+void texture_border(struct memory_port *port, const struct texture *texture, uint64_t lanes,
+                    uint32_t channels[4]);
 
 /* Width, height, then depth or layers (six for each cube), then levels; but a one-dimensional
  * array has its layers second. The first three are 0 for a level that the view lacks. */
@@ -77,7 +83,7 @@ typedef void texture_function(struct memory_port *port, const struct texture *te
 
 SIMD_DECLARE(texture_function, texture_sample, );
 SIMD_DECLARE(texture_function, texture_load, );
-SIMD_DECLARE(texture_function, texture_store, );
+SIMD_DECLARE(texture_function, texture_store, ); /* not to a compressed image; nor are atomics */
 
 /* Gives the level that a sample would use in R, and the unclamped level of detail in G. */
 SIMD_DECLARE(texture_function, texture_query_lod, );

@@ -51,6 +51,7 @@ void launch_start(const struct launch *launch, struct wave *wave, uint8_t *lds, 
     const struct gpu_shader *shader = launch->shader;
     const struct gpu_config *config = &launch->worker->gpu->config;
     wave->memory = config->memory;
+    wave->border_table = launch->binding->border_table;
     wave->lds = lds;
     wave->lds_size = launch_lds_bytes(launch);
     wave_start(wave, shader->program, shader->input_vgprs);

@@ -253,7 +253,8 @@ static void request_sample(struct image_call *call)
 
 static void ask_texture_unit(struct image_call *call, texture_function *function)
 {
-    struct memory_port port = {.memory = call->m->program->reference->memory};
+    struct memory_port port = {.memory = call->m->program->reference->memory,
+                               .border_table = call->m->launch->binding->border_table};
     function(&port, &call->texture, &call->request);
 }
 

@@ -77,6 +77,7 @@ struct wave {
     /* Set by whoever launches the wave, and left alone by wave_start(). */
     const struct gpu_memory *memory;
     struct memory_unit *memory_unit;
+    uint64_t border_table; /* of custom border colours; 0 for none */
     uint8_t *lds; /* the allocation of the wave or its workgroup */
     uint32_t lds_size;
 

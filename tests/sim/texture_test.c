@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/random.h"
+#include "isa/state/blocks.h"
 #include "sim/memory/texture.h"
 #include "tests/support/test.h"
 
@@ -13,6 +14,7 @@ struct fixture {
     struct image_descriptor image;
     struct sampler_descriptor sampler;
     uint8_t *texels;
+    uint64_t border_table;
     struct texture_request request;
     union {
         float real[WAVE_LANES];
@@ -79,7 +81,7 @@ static void run(struct fixture *f, texture_function *portable, texture_function 
 {
     struct texture texture;
     texture_prepare(&texture, &f->image, &f->sampler);
-    struct memory_port port = {.memory = &f->memory};
+    struct memory_port port = {.memory = &f->memory, .border_table = f->border_table};
     lane_values first[4];
     portable(&port, &texture, &f->request);
     memcpy(first, f->results, sizeof first);
@@ -520,6 +522,84 @@ TEST(texels_outside_the_view_read_as_zero)
     gpu_memory_release(&f->memory);
 }
 
+static struct fixture *decompressed(struct arena *arena, const struct fixture *f)
+{
+    const struct image_descriptor *image = &f->image;
+    struct fixture *plain = fixture_of(arena, image->type, block_texel_format(image->format),
+                                       image->width, image->height, image->depth,
+                                       image->last_level + 1);
+    const struct image_layout layout = image_layout_of(&plain->image);
+    for (uint32_t number = 0; number <= image->last_level; number++) {
+        const struct image_level level = image_level_of(&layout, number);
+        for (uint32_t i = 0; i < level.width * level.height * level.depth; i++) {
+            const uint32_t x = i % level.width, y = i / level.width % level.height;
+            const uint32_t z = i / level.width / level.height;
+            union decoded_block block;
+            block_decode(image->format, texel_at(f, number, x, y, z), &block);
+            memcpy(texel_at(plain, number, x, y, z),
+                   &block.words[(x % 4 + y % 4 * 4) * layout.texel_bytes / 4], layout.texel_bytes);
+        }
+    }
+    return plain;
+}
+
+TEST(a_compressed_image_reads_as_its_decoded_texels)
+{
+    struct random random = {4};
+    for (uint32_t round = 0; round < 14 * 6; round++) {
+        struct fixture *both[2];
+        both[0] = fixture_of(arena, round / 14 % 2 ? IMAGE_TYPE_3D : IMAGE_TYPE_2D_ARRAY,
+                             format_from_unified(169 + round % 14), 1 + random_below(&random, 30),
+                             1 + random_below(&random, 12), 3, 3);
+        fill_randomly(both[0], &random);
+        both[1] = decompressed(arena, both[0]);
+        const bool loads = round / 28 == 2;
+        for (uint32_t i = 0; i < 4 * WAVE_LANES; i++)
+            both[0]->inputs[i % 4].bits[i / 4] = both[1]->inputs[i % 4].bits[i / 4] =
+                loads ? random_below(&random, i % 4 < 2 ? 9 : 3)
+                      : float_bits(random_real(&random, -1, 3));
+        for (uint32_t i = 0; i < 2; i++) {
+            both[i]->request.lod = both[i]->inputs[3].bits;
+            both[i]->request.gathers = round / 28 == 1 && round / 14 % 2 == 0;
+            if (loads)
+                RUN(both[i], texture_load);
+            else
+                RUN(both[i], texture_sample);
+            gpu_memory_release(&both[i]->memory);
+        }
+        assert_memory_equal(both[0]->results, both[1]->results, sizeof both[0]->results);
+    }
+}
+
+TEST(a_custom_border_colour_comes_from_the_table)
+{
+    static float table[3][4] = {[2] = {0.25f, 0.5f, 7, -1}};
+    struct fixture *f = fixture_of(arena, IMAGE_TYPE_2D, FORMAT(8_8_8_8, UNORM), 1, 1, 1, 1);
+    f->image.swizzle[0] = SWIZZLE_Z; /* BGRA */
+    f->image.swizzle[2] = SWIZZLE_X;
+    f->border_table = gpu_memory_map(&f->memory, arena->diag, table, sizeof table).address;
+    f->sampler.wrap[0] = WRAP_BORDER;
+    f->sampler.border = BORDER_TABLE;
+    f->sampler.border_index = 2;
+    uint32_t words[SAMPLER_DESCRIPTOR_WORDS];
+    sampler_descriptor_pack(&f->sampler, words);
+    assert_int_equal(words[3], 0xc0000002);
+    f->sampler = sampler_descriptor_unpack(words);
+
+    f->inputs[0].real[0] = -1; /* lane 1 lies halfway to a black texel */
+    RUN(f, texture_sample);
+    for (uint32_t i = 0; i < 4; i++) {
+        assert_float_equal(f->results[i].real[0], ((float[]){0.25f, 0.5f, 1, 0})[i], 0);
+        assert_float_equal(f->results[i].real[1], f->results[i].real[0] / 2, 0);
+    }
+    f->image.format.number = NUMBER_FORMAT_UINT;
+    memcpy(table[2], (uint32_t[]){1, 2, 3, 4}, sizeof table[2]);
+    RUN(f, texture_sample);
+    for (uint32_t i = 0; i < 4; i++)
+        assert_int_equal(f->results[i].bits[0], i + 1);
+    gpu_memory_release(&f->memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -535,6 +615,8 @@ int main(void)
         cmocka_unit_test(gathers_and_comparisons_see_four_texels),
         cmocka_unit_test(loads_and_stores_convert_as_single_texels_do),
         cmocka_unit_test(texels_outside_the_view_read_as_zero),
+        cmocka_unit_test(a_compressed_image_reads_as_its_decoded_texels),
+        cmocka_unit_test(a_custom_border_colour_comes_from_the_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
