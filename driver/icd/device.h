@@ -7,7 +7,7 @@
 #include "driver/icd/instance.h"
 #include "driver/icd/queue.h"
 
-/* Hands out the lowest ids that it can, since those cost the device layer least. */
+/* Ids are used again, since low ones cost the device layer least. */
 struct icd_id_pool {
     uint32_t *free;
     uint32_t free_count, capacity, next;
@@ -27,7 +27,7 @@ struct icd_device {
     struct icd_id_pool ids;
 
     atomic_bool is_lost;
-    atomic_bool has_reported[STRUCTURE_COUNT]; /* for icd_check_chain() */
+    atomic_bool has_reported[STRUCTURE_COUNT + 1]; /* for icd_check_chain() */
 };
 
 ICD_HANDLE(icd_device, VkDevice)
@@ -37,8 +37,7 @@ bool icd_device_add(struct icd_device *device, struct icd_object *object);
 void icd_device_remove(struct icd_device *device, struct icd_object *object);
 
 /* Tells the user something, with a status that says what kind of failure it is. */
-void icd_device_report(struct icd_device *device, enum status status, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+#define icd_device_report(device, ...) icd_instance_report((device)->instance, __VA_ARGS__)
 
 /* Reports the failure, and ends every wait with VK_ERROR_DEVICE_LOST. */
 void icd_device_lose(struct icd_device *device, const struct diag *failure);
@@ -48,7 +47,8 @@ void icd_device_lock(struct icd_device *device);
 void icd_device_unlock_and_wake(struct icd_device *device);
 
 /* Waits until `is_ready`, which is called with the lock held, returns true. Gives VK_SUCCESS,
- * VK_TIMEOUT or VK_ERROR_DEVICE_LOST. The timeout is in nanoseconds, as Vulkan's are. */
+ * VK_TIMEOUT or VK_ERROR_DEVICE_LOST. The timeout is in nanoseconds, as Vulkan's are.
+ * The program learns of a loss only when the queue is empty, so it may then destroy anything. */
 VkResult icd_device_wait(struct icd_device *device, bool (*is_ready)(void *context), void *context,
                          uint64_t timeout);
 

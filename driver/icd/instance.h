@@ -21,4 +21,7 @@ struct icd_instance {
 ICD_HANDLE(icd_instance, VkInstance)
 ICD_HANDLE(icd_physical_device, VkPhysicalDevice)
 
+void icd_instance_report(struct icd_instance *instance, enum status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 #endif

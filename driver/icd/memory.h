@@ -15,4 +15,13 @@ struct icd_memory {
 
 ICD_HANDLE(icd_memory, VkDeviceMemory)
 
+/* Gives bytes to a memory whose `base` is ready. icd_object_finish() takes them back. */
+VkResult icd_memory_allocate(struct icd_device *device, struct icd_memory *memory, uint64_t size);
+
+void icd_memory_require(VkMemoryRequirements2 *out, uint64_t size, uint64_t alignment);
+
+/* Reports a buffer or an image that does not fit where it is to be bound. */
+bool icd_memory_holds(struct icd_device *device, const struct icd_memory *memory, uint64_t offset,
+                      uint64_t size, uint64_t alignment);
+
 #endif

@@ -30,6 +30,9 @@ _Static_assert(VK_USE_64_BIT_PTR_DEFINES, "every handle must be a pointer");
         return (handle_type)object;                              \
     }
 
+/* For the parameters that Vulkan gives an entry point and that this driver has no use for. */
+#define UNUSED __attribute__((unused))
+
 /* For an object that lies inside another. */
 void icd_object_init(struct icd_object *object);
 void icd_object_finish(struct icd_device *device, struct icd_object *object);

@@ -5,12 +5,13 @@
 
 #include <pthread.h>
 
-#include "driver/icd/object.h"
+#include "driver/icd/commands/playback.h"
 
 struct icd_queue {
     struct icd_object base;
     struct icd_device *device;
-    struct icd_watcher *watcher; /* for the queue's thread alone */
+    struct icd_watcher *watcher;  /* for the queue's thread alone */
+    struct icd_playback playback; /* likewise */
     pthread_t thread;
 
     /* Under the device's lock. A job stays in the list until it is done. */

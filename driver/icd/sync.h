@@ -30,8 +30,14 @@ void icd_semaphore_signal(struct icd_device *device, struct icd_semaphore *semap
                           uint64_t value);
 void icd_event_change(struct icd_device *device, struct icd_event *event, bool is_set);
 
-/* These two return when the wait is over, or the device is lost. */
+/* For the queue's thread. They return when the wait is over, or the device is lost. */
 void icd_semaphore_wait(struct icd_device *device, struct icd_semaphore *semaphore, uint64_t value);
 void icd_event_wait(struct icd_device *device, struct icd_event *event);
+
+/* The caller holds the lock. */
+static inline void icd_semaphore_raise(struct icd_semaphore *semaphore, uint64_t value)
+{
+    semaphore->value = semaphore->is_timeline ? value : semaphore->value + 1;
+}
 
 #endif

@@ -1,0 +1,194 @@
+#include "driver/icd/commands/passes.h"
+
+#include "base/bits.h"
+#include "driver/icd/chain.h"
+#include "driver/icd/commands/buffer.h"
+#include "driver/icd/commands/clears.h"
+#include "driver/icd/image.h"
+#include "driver/icd/pipelines/dynamic_state.h"
+
+void icd_continue_pass(struct icd_pass_state *state, const VkCommandBufferInheritanceInfo *info)
+{
+    state->pass = icd_render_pass_of(info->renderPass);
+    if (state->pass && info->subpass < state->pass->subpass_count)
+        state->subpass = &state->pass->subpasses[info->subpass];
+}
+
+static const struct image_view *view_of(const struct icd_pass_state *state, uint32_t attachment)
+{
+    if (attachment == VK_ATTACHMENT_UNUSED)
+        return NULL;
+    return &icd_image_view_of(state->views[attachment])->attachment;
+}
+
+static struct render_targets empty_targets(const struct icd_pass_state *state)
+{
+    return (struct render_targets){.width = state->framebuffer->width,
+                                   .height = state->framebuffer->height,
+                                   .view_mask = state->subpass->view_mask};
+}
+
+static void attach(struct render_targets *targets, const struct image_view **slot,
+                   const struct image_view *view)
+{
+    *slot = view;
+    if (view)
+        targets->samples = view->image->layout.samples;
+}
+
+/* With no attachment, `samples` stays 0, and each draw's pipeline decides it. */
+static struct render_targets targets_of_subpass(const struct icd_pass_state *state)
+{
+    struct render_targets targets = empty_targets(state);
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        attach(&targets, &targets.colors[i], view_of(state, state->subpass->colors[i]));
+    attach(&targets, &targets.depth_stencil, view_of(state, state->subpass->depth_stencil));
+    return targets;
+}
+
+static void clear_on_load(struct icd_command_buffer *buffer, uint32_t attachment, uint32_t views)
+{
+    const struct icd_pass_state *state = &buffer->pass;
+    const struct icd_subpass *subpass = state->subpass;
+    if (attachment >= state->clear_value_count) {
+        icd_record_mistake(buffer, "a render pass begins with too few clear values");
+        return;
+    }
+    const uint32_t aspects = state->pass->attachments[attachment].cleared_aspects;
+    struct attachment_clear clear = {
+        .aspects = aspects,
+        .area = state->area,
+        .layers = state->framebuffer->layers,
+        .value = icd_clear_value_of(&state->clear_values[attachment], aspects),
+    };
+    bool is_target = subpass->depth_stencil == attachment;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS && !is_target; i++) {
+        is_target = subpass->colors[i] == attachment;
+        clear.color_target = is_target ? i : 0;
+    }
+    /* An input or resolve attachment, or only some of the views, needs targets of its own. */
+    if (!is_target || views != MAX(subpass->view_mask, 1)) {
+        struct render_targets targets = empty_targets(state);
+        targets.view_mask &= views;
+        attach(&targets,
+               aspects == ASPECT_COLOR ? &targets.colors[clear.color_target]
+                                       : &targets.depth_stencil,
+               view_of(state, attachment));
+        clear.targets = icd_keep(buffer, &targets, sizeof targets);
+    }
+    icd_record(buffer, &(struct command){COMMAND_CLEAR_ATTACHMENT, .attachment_clear = clear});
+}
+
+static void begin_subpass(struct icd_command_buffer *buffer)
+{
+    const struct icd_pass_state *state = &buffer->pass;
+    const struct render_targets targets = targets_of_subpass(state);
+    icd_record_entry(
+        buffer,
+        (struct icd_entry){ENTRY_TARGETS, .targets = icd_keep(buffer, &targets, sizeof targets)});
+    for (uint32_t i = 0; i < state->pass->attachment_count; i++)
+        if (state->subpass->first_views[i] && state->pass->attachments[i].cleared_aspects)
+            clear_on_load(buffer, i, state->subpass->first_views[i]);
+}
+
+static struct image_box render_area_in(const struct icd_pass_state *state,
+                                       const struct image_view *view, uint32_t first_layer,
+                                       uint32_t layers)
+{
+    return (struct image_box){
+        .image = view->image,
+        .aspects = view->aspects,
+        .level = view->base_level,
+        .x = (int32_t)state->area.x,
+        .y = (int32_t)state->area.y,
+        .z = (int32_t)(view->base_layer + first_layer),
+        .width = (int32_t)state->area.width,
+        .height = (int32_t)state->area.height,
+        .depth = (int32_t)layers,
+    };
+}
+
+static void end_subpass(struct icd_command_buffer *buffer)
+{
+    const struct icd_pass_state *state = &buffer->pass;
+    const uint32_t view_mask = state->subpass->view_mask;
+    const uint32_t layers = view_mask ? 1 : state->framebuffer->layers;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
+        const struct image_view *from = view_of(state, state->subpass->colors[i]);
+        const struct image_view *to = view_of(state, state->subpass->resolves[i]);
+        if (!from || !to)
+            continue;
+        FOR_EACH_BIT (layer, MAX(view_mask, 1)) {
+            const struct image_transfer resolve = {
+                .from = render_area_in(state, from, layer, layers),
+                .to = render_area_in(state, to, layer, layers),
+                .from_format = &from->format,
+                .to_format = &to->format,
+            };
+            icd_record(buffer, &(struct command){COMMAND_RESOLVE, .transfer = resolve});
+        }
+    }
+}
+
+void icd_CmdBeginRenderPass2(VkCommandBuffer handle, const VkRenderPassBeginInfo *info,
+                             UNUSED const VkSubpassBeginInfo *begin)
+{
+    struct icd_command_buffer *buffer = icd_command_buffer_of(handle);
+    icd_check_chain(buffer->device, info->pNext);
+    const struct icd_render_pass *pass = icd_render_pass_of(info->renderPass);
+    const struct icd_framebuffer *framebuffer = icd_framebuffer_of(info->framebuffer);
+
+    /* The values of attachments that are not cleared may be absent, whatever the count says. */
+    uint32_t value_count = MIN(info->clearValueCount, pass->attachment_count);
+    while (value_count && !pass->attachments[value_count - 1].cleared_aspects)
+        value_count--;
+    struct icd_pass_state state = {
+        .pass = pass,
+        .subpass = pass->subpasses,
+        .framebuffer = framebuffer,
+        .views = framebuffer->attachments,
+        .clear_values = icd_keep(buffer, info->pClearValues, value_count * sizeof(VkClearValue)),
+        .clear_value_count = value_count,
+        .area = icd_rectangle_of(&info->renderArea),
+    };
+    uint32_t view_count = framebuffer->attachment_count;
+    const VkRenderPassAttachmentBeginInfo *given =
+        ICD_FIND(info->pNext, VkRenderPassAttachmentBeginInfo);
+    if (given && given->attachmentCount) {
+        view_count = given->attachmentCount;
+        state.views = icd_keep(buffer, given->pAttachments, view_count * sizeof *state.views);
+    }
+    if (view_count < pass->attachment_count) {
+        icd_record_mistake(buffer, "a render pass begins with too few attachments");
+    } else if (!buffer->is_out_of_memory) {
+        buffer->pass = state;
+        begin_subpass(buffer);
+    }
+}
+
+void icd_CmdNextSubpass2(VkCommandBuffer handle, UNUSED const VkSubpassBeginInfo *begin,
+                         UNUSED const VkSubpassEndInfo *end)
+{
+    struct icd_command_buffer *buffer = icd_command_buffer_of(handle);
+    struct icd_pass_state *state = &buffer->pass;
+    if (!state->framebuffer ||
+        state->subpass + 1 == state->pass->subpasses + state->pass->subpass_count) {
+        icd_record_mistake(buffer, "there is no next subpass to go to");
+        return;
+    }
+    end_subpass(buffer);
+    state->subpass++;
+    begin_subpass(buffer);
+}
+
+void icd_CmdEndRenderPass2(VkCommandBuffer handle, UNUSED const VkSubpassEndInfo *end)
+{
+    struct icd_command_buffer *buffer = icd_command_buffer_of(handle);
+    if (!buffer->pass.framebuffer) {
+        icd_record_mistake(buffer, "a render pass ends that has not begun");
+        return;
+    }
+    end_subpass(buffer);
+    icd_record_entry(buffer, (struct icd_entry){ENTRY_TARGETS, .targets = NULL});
+    buffer->pass = (struct icd_pass_state){0};
+}

@@ -1,0 +1,178 @@
+#include "driver/icd/descriptors/layout.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "base/bits.h"
+#include "driver/icd/chain.h"
+#include "driver/icd/device.h"
+#include "driver/icd/sampler.h"
+
+static const struct {
+    enum binding_kind kind;
+    bool is_dynamic;
+} types[] = {
+    [VK_DESCRIPTOR_TYPE_SAMPLER] = {BINDING_SAMPLER, false},
+    [VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] = {BINDING_COMBINED_IMAGE_SAMPLER, false},
+    [VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] = {BINDING_SAMPLED_IMAGE, false},
+    [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = {BINDING_STORAGE_IMAGE, false},
+    [VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] = {BINDING_UNIFORM_TEXEL_BUFFER, false},
+    [VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER] = {BINDING_STORAGE_TEXEL_BUFFER, false},
+    [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] = {BINDING_UNIFORM_BUFFER, false},
+    [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = {BINDING_STORAGE_BUFFER, false},
+    [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC] = {BINDING_UNIFORM_BUFFER, true},
+    [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC] = {BINDING_STORAGE_BUFFER, true},
+    [VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT] = {BINDING_INPUT_ATTACHMENT, false},
+};
+
+/* `bindings` has room for those of `info`. */
+static bool lay_out(struct diag *diag, struct set_layout *layout, struct set_binding *bindings,
+                    const VkDescriptorSetLayoutCreateInfo *info)
+{
+    for (uint32_t i = 0; i < info->bindingCount; i++) {
+        const VkDescriptorSetLayoutBinding *binding = &info->pBindings[i];
+        const VkDescriptorType type = binding->descriptorType;
+        if (type >= COUNT_OF(types))
+            return diag_fail(diag, STATUS_UNSUPPORTED, "VkDescriptorType %d is not supported",
+                             (int)type);
+        bindings[i] = (struct set_binding){.number = binding->binding,
+                                           .kind = types[type].kind,
+                                           .count = binding->descriptorCount,
+                                           .is_dynamic = types[type].is_dynamic};
+    }
+    return set_layout_of(layout, bindings, info->bindingCount) ||
+           diag_fail(diag, STATUS_UNSUPPORTED, "a descriptor set passes the limit of %d MiB",
+                     MAX_SET_BYTES >> 20);
+}
+
+void icd_GetDescriptorSetLayoutSupport(UNUSED VkDevice device,
+                                       const VkDescriptorSetLayoutCreateInfo *info,
+                                       VkDescriptorSetLayoutSupport *out)
+{
+    struct diag diag = {0};
+    struct set_layout layout;
+    struct set_binding *bindings = calloc(MAX(info->bindingCount, 1), sizeof *bindings);
+    out->supported = bindings && lay_out(&diag, &layout, bindings, info);
+    free(bindings);
+}
+
+static bool keep_immutable_samplers(struct icd_set_layout *layout,
+                                    const VkDescriptorSetLayoutBinding *given)
+{
+    const struct set_binding *binding = set_layout_binding(&layout->layout, given->binding);
+    if (!binding_traits[binding->kind].has_sampler || !binding->count || !given->pImmutableSamplers)
+        return true;
+    if (!layout->immutable_samplers)
+        layout->immutable_samplers =
+            calloc(layout->layout.descriptor_count, sizeof *layout->immutable_samplers);
+    for (uint32_t i = 0; layout->immutable_samplers && i < binding->count; i++)
+        layout->immutable_samplers[binding->first_descriptor + i] =
+            &icd_sampler_of(given->pImmutableSamplers[i])->sampler;
+    return layout->immutable_samplers;
+}
+
+VkResult icd_CreateDescriptorSetLayout(VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
+                                       UNUSED const VkAllocationCallbacks *allocator,
+                                       VkDescriptorSetLayout *out)
+{
+    struct icd_device *device = icd_device_of(handle);
+    struct icd_set_layout *layout = icd_object_create(
+        device, sizeof *layout + info->bindingCount * sizeof *layout->bindings, info->pNext);
+    if (!layout)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    layout->owners = 1;
+
+    struct diag diag = {0};
+    VkResult result = VK_SUCCESS;
+    if (!lay_out(&diag, &layout->layout, layout->bindings, info)) {
+        icd_host_report(device->instance->host, &diag);
+        result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    }
+    for (uint32_t i = 0; i < info->bindingCount && result == VK_SUCCESS; i++)
+        if (!keep_immutable_samplers(layout, &info->pBindings[i]))
+            result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (result == VK_SUCCESS)
+        *out = icd_set_layout_handle(layout);
+    else
+        icd_set_layout_release(device, &layout->layout);
+    return result;
+}
+
+struct icd_set_layout *icd_set_layout_holding(const struct set_layout *layout)
+{
+    return (struct icd_set_layout *)((char *)layout - offsetof(struct icd_set_layout, layout));
+}
+
+const struct set_layout *icd_set_layout_retain(struct icd_set_layout *layout)
+{
+    layout->owners++;
+    return &layout->layout;
+}
+
+void icd_set_layout_release(struct icd_device *device, const struct set_layout *layout)
+{
+    struct icd_set_layout *holder = icd_set_layout_holding(layout);
+    if (--holder->owners)
+        return;
+    free(holder->immutable_samplers);
+    icd_object_destroy(device, holder);
+}
+
+void icd_DestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout layout,
+                                    UNUSED const VkAllocationCallbacks *allocator)
+{
+    if (layout)
+        icd_set_layout_release(icd_device_of(device), &icd_set_layout_of(layout)->layout);
+}
+
+VkResult icd_CreatePipelineLayout(VkDevice handle, const VkPipelineLayoutCreateInfo *info,
+                                  UNUSED const VkAllocationCallbacks *allocator,
+                                  VkPipelineLayout *out)
+{
+    struct icd_device *device = icd_device_of(handle);
+    uint64_t push_bytes = 0;
+    for (uint32_t i = 0; i < info->pushConstantRangeCount; i++) {
+        const VkPushConstantRange *range = &info->pPushConstantRanges[i];
+        push_bytes = MAX(push_bytes, (uint64_t)range->offset + range->size);
+    }
+    if (info->setLayoutCount > MAX_DESCRIPTOR_SETS || push_bytes > MAX_PUSH_CONSTANT_BYTES) {
+        icd_device_report(device, STATUS_UNSUPPORTED,
+                          "a pipeline layout passes the limit of %d sets and %d bytes of push "
+                          "constants",
+                          MAX_DESCRIPTOR_SETS, MAX_PUSH_CONSTANT_BYTES);
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    }
+    struct icd_pipeline_layout *layout = icd_object_create(device, sizeof *layout, info->pNext);
+    if (!layout)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    layout->layout.push_constant_bytes = (uint32_t)push_bytes;
+    for (uint32_t i = 0; i < info->setLayoutCount; i++)
+        if (info->pSetLayouts[i])
+            layout->layout.sets[i] = icd_set_layout_retain(icd_set_layout_of(info->pSetLayouts[i]));
+    *out = icd_pipeline_layout_handle(layout);
+    return VK_SUCCESS;
+}
+
+struct pipeline_layout icd_pipeline_layout_retain(const struct icd_pipeline_layout *layout)
+{
+    for (uint32_t i = 0; i < MAX_DESCRIPTOR_SETS; i++)
+        if (layout->layout.sets[i])
+            icd_set_layout_retain(icd_set_layout_holding(layout->layout.sets[i]));
+    return layout->layout;
+}
+
+void icd_pipeline_layout_release(struct icd_device *device, const struct pipeline_layout *layout)
+{
+    for (uint32_t i = 0; i < MAX_DESCRIPTOR_SETS; i++)
+        if (layout->sets[i])
+            icd_set_layout_release(device, layout->sets[i]);
+}
+
+void icd_DestroyPipelineLayout(VkDevice device, VkPipelineLayout handle,
+                               UNUSED const VkAllocationCallbacks *allocator)
+{
+    struct icd_pipeline_layout *layout = icd_pipeline_layout_of(handle);
+    if (layout)
+        icd_pipeline_layout_release(icd_device_of(device), &layout->layout);
+    icd_object_destroy(icd_device_of(device), layout);
+}

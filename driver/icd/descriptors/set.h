@@ -1,0 +1,25 @@
+/* Descriptor sets and their pools. A pool limits only the number of its sets. */
+#ifndef GCNSIM_DRIVER_ICD_DESCRIPTORS_SET_H
+#define GCNSIM_DRIVER_ICD_DESCRIPTORS_SET_H
+
+#include <sys/queue.h>
+
+#include "driver/icd/descriptors/layout.h"
+
+struct icd_descriptor_set {
+    struct icd_object base;
+    LIST_ENTRY(icd_descriptor_set) in_pool;
+    struct descriptor_set set;
+    struct descriptor descriptors[];
+};
+
+struct icd_descriptor_pool {
+    struct icd_object base;
+    LIST_HEAD(, icd_descriptor_set) sets;
+    uint32_t sets_left;
+};
+
+ICD_HANDLE(icd_descriptor_set, VkDescriptorSet)
+ICD_HANDLE(icd_descriptor_pool, VkDescriptorPool)
+
+#endif

@@ -1,0 +1,34 @@
+#include "driver/icd/object.h"
+
+#include <stdlib.h>
+#include <vulkan/vk_icd.h>
+
+#include "driver/icd/chain.h"
+#include "driver/icd/device.h"
+
+void icd_object_init(struct icd_object *object)
+{
+    *object = (struct icd_object){.loader_word = ICD_LOADER_MAGIC};
+}
+
+void icd_object_finish(struct icd_device *device, struct icd_object *object)
+{
+    icd_device_remove(device, object);
+    free(object->name);
+}
+
+void *icd_object_create(struct icd_device *device, size_t size, const void *chain)
+{
+    icd_check_chain(device, chain);
+    struct icd_object *object = calloc(1, size);
+    if (object)
+        icd_object_init(object);
+    return object;
+}
+
+void icd_object_destroy(struct icd_device *device, void *object)
+{
+    if (object)
+        icd_object_finish(device, object);
+    free(object);
+}

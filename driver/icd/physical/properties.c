@@ -1,0 +1,126 @@
+/* What the physical device says of itself, its queue and its memory. */
+#include <stddef.h>
+#include <stdio.h>
+
+#include "driver/icd/chain.h"
+#include "driver/icd/enumerate.h"
+#include "driver/icd/instance.h"
+#include "driver/icd/physical/limits.h"
+#include "generated/vulkan_properties.h"
+
+/* Neither is a number that Khronos has given to anyone. A real vendor's or driver's would make
+ * programs switch on their workarounds for it. */
+enum { VENDOR_ID = 0x1ffff, DRIVER_ID = 0 };
+
+enum { SUBGROUP_LANES = 64 };
+
+#define UUID                         \
+    {                                \
+        'g', 'c', 'n', 's', 'i', 'm' \
+    }
+
+static const struct icd_properties properties = {
+    .driverID = (VkDriverId)DRIVER_ID,
+    .driverName = "gcnsim",
+    .driverInfo = "a simulated AMD GCN GPU",
+    .deviceUUID = UUID,
+    .driverUUID = UUID,
+
+    .maxMultiviewViewCount = ICD_MAX_VIEWS,
+    .maxMultiviewInstanceIndex = INT32_MAX,
+    .pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_ALL_CLIP_PLANES,
+    .maxPerSetDescriptors = ICD_MAX_DESCRIPTORS,
+    .maxMemoryAllocationSize = ICD_MAX_ALLOCATION_BYTES,
+    .maxTimelineSemaphoreValueDifference = UINT64_MAX,
+    .lineSubPixelPrecisionBits = 8,
+    .maxCustomBorderColorSamplers = 4096,
+    .provokingVertexModePerPipeline = true,
+
+    .subgroupSize = SUBGROUP_LANES,
+    .minSubgroupSize = SUBGROUP_LANES,
+    .maxSubgroupSize = SUBGROUP_LANES,
+    .maxComputeWorkgroupSubgroups = 1024 / SUBGROUP_LANES,
+    .requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT,
+    .supportedStages =
+        VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+    .supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                           VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                           VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+                           VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT |
+                           VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT,
+    .quadOperationsInAllStages = true,
+
+    /* The MODE register has one setting for 32 bits, and one for both 16 and 64. */
+    .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
+    .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
+    .shaderSignedZeroInfNanPreserveFloat16 = true,
+    .shaderSignedZeroInfNanPreserveFloat32 = true,
+    .shaderSignedZeroInfNanPreserveFloat64 = true,
+    .shaderDenormPreserveFloat16 = true,
+    .shaderDenormPreserveFloat32 = true,
+    .shaderDenormPreserveFloat64 = true,
+    .shaderDenormFlushToZeroFloat32 = true,
+    .shaderRoundingModeRTEFloat16 = true,
+    .shaderRoundingModeRTEFloat32 = true,
+    .shaderRoundingModeRTEFloat64 = true,
+};
+
+/* Where each member of each structure comes from. */
+static const struct {
+    VkStructureType structure;
+    uint16_t offset, source, size;
+} members[] = {
+#define PROPERTY(structure, name)                                                           \
+    {TYPE_OF_##structure, offsetof(structure, name), offsetof(struct icd_properties, name), \
+     sizeof properties.name},
+#include "generated/vulkan_properties.def"
+#undef PROPERTY
+};
+
+void icd_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out)
+{
+    const struct icd_host *host = icd_physical_device_of(physical)->instance->host;
+    out->properties = (VkPhysicalDeviceProperties){
+        .apiVersion = ICD_API_VERSION | VK_HEADER_VERSION,
+        .driverVersion = 1,
+        .vendorID = VENDOR_ID,
+        /* Zink and mpv treat a CPU differently, or refuse it. */
+        .deviceType = VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
+        .pipelineCacheUUID = UUID,
+        .limits = icd_limits,
+    };
+    snprintf(out->properties.deviceName, sizeof out->properties.deviceName, "gcnsim %s",
+             icd_host_options(host)->compile.target->name);
+
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        char *structure = icd_find_structure(out->pNext, members[i].structure);
+        if (structure)
+            memcpy(structure + members[i].offset, (const char *)&properties + members[i].source,
+                   members[i].size);
+    }
+}
+
+void icd_GetPhysicalDeviceQueueFamilyProperties2(UNUSED VkPhysicalDevice physical, uint32_t *count,
+                                                 VkQueueFamilyProperties2 *out)
+{
+    static const VkQueueFamilyProperties family = {
+        .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
+        .queueCount = 1,
+        .timestampValidBits = 64,
+        .minImageTransferGranularity = {1, 1, 1},
+    };
+    icd_enumerate(&family, 1, sizeof family, count, out ? &out->queueFamilyProperties : NULL);
+}
+
+void icd_GetPhysicalDeviceMemoryProperties2(UNUSED VkPhysicalDevice physical,
+                                            VkPhysicalDeviceMemoryProperties2 *out)
+{
+    out->memoryProperties = (VkPhysicalDeviceMemoryProperties){
+        .memoryTypeCount = 1,
+        .memoryTypes[0].propertyFlags =
+            VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+            VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+        .memoryHeapCount = 1,
+        .memoryHeaps[0] = {ICD_HEAP_BYTES, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT},
+    };
+}

@@ -1,0 +1,283 @@
+/* Vulkan lets a pointer be garbage wherever the state behind it does not apply, so each part is
+ * read only when it does. Most enumerations have Vulkan's numbers, and are cast. */
+#include "driver/icd/pipelines/graphics.h"
+
+#include <string.h>
+
+#include "driver/icd/chain.h"
+#include "driver/icd/physical/formats.h"
+#include "driver/icd/pipelines/dynamic_state.h"
+#include "driver/icd/pipelines/shader.h"
+#include "driver/icd/render_pass.h"
+
+struct reader {
+    struct icd_device *device;
+    struct icd_pipeline *owner;
+    struct pipeline *pipeline;
+    struct graphics_state *state;
+    struct diag *diag;
+};
+
+/* Checks that a part which applies is there, and looks at its chain. */
+static void require(const struct reader *reader, const void *part, const char *name)
+{
+    if (!part)
+        diag_throw(reader->diag, STATUS_BAD_INPUT, "a graphics pipeline has no %s", name);
+    icd_check_chain(reader->device, ((const VkBaseInStructure *)part)->pNext);
+}
+
+/* For a value that only an extension which we lack defines. */
+static uint32_t at_most(const struct reader *reader, uint32_t value, uint32_t last,
+                        const char *type)
+{
+    if (value > last)
+        diag_throw(reader->diag, STATUS_UNSUPPORTED, "%s %u is not supported", type, value);
+    return value;
+}
+
+static void read_dynamic_states(const struct reader *reader,
+                                const VkPipelineDynamicStateCreateInfo *info)
+{
+    for (uint32_t i = 0; info && i < info->dynamicStateCount; i++) {
+        const uint32_t bits = icd_dynamic_state_bits(info->pDynamicStates[i]);
+        if (!bits)
+            diag_throw(reader->diag, STATUS_UNSUPPORTED, "VkDynamicState %d is not supported",
+                       (int)info->pDynamicStates[i]);
+        reader->owner->dynamic_states |= bits;
+    }
+}
+
+static bool is_dynamic(const struct reader *reader, VkDynamicState state)
+{
+    return reader->owner->dynamic_states & icd_dynamic_state_bits(state);
+}
+
+/* Our state has no switch for depth bias or stipple: zeros turn them off, and must stay. */
+static void make_static(const struct reader *reader, VkDynamicState state)
+{
+    reader->owner->dynamic_states &= ~icd_dynamic_state_bits(state);
+}
+
+static void read_vertex_input(const struct reader *reader,
+                              const VkPipelineVertexInputStateCreateInfo *info)
+{
+    require(reader, info, "vertex input state");
+    for (uint32_t i = 0; i < info->vertexBindingDescriptionCount; i++) {
+        const VkVertexInputBindingDescription *binding = &info->pVertexBindingDescriptions[i];
+        at_most(reader, binding->binding, MAX_VERTEX_BINDINGS - 1, "vertex binding");
+        reader->pipeline->vertex_bindings[binding->binding] = (struct vertex_binding){
+            binding->stride, binding->inputRate == VK_VERTEX_INPUT_RATE_INSTANCE};
+    }
+    for (uint32_t i = 0; i < info->vertexAttributeDescriptionCount; i++) {
+        const VkVertexInputAttributeDescription *given = &info->pVertexAttributeDescriptions[i];
+        const struct vertex_attribute attribute = {
+            .location =
+                at_most(reader, given->location, MAX_VERTEX_ATTRIBUTES - 1, "vertex location"),
+            .binding = at_most(reader, given->binding, MAX_VERTEX_BINDINGS - 1, "vertex binding"),
+            .offset = given->offset,
+            .format = icd_format_for(reader->device, given->format,
+                                     VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT, "vertices"),
+        };
+        if (!attribute.format.vulkan)
+            diag_throw(reader->diag, STATUS_UNSUPPORTED,
+                       "the vertex attribute at location %u cannot be read", given->location);
+        PUSH(&reader->owner->arena, reader->pipeline->attributes, attribute);
+    }
+}
+
+static void read_input_assembly(const struct reader *reader,
+                                const VkPipelineInputAssemblyStateCreateInfo *info)
+{
+    require(reader, info, "input assembly state");
+    reader->pipeline->topology =
+        (enum topology)at_most(reader, info->topology, TOPOLOGY_COUNT - 1, "VkPrimitiveTopology");
+    reader->owner->primitive_restart = info->primitiveRestartEnable;
+}
+
+static void read_lines(const struct reader *reader,
+                       const VkPipelineRasterizationLineStateCreateInfoEXT *info)
+{
+    struct raster_state *raster = &reader->state->raster;
+    if (info)
+        raster->line_mode = (enum line_mode)at_most(reader, info->lineRasterizationMode,
+                                                    LINES_BRESENHAM, "VkLineRasterizationModeEXT");
+    if (info && info->stippledLineEnable) {
+        raster->stipple_factor = info->lineStippleFactor;
+        raster->stipple_pattern = info->lineStipplePattern;
+    } else {
+        make_static(reader, VK_DYNAMIC_STATE_LINE_STIPPLE_EXT);
+    }
+}
+
+static void read_rasterisation(const struct reader *reader,
+                               const VkPipelineRasterizationStateCreateInfo *info)
+{
+    require(reader, info, "rasterisation state");
+    const VkPipelineRasterizationProvokingVertexStateCreateInfoEXT *provoking =
+        ICD_FIND(info->pNext, VkPipelineRasterizationProvokingVertexStateCreateInfoEXT);
+    struct raster_state *raster = &reader->state->raster;
+    *raster = (struct raster_state){
+        .discards = info->rasterizerDiscardEnable,
+        .polygon_mode =
+            (enum polygon_mode)at_most(reader, info->polygonMode, POLYGON_POINT, "VkPolygonMode"),
+        .cull_mode = (enum cull_mode)(info->cullMode & VK_CULL_MODE_FRONT_AND_BACK),
+        .front_is_clockwise = info->frontFace == VK_FRONT_FACE_CLOCKWISE,
+        .last_vertex_provokes =
+            provoking && provoking->provokingVertexMode == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT,
+        .depth_clamp = info->depthClampEnable,
+        .line_width = info->lineWidth,
+    };
+    if (info->depthBiasEnable) {
+        raster->depth_bias_constant = info->depthBiasConstantFactor;
+        raster->depth_bias_slope = info->depthBiasSlopeFactor;
+        raster->depth_bias_clamp = info->depthBiasClamp;
+    } else {
+        make_static(reader, VK_DYNAMIC_STATE_DEPTH_BIAS);
+    }
+    read_lines(reader, ICD_FIND(info->pNext, VkPipelineRasterizationLineStateCreateInfoEXT));
+}
+
+static void read_viewport(const struct reader *reader,
+                          const VkPipelineViewportStateCreateInfo *info)
+{
+    require(reader, info, "viewport state");
+    if (info->viewportCount != 1)
+        diag_throw(reader->diag, STATUS_UNSUPPORTED, "%u viewports are not supported, only one",
+                   info->viewportCount);
+    if (!is_dynamic(reader, VK_DYNAMIC_STATE_VIEWPORT) && info->pViewports)
+        reader->state->raster.viewport = icd_viewport_of(info->pViewports);
+    if (!is_dynamic(reader, VK_DYNAMIC_STATE_SCISSOR) && info->pScissors)
+        reader->state->raster.scissor = icd_rectangle_of(info->pScissors);
+}
+
+static void read_multisampling(const struct reader *reader,
+                               const VkPipelineMultisampleStateCreateInfo *info)
+{
+    require(reader, info, "multisample state");
+    const uint32_t samples =
+        at_most(reader, info->rasterizationSamples, MAX_SAMPLES, "sample count");
+    reader->pipeline->samples = samples;
+    reader->state->multisample = (struct multisample_state){
+        .sample_mask = info->pSampleMask ? *info->pSampleMask : UINT32_MAX,
+        .shades_per_sample =
+            info->sampleShadingEnable && info->minSampleShading * (float)samples > 1,
+        .alpha_to_coverage = info->alphaToCoverageEnable,
+        .alpha_to_one = info->alphaToOneEnable,
+    };
+}
+
+static struct stencil_face stencil_face_of(const VkStencilOpState *face)
+{
+    return (struct stencil_face){
+        .fail = (enum stencil_op)face->failOp,
+        .pass = (enum stencil_op)face->passOp,
+        .depth_fail = (enum stencil_op)face->depthFailOp,
+        .compare = (enum compare_op)face->compareOp,
+        .compare_mask = (uint8_t)face->compareMask,
+        .write_mask = (uint8_t)face->writeMask,
+        .reference = (uint8_t)face->reference,
+    };
+}
+
+static void read_depth_stencil(const struct reader *reader, const struct pixel_format *format,
+                               const VkPipelineDepthStencilStateCreateInfo *info)
+{
+    require(reader, info, "depth and stencil state");
+    if (format->has_depth)
+        reader->state->depth = (struct depth_state){
+            .test = info->depthTestEnable,
+            .write = info->depthTestEnable && info->depthWriteEnable,
+            .compare =
+                info->depthTestEnable ? (enum compare_op)info->depthCompareOp : COMPARE_ALWAYS,
+            .bounds_test = info->depthBoundsTestEnable,
+            .min_bound = info->minDepthBounds,
+            .max_bound = info->maxDepthBounds,
+            .clamp_zero_one = reader->device->clamps_depth_zero_one,
+        };
+    if (format->has_stencil && info->stencilTestEnable)
+        reader->state->stencil = (struct stencil_state){true, stencil_face_of(&info->front),
+                                                        stencil_face_of(&info->back)};
+}
+
+static struct blend_equation equation_of(const struct reader *reader, VkBlendFactor source,
+                                         VkBlendFactor destination, VkBlendOp op)
+{
+    const uint32_t last = BLEND_ONE_MINUS_SRC1_ALPHA;
+    return (struct blend_equation){
+        (enum blend_factor)at_most(reader, source, last, "VkBlendFactor"),
+        (enum blend_factor)at_most(reader, destination, last, "VkBlendFactor"),
+        (enum blend_op)at_most(reader, op, BLEND_MAX, "VkBlendOp"),
+    };
+}
+
+static void read_blending(const struct reader *reader,
+                          const VkPipelineColorBlendStateCreateInfo *info)
+{
+    require(reader, info, "colour blend state");
+    struct graphics_state *state = reader->state;
+    if (info->logicOpEnable)
+        state->logic = (struct logic_state){true, info->logicOp};
+    memcpy(state->blend_constant, info->blendConstants, sizeof state->blend_constant);
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS && i < info->attachmentCount; i++) {
+        const VkPipelineColorBlendAttachmentState *given = &info->pAttachments[i];
+        struct blend_state *blend = &state->blend[i];
+        if (!reader->pipeline->color_formats[i].vulkan)
+            continue;
+        blend->write_mask = given->colorWriteMask & 0xf;
+        blend->enable = given->blendEnable && !info->logicOpEnable;
+        if (!blend->enable)
+            continue;
+        blend->color = equation_of(reader, given->srcColorBlendFactor, given->dstColorBlendFactor,
+                                   given->colorBlendOp);
+        blend->alpha = equation_of(reader, given->srcAlphaBlendFactor, given->dstAlphaBlendFactor,
+                                   given->alphaBlendOp);
+    }
+}
+
+static void read_outputs(const struct reader *reader, const struct icd_render_pass *pass,
+                         const VkGraphicsPipelineCreateInfo *info)
+{
+    const struct icd_subpass *subpass = &pass->subpasses[info->subpass];
+    bool has_color = false;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
+        if (subpass->colors[i] != VK_ATTACHMENT_UNUSED) {
+            reader->pipeline->color_formats[i] = pass->attachments[subpass->colors[i]].format;
+            has_color = true;
+        }
+    }
+    if (has_color)
+        read_blending(reader, info->pColorBlendState);
+    if (subpass->depth_stencil != VK_ATTACHMENT_UNUSED)
+        read_depth_stencil(reader, &pass->attachments[subpass->depth_stencil].format,
+                           info->pDepthStencilState);
+}
+
+void icd_read_graphics_pipeline(struct icd_device *device, struct icd_pipeline *owner,
+                                const VkGraphicsPipelineCreateInfo *info)
+{
+    struct pipeline *pipeline = &owner->pipeline;
+    const struct reader reader = {device, owner, pipeline, &pipeline->state, owner->arena.diag};
+    const struct icd_render_pass *pass = icd_render_pass_of(info->renderPass);
+    if (!pass)
+        diag_throw(reader.diag, STATUS_UNSUPPORTED,
+                   "dynamic rendering is not supported: a pipeline needs a render pass");
+    at_most(&reader, info->subpass, pass->subpass_count - 1, "subpass");
+    pipeline->is_multiview = pass->subpasses[info->subpass].view_mask;
+    pipeline->samples = 1;
+
+    read_dynamic_states(&reader, info->pDynamicState);
+    read_vertex_input(&reader, info->pVertexInputState);
+    read_input_assembly(&reader, info->pInputAssemblyState);
+    read_rasterisation(&reader, info->pRasterizationState);
+    const bool discards = pipeline->state.raster.discards;
+    if (!discards) {
+        read_viewport(&reader, info->pViewportState);
+        read_multisampling(&reader, info->pMultisampleState);
+        read_outputs(&reader, pass, info);
+    }
+    for (uint32_t i = 0; i < info->stageCount; i++)
+        if (!discards || info->pStages[i].stage != VK_SHADER_STAGE_FRAGMENT_BIT)
+            icd_read_stage(device, &owner->arena, pipeline, &info->pStages[i]);
+    if (!pipeline->stages[STAGE_VERTEX].shader)
+        diag_throw(reader.diag, STATUS_BAD_INPUT, "a graphics pipeline has no vertex shader");
+}

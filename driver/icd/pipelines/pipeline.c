@@ -1,0 +1,98 @@
+#include "driver/icd/pipelines/pipeline.h"
+
+#include "driver/icd/descriptors/layout.h"
+#include "driver/icd/pipelines/graphics.h"
+#include "driver/icd/pipelines/shader.h"
+
+/* Exactly one of the two descriptions is set. */
+struct creation {
+    struct icd_device *device;
+    const VkGraphicsPipelineCreateInfo *graphics;
+    const VkComputePipelineCreateInfo *compute;
+    struct icd_pipeline *pipeline;
+};
+
+static void read_description(void *context)
+{
+    const struct creation *creation = context;
+    struct icd_pipeline *pipeline = creation->pipeline;
+    VkPipelineLayout layout =
+        creation->compute ? creation->compute->layout : creation->graphics->layout;
+    if (layout)
+        pipeline->pipeline.layout = icd_pipeline_layout_retain(icd_pipeline_layout_of(layout));
+    if (creation->compute)
+        icd_read_stage(creation->device, &pipeline->arena, &pipeline->pipeline,
+                       &creation->compute->stage);
+    else
+        icd_read_graphics_pipeline(creation->device, pipeline, creation->graphics);
+}
+
+static void destroy_pipeline(struct icd_device *device, struct icd_pipeline *pipeline)
+{
+    icd_device_remove(device, &pipeline->base);
+    icd_pipeline_layout_release(device, &pipeline->pipeline.layout);
+    arena_release(&pipeline->arena);
+    icd_object_destroy(device, pipeline);
+}
+
+static bool compile(struct creation *creation)
+{
+    struct diag diag = {0};
+    struct icd_pipeline *pipeline = creation->pipeline;
+    pipeline->arena.diag = &diag;
+    const bool is_read = diag_guard(&diag, read_description, creation);
+    pipeline->arena.diag = NULL;
+    if (!is_read)
+        icd_host_report(creation->device->instance->host, &diag);
+    return is_read && icd_device_add(creation->device, &pipeline->base);
+}
+
+static VkResult create_pipeline(struct creation creation, const void *chain, VkPipeline *out)
+{
+    *out = VK_NULL_HANDLE;
+    struct icd_pipeline *pipeline = icd_object_create(creation.device, sizeof *pipeline, chain);
+    if (!pipeline)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    pipeline->pipeline.object.kind = OBJECT_PIPELINE;
+    pipeline->base.core = &pipeline->pipeline.object;
+    creation.pipeline = pipeline;
+    if (!compile(&creation)) {
+        destroy_pipeline(creation.device, pipeline);
+        return VK_ERROR_UNKNOWN;
+    }
+    *out = icd_pipeline_handle(pipeline);
+    return VK_SUCCESS;
+}
+
+VkResult icd_CreateGraphicsPipelines(VkDevice device, UNUSED VkPipelineCache cache, uint32_t count,
+                                     const VkGraphicsPipelineCreateInfo *infos,
+                                     UNUSED const VkAllocationCallbacks *allocator, VkPipeline *out)
+{
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct creation creation = {icd_device_of(device), .graphics = &infos[i]};
+        const VkResult made = create_pipeline(creation, infos[i].pNext, &out[i]);
+        result = made == VK_SUCCESS ? result : made;
+    }
+    return result;
+}
+
+VkResult icd_CreateComputePipelines(VkDevice device, UNUSED VkPipelineCache cache, uint32_t count,
+                                    const VkComputePipelineCreateInfo *infos,
+                                    UNUSED const VkAllocationCallbacks *allocator, VkPipeline *out)
+{
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct creation creation = {icd_device_of(device), .compute = &infos[i]};
+        const VkResult made = create_pipeline(creation, infos[i].pNext, &out[i]);
+        result = made == VK_SUCCESS ? result : made;
+    }
+    return result;
+}
+
+void icd_DestroyPipeline(VkDevice device, VkPipeline pipeline,
+                         UNUSED const VkAllocationCallbacks *allocator)
+{
+    if (pipeline)
+        destroy_pipeline(icd_device_of(device), icd_pipeline_of(pipeline));
+}

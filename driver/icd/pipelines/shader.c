@@ -1,0 +1,148 @@
+#include "driver/icd/pipelines/shader.h"
+
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "base/map.h"
+#include "compiler/source/words.h"
+#include "driver/icd/chain.h"
+
+/* Nothing is checked until a pipeline uses it: only then can a failure be returned. */
+struct icd_shader_module {
+    struct icd_object base;
+    size_t size;
+    uint32_t words[];
+};
+
+ICD_HANDLE(icd_shader_module, VkShaderModule)
+
+static const struct {
+    VkShaderStageFlagBits bit;
+    const char *suffix;
+} stages[STAGE_COUNT] = {
+    [STAGE_VERTEX] = {VK_SHADER_STAGE_VERTEX_BIT, "vert"},
+    [STAGE_FRAGMENT] = {VK_SHADER_STAGE_FRAGMENT_BIT, "frag"},
+    [STAGE_COMPUTE] = {VK_SHADER_STAGE_COMPUTE_BIT, "comp"},
+};
+
+VkResult icd_CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
+                                UNUSED const VkAllocationCallbacks *allocator, VkShaderModule *out)
+{
+    struct icd_shader_module *module =
+        icd_object_create(icd_device_of(device), sizeof *module + info->codeSize, info->pNext);
+    if (!module)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    module->size = info->codeSize;
+    if (info->codeSize)
+        memcpy(module->words, info->pCode, info->codeSize);
+    *out = icd_shader_module_handle(module);
+    return VK_SUCCESS;
+}
+
+void icd_DestroyShaderModule(VkDevice device, VkShaderModule module,
+                             UNUSED const VkAllocationCallbacks *allocator)
+{
+    icd_object_destroy(icd_device_of(device), icd_shader_module_of(module));
+}
+
+static enum shader_stage stage_of(struct arena *arena, VkShaderStageFlagBits bit)
+{
+    for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (stages[stage].bit == bit)
+            return stage;
+    diag_throw(arena->diag, STATUS_UNSUPPORTED, "%s shaders are not supported",
+               bit == VK_SHADER_STAGE_GEOMETRY_BIT  ? "geometry"
+               : bit & VK_SHADER_STAGE_ALL_GRAPHICS ? "tessellation"
+                                                    : "mesh and ray tracing");
+}
+
+/* Without a debug name, one such as "frag-3fa2c1d0", which is the same in every run. */
+static const char *name_of(struct arena *arena, const struct icd_shader_module *module,
+                           enum shader_stage stage)
+{
+    if (module->base.name)
+        return arena_string(arena, module->base.name);
+    return arena_printf(arena, "%s-%08" PRIx32, stages[stage].suffix,
+                        (uint32_t)hash_bytes(module->words, module->size));
+}
+
+static bool is_string(const struct spirv_binary *spirv, uint32_t id, const char *string)
+{
+    FOR_EACH_SPIRV (inst, spirv->words, spirv->word_count)
+        if (spirv_opcode(inst) == SpvOpString && inst[1] == id)
+            return strcmp(spirv_string(inst, 2), string) == 0;
+    return false;
+}
+
+/* A module that was compiled for debugging carries the text in which its lines count. */
+static void take_embedded_text(struct arena *arena, const struct spirv_binary *spirv,
+                               struct shader_source *source)
+{
+    struct text text = {.arena = arena};
+    bool is_wanted = false, is_hlsl = false;
+    FOR_EACH_SPIRV (inst, spirv->words, spirv->word_count) {
+        if (spirv_opcode(inst) == SpvOpSource) {
+            is_wanted = !text.length && spirv_length(inst) > 4 && spirv->source_name &&
+                        is_string(spirv, inst[3], spirv->source_name);
+            if (is_wanted) {
+                is_hlsl = inst[1] == SpvSourceLanguageHLSL;
+                text_append(&text, spirv_string(inst, 4));
+            }
+        } else if (spirv_opcode(inst) == SpvOpSourceContinued && is_wanted) {
+            text_append(&text, spirv_string(inst, 1));
+        }
+    }
+    if (!text.length)
+        return;
+    source->name = spirv->source_name;
+    source->language = is_hlsl ? SOURCE_HLSL : SOURCE_GLSL;
+    source->bytes = (struct bytes){.data = (void *)text.chars, .size = text.length};
+}
+
+static void read_specialisations(struct arena *arena, struct stage_source *source,
+                                 const VkSpecializationInfo *info)
+{
+    for (uint32_t i = 0; info && i < info->mapEntryCount; i++) {
+        const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
+        struct specialisation constant = {.id = entry->constantID};
+        if (entry->offset > info->dataSize || entry->size > info->dataSize - entry->offset)
+            diag_throw(arena->diag, STATUS_BAD_INPUT,
+                       "specialisation constant %u lies outside its data", entry->constantID);
+        memcpy(&constant.value, (const char *)info->pData + entry->offset,
+               MIN(entry->size, sizeof constant.value));
+        PUSH(arena, source->specialisations, constant);
+    }
+}
+
+void icd_read_stage(struct icd_device *device, struct arena *arena, struct pipeline *pipeline,
+                    const VkPipelineShaderStageCreateInfo *info)
+{
+    icd_check_chain(device, info->pNext);
+    const enum shader_stage which = stage_of(arena, info->stage);
+    const struct icd_shader_module *module = icd_shader_module_of(info->module);
+    if (!module)
+        diag_throw(arena->diag, STATUS_BAD_INPUT, "a stage has no shader module");
+
+    struct shader *shader = NEW(arena, struct shader);
+    shader->name = name_of(arena, module, which);
+    shader->source = (struct shader_source){
+        .name = shader->name,
+        .bytes = {.data = (void *)module->words, .size = module->size},
+        .language = SOURCE_SPIRV_BINARY,
+        .stage = which,
+        .entry_point = arena_string(arena, info->pName),
+    };
+    struct pipeline_stage *stage = &pipeline->stages[which];
+    stage->shader = shader;
+    stage->source.spirv = source_read_binary(arena, &shader->source);
+    shader->source.bytes.data = (void *)stage->source.spirv.words; /* the module may go first */
+    take_embedded_text(arena, &stage->source.spirv, &shader->source);
+    read_specialisations(arena, &stage->source, info->pSpecializationInfo);
+
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *subgroup =
+        ICD_FIND(info->pNext, VkPipelineShaderStageRequiredSubgroupSizeCreateInfo);
+    stage->required_subgroup_size = subgroup ? subgroup->requiredSubgroupSize : 0;
+    stage->requires_full_subgroups =
+        info->flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    icd_host_replace_shader(device->instance->host, arena, stage);
+}

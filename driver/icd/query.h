@@ -1,0 +1,18 @@
+/* Query pools. Each is a buffer of slots that the device layer's commands write. */
+#ifndef GCNSIM_DRIVER_ICD_QUERY_H
+#define GCNSIM_DRIVER_ICD_QUERY_H
+
+#include "driver/device/commands.h"
+#include "driver/icd/buffer.h"
+
+struct icd_query_pool {
+    struct icd_object base;
+    struct icd_memory memory;
+    struct icd_buffer buffer;
+};
+
+ICD_HANDLE(icd_query_pool, VkQueryPool)
+
+struct buffer_range icd_query_slots(VkQueryPool pool, uint32_t first, uint32_t count);
+
+#endif

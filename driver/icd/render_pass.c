@@ -1,0 +1,114 @@
+#include "driver/icd/render_pass.h"
+
+#include <string.h>
+
+#include "base/bits.h"
+#include "driver/icd/chain.h"
+#include "driver/icd/device.h"
+
+static struct icd_attachment attachment_of(const VkAttachmentDescription2 *description)
+{
+    const struct pixel_format format = pixel_format_numbered(description->format);
+    uint32_t cleared = 0;
+    if (description->loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR)
+        cleared |= ASPECT_COLOR | ASPECT_DEPTH;
+    if (description->stencilLoadOp == VK_ATTACHMENT_LOAD_OP_CLEAR)
+        cleared |= ASPECT_STENCIL;
+    return (struct icd_attachment){format, cleared & aspects_of(&format)};
+}
+
+/* Notes that the subpass uses an attachment, and gives that one's number. */
+static uint32_t use_attachment(struct icd_render_pass *pass, struct icd_subpass *subpass,
+                               const VkAttachmentReference2 *reference)
+{
+    if (!reference || reference->attachment >= pass->attachment_count)
+        return VK_ATTACHMENT_UNUSED;
+    uint32_t views = MAX(subpass->view_mask, 1);
+    for (const struct icd_subpass *earlier = pass->subpasses; earlier < subpass; earlier++)
+        views &= ~earlier->first_views[reference->attachment];
+    subpass->first_views[reference->attachment] = views;
+    return reference->attachment;
+}
+
+static void read_subpass(struct icd_render_pass *pass, struct icd_subpass *subpass,
+                         const VkSubpassDescription2 *description)
+{
+    subpass->view_mask = description->viewMask;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
+        const bool exists = i < description->colorAttachmentCount;
+        const bool resolves = exists && description->pResolveAttachments;
+        subpass->colors[i] =
+            use_attachment(pass, subpass, exists ? &description->pColorAttachments[i] : NULL);
+        subpass->resolves[i] =
+            use_attachment(pass, subpass, resolves ? &description->pResolveAttachments[i] : NULL);
+    }
+    subpass->depth_stencil = use_attachment(pass, subpass, description->pDepthStencilAttachment);
+    for (uint32_t i = 0; i < description->inputAttachmentCount; i++)
+        use_attachment(pass, subpass, &description->pInputAttachments[i]);
+}
+
+VkResult icd_CreateRenderPass2(VkDevice handle, const VkRenderPassCreateInfo2 *info,
+                               UNUSED const VkAllocationCallbacks *allocator, VkRenderPass *out)
+{
+    struct icd_device *device = icd_device_of(handle);
+    const size_t attachments = info->attachmentCount, subpasses = info->subpassCount;
+    struct icd_render_pass *pass =
+        icd_object_create(device,
+                          sizeof *pass + subpasses * sizeof *pass->subpasses +
+                              attachments * sizeof *pass->attachments +
+                              subpasses * attachments * sizeof *pass->subpasses->first_views,
+                          info->pNext);
+    if (!pass)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    pass->attachment_count = info->attachmentCount;
+    pass->subpass_count = info->subpassCount;
+    pass->attachments = (struct icd_attachment *)(pass->subpasses + subpasses);
+    uint32_t *first_views = (uint32_t *)(pass->attachments + attachments);
+
+    for (size_t i = 0; i < attachments; i++)
+        pass->attachments[i] = attachment_of(&info->pAttachments[i]);
+    for (size_t i = 0; i < subpasses; i++) {
+        icd_check_chain(device, info->pSubpasses[i].pNext);
+        pass->subpasses[i].first_views = first_views + i * attachments;
+        read_subpass(pass, &pass->subpasses[i], &info->pSubpasses[i]);
+    }
+    *out = icd_render_pass_handle(pass);
+    return VK_SUCCESS;
+}
+
+void icd_DestroyRenderPass(VkDevice device, VkRenderPass pass,
+                           UNUSED const VkAllocationCallbacks *allocator)
+{
+    icd_object_destroy(icd_device_of(device), icd_render_pass_of(pass));
+}
+
+void icd_GetRenderAreaGranularity(UNUSED VkDevice device, UNUSED VkRenderPass pass, VkExtent2D *out)
+{
+    *out = (VkExtent2D){1, 1};
+}
+
+VkResult icd_CreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
+                               UNUSED const VkAllocationCallbacks *allocator, VkFramebuffer *out)
+{
+    const uint32_t count =
+        info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount;
+    const size_t bytes = count * sizeof *info->pAttachments;
+    struct icd_framebuffer *framebuffer =
+        icd_object_create(icd_device_of(device), sizeof *framebuffer + bytes, info->pNext);
+    if (!framebuffer)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    framebuffer->width = info->width;
+    framebuffer->height = info->height;
+    framebuffer->layers = info->layers;
+    framebuffer->attachment_count = count;
+    if (count)
+        memcpy(framebuffer->attachments, info->pAttachments, bytes);
+    *out = icd_framebuffer_handle(framebuffer);
+    return VK_SUCCESS;
+}
+
+void icd_DestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer,
+                            UNUSED const VkAllocationCallbacks *allocator)
+{
+    icd_object_destroy(icd_device_of(device), icd_framebuffer_of(framebuffer));
+}
