@@ -32,6 +32,14 @@ void icd_GetImageSparseMemoryRequirements(UNUSED VkDevice device, UNUSED VkImage
     *count = 0;
 }
 
+void icd_GetDeviceImageSparseMemoryRequirements(UNUSED VkDevice device,
+                                                UNUSED const VkDeviceImageMemoryRequirements *info,
+                                                uint32_t *count,
+                                                UNUSED VkSparseImageMemoryRequirements2 *out)
+{
+    *count = 0;
+}
+
 VkResult icd_QueueBindSparse(VkQueue queue, UNUSED uint32_t count,
                              UNUSED const VkBindSparseInfo *binds, UNUSED VkFence fence)
 {

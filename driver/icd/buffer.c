@@ -34,6 +34,13 @@ void icd_GetBufferMemoryRequirements2(UNUSED VkDevice device,
     icd_memory_require(out, icd_buffer_of(info->buffer)->buffer.size, ICD_BUFFER_ALIGNMENT);
 }
 
+void icd_GetDeviceBufferMemoryRequirements(UNUSED VkDevice device,
+                                           const VkDeviceBufferMemoryRequirements *info,
+                                           VkMemoryRequirements2 *out)
+{
+    icd_memory_require(out, info->pCreateInfo->size, ICD_BUFFER_ALIGNMENT);
+}
+
 VkResult icd_buffer_bind(struct icd_device *device, struct icd_buffer *buffer,
                          const struct icd_memory *memory, uint64_t offset)
 {

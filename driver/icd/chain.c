@@ -17,8 +17,6 @@ static bool is_harmless(VkStructureType type)
 {
     switch (type) {
     case VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO:
-    /* Zink passes this unasked. Every binding already has the freedoms that its flags grant. */
-    case TYPE_OF_VkDescriptorSetLayoutBindingFlagsCreateInfo:
     case TYPE_OF_VkDevicePrivateDataCreateInfo:
     case TYPE_OF_VkMemoryPriorityAllocateInfoEXT:
     case TYPE_OF_VkPipelineCreationFeedbackCreateInfo: return true;

@@ -13,28 +13,11 @@ static bool is_within_limits(const VkImageCreateInfo *info)
            info->mipLevels - 1 < MAX_IMAGE_LEVELS && (uint32_t)info->samples & ICD_SAMPLE_COUNTS;
 }
 
-VkResult icd_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
-                         UNUSED const VkAllocationCallbacks *allocator, VkImage *out)
+static struct image image_of(const VkImageCreateInfo *info)
 {
-    struct icd_device *device = icd_device_of(handle);
-    const struct pixel_format format =
-        icd_format_for(device, info->format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT, "images");
-    if (!format.vulkan)
-        return VK_ERROR_FORMAT_NOT_SUPPORTED;
-    if (!is_within_limits(info)) {
-        icd_device_report(device, STATUS_UNSUPPORTED,
-                          "an image of %ux%ux%u texels, %u layers, %u levels and %u samples is "
-                          "outside the device's limits",
-                          info->extent.width, info->extent.height, info->extent.depth,
-                          info->arrayLayers, info->mipLevels, info->samples);
-        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    }
-    struct icd_image *image = icd_object_create(device, sizeof *image, info->pNext);
-    if (!image)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-
     const bool is_volume = info->imageType == VK_IMAGE_TYPE_3D;
-    image->image = (struct image){
+    const struct pixel_format format = pixel_format_numbered(info->format);
+    return (struct image){
         .object.kind = OBJECT_IMAGE,
         .dimension = info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT ? IMAGE_CUBE
                      : is_volume                                       ? IMAGE_3D
@@ -51,6 +34,26 @@ VkResult icd_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
                    .block_shift = format_block_shift(format.texel)},
         .usage = info->usage,
     };
+}
+
+VkResult icd_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
+                         UNUSED const VkAllocationCallbacks *allocator, VkImage *out)
+{
+    struct icd_device *device = icd_device_of(handle);
+    if (!icd_format_for(device, info->format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT, "images").vulkan)
+        return VK_ERROR_FORMAT_NOT_SUPPORTED;
+    if (!is_within_limits(info)) {
+        icd_device_report(device, STATUS_UNSUPPORTED,
+                          "an image of %ux%ux%u texels, %u layers, %u levels and %u samples is "
+                          "outside the device's limits",
+                          info->extent.width, info->extent.height, info->extent.depth,
+                          info->arrayLayers, info->mipLevels, info->samples);
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    }
+    struct icd_image *image = icd_object_create(device, sizeof *image, info->pNext);
+    if (!image)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    image->image = image_of(info);
     image->base.core = &image->image.object;
     *out = icd_image_handle(image);
     return VK_SUCCESS;
@@ -66,6 +69,14 @@ void icd_GetImageMemoryRequirements2(UNUSED VkDevice device,
                                      VkMemoryRequirements2 *out)
 {
     icd_memory_require(out, image_bytes(&icd_image_of(info->image)->image.layout), IMAGE_ALIGNMENT);
+}
+
+void icd_GetDeviceImageMemoryRequirements(UNUSED VkDevice device,
+                                          const VkDeviceImageMemoryRequirements *info,
+                                          VkMemoryRequirements2 *out)
+{
+    const struct image image = image_of(info->pCreateInfo);
+    icd_memory_require(out, image_bytes(&image.layout), IMAGE_ALIGNMENT);
 }
 
 static VkResult bind_image(struct icd_device *device, const VkBindImageMemoryInfo *info)

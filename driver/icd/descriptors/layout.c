@@ -45,6 +45,22 @@ static bool lay_out(struct diag *diag, struct set_layout *layout, struct set_bin
                      MAX_SET_BYTES >> 20);
 }
 
+static bool has_variable_count(const VkDescriptorSetLayoutCreateInfo *info)
+{
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags =
+        ICD_FIND(info->pNext, VkDescriptorSetLayoutBindingFlagsCreateInfo);
+    for (uint32_t i = 0; flags && i < flags->bindingCount; i++)
+        if (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT)
+            return true;
+    return false;
+}
+
+static uint32_t room_of_last_binding(const struct set_layout *layout)
+{
+    const struct set_binding *last = &layout->bindings[layout->binding_count - 1];
+    return (MAX_SET_BYTES - last->offset) / binding_traits[last->kind].stride;
+}
+
 void icd_GetDescriptorSetLayoutSupport(UNUSED VkDevice device,
                                        const VkDescriptorSetLayoutCreateInfo *info,
                                        VkDescriptorSetLayoutSupport *out)
@@ -53,6 +69,11 @@ void icd_GetDescriptorSetLayoutSupport(UNUSED VkDevice device,
     struct set_layout layout;
     struct set_binding *bindings = calloc(MAX(info->bindingCount, 1), sizeof *bindings);
     out->supported = bindings && lay_out(&diag, &layout, bindings, info);
+    VkDescriptorSetVariableDescriptorCountLayoutSupport *variable =
+        ICD_FIND(out->pNext, VkDescriptorSetVariableDescriptorCountLayoutSupport);
+    if (variable)
+        variable->maxVariableDescriptorCount =
+            out->supported && has_variable_count(info) ? room_of_last_binding(&layout) : 0;
     free(bindings);
 }
 

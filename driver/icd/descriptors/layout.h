@@ -1,4 +1,5 @@
-/* Descriptor set layouts and pipeline layouts. */
+/* Descriptor set layouts and pipeline layouts. Every binding has the freedoms that binding flags
+ * grant: sets are read when a draw runs, and one of variable size gets room for its largest. */
 #ifndef GCNSIM_DRIVER_ICD_DESCRIPTORS_LAYOUT_H
 #define GCNSIM_DRIVER_ICD_DESCRIPTORS_LAYOUT_H
 

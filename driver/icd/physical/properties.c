@@ -12,7 +12,7 @@
  * programs switch on their workarounds for it. */
 enum { VENDOR_ID = 0x1ffff, DRIVER_ID = 0 };
 
-enum { SUBGROUP_LANES = 64 };
+enum { SUBGROUP_LANES = 64, ALL_DESCRIPTORS = ICD_MAX_SETS * ICD_MAX_DESCRIPTORS };
 
 #define UUID                         \
     {                                \
@@ -31,10 +31,29 @@ static const struct icd_properties properties = {
     .pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_ALL_CLIP_PLANES,
     .maxPerSetDescriptors = ICD_MAX_DESCRIPTORS,
     .maxMemoryAllocationSize = ICD_MAX_ALLOCATION_BYTES,
+    .maxBufferSize = ICD_MAX_ALLOCATION_BYTES,
     .maxTimelineSemaphoreValueDifference = UINT64_MAX,
     .lineSubPixelPrecisionBits = 8,
     .maxCustomBorderColorSamplers = 4096,
     .provokingVertexModePerPipeline = true,
+
+    .maxPerStageDescriptorUpdateAfterBindSamplers = ALL_DESCRIPTORS,
+    .maxPerStageDescriptorUpdateAfterBindUniformBuffers = ALL_DESCRIPTORS,
+    .maxPerStageDescriptorUpdateAfterBindStorageBuffers = ALL_DESCRIPTORS,
+    .maxPerStageDescriptorUpdateAfterBindSampledImages = ALL_DESCRIPTORS,
+    .maxPerStageDescriptorUpdateAfterBindStorageImages = ALL_DESCRIPTORS,
+    .maxPerStageDescriptorUpdateAfterBindInputAttachments = ALL_DESCRIPTORS,
+    .maxPerStageUpdateAfterBindResources = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindSamplers = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindUniformBuffers = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindStorageBuffers = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindSampledImages = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindStorageImages = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindInputAttachments = ALL_DESCRIPTORS,
+    .maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = ICD_MAX_DYNAMIC_BUFFERS,
+    .maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = ICD_MAX_DYNAMIC_BUFFERS,
+    .maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
+    .robustBufferAccessUpdateAfterBind = true,
 
     .subgroupSize = SUBGROUP_LANES,
     .minSubgroupSize = SUBGROUP_LANES,
