@@ -164,7 +164,6 @@ class Registry:
 def prototypes(registry: Registry) -> Iterator[str]:
     declared: set[str] = set()
     for provider in registry.providers:
-        protection = registry.protections.get(provider.element.get("platform", ""))
         for name in (registry.newest(registry.commands, c) for c in provider.commands):
             if name in declared:
                 continue
@@ -174,13 +173,15 @@ def prototypes(registry: Registry) -> Iterator[str]:
             parameters = ", ".join(
                 declaration(p).replace(f" {name_of(p)}", "") for p in children(command, "param")
             )
-            line = f"{command.findtext('proto/type')} icd_{name[2:]}({parameters});"
-            yield f"#ifdef {protection}\n{line}\n#endif" if protection else line
+            yield f"{command.findtext('proto/type')} icd_{name[2:]}({parameters});"
 
 
 def api_header(registry: Registry) -> Iterator[str]:
     yield "#pragma once"
     yield "#define VK_NO_PROTOTYPES"
+    for extension in registry.extensions:
+        if platform := extension.element.get("platform"):
+            yield f"#define {registry.protections[platform]}"
     yield "#include <vulkan/vulkan.h>"
     yield f"#define ICD_API_VERSION {registry.version.replace('VK_', 'VK_API_')}"
     yield "enum icd_extension {"

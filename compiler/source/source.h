@@ -38,6 +38,10 @@ struct spirv_binary source_to_spirv(struct arena *arena, const struct shader_sou
 /* The same for SOURCE_SPIRV_BINARY alone. A program that calls only this does not link glslang. */
 struct spirv_binary source_read_binary(struct arena *arena, const struct shader_source *source);
 
+/* If the module carries the text in which its lines count, makes that the source. */
+bool source_take_embedded_text(struct arena *arena, const struct spirv_binary *spirv,
+                               struct shader_source *source);
+
 /* Reads a file, and takes its language and stage from its name ("sky.frag", "sky.ps.hlsl",
  * "sky.spvasm") or its contents. What stays unknown is GLSL, for fragments; the stage of SPIR-V and
  * of HLSL may stay STAGE_COUNT. */

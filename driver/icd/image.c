@@ -4,6 +4,7 @@
 #include "driver/icd/chain.h"
 #include "driver/icd/physical/formats.h"
 #include "driver/icd/physical/limits.h"
+#include "driver/icd/present/swapchain.h"
 
 static bool is_within_limits(const VkImageCreateInfo *info)
 {
@@ -83,8 +84,12 @@ static VkResult bind_image(struct icd_device *device, const VkBindImageMemoryInf
 {
     icd_check_chain(device, info->pNext);
     struct icd_image *image = icd_image_of(info->image);
-    const struct icd_memory *memory = icd_memory_of(info->memory);
-    const uint64_t offset = info->memoryOffset;
+    const VkBindImageMemorySwapchainInfoKHR *alias =
+        ICD_FIND(info->pNext, VkBindImageMemorySwapchainInfoKHR);
+    const bool is_alias = alias && alias->swapchain;
+    const struct icd_memory *memory = icd_memory_of(
+        is_alias ? icd_swapchain_memory(alias->swapchain, alias->imageIndex) : info->memory);
+    const uint64_t offset = is_alias ? 0 : info->memoryOffset;
     if (!icd_memory_holds(device, memory, offset, image_bytes(&image->image.layout),
                           IMAGE_ALIGNMENT))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;

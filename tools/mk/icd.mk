@@ -6,7 +6,7 @@ ICD_OBJECTS := $(call objects_of,$(call sources_in,$(ICD_FOLDERS)))
 ICD_LIBRARY := $(BUILD)/libvulkan_gcnsim.so
 ICD_MANIFEST := $(BUILD)/gcnsim_icd.json
 ICD_TABLES := $(BUILD)/generated/vulkan_api.h
-ICD_LIBS := -lSPIRV-Tools -lstdc++ $(filter-out $(GLSLANG_LIBS),$(LIBS))
+ICD_LIBS := -lSPIRV-Tools -lstdc++ $(filter-out $(GLSLANG_LIBS),$(LIBS)) -lxcb -lxcb-shm -lX11-xcb
 ICD_VERSION := $(shell sed -n 's/^VK_VERSION_\(.*\)_\(.*\)/\1.\2/p' driver/icd/advertised.txt)
 
 INCLUDES += -I$(BUILD)

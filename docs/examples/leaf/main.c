@@ -231,7 +231,8 @@ int main(int argc, char **argv)
     const struct gpu gpu = gpu_open("leaf-example");
     const struct scene scene = create_scene(&gpu);
     struct swapchain swapchain = swapchain_create(&gpu);
-    for (unsigned long frame = 0; (!frames || frame < frames) && gpu_window_is_open(&gpu); frame++) {
+    for (unsigned long frame = 0; (!frames || frame < frames) && gpu_window_is_open(&gpu);
+         frame++) {
         if (!draw_frame(&gpu, &scene, &swapchain, frame)) {
             swapchain_destroy(&gpu, &swapchain);
             swapchain = swapchain_create(&gpu);

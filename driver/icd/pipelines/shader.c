@@ -1,10 +1,10 @@
 #include "driver/icd/pipelines/shader.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "base/map.h"
-#include "compiler/source/words.h"
 #include "driver/icd/chain.h"
 
 /* Nothing is checked until a pipeline uses it: only then can a failure be returned. */
@@ -66,39 +66,6 @@ static const char *name_of(struct arena *arena, const struct icd_shader_module *
                         (uint32_t)hash_bytes(module->words, module->size));
 }
 
-static bool is_string(const struct spirv_binary *spirv, uint32_t id, const char *string)
-{
-    FOR_EACH_SPIRV (inst, spirv->words, spirv->word_count)
-        if (spirv_opcode(inst) == SpvOpString && inst[1] == id)
-            return strcmp(spirv_string(inst, 2), string) == 0;
-    return false;
-}
-
-/* A module that was compiled for debugging carries the text in which its lines count. */
-static void take_embedded_text(struct arena *arena, const struct spirv_binary *spirv,
-                               struct shader_source *source)
-{
-    struct text text = {.arena = arena};
-    bool is_wanted = false, is_hlsl = false;
-    FOR_EACH_SPIRV (inst, spirv->words, spirv->word_count) {
-        if (spirv_opcode(inst) == SpvOpSource) {
-            is_wanted = !text.length && spirv_length(inst) > 4 && spirv->source_name &&
-                        is_string(spirv, inst[3], spirv->source_name);
-            if (is_wanted) {
-                is_hlsl = inst[1] == SpvSourceLanguageHLSL;
-                text_append(&text, spirv_string(inst, 4));
-            }
-        } else if (spirv_opcode(inst) == SpvOpSourceContinued && is_wanted) {
-            text_append(&text, spirv_string(inst, 1));
-        }
-    }
-    if (!text.length)
-        return;
-    source->name = spirv->source_name;
-    source->language = is_hlsl ? SOURCE_HLSL : SOURCE_GLSL;
-    source->bytes = (struct bytes){.data = (void *)text.chars, .size = text.length};
-}
-
 static void read_specialisations(struct arena *arena, struct stage_source *source,
                                  const VkSpecializationInfo *info)
 {
@@ -136,7 +103,7 @@ void icd_read_stage(struct icd_device *device, struct arena *arena, struct pipel
     stage->shader = shader;
     stage->source.spirv = source_read_binary(arena, &shader->source);
     shader->source.bytes.data = (void *)stage->source.spirv.words; /* the module may go first */
-    take_embedded_text(arena, &stage->source.spirv, &shader->source);
+    source_take_embedded_text(arena, &stage->source.spirv, &shader->source);
     read_specialisations(arena, &stage->source, info->pSpecializationInfo);
 
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *subgroup =
