@@ -35,7 +35,7 @@ static void gather_miscellany(struct selector *s, struct output channels[4])
 
     channels[0] = *outputs_at(s, IR_LOCATION_POINT_SIZE);
     channels[2] = *outputs_at(s, IR_LOCATION_LAYER);
-    if (e->rules->exports_viewport_in_w) {
+    if (launch_rules_of(e->target)->exports_viewport_in_w) {
         channels[3] = *outputs_at(s, IR_LOCATION_VIEWPORT);
     } else if (has_viewport) {
         const struct mir_operand viewport =

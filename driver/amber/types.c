@@ -233,6 +233,8 @@ static struct pixel_format format_named(const struct lexer *lexer, const char *n
 {
     static const char *const endings[] = {"NORM", "SCALED", "INT", "FLOAT", "SRGB"};
     const struct pixel_format format = pixel_format_named(name);
+    if (format_is_compressed(format.texel))
+        script_unsupported(lexer, "the format %s", name);
     const char *underscore = strchr(name, '_');
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (!format.vulkan && underscore && strstr(underscore, endings[i]))

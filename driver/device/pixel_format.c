@@ -21,6 +21,7 @@ static const struct {
 /* Sets of the rows above. */
 enum {
     UNORM = 1 << 0,
+    SNORM = 1 << 1,
     UINT = 1 << 4,
     SINT = 1 << 5,
     SRGB = 1 << 6,
@@ -67,6 +68,15 @@ static const struct family {
     {"S8", "", 127, UINT, DATA_FORMAT_8, "x001"},
     {"D24", "_S8_UINT", 129, UNORM, DATA_FORMAT_8_24, "x001"},
     {"D32", "_S8_UINT", 130, SFLOAT, DATA_FORMAT_X24_8_32, "x001"},
+    {"BC1_RGB", "_BLOCK", 131, UNORM | SRGB, DATA_FORMAT_BC1, "xyz1"},
+    {"BC1_RGBA", "_BLOCK", 133, UNORM | SRGB, DATA_FORMAT_BC1, "xyzw"},
+    {"BC2", "_BLOCK", 135, UNORM | SRGB, DATA_FORMAT_BC2, "xyzw"},
+    {"BC3", "_BLOCK", 137, UNORM | SRGB, DATA_FORMAT_BC3, "xyzw"},
+    {"BC4", "_BLOCK", 139, UNORM | SNORM, DATA_FORMAT_BC4, "x001"},
+    {"BC5", "_BLOCK", 141, UNORM | SNORM, DATA_FORMAT_BC5, "xy01"},
+    {"BC6H", "_BLOCK", 143, UFLOAT, DATA_FORMAT_BC6, "xyz1"},
+    {"BC6H", "_BLOCK", 144, SFLOAT, DATA_FORMAT_BC6, "xyz1"},
+    {"BC7", "_BLOCK", 145, UNORM | SRGB, DATA_FORMAT_BC7, "xyzw"},
 };
 
 static struct pixel_format member_of(const struct family *family, uint32_t row)
@@ -80,6 +90,8 @@ static struct pixel_format member_of(const struct family *family, uint32_t row)
     };
     snprintf(format.name, sizeof format.name, "%s_%s%s", family->prefix, numbers[row].name,
              family->suffix);
+    if (family->data == DATA_FORMAT_BC6)
+        format.texel.number = family->numbers == SFLOAT ? NUMBER_FORMAT_SNORM : NUMBER_FORMAT_UNORM;
     format.has_stencil = strstr(format.name, "S8_UINT");
     for (uint32_t i = 0; i < 4; i++) {
         format.swizzle[i] = (enum swizzle)(strchr(letters, family->swizzle[i]) - letters);

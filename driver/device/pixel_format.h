@@ -19,6 +19,7 @@ struct pixel_format {
 struct pixel_format pixel_format_named(const char *name);
 struct pixel_format pixel_format_numbered(uint32_t vulkan);
 
+/* Of a whole block, if the format is compressed. */
 static inline uint32_t pixel_bytes(const struct pixel_format *format)
 {
     return format_layout_of(format->texel.data)->bytes;

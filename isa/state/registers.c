@@ -128,7 +128,7 @@ uint32_t ps_input_vgpr(uint32_t input_addr, enum ps_input input)
 const struct launch_rules *launch_rules_of(const struct gcn_target *target)
 {
     static const struct launch_rules rules[GCN_GENERATION_COUNT] = {
-        [GCN_GFX8] = {1, 28, 3, .pixel_waves_must_export = true},
+        [GCN_GFX8] = {1, 28, 3, .pixel_waves_must_export = true, .exports_viewport_in_w = true},
         [GCN_GFX9] = {1, 28, 3, .pixel_waves_must_export = true},
         [GCN_GFX10_1] = {3, 27, 1, .has_mem_ordered = true},
         [GCN_GFX10_3] = {3, 27, 1, .reports_rotation = true, .has_mem_ordered = true},

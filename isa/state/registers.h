@@ -219,6 +219,7 @@ struct launch_rules {
     uint32_t alpha_source_32_ar;
     bool pixel_waves_must_export; /* even with no export format */
     bool reports_rotation;        /* has LOAD_PROVOKING_VTX and ROTATE_PC_PTR */
+    bool exports_viewport_in_w;   /* else above the layer, in z */
     bool has_mem_ordered;         /* without the bit, vmcnt is always in order */
 };
 

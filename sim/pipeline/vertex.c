@@ -114,6 +114,27 @@ static uint32_t take_target(const struct launch *launch, enum register_field pre
     return register_get(&launch->shader->info.registers, present) ? (*next)++ : GCN_EXP_NULL;
 }
 
+/* A draw has one layer and one viewport, so any other index would give a wrong picture. */
+static void refuse_other_indices(const struct launch *launch, const struct wave *wave, uint32_t misc)
+{
+    const struct shader_registers *registers = &launch->shader->info.registers;
+    const bool has_layer = register_get(registers, PA_CL_USE_VTX_RENDER_TARGET_INDX);
+    const bool has_viewport = register_get(registers, PA_CL_USE_VTX_VIEWPORT_INDX);
+    for (uint32_t lane = 0; (has_layer || has_viewport) && lane < count_bits(launch->exec); lane++) {
+        const struct channels channels = channels_of(wave, misc, lane & ~3u);
+        const uint32_t z = (uint32_t)channels.z[lane % 4], layer = has_layer ? z & UINT16_MAX : 0;
+        const uint32_t viewport = !has_viewport ? 0
+                                  : launch_rules_of(wave->target)->exports_viewport_in_w
+                                      ? (uint32_t)channels.w[lane % 4]
+                                      : z >> 16;
+        if (layer || viewport)
+            diag_throw(&launch->worker->diag, STATUS_UNSUPPORTED,
+                       "vertex %u selects %s %u, and only the first is supported",
+                       launch_vertex(launch, lane)->index, layer ? "layer" : "viewport",
+                       layer ? layer : viewport);
+    }
+}
+
 void retire_vertex_wave(const struct launch *launch, const struct wave *wave)
 {
     const struct geometry_plan geometry = launch->plan->geometry;
@@ -124,6 +145,8 @@ void retire_vertex_wave(const struct launch *launch, const struct wave *wave)
     const uint32_t high_distances = take_target(launch, PA_CL_VS_OUT_CCDIST1_VEC_ENA, &next);
     const bool sizes_points = misc != GCN_EXP_NULL && register_get(&launch->shader->info.registers,
                                                                    PA_CL_USE_VTX_POINT_SIZE);
+    if (misc != GCN_EXP_NULL)
+        refuse_other_indices(launch, wave, misc);
 
     for (uint32_t first = 0, lanes = count_bits(launch->exec); first < lanes; first += 4) {
         struct vertex *vertex = launch_vertex(launch, first);
