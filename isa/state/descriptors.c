@@ -70,7 +70,7 @@ static const struct descriptor_field image_fields[IMAGE_FIELD_COUNT][GCN_GENERAT
 static const struct {
     struct descriptor_field wrap[3], anisotropy, compare, unnormalized, truncates, no_cube_wrap,
         reduction, min_lod, max_lod, lod_bias, mag_filter, min_filter, mip_filter, border_index,
-        border;
+        border, mag_is_anisotropic, min_is_anisotropic;
 } sampler_fields = {
     .wrap = {{0, 0, 3}, {0, 3, 3}, {0, 6, 3}},
     .anisotropy = {0, 9, 3},
@@ -82,8 +82,10 @@ static const struct {
     .min_lod = {1, 0, 12},
     .max_lod = {1, 12, 12},
     .lod_bias = {2, 0, 14},
-    .mag_filter = {2, 20, 1}, /* the bit above each filter makes it anisotropic */
+    .mag_filter = {2, 20, 1},
+    .mag_is_anisotropic = {2, 21, 1},
     .min_filter = {2, 22, 1},
+    .min_is_anisotropic = {2, 23, 1},
     .mip_filter = {2, 26, 2},
     .border_index = {3, 0, 12},
     .border = {3, 30, 2},
@@ -360,6 +362,8 @@ void sampler_descriptor_pack(const struct sampler_descriptor *sampler,
     put(words, sampler_fields.lod_bias, fixed_lod(sampler->lod_bias, -16));
     put(words, sampler_fields.mag_filter, sampler->mag_filter);
     put(words, sampler_fields.min_filter, sampler->min_filter);
+    put(words, sampler_fields.mag_is_anisotropic, sampler->anisotropy_log2 > 0);
+    put(words, sampler_fields.min_is_anisotropic, sampler->anisotropy_log2 > 0);
     put(words, sampler_fields.mip_filter, sampler->mip_filter);
     put(words, sampler_fields.border, sampler->border);
     put(words, sampler_fields.border_index, sampler->border_index);
@@ -377,7 +381,9 @@ struct sampler_descriptor sampler_descriptor_unpack(const uint32_t words[SAMPLER
             (enum filter_reduction)MIN(get(words, sampler_fields.reduction), REDUCTION_MAX),
         .border = (enum border_color)get(words, sampler_fields.border),
         .compare = get(words, sampler_fields.compare),
-        .anisotropy_log2 = get(words, sampler_fields.anisotropy),
+        .anisotropy_log2 = get(words, sampler_fields.min_is_anisotropic)
+                               ? get(words, sampler_fields.anisotropy)
+                               : 0,
         .min_lod = (float)get(words, sampler_fields.min_lod) / 256,
         .max_lod = (float)get(words, sampler_fields.max_lod) / 256,
         .lod_bias = (float)sign_extend(bias, sampler_fields.lod_bias.width) / 256,

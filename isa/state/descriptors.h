@@ -203,6 +203,8 @@ enum border_color {
     BORDER_TABLE
 };
 
+enum { MAX_ANISOTROPY_LOG2 = 4 };
+
 /* The table holds R, G, B and A for each colour: integers, or the bits of floats. */
 enum { BORDER_TABLE_COLORS = 4096, BORDER_COLOR_BYTES = 16 };
 

@@ -129,6 +129,8 @@ static uint32_t sample_cycles(const struct timing_model *model, const struct acc
         uint32_t passes = divide_up(log->places[first].bytes, model->filter_bytes);
         cycles += count_quads(lanes) + (passes - 1) * count_quads(lanes & log->filtered);
     }
+    if (log->further_quads)
+        cycles += cycles * log->further_quads / MAX(count_quads(log->sampled), 1);
     return cycles;
 }
 

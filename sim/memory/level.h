@@ -65,7 +65,7 @@ static inline void log_texels(struct access_log *log, const struct texture *text
 {
     for (; log->place_count <= slot; log->place_count++) {
         log->places[log->place_count].lanes = 0;
-        log->places[log->place_count].bytes = texture->block_bytes;
+        log->places[log->place_count].bytes = texture->codec.layout.bytes;
     }
     vec low_bits_of_tile = vec_splat(7);
     vec in_row = vec_or(vec_shl(vec_and_not(x, low_bits_of_tile), 3),

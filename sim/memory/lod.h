@@ -103,10 +103,11 @@ VEC_INLINE vec half_log2(vec value)
                        vec_mul_f32(vec_mul_f32(series, r), vec_splat_f32(1.44269504f)));
 }
 
-/* log2 of the longer of the two gradients, in texels of the view's first level. */
-VEC_INLINE vec lod_from_gradients(const struct texture *texture,
-                                  const struct texture_request *request, uint32_t first,
-                                  const struct position *position)
+/* The gradients along the screen's x and y, and the squares of their lengths in texels of the view's
+ * first level. */
+VEC_INLINE void find_gradients(const struct texture *texture, const struct texture_request *request,
+                               uint32_t first, const struct position *position,
+                               vec gradients[2][3], vec squares[2])
 {
     const struct image_descriptor *image = &texture->image;
     const uint32_t sides[3] = {image->width, image->height, image->depth};
@@ -115,7 +116,7 @@ VEC_INLINE vec lod_from_gradients(const struct texture *texture,
     if (image->type == IMAGE_TYPE_CUBE && request->lod_from_quads)
         flatten_cube_quads(position, coordinates);
 
-    vec squares[2] = {vec_zero(), vec_zero()};
+    squares[0] = squares[1] = vec_zero();
     for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
         vec side = vec_splat_f32((float)MAX(sides[axis] >> image->base_level, 1));
         for (uint32_t along = 0; along < 2; along++) {
@@ -123,10 +124,20 @@ VEC_INLINE vec lod_from_gradients(const struct texture *texture,
                                ? vec_sub_f32(vec_quad_corner(coordinates[axis], 1 + along),
                                              vec_quad_corner(coordinates[axis], 0))
                                : load_or_zero(request->gradients[along][axis], first);
+            gradients[along][axis] = gradient;
             gradient = vec_mul_f32(gradient, side);
             squares[along] = vec_add_f32(squares[along], vec_mul_f32(gradient, gradient));
         }
     }
+}
+
+/* log2 of the longer of the two. */
+VEC_INLINE vec lod_from_gradients(const struct texture *texture,
+                                  const struct texture_request *request, uint32_t first,
+                                  const struct position *position)
+{
+    vec gradients[2][3], squares[2];
+    find_gradients(texture, request, first, position, gradients, squares);
     /* As integers, so that a NaN is the largest. */
     return half_log2(vec_max_u32(vec_abs_f32(squares[0]), vec_abs_f32(squares[1])));
 }

@@ -4,6 +4,7 @@
  * result from 8-bit channels is exact. That lets sample_2d_simd.c use integers for RGBA8, and still
  * give the bits of this general path. */
 #include "isa/state/blocks.h"
+#include "sim/memory/anisotropic.h"
 #include "sim/memory/level.h"
 #include "sim/memory/lod.h"
 
@@ -402,6 +403,10 @@ static void give_zeros(const struct texture_request *request)
 void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *texture,
                                const struct texture_request *request)
 {
+    if (is_anisotropic(texture, request)) {
+        SIMD_NAME(anisotropic_sample)(port, texture, request);
+        return;
+    }
     struct gpu_span span =
         gpu_memory_span_near(port->memory, (uint32_t)texture->image.address, &port->block_hint);
     if (request->lanes && span.size < texture->bytes) {
@@ -440,7 +445,10 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
 void SIMD_NAME(texture_query_lod)(struct memory_port *port, const struct texture *texture,
                                   const struct texture_request *request)
 {
-    (void)port;
+    if (is_anisotropic(texture, request)) {
+        SIMD_NAME(anisotropic_query_lod)(port, texture, request);
+        return;
+    }
     FOR_EACH_VECTOR (first) {
         struct position position = position_of(texture, request, first);
         struct detail detail = detail_of(texture, request, first, &position);

@@ -40,7 +40,8 @@ static bool is_plain_picture(const struct image_descriptor *view,
            sampler->min_filter == TEXEL_FILTER_LINEAR &&
            sampler->mag_filter == TEXEL_FILTER_LINEAR &&
            MAX(sampler->wrap[0], sampler->wrap[1]) < WRAP_HALF_BORDER &&
-           sampler->reduction == REDUCTION_BLEND && !sampler->unnormalized;
+           sampler->reduction == REDUCTION_BLEND && !sampler->unnormalized &&
+           !sampler->anisotropy_log2;
 }
 
 void texture_prepare(struct texture *texture, const struct image_descriptor *image,
@@ -49,7 +50,9 @@ void texture_prepare(struct texture *texture, const struct image_descriptor *ima
     *texture = (struct texture){.image = *image, .dimensions = dimensions_of(image->type)};
     if (sampler) {
         texture->sampler = *sampler;
-        texture->unsupported = sampler->anisotropy_log2 ? "anisotropic filtering" : NULL;
+        if (format_is_integer(image->format) || sampler->unnormalized ||
+            sampler->reduction != REDUCTION_BLEND)
+            texture->sampler.anisotropy_log2 = 0;
     }
     struct image_descriptor *view = &texture->image;
     view->height = texture->dimensions == 1 ? 1 : MAX(view->height, 1);
@@ -78,8 +81,7 @@ void texture_prepare(struct texture *texture, const struct image_descriptor *ima
         texture->bytes = (uint32_t)bytes;
         for (uint32_t level = 0; level <= view->last_level; level++)
             texture->level_offsets[level] = (uint32_t)image_level_of(&layout, level).offset;
-        texture->is_plain_picture =
-            sampler && !texture->unsupported && is_plain_picture(view, sampler);
+        texture->is_plain_picture = sampler && is_plain_picture(view, sampler);
     }
 }
 

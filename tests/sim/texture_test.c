@@ -600,6 +600,37 @@ TEST(a_custom_border_colour_comes_from_the_table)
     gpu_memory_release(&f->memory);
 }
 
+TEST(anisotropy_takes_a_sharper_level_and_several_samples_along_the_longer_gradient)
+{
+    struct fixture *f = numbered_levels(arena, IMAGE_TYPE_2D, 1);
+    f->sampler.anisotropy_log2 = 2;
+    const float gradients[][2] = {{8, 2}, {1, 16}, {4, 4}, {0, 0}}, levels[] = {1, 2, 2, 0};
+    for (uint32_t quad = 0; quad < 4; quad++) {
+        f->inputs[0].real[4 * quad + 1] = gradients[quad][0] / 16;
+        f->inputs[1].real[4 * quad + 2] = gradients[quad][1] / 16;
+    }
+    for (uint32_t queries = 0; queries < 2; queries++) {
+        if (queries)
+            RUN(f, texture_query_lod);
+        else
+            RUN(f, texture_sample);
+        for (uint32_t quad = 0; quad < 4; quad++)
+            assert_float_equal(f->results[0].real[4 * quad], levels[quad], 0);
+    }
+
+    /* Three samples of level 0, at 8.5 and 3/4 of a texel to either side. */
+    set_texel(f, 0, 7, 0, 0, 4);
+    set_texel(f, 0, 8, 0, 0, 8);
+    set_texel(f, 0, 9, 0, 0, 16);
+    f->request.lanes = 1;
+    memcpy(f->inputs[0].real, (float[]){8.5f / 16, 11.5f / 16, 8.5f / 16}, 3 * sizeof(float));
+    memcpy(f->inputs[1].real, (float[]){0.5f / 16, 0.5f / 16, 1.5f / 16}, 3 * sizeof(float));
+    RUN(f, texture_sample);
+    assert_float_equal(f->results[0].real[0], (5 + 8 + 14) / 3.0, 1e-6);
+    assert_int_equal(f->log.further_quads, 2);
+    gpu_memory_release(&f->memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -617,6 +648,7 @@ int main(void)
         cmocka_unit_test(texels_outside_the_view_read_as_zero),
         cmocka_unit_test(a_compressed_image_reads_as_its_decoded_texels),
         cmocka_unit_test(a_custom_border_colour_comes_from_the_table),
+        cmocka_unit_test(anisotropy_takes_a_sharper_level_and_several_samples_along_the_longer_gradient),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
