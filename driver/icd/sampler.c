@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "driver/icd/chain.h"
 #include "driver/icd/device.h"
+#include "driver/icd/physical/limits.h"
 
 static enum wrap_mode wrap_mode_of(VkSamplerAddressMode mode)
 {
@@ -19,6 +21,14 @@ static enum wrap_mode wrap_mode_of(VkSamplerAddressMode mode)
 static enum texel_filter filter_of(VkFilter filter)
 {
     return filter == VK_FILTER_NEAREST ? TEXEL_FILTER_POINT : TEXEL_FILTER_LINEAR;
+}
+
+/* The hardware takes a power of two, so the ratio is rounded down to one. */
+static uint32_t anisotropy_log2_of(const VkSamplerCreateInfo *info)
+{
+    if (!info->anisotropyEnable || !(info->maxAnisotropy >= 1))
+        return 0;
+    return highest_bit((uint32_t)MIN(info->maxAnisotropy, icd_limits.maxSamplerAnisotropy));
 }
 
 /* A custom colour takes an entry of the GPU's table, so only a sampler that can read it gets one.
@@ -52,6 +62,7 @@ static struct sampler sampler_of(const VkSamplerCreateInfo *info)
         .mip_filter = info->mipmapMode == VK_SAMPLER_MIPMAP_MODE_NEAREST ? MIP_FILTER_POINT
                                                                          : MIP_FILTER_LINEAR,
         .compare = info->compareEnable ? info->compareOp : VK_COMPARE_OP_NEVER,
+        .anisotropy_log2 = anisotropy_log2_of(info),
         .min_lod = info->minLod,
         .max_lod = info->maxLod,
         .lod_bias = info->mipLodBias,
@@ -66,9 +77,6 @@ VkResult icd_CreateSampler(VkDevice handle, const VkSamplerCreateInfo *info,
                            UNUSED const VkAllocationCallbacks *allocator, VkSampler *out)
 {
     struct icd_device *device = icd_device_of(handle);
-    if (info->anisotropyEnable && info->maxAnisotropy > 1)
-        icd_device_report(device, STATUS_UNSUPPORTED,
-                          "anisotropic filtering is not supported; the sampler filters without it");
     struct icd_sampler *sampler = icd_object_create(device, sizeof *sampler, info->pNext);
     if (!sampler)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
