@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
+#include "base/host_state.h"
 
 /* The gap between two sets of tasks is mostly shorter than it takes to fall asleep and wake. */
 enum { LOOKS_BEFORE_SLEEP = 1000 };
@@ -51,6 +52,7 @@ static void *serve(void *argument)
     const struct worker *worker = argument;
     struct pool *pool = worker->pool;
     uint64_t served = 0;
+    const struct host_state inherited = host_state_enter();
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         if (!pool->open || pool->batch == served) {
@@ -71,6 +73,7 @@ static void *serve(void *argument)
         pthread_mutex_lock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
+    host_state_leave(&inherited);
     return NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "compiler/source/source.h"
 #include "isa/state/formats.h"
+#include "isa/state/set_layout.h"
 
 struct specialisation {
     uint32_t id;
@@ -18,6 +19,7 @@ struct stage_source {
 
 struct compile_options {
     const struct gcn_target *target;
+    const struct pipeline_layout *layout; /* null to have each stage pack what it uses */
     bool kill_demotes;
     bool assume_no_nan;
     bool never_dummy_export;
@@ -46,7 +48,7 @@ struct pipeline_state {
     bool sample_shading;
     bool last_vertex_provokes;
     bool draws_points, draws_lines;
-    bool multiview; /* else ViewIndex is 0, and an input attachment has one layer */
+    bool multiview;                /* else ViewIndex is 0, and an input attachment has one layer */
     uint32_t instance_rate_inputs; /* a bit for each location */
 
     /* For a stage whose partner comes from another compiler: where that has each component of

@@ -55,7 +55,8 @@ enum descriptor_kind {
     DESCRIPTOR_SAMPLER,      /* 4 dwords */
 };
 
-enum image_dimension { IMAGE_1D, IMAGE_2D, IMAGE_3D, IMAGE_CUBE };
+/* The last is for a slot alone: its code takes whatever view is bound. */
+enum image_dimension { IMAGE_1D, IMAGE_2D, IMAGE_3D, IMAGE_CUBE, IMAGE_AS_BOUND };
 
 /* Where the code looks for a descriptor. A combined image sampler is two of these. */
 struct descriptor_slot {

@@ -1,9 +1,9 @@
 /* The simulated GPU, as a driver sees it: it takes code bytes, register values and memory.
  *
- * As on hardware, commands are queued. Their arguments are copied, but the memory that they use
- * must be neither read, changed nor released, and no block added, until gpu_finish() returns. The
- * same goes for the hooks and counters. Each command sees the results of those before it. A failure
- * is recorded in the diag, never thrown, and may belong to an earlier command; gpu_fault_of() says
+ * As on hardware, commands are queued. Their arguments are copied, but the memory and the shaders
+ * that they use must be neither read, changed nor released until gpu_finish() returns. The same
+ * goes for the hooks and counters. Each command sees the results of those before it. A failure is
+ * recorded in the diag, never thrown, and may belong to an earlier command; gpu_fault_of() says
  * which. It drops all queued work. */
 #ifndef GCNSIM_SIM_GPU_H
 #define GCNSIM_SIM_GPU_H
@@ -32,17 +32,19 @@ struct gpu_shader_info {
     uint64_t address;    /* of the first instruction */
     uint32_t code_bytes; /* instructions alone */
     struct shader_registers registers;
+    bool shades_per_sample; /* whatever the draw's state says */
 
-    /* For messages and hooks alone. Any may be null; they must outlive the GPU. */
+    /* For messages and hooks alone. Any may be null; they must outlive the shader. */
     const char *name, *source_name;
     const struct line_entry *lines;
     uint32_t line_count;
-    const void *tag;
 };
 
-/* Decodes the code once, for any number of commands. The GPU owns the result; null on failure. */
+/* Decodes the code once, for any number of commands; null on failure. A shader lasts until it is
+ * unloaded or the GPU is destroyed. Any thread may make these two calls, while commands run. */
 const struct gpu_shader *gpu_load_shader(struct gpu *gpu, struct diag *diag,
                                          const struct gpu_shader_info *info);
+void gpu_unload_shader(struct gpu *gpu, const struct gpu_shader *shader);
 
 /* How large a scratch buffer these registers need; 0 for none. */
 uint64_t gpu_scratch_bytes(const struct gpu *gpu, const struct shader_registers *registers);
@@ -59,8 +61,11 @@ struct stage_binding {
 struct gpu_draw {
     uint32_t id; /* the driver's number for this command, by which faults and hooks name it */
     struct stage_binding vertex, fragment; /* the fragment shader may be null */
-    const struct graphics_state *state; /* not copied, so it too must stay until the draw is done */
-    bool reads_framebuffer;             /* its shaders may, at other pixels than their own */
+
+    /* These two are not copied, so they too must stay until the draw is done. */
+    const struct framebuffer *framebuffer;
+    const struct graphics_state *state;
+    bool reads_framebuffer; /* its shaders may, at other pixels than their own */
 
     enum topology topology;
     uint32_t count, instances;
@@ -94,6 +99,34 @@ struct gpu_resolve {
     uint32_t width, height, samples;
 };
 
+/* Elements in rows. A pitch of 0 repeats. */
+struct gpu_rows {
+    uint64_t address, pitch, row_pitch;
+};
+
+/* Moves `bytes` of each element. */
+struct gpu_copy {
+    struct gpu_rows from, to;
+    const void *data; /* if set, the host's bytes stand in for those at from.address */
+    uint64_t bytes;
+    uint32_t width, height;
+};
+
+/* Scales and converts into one slice. Along each axis, texel n of the destination takes the source
+ * at origin + (n + 1/2) step, clamped to its edges. */
+struct gpu_blit {
+    struct surface source; /* a whole level, with a slice at each sample_pitch */
+    uint32_t source_size[3];
+    double origin[3], step[3];
+    struct surface destination;
+    uint32_t width, height;
+    bool is_linear;
+    uint32_t first_raw_byte,
+        raw_bytes; /* if any, these of the nearest texel are copied as they are */
+};
+
+bool gpu_copy(struct gpu *gpu, struct diag *diag, const struct gpu_copy *copy);
+bool gpu_blit(struct gpu *gpu, struct diag *diag, const struct gpu_blit *blit);
 bool gpu_clear(struct gpu *gpu, struct diag *diag, const struct gpu_clear *clear);
 bool gpu_draw(struct gpu *gpu, struct diag *diag, const struct gpu_draw *draw);
 bool gpu_dispatch(struct gpu *gpu, struct diag *diag, const struct gpu_dispatch *dispatch);
@@ -115,10 +148,10 @@ const struct wave_id *gpu_fault_of(const struct gpu *gpu);
 struct gpu_counters {
     uint64_t wave_instructions;
     uint64_t waves[STAGE_COUNT];
-    uint64_t primitives;    /* assembled */
-    uint64_t quads;         /* launched */
-    uint64_t live_lanes;    /* of pixel waves at launch; the rest of those quads are helpers */
-    uint64_t early_rejects; /* covered pixels that failed the early depth or stencil test */
+    uint64_t primitives;     /* assembled */
+    uint64_t quads;          /* launched */
+    uint64_t live_lanes;     /* of pixel waves at launch; the rest of those quads are helpers */
+    uint64_t early_rejects;  /* covered pixels that failed the early depth or stencil test */
     uint64_t samples_passed; /* as an occlusion query counts them */
 };
 

@@ -14,17 +14,31 @@ static bool uses(const struct selector *s, enum ir_system_value value)
 
 /* Descriptor tables */
 
-static uint32_t descriptor_bytes(enum descriptor_kind kind)
+/* With no layout, descriptors are packed, and arrays without a length come last in their set,
+ * interleaved. */
+static void pack_descriptors(struct selector *s)
 {
-    return 4 * (kind == DESCRIPTOR_IMAGE ? IMAGE_DESCRIPTOR_WORDS : BUFFER_DESCRIPTOR_WORDS);
+    uint32_t fixed_bytes[MAX_DESCRIPTOR_SETS] = {0}, open_stride[MAX_DESCRIPTOR_SETS] = {0};
+    FOR_EACH (slot, s->out->abi.descriptors) {
+        uint32_t *end = slot->count ? &fixed_bytes[slot->set] : &open_stride[slot->set];
+        slot->stride = descriptor_bytes(slot->kind);
+        slot->offset = *end;
+        if (__builtin_add_overflow(*end, (uint64_t)slot->stride * MAX(slot->count, 1), end))
+            refuse(s, "a descriptor set larger than 4 GiB");
+    }
+    FOR_EACH (slot, s->out->abi.descriptors) {
+        if (slot->count == 0) {
+            slot->offset += fixed_bytes[slot->set];
+            slot->stride = open_stride[slot->set];
+        }
+    }
 }
 
-/* Arrays without a length come last in their set, interleaved. Returns a bit for each set. */
+/* Returns a bit for each set in use. */
 static uint32_t lay_out_descriptors(struct selector *s)
 {
     struct shader_abi *abi = &s->out->abi;
-    uint32_t sets = 0, fixed_bytes[MAX_DESCRIPTOR_SETS] = {0},
-             open_stride[MAX_DESCRIPTOR_SETS] = {0};
+    uint32_t sets = 0;
 
     s->descriptor_slots = NEW_ARRAY(s->arena, uint32_t, s->shader->descriptors.count);
     for (uint32_t i = 0; i < s->shader->descriptors.count; i++) {
@@ -35,22 +49,15 @@ static uint32_t lay_out_descriptors(struct selector *s)
             refuse(s, arena_printf(s->arena, "descriptor set %u (the last is %u)", slot.set,
                                    MAX_DESCRIPTOR_SETS - 1));
 
-        uint32_t *end = slot.count ? &fixed_bytes[slot.set] : &open_stride[slot.set];
         slot.written = s->survey.descriptor_written[i];
-        slot.stride = descriptor_bytes(slot.kind);
-        slot.offset = *end;
-        if (__builtin_add_overflow(*end, (uint64_t)slot.stride * MAX(slot.count, 1), end))
-            refuse(s, "a descriptor set larger than 4 GiB");
+        if (s->options->layout)
+            pipeline_layout_place(s->options->layout, s->arena->diag, s->shader->stage, &slot);
         sets |= 1u << slot.set;
         s->descriptor_slots[i] = abi->descriptors.count;
         PUSH(s->result_arena, abi->descriptors, slot);
     }
-    FOR_EACH (slot, abi->descriptors) {
-        if (slot->count == 0) {
-            slot->offset += fixed_bytes[slot->set];
-            slot->stride = open_stride[slot->set];
-        }
-    }
+    if (!s->options->layout)
+        pack_descriptors(s);
     return sets;
 }
 

@@ -70,30 +70,6 @@ static struct gcn_shader *compile_epilogue(struct arena *arena, const struct sha
     return epilogue;
 }
 
-/* The key is all that finish_fragment() looks at. Without `kills` in it, a shader that discards
- * could get an epilogue with no export. */
-static const struct gcn_shader *find_epilogue(struct epilogue_cache *cache,
-                                              const struct shader_registers *body,
-                                              const struct pipeline_state *state,
-                                              const struct compile_options *options)
-{
-    enum { FIXED_PARTS = 6 };
-    uint64_t key[FIXED_PARTS + MAX_COLOR_TARGETS] = {
-        options->target->generation,        options->never_dummy_export, handed_over(body),
-        register_get(body, DB_KILL_ENABLE), state->dual_source_blend,    state->alpha_to_coverage,
-    };
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
-        const struct color_target *target = &state->color_targets[i];
-        if (nibble_at(body->cb_shader_mask, i))
-            key[FIXED_PARTS + i] = (uint64_t)target->format.data << 32 |
-                                   target->format.number << 1 | target->blend_reads_alpha;
-    }
-    void **slot = map_slot(&cache->epilogues, key, sizeof key);
-    if (!*slot)
-        *slot = compile_epilogue(cache->epilogues.arena, body, state, options);
-    return *slot;
-}
-
 /* The body's s_endpgm becomes a branch to the epilogue at `start`, unless it ends an early exit.
  * The constant data has moved by `growth` words. */
 static void patch_body(struct diag *diag, const struct gcn_target *target, uint32_t *words,
@@ -120,11 +96,11 @@ static void patch_body(struct diag *diag, const struct gcn_target *target, uint3
     }
 }
 
-struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cache,
-                                 const struct gcn_shader *body, const struct pipeline_state *state,
+struct gcn_shader *link_epilogue(struct arena *arena, const struct gcn_shader *body,
+                                 const struct pipeline_state *state,
                                  const struct compile_options *options)
 {
-    const struct gcn_shader *epilogue = find_epilogue(cache, &body->registers, state, options);
+    const struct gcn_shader *epilogue = compile_epilogue(arena, &body->registers, state, options);
     const uint32_t start = body->code_words, growth = epilogue->code_words;
 
     uint32_t *words = NEW_ARRAY(arena, uint32_t, body->word_count + growth);

@@ -4,17 +4,11 @@
 #ifndef GCNSIM_COMPILER_SELECT_EPILOGUE_H
 #define GCNSIM_COMPILER_SELECT_EPILOGUE_H
 
-#include "base/map.h"
 #include "compiler/options.h"
 
-/* Starts as (struct epilogue_cache){.epilogues.arena = arena}. */
-struct epilogue_cache {
-    struct map epilogues;
-};
-
 /* The complete shader, which shares memory with `body`. Throws through the arena's diag. */
-struct gcn_shader *link_epilogue(struct arena *arena, struct epilogue_cache *cache,
-                                 const struct gcn_shader *body, const struct pipeline_state *state,
+struct gcn_shader *link_epilogue(struct arena *arena, const struct gcn_shader *body,
+                                 const struct pipeline_state *state,
                                  const struct compile_options *options);
 
 #endif

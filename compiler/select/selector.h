@@ -15,7 +15,7 @@
 #include "compiler/select/select.h"
 #include "isa/state/registers.h"
 
-enum { MAX_DESCRIPTOR_SETS = 32, INLINE_PUSH_RANGE = 64 /* dwords */ };
+enum { INLINE_PUSH_RANGE = 64 /* dwords */ };
 
 struct value {
     struct mir_operand operand;

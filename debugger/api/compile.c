@@ -71,7 +71,7 @@ static struct stage_source read_stage(const struct compile_request *request, con
     if (request->settings.stage)
         source.stage = stage_named(&program->diag, request->settings.stage);
     source.entry_point = request->settings.entry_point;
-    source.target_env = request->options.spirv_env;
+    source.target_env = request->options.sources.spirv_env;
     const struct spirv_binary spirv = source_to_spirv(&program->arena, &source);
     program->sources[spirv.stage] = source;
     return (struct stage_source){.spirv = spirv};

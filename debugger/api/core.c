@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/host_state.h"
 #include "debugger/api/api.h"
 
 _Static_assert((int)GCNSIM_MESSAGE_SIZE == (int)DIAG_MESSAGE_SIZE, "a message is copied whole");
@@ -48,7 +49,7 @@ bool api_report(struct diag *diag, struct gcnsim_error *error)
 bool api_guard(struct diag *diag, void (*work)(void *context), void *context,
                struct gcnsim_error *error)
 {
-    diag_guard(diag, work, context);
+    host_state_guard(diag, work, context);
     return api_report(diag, error);
 }
 

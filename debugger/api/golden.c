@@ -91,7 +91,7 @@ static void show_pictures(struct golden_test *test, const struct comparison *com
         problem);
 }
 
-static void hold_buffer(struct golden_test *test, const struct scene_buffer *buffer)
+static void hold_buffer(struct golden_test *test, const struct capture_resource *buffer)
 {
     struct arena *arena = &test->arena;
     struct golden_item item = item_of_buffer(arena, buffer);
@@ -188,7 +188,7 @@ static void hold_cycles(struct golden_test *test)
 static void hold_all(struct golden_test *test, bool has_ended)
 {
     const struct golden_record *old = &test->old;
-    FOR_EACH (buffer, session_of(test->scene)->scene->buffers)
+    FOR_EACH (buffer, session_of(test->scene)->capture->resources)
         if (has_ended && (*buffer)->is_written &&
             (test->runs_gcn || (*buffer)->layout.samples == 1))
             hold_buffer(test, *buffer);

@@ -16,7 +16,7 @@ static void find_plane(void *context)
 {
     struct request *request = context;
     struct session *session = request->session;
-    const struct scene_buffer *image = session_buffer(session, request->view->buffer);
+    const struct capture_resource *image = session_buffer(session, request->view->buffer);
     request->plane =
         plane_of(&session->diag, image, session_contents(session, image), request->view);
 }

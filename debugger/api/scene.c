@@ -15,7 +15,7 @@ struct session *session_of(struct gcnsim_scene *scene)
     return &scene->session;
 }
 
-static struct gcnsim_buffer describe_buffer(const struct scene_buffer *buffer)
+static struct gcnsim_buffer describe_buffer(const struct capture_resource *buffer)
 {
     return (struct gcnsim_buffer){
         .name = buffer->name,
@@ -44,7 +44,7 @@ static void load(void *context)
     const struct loading *loading = context;
     struct session *session = &loading->scene->session;
     session_open(session, loading->path, &loading->options);
-    FOR_EACH (buffer, session->scene->buffers)
+    FOR_EACH (buffer, session->capture->resources)
         if ((*buffer)->name)
             PUSH(&session->arena, loading->scene->buffers, describe_buffer(*buffer));
 }
@@ -69,7 +69,7 @@ void gcnsim_scene_destroy(struct gcnsim_scene *scene)
 
 const char *gcnsim_scene_remarks(const struct gcnsim_scene *scene)
 {
-    return text_string(&scene->session.engine->remarks);
+    return device_remarks(scene->session.device);
 }
 
 struct running {
@@ -80,7 +80,7 @@ struct running {
 static void run(void *context)
 {
     const struct running *running = context;
-    session_run(running->session, running->end);
+    session_run(running->session, running->end, NO_OBSERVERS);
 }
 
 bool gcnsim_scene_run_draws(struct gcnsim_scene *scene, uint32_t draws, struct gcnsim_error *error)
@@ -111,7 +111,7 @@ const struct gcnsim_buffer *gcnsim_scene_buffer(const struct gcnsim_scene *scene
 
 const char *gcnsim_scene_main_image(const struct gcnsim_scene *scene)
 {
-    const struct scene_buffer *image = scene_main_image(scene->session.scene);
+    const struct capture_resource *image = scene->session.capture->main_image;
     return image ? image->name : NULL;
 }
 

@@ -15,7 +15,7 @@ struct snapshot {
     struct gcnsim_snapshot shown; /* first, so that its address leads here */
     struct diag diag;
     struct arena arena;
-    struct scene_buffer image; /* its shape and format alone */
+    struct capture_resource image; /* its shape and format alone */
     struct plane plane;
     struct gcnsim_picture picture;
 };
@@ -24,16 +24,16 @@ struct request {
     struct gcnsim_scene *scene;
     struct session *session;
     const struct gcnsim_view *view;
-    const struct scene_buffer *image;
+    const struct capture_resource *image;
     struct snapshot *snapshot;
 };
 
 static void copy_plane(const struct request *request, const uint8_t *bytes)
 {
     struct snapshot *snapshot = request->snapshot;
-    const struct scene_buffer *image = request->image;
+    const struct capture_resource *image = request->image;
     struct plane plane = plane_of(&snapshot->diag, image, bytes, request->view);
-    snapshot->image = (struct scene_buffer){
+    snapshot->image = (struct capture_resource){
         .type = {.size = image->type.size, .format = image->type.format}, .layout = image->layout};
     plane.image = &snapshot->image;
     plane.bytes =
@@ -65,7 +65,7 @@ static void copy_golden(void *context)
     const struct request *request = context;
     struct arena *arena = &request->snapshot->arena;
     const struct gcn_target *target = request->session->options.target;
-    struct golden_store store = golden_store_of(arena, request->session->scene->path);
+    struct golden_store store = golden_store_of(arena, request->session->capture->path);
     golden_store_read(arena, &store);
 
     const struct golden_item wanted = item_of_buffer(arena, request->image);

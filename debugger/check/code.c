@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "driver/device/simulator/simulator.h"
 #include "isa/files/description.h"
 
 typedef ARRAY(const char *) line_list;
@@ -91,9 +90,10 @@ struct inspected_code *inspect_code(struct arena *arena, const char *name,
 }
 
 /* The text that the code's lines count in, if it is what the stage was made from. */
-static const char *source_of(struct arena *arena, const struct loaded_stage *stage)
+static const char *source_of(struct arena *arena, const struct shader *shader,
+                             const struct loaded_stage *stage)
 {
-    const struct shader_source *source = &stage->input->shader->source;
+    const struct shader_source *source = &shader->source;
     const bool is_text = source->bytes.size && !memchr(source->bytes.data, 0, source->bytes.size);
     if (!is_text || !stage->code->source_name ||
         strcmp(stage->code->source_name, source->name) != 0)
@@ -101,14 +101,11 @@ static const char *source_of(struct arena *arena, const struct loaded_stage *sta
     return text_from_bytes(arena, source->name, source->bytes);
 }
 
-struct inspected_code *inspect_stage(struct arena *arena, const struct loaded_stage *stage)
+struct inspected_code *inspect_stage(struct arena *arena, const struct shader *shader,
+                                     const struct loaded_stage *stage)
 {
-    const struct scene_shader *shader = stage->input->shader;
-    struct inspected_code *code =
-        inspect_code(arena, shader->name, stage->code, stage->shader->program,
-                     source_of(arena, stage), shader->source.first_line);
-    code->identity = shader;
-    return code;
+    return inspect_code(arena, shader->name, stage->code, stage->shader->program,
+                        source_of(arena, shader, stage), shader->source.first_line);
 }
 
 const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc)

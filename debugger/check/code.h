@@ -2,6 +2,7 @@
 #ifndef GCNSIM_DEBUGGER_CHECK_CODE_H
 #define GCNSIM_DEBUGGER_CHECK_CODE_H
 
+#include "driver/device/observer.h"
 #include "gcnsim/inspect.h"
 #include "sim/check/facts.h"
 
@@ -19,8 +20,8 @@ struct inspected_code *inspect_code(struct arena *arena, const char *name,
                                     const struct wave_program *program, const char *source,
                                     uint32_t first_line);
 
-struct loaded_stage;
-struct inspected_code *inspect_stage(struct arena *arena, const struct loaded_stage *stage);
+struct inspected_code *inspect_stage(struct arena *arena, const struct shader *shader,
+                                     const struct loaded_stage *stage);
 
 /* Null for NO_PC, or where no instruction starts. */
 const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc);

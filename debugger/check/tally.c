@@ -215,7 +215,7 @@ const struct gcnsim_finding *const *tally_findings(struct tally *tally, uint32_t
     return list;
 }
 
-bool gcnsim_finding_covers(const struct gcnsim_finding *finding, uint32_t x, uint32_t y)
+bool tallied_covers(const struct gcnsim_finding *finding, uint32_t x, uint32_t y)
 {
     const struct tallied *entry = (const struct tallied *)finding;
     const struct pixel_tile *tile =

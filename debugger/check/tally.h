@@ -50,4 +50,7 @@ void tally_merge(struct tally *into, const struct tally *from);
 /* In the order of the waves that first showed them, notes last. */
 const struct gcnsim_finding *const *tally_findings(struct tally *tally, uint32_t *count);
 
+/* Whether one of those findings affects the pixel. */
+bool tallied_covers(const struct gcnsim_finding *finding, uint32_t x, uint32_t y);
+
 #endif

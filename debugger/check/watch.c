@@ -1,6 +1,5 @@
 #include "debugger/check/watch.h"
 
-#include "sim/memory/access.h"
 #include "sim/wave/lanes.h"
 
 typedef ARRAY(const struct gcnsim_register *) register_list;
@@ -69,10 +68,12 @@ void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
                  const struct wave_place *place, const struct check_launch *launch,
                  const struct recording *recording)
 {
-    *watch = (struct watch){.checker = watch->checker ? watch->checker : checker_create(arena),
-                            .wave = wave,
-                            .place = *place,
-                            .recording = *recording};
+    *watch =
+        (struct watch){.checker = watch->checker ? watch->checker : checker_create(arena),
+                       .own_log = watch->own_log ? watch->own_log : NEW(arena, struct access_log),
+                       .wave = wave,
+                       .place = *place,
+                       .recording = *recording};
     checker_begin(watch->checker, wave, launch);
     if (recording->arena)
         start_trace(watch, launch);
@@ -118,60 +119,70 @@ static void record_cycle(const struct watch *watch, struct gcnsim_step *step)
         step->cycle = issues->items[index].cycle;
 }
 
-/* Runs the instruction, and keeps the mip levels of a sample. `step` may be null. */
-static enum wave_status execute(struct watch *watch, const struct inst_facts *facts, uint64_t limit,
-                                struct gcnsim_step *step)
+static void begin_step(struct watch *watch)
 {
-    struct wave *wave = watch->wave;
-    if (!(step || watch->recording.levels) || !facts || !gcn_op_is(facts->inst->op, GCN_SAMPLE)) {
-        wave_step(wave, limit);
-        return checker_after(watch->checker);
-    }
-    struct access_log own_log;
-    const bool lends_log = !wave->memory_unit->log;
-    struct access_log *log = lends_log ? &own_log : wave->memory_unit->log;
-    access_log_clear(log);
-    memset(log->level, 0, sizeof log->level);
-    wave->memory_unit->log = log;
-    wave_step(wave, limit);
-    const enum wave_status status = checker_after(watch->checker);
-    if (lends_log)
-        wave->memory_unit->log = NULL;
+    const struct gcn_inst *inst = watch->facts->inst;
+    watch->step = NEW(watch->recording.arena, struct gcnsim_step);
+    watch->step->instruction = instruction_at(watch->place.code, watch->wave->state.pc);
+    if (!gcn_op_is_salu(inst->op))
+        watch->step->lanes_read = find_lanes_read(watch, inst);
+}
 
+static void end_step(struct watch *watch)
+{
+    watch->step->exec = wave_exec(watch->wave);
+    if (watch->recording.registers)
+        record_writes(watch, watch->step, &watch->facts->accesses);
+    record_cycle(watch, watch->step);
+    PUSH(watch->recording.arena, watch->steps, watch->step);
+    watch->step = NULL;
+}
+
+/* The memory unit tells its log the mip levels of a sample. It is lent one if it has none. */
+static void begin_sample(struct watch *watch)
+{
+    struct memory_unit *unit = watch->wave->memory_unit;
+    watch->log = unit->log = unit->log ? unit->log : watch->own_log;
+    access_log_clear(watch->log);
+    memset(watch->log->level, 0, sizeof watch->log->level);
+}
+
+static void end_sample(struct watch *watch)
+{
+    const struct access_log *log = watch->log;
+    if (log == watch->own_log)
+        watch->wave->memory_unit->log = NULL;
     FOR_EACH_BIT (lane, log->sampled & ~watch->sampled)
         watch->first_levels[lane] = log->level[lane];
     watch->sampled |= log->sampled;
-    if (step && log->sampled)
-        step->levels = arena_copy(watch->recording.arena, log->level, sizeof log->level);
-    return status;
+    if (watch->step && log->sampled)
+        watch->step->levels = arena_copy(watch->recording.arena, log->level, sizeof log->level);
+    watch->log = NULL;
 }
 
-static enum wave_status record_step(struct watch *watch, const struct inst_facts *facts,
-                                    uint64_t limit)
+void watch_before(void *context)
 {
-    struct arena *arena = watch->recording.arena;
-    struct wave *wave = watch->wave;
-    struct gcnsim_step *step = NEW(arena, struct gcnsim_step);
-    step->instruction = instruction_at(watch->place.code, wave->state.pc);
-    if (!gcn_op_is_salu(facts->inst->op))
-        step->lanes_read = find_lanes_read(watch, facts->inst);
-
-    const enum wave_status status = execute(watch, facts, limit, step);
-    step->exec = wave_exec(wave);
-    if (watch->recording.registers)
-        record_writes(watch, step, &facts->accesses);
-    record_cycle(watch, step);
-    PUSH(arena, watch->steps, step);
-    return status;
-}
-
-enum wave_status watch_step(struct watch *watch, uint64_t limit)
-{
+    struct watch *watch = context;
     checker_before(watch->checker);
-    const struct inst_facts *facts = checker_instruction(watch->checker);
-    if (watch->trace && facts && watch->steps.count < watch->recording.max_steps)
-        return record_step(watch, facts, limit);
-    return execute(watch, facts, limit, NULL);
+    if (!watch->trace && !watch->recording.levels)
+        return;
+    watch->facts = checker_instruction(watch->checker);
+    if (!watch->facts)
+        return;
+    if (watch->trace && watch->steps.count < watch->recording.max_steps)
+        begin_step(watch);
+    if ((watch->step || watch->recording.levels) && gcn_op_is(watch->facts->inst->op, GCN_SAMPLE))
+        begin_sample(watch);
+}
+
+void watch_after(void *context)
+{
+    struct watch *watch = context;
+    checker_after(watch->checker);
+    if (watch->log)
+        end_sample(watch);
+    if (watch->step)
+        end_step(watch);
 }
 
 static const struct gcnsim_lane *const *describe_lanes(const struct watch *watch,

@@ -3,6 +3,7 @@
 #define GCNSIM_DEBUGGER_CHECK_WATCH_H
 
 #include "debugger/check/tally.h"
+#include "sim/memory/access.h"
 
 enum { MAX_TRACE_STEPS = 1000000, MAX_TRACE_STEPS_WITH_REGISTERS = 100000 };
 
@@ -32,6 +33,12 @@ struct watch {
     struct gcnsim_trace *trace;
     ARRAY(struct gcnsim_step *) steps;
 
+    /* Of the instruction under way. */
+    const struct inst_facts *facts;
+    struct gcnsim_step *step; /* null unless it is recorded */
+    struct access_log *log;   /* null unless it is a sample whose levels are wanted */
+    struct access_log *own_log;
+
     uint64_t sampled; /* the lanes that have taken a sample, and the mip level of their first */
     float first_levels[WAVE_LANES];
 };
@@ -41,7 +48,9 @@ void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
                  const struct wave_place *place, const struct check_launch *launch,
                  const struct recording *recording);
 
-enum wave_status watch_step(struct watch *watch, uint64_t limit);
+/* Around each wave_step(), as a gpu_observer's calls. */
+void watch_before(void *context);
+void watch_after(void *context);
 
 /* The mip level of the lane's first sample; negative if it has taken none. */
 static inline float first_level(const struct watch *watch, uint32_t lane)

@@ -2,8 +2,8 @@
 
 #include "base/bits.h"
 #include "compiler/source/words.h"
+#include "debugger/session/undefined.h"
 #include "driver/capture/footprint.h"
-#include "driver/device/simulator/interpret.h"
 
 /* A trace with registers is cut short long before this. */
 enum { MAX_RESULTS = 1000000 };
@@ -11,6 +11,7 @@ enum { MAX_RESULTS = 1000000 };
 struct interpretation {
     struct account *account;
     const struct spot *spot;
+    struct footprint footprint;
 };
 
 static void keep_result(void *context, const struct spirv_result *result)
@@ -46,44 +47,36 @@ static bool is_drawn(const struct spot *spot)
     return spot->buffer->is_attachment && spot->x != GCNSIM_NONE;
 }
 
-/* One tile is enough, unless something reads what the draws have written. */
-static void narrow_to_tile(struct session *session, const struct spot *spot)
+static void narrow_to_tile(void *context, struct draw_event *event)
 {
-    struct simulator *simulator = (struct simulator *)session->engine;
-    const bool *is_read_back = find_read_back(&session->arena, simulator);
-    for (uint32_t i = 0; i < session->scene->pipelines.count; i++)
-        if (is_read_back[i])
-            return;
-    simulator->hooks.one_tile = true;
-    simulator->hooks.x = spot->x;
-    simulator->hooks.y = spot->y;
-    gpu_set_hooks(simulator->gpu, &simulator->hooks);
+    const struct interpretation *job = context;
+    footprint_confine(&job->footprint, event, job->spot->x, job->spot->y);
 }
 
 static void interpret(void *context)
 {
-    const struct interpretation *job = context;
+    struct interpretation *job = context;
     struct account *account = job->account;
     const struct spot *spot = job->spot;
     struct session *session = &account->interpreter;
     const struct session *given = session_of(account->scene);
     session->arena.diag = &session->diag;
     const struct options options = interpreter_options(&session->arena, &given->options);
-    if (options.replacements.count == given->options.replacements.count)
+    if (options.sources.replacements.count == given->options.sources.replacements.count)
         session_open_twin(session, given, &options);
     else
-        session_open(session, given->scene->path, &options);
-    if (is_drawn(spot))
-        narrow_to_tile(session, spot);
+        session_open(session, given->capture->path, &options);
+    job->footprint = footprint_of(&session->arena, session->capture);
+    const struct observer narrower = {.before_draw = narrow_to_tile, .context = job};
 
     const struct result_watch watch = {STAGE_FRAGMENT, {spot->x, spot->y}, keep_result, account};
-    reference_watch(reference_of(session->engine), is_drawn(spot) ? &watch : NULL);
-    session_run(session, NO_DRAW);
-    reference_watch(reference_of(session->engine), NULL);
+    reference_watch(device_interpreter(session->device), is_drawn(spot) ? &watch : NULL);
+    session_run(session, NO_DRAW, (struct observers){&narrower, is_drawn(spot)});
+    reference_watch(device_interpreter(session->device), NULL);
 
-    const struct scene_buffer *buffer = session_buffer(session, spot->buffer->name);
+    const struct capture_resource *buffer = session_buffer(session, spot->buffer->name);
     account->undefined =
-        undefined_in_buffer(session->engine, buffer, spot->offset, buffer->type.size);
+        undefined_in_buffer(session->device, buffer, spot->offset, buffer->type.size);
     account->specified = session_contents(session, buffer) + spot->offset;
 }
 
@@ -92,7 +85,8 @@ void account_open(struct account *account, const struct spot *spot)
 {
     if (is_drawn(spot) && session_of(account->scene)->options.engine <= ENGINE_CYCLE)
         account->history = gcnsim_explain(account->scene, spot->x, spot->y, GCNSIM_NONE, NULL);
-    if (!diag_guard(&account->interpreter.diag, interpret, &(struct interpretation){account, spot}))
+    if (!diag_guard(&account->interpreter.diag, interpret,
+                    &(struct interpretation){account, .spot = spot}))
         account->results.count = 0;
 }
 
@@ -102,13 +96,14 @@ void account_close(struct account *account)
     session_close(&account->interpreter);
 }
 
-static const struct stage_input *input_of(const struct account *account,
-                                          const struct spirv_site *site)
+static const struct pipeline_stage *input_of(const struct account *account,
+                                             const struct spirv_site *site)
 {
-    const struct session *session = &account->interpreter;
-    for (uint32_t i = 0; i < session->scene->pipelines.count; i++) {
-        const struct stage_input *input = &session->engine->sources[i].stages[site->stage];
-        if (input->shader && strcmp(input->shader->name, site->shader) == 0)
+    const struct capture *capture = account->interpreter.capture;
+    for (uint32_t id = 0; id < capture->objects.count; id++) {
+        const struct pipeline *pipeline = capture_pipeline(capture, id);
+        const struct pipeline_stage *input = pipeline ? &pipeline->stages[site->stage] : NULL;
+        if (input && input->shader && strcmp(input->shader->name, site->shader) == 0)
             return input;
     }
     return NULL;
@@ -131,7 +126,7 @@ static const char *source_line(struct arena *arena, const struct shader_source *
 struct gcnsim_diff_value account_place(struct arena *arena, const struct account *account,
                                        const struct spirv_site *site)
 {
-    const struct stage_input *input = input_of(account, site);
+    const struct pipeline_stage *input = input_of(account, site);
     if (!site->source_name || !site->line)
         return (struct gcnsim_diff_value){.source = ""};
     return (struct gcnsim_diff_value){
@@ -143,7 +138,7 @@ struct gcnsim_diff_value account_place(struct arena *arena, const struct account
 uint32_t account_operand(const struct account *account, const struct spirv_site *site,
                          uint32_t index)
 {
-    const struct stage_input *input = input_of(account, site);
+    const struct pipeline_stage *input = input_of(account, site);
     const uint32_t word = index + (site->opcode == SpvOpExtInst ? 5 : 3);
     if (!input || !site->id)
         return 0;

@@ -9,7 +9,7 @@
 
 /* An element on which the sides differ. */
 struct spot {
-    const struct scene_buffer *buffer; /* the first side's, cut down to the element's level */
+    const struct capture_resource *buffer; /* the first side's, cut down to the element's level */
     uint32_t element;
     size_t offset; /* in bytes, from the start of the whole buffer */
     uint32_t x, y; /* GCNSIM_NONE unless it is in an image */

@@ -247,10 +247,11 @@ static void show_first_differing_result(struct inquiry *inquiry)
 
 static bool runs_foreign_code(const struct account *side)
 {
-    const struct session *session = session_of(side->scene);
-    for (uint32_t i = 0; i < session->scene->pipelines.count; i++) {
-        for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
-            const struct scene_shader *shader = session->engine->sources[i].stages[stage].shader;
+    const struct capture *capture = session_of(side->scene)->capture;
+    for (uint32_t id = 0; id < capture->objects.count; id++) {
+        const struct pipeline *pipeline = capture_pipeline(capture, id);
+        for (enum shader_stage stage = 0; pipeline && stage < STAGE_COUNT; stage++) {
+            const struct shader *shader = pipeline->stages[stage].shader;
             if (shader && shader->is_gcn)
                 return true;
         }

@@ -15,7 +15,7 @@ typedef ARRAY(struct pair) pair_list;
 
 static void run_whole(void *session)
 {
-    session_run(session, NO_DRAW);
+    session_run(session, NO_DRAW, NO_OBSERVERS);
 }
 
 static void run_side(struct diff *diff, uint32_t side)
@@ -29,25 +29,43 @@ static void run_side(struct diff *diff, uint32_t side)
     diag_rethrow(&diff->diag);
 }
 
-static bool may_write(const struct scene_pipeline *pipeline, const struct scene_buffer *buffer)
+static bool set_stores_to(const struct descriptor_set *set, const struct capture_resource *buffer)
 {
-    bool writes = pipeline->depth_stencil.buffer == buffer;
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        writes |= pipeline->colors[i].buffer == buffer;
-    FOR_EACH (binding, pipeline->bindings)
-        FOR_EACH (resource, binding->elements)
-            writes |= binding_is_storage(binding->kind) && resource->buffer == buffer;
+    for (uint32_t i = 0; set && i < set->layout->binding_count; i++) {
+        const struct set_binding *binding = &set->layout->bindings[i];
+        for (uint32_t j = 0; binding_is_storage(binding->kind) && j < binding->count; j++) {
+            const struct descriptor *descriptor = &set->descriptors[binding->first_descriptor + j];
+            if (descriptor->range.buffer == buffer->buffer ||
+                (descriptor->view && descriptor->view->image == buffer->image))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool may_write(const struct command *command, const struct capture_resource *buffer)
+{
+    const struct bindings *bindings = command_bindings(command);
+    bool writes = false;
+    for (uint32_t i = 0; i < bindings->set_count; i++)
+        writes |= set_stores_to(bindings->sets[i].set, buffer);
+    for (uint32_t i = 0; command->kind == COMMAND_DRAW && i <= MAX_COLOR_TARGETS; i++) {
+        const struct render_targets *targets = command->draw.targets;
+        const struct image_view *view =
+            i < MAX_COLOR_TARGETS ? targets->colors[i] : targets->depth_stencil;
+        writes |= view && view->image == buffer->image;
+    }
     return writes;
 }
 
 /* A buffer that is only copied or resolved into comes after all draws. */
-static uint32_t first_draw_into(const struct scene *scene, const struct scene_buffer *buffer)
+static uint32_t first_draw_into(const struct capture *capture,
+                                const struct capture_resource *buffer)
 {
-    FOR_EACH (command, scene->commands)
-        if ((command->kind == COMMAND_DRAW || command->kind == COMMAND_DISPATCH) &&
-            may_write(command->pipeline, buffer))
-            return (uint32_t)(command - scene->commands.items);
-    return scene->commands.count;
+    uint32_t draw = 0;
+    while (draw < capture->draws.count && !may_write(capture_draw(capture, draw), buffer))
+        draw++;
+    return draw;
 }
 
 static int compare_pairs(const void *left, const void *right)
@@ -58,8 +76,8 @@ static int compare_pairs(const void *left, const void *right)
     return a->comparison.buffer->index < b->comparison.buffer->index ? -1 : 1;
 }
 
-static void require_same_shape(struct diff *diff, const struct scene_buffer *a,
-                               const struct scene_buffer *b)
+static void require_same_shape(struct diff *diff, const struct capture_resource *a,
+                               const struct capture_resource *b)
 {
     const char *first = item_of_buffer(&diff->arena, a).shape;
     const char *second = item_of_buffer(&diff->arena, b).shape;
@@ -81,13 +99,13 @@ static const uint8_t *contents_of(struct diff *diff, uint32_t side, const char *
 
 static pair_list pair_buffers(struct diff *diff, const char *only)
 {
-    const struct scene *first = session_of(diff->sides[0].scene)->scene;
-    const struct scene *second = session_of(diff->sides[1].scene)->scene;
+    const struct capture *first = session_of(diff->sides[0].scene)->capture;
+    const struct capture *second = session_of(diff->sides[1].scene)->capture;
     pair_list pairs = {0};
-    FOR_EACH (entry, first->buffers) {
-        const struct scene_buffer *buffer = *entry;
-        const struct scene_buffer *twin =
-            buffer->name ? scene_buffer_named(second, buffer->name) : NULL;
+    FOR_EACH (entry, first->resources) {
+        const struct capture_resource *buffer = *entry;
+        const struct capture_resource *twin =
+            buffer->name ? capture_resource_named(second, buffer->name) : NULL;
         if (!twin ||
             (only ? strcmp(only, buffer->name) != 0 : !buffer->is_written && !twin->is_written))
             continue;
@@ -113,7 +131,7 @@ static struct comparison level_of(struct arena *arena, const struct comparison *
     if (number == 0)
         return *whole;
     const struct image_level level = image_level_of(&whole->buffer->layout, number);
-    struct scene_buffer *image = arena_copy(arena, whole->buffer, sizeof *image);
+    struct capture_resource *image = arena_copy(arena, whole->buffer, sizeof *image);
     image->layout.width = level.width;
     image->layout.height = level.height;
     image->layout.depth = level.depth;
@@ -126,7 +144,7 @@ static struct spot spot_at(struct arena *arena, const struct comparison *whole, 
                            uint32_t element)
 {
     const struct comparison part = level_of(arena, whole, level);
-    const struct scene_buffer *buffer = part.buffer;
+    const struct capture_resource *buffer = part.buffer;
     const size_t size = buffer->type.size, start = element * size;
     return (struct spot){
         .buffer = buffer,
@@ -167,7 +185,7 @@ static const struct gcnsim_difference *compare_level(struct arena *arena,
 }
 
 /* Null if there is no image among them. */
-static const struct comparison *image_to_show(pair_list pairs, const struct scene_buffer *main)
+static const struct comparison *image_to_show(pair_list pairs, const struct capture_resource *main)
 {
     const struct comparison *best = NULL;
     uint32_t best_rank = 0;
@@ -200,7 +218,7 @@ static struct spot spot_at_pixel(struct diff *diff, pair_list pairs, uint32_t x,
 {
     bool is_inside = false;
     FOR_EACH (pair, pairs) {
-        const struct scene_buffer *image = pair->comparison.buffer;
+        const struct capture_resource *image = pair->comparison.buffer;
         const uint32_t width = image->layout.width, height = image->layout.height;
         if (!image->is_image || x >= width || y >= height)
             continue;
@@ -225,7 +243,7 @@ struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *
     struct spot first = {0};
     ARRAY(const struct gcnsim_difference *) differences = {0};
     FOR_EACH (pair, pairs) {
-        const struct scene_buffer *buffer = pair->comparison.buffer;
+        const struct capture_resource *buffer = pair->comparison.buffer;
         for (uint32_t level = 0; level < (buffer->is_image ? buffer->layout.levels : 1); level++) {
             const struct gcnsim_difference *found = compare_level(arena, &pair->comparison, level);
             if (!found)
@@ -241,7 +259,7 @@ struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *
     diff->shown.differences = differences.items;
 
     const struct comparison *image =
-        image_to_show(pairs, scene_main_image(session_of(diff->sides[0].scene)->scene));
+        image_to_show(pairs, session_of(diff->sides[0].scene)->capture->main_image);
     if (image)
         take_pictures(diff, image);
     return request->x == GCNSIM_NONE ? first : spot_at_pixel(diff, pairs, request->x, request->y);

@@ -4,13 +4,11 @@
 #include <stdlib.h>
 
 struct explaining {
-    struct session *session;
-    uint32_t x, y, last_draw;
     struct arena *arena;
     fragment_list records;
 };
 
-const char *gcnsim_fate_name(enum gcnsim_fate fate)
+const char *fate_name(enum gcnsim_fate fate)
 {
     static const char *const names[] = {"helper", "failed-early", "killed", "demoted",
                                         "masked", "failed-late",  "written"};
@@ -43,13 +41,13 @@ static void record_exports(struct arena *arena, struct fragment_record *record,
 {
     ARRAY(const struct gcnsim_export *) exports = {0};
     FOR_EACH_BIT (target, fragment->survived ? fragment->color_targets : 0) {
-        const struct scene_buffer *buffer = record->pipeline->colors[target].buffer;
-        if (!buffer)
+        const struct image_view *view = record->draw->targets->colors[target];
+        if (!view)
             continue;
-        const enum number_format number = buffer->type.format.texel.number;
+        const enum number_format number = view->format.texel.number;
         struct gcnsim_export *export = NEW(arena, struct gcnsim_export);
         export->target = target;
-        export->buffer = arena_string(arena, buffer->name ? buffer->name : "the framebuffer");
+        export->buffer = arena_string(arena, image_name(view->image));
         convert_color(export->exported, fragment->colors[target].exported, number);
         convert_color(export->before, fragment->colors[target].before, number);
         convert_color(export->after, fragment->colors[target].after, number);
@@ -66,19 +64,20 @@ static enum gcnsim_test outcome(bool took_place, uint32_t samples_passed)
                             : GCNSIM_TEST_FAILED;
 }
 
-static void record_fragment(void *context, const struct fragment_report *fragment,
-                            const struct watch *watch, const struct wave_verdict *verdict)
+static void record_fragment(void *context, const struct seen_fragment *seen)
 {
+    const struct fragment_report *fragment = seen->report;
+    const struct watch *watch = seen->watch;
     struct explaining *explaining = context;
     struct arena *arena = explaining->arena;
-    const struct scene_command *command = explaining->session->draws.items[fragment->draw->id];
+    const struct draw *draw = &seen->draw->draw;
     const enum depth_order order = fragment->depth_order;
     const bool tests_early = order == DEPTH_EARLY || order == DEPTH_REJECT_THEN_LATE;
     const bool tests_late = order == DEPTH_LATE || order == DEPTH_REJECT_THEN_LATE;
     const struct gcnsim_trace *trace = watch ? watch->trace : NULL;
 
     struct fragment_record *record = NEW(arena, struct fragment_record);
-    *record = (struct fragment_record){.pipeline = command->pipeline,
+    *record = (struct fragment_record){.draw = draw,
                                        .code = watch ? watch->place.code : NULL,
                                        .depth_order = order,
                                        .sample = fragment->sample};
@@ -86,12 +85,12 @@ static void record_fragment(void *context, const struct fragment_report *fragmen
         .draw = fragment->draw->id,
         .instance = fragment->primitive->vertices[0]->instance,
         .primitive = fragment->primitive->number,
-        .pipeline = arena_string(arena, command->pipeline->name),
-        .line = command->line,
-        .fate = fate_of(fragment, verdict),
+        .pipeline = arena_string(arena, draw->pipeline->object.name),
+        .line = seen->draw->line,
+        .fate = fate_of(fragment, seen->verdict),
         .trace = trace,
         .lane = trace ? fragment->lane : GCNSIM_NONE,
-        .samples = fragment->draw->state->framebuffer.samples,
+        .samples = draw->targets->samples,
         .covered = fragment->covered,
         .written = fragment->written,
         .early_test = outcome(tests_early && fragment->covered, fragment->launched),
@@ -119,23 +118,23 @@ static int compare_records(const void *left, const void *right)
     return compare_keys(ours, theirs, COUNT_OF(ours));
 }
 
-static void explain(struct inspection *inspection, void *context)
+void explain_pixel(struct inspection *inspection, struct session *session, uint32_t x, uint32_t y,
+                   uint32_t last_draw)
 {
-    struct explaining *explaining = context;
-    struct arena *arena = explaining->arena = &inspection->arena;
+    struct arena *arena = &inspection->arena;
+    struct explaining explaining = {.arena = arena};
     struct inspection_plan plan = {.filter = GCNSIM_ALL_WAVES,
-                                   .last_draw = explaining->last_draw,
                                    .keeps_traces = true,
                                    .pixel_alone = true,
                                    .on_fragment = record_fragment,
-                                   .context = explaining};
-    plan.filter.x = explaining->x;
-    plan.filter.y = explaining->y;
+                                   .context = &explaining};
+    plan.filter.x = x;
+    plan.filter.y = y;
     plan.filter.registers = true;
-    require_pixel(arena->diag, explaining->session->scene, explaining->x, explaining->y);
-    run_inspection(inspection, explaining->session, &plan);
+    require_pixel(arena->diag, session->capture, x, y);
+    run_inspection(inspection, session, last_draw, &plan);
 
-    const fragment_list records = explaining->records;
+    const fragment_list records = explaining.records;
     if (records.count)
         qsort(records.items, records.count, sizeof *records.items, compare_records);
     const struct gcnsim_fragment **shown =
@@ -146,14 +145,5 @@ static void explain(struct inspection *inspection, void *context)
     }
     inspection->shown.fragment_count = records.count;
     inspection->shown.fragments = shown;
-    narrate_causes(inspection, explaining->session->scene, records);
-}
-
-const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x, uint32_t y,
-                                               uint32_t last_draw, struct gcnsim_error *error)
-{
-    return inspect(
-        explain,
-        &(struct explaining){.session = session_of(scene), .x = x, .y = y, .last_draw = last_draw},
-        error);
+    narrate_causes(inspection, session->capture, records);
 }

@@ -31,7 +31,7 @@ static const char *color_text(struct arena *arena, const double color[4])
 static const char *test_text(struct arena *arena, const struct fragment_record *record)
 {
     static const char *const relations[] = {"never", "<", "==", "<=", ">", "!=", ">=", "always"};
-    const struct graphics_state *state = &record->pipeline->state;
+    const struct graphics_state *state = record->draw->state;
     const struct gcnsim_fragment *fragment = &record->shown;
     struct text text = {.arena = arena};
     if (state->depth.test)
@@ -151,14 +151,20 @@ static bool was_discarded(const struct fragment_record *record)
     return record->shown.trace && record->shown.trace->lanes[record->shown.lane]->discard;
 }
 
+static const struct image *depth_image(const struct fragment_record *record)
+{
+    const struct image_view *view = record->draw->targets->depth_stencil;
+    return view ? view->image : NULL;
+}
+
 /* The fragment that stored the depth which records[index] was tested against; null for a clear. */
 static const struct fragment_record *depth_writer(fragment_list records, uint32_t index)
 {
     const struct fragment_record *tested = records.items[index];
     while (index--) {
         const struct fragment_record *record = records.items[index];
-        if (record->pipeline->depth_stencil.buffer == tested->pipeline->depth_stencil.buffer &&
-            record->shown.has_depth && record->shown.depth_before != record->shown.depth_after)
+        if (depth_image(record) == depth_image(tested) && record->shown.has_depth &&
+            record->shown.depth_before != record->shown.depth_after)
             return record->shown.depth_after == tested->shown.depth_before ? record : NULL;
     }
     return NULL;
@@ -193,30 +199,27 @@ static const char *loss_text(struct arena *arena, fragment_list records, uint32_
     case GCNSIM_FATE_FAILED_LATE: return rejection_text(arena, records, index);
     case GCNSIM_FATE_KILLED:
     case GCNSIM_FATE_DEMOTED:
-        return arena_printf(arena, "was %s %s", gcnsim_fate_name(record->shown.fate),
+        return arena_printf(arena, "was %s %s", fate_name(record->shown.fate),
                             discard_text(arena, record));
     case GCNSIM_FATE_MASKED: return "lost its samples to alpha to coverage or a sample mask.";
     default: return NULL;
     }
 }
 
-static bool writes_to(const struct fragment_record *record, const struct scene_buffer *image)
+static bool writes_to(const struct fragment_record *record, const struct capture *capture)
 {
-    const struct scene_pipeline *pipeline = record->pipeline;
-    bool attached = pipeline->depth_stencil.buffer == image;
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        attached |= pipeline->colors[i].buffer == image || pipeline->resolves[i].buffer == image;
-    return attached;
+    return capture_targets_reach(capture, record->draw->targets, capture->main_image->image,
+                                 ANY_SLICE, 0);
 }
 
-static void tell_outcome(struct arena *arena, sentence_list *causes,
-                         const struct scene_buffer *image, fragment_list records)
+static void tell_outcome(struct arena *arena, sentence_list *causes, const struct capture *capture,
+                         fragment_list records)
 {
     enum { MAX_LOSSES_TOLD = 4 };
-    const char *name = image->name ? image->name : "the framebuffer";
+    const char *name = image_name(capture->main_image->image);
     uint32_t after_writer = records.count;
     while (after_writer && !(records.items[after_writer - 1]->shown.fate == GCNSIM_FATE_WRITTEN &&
-                             writes_to(records.items[after_writer - 1], image)))
+                             writes_to(records.items[after_writer - 1], capture)))
         after_writer--;
     PUSH(arena, *causes,
          after_writer
@@ -226,7 +229,8 @@ static void tell_outcome(struct arena *arena, sentence_list *causes,
 
     uint32_t losses = 0;
     for (uint32_t i = after_writer; i < records.count; i++) {
-        const char *loss = writes_to(records.items[i], image) ? loss_text(arena, records, i) : NULL;
+        const char *loss =
+            writes_to(records.items[i], capture) ? loss_text(arena, records, i) : NULL;
         if (loss && losses++ < MAX_LOSSES_TOLD)
             PUSH(arena, *causes,
                  arena_printf(arena, "The fragment from %s %s",
@@ -237,15 +241,16 @@ static void tell_outcome(struct arena *arena, sentence_list *causes,
              arena_printf(arena, "%u more were lost after those.", losses - MAX_LOSSES_TOLD));
 }
 
-void narrate_causes(struct inspection *inspection, const struct scene *scene, fragment_list records)
+void narrate_causes(struct inspection *inspection, const struct capture *capture,
+                    fragment_list records)
 {
     struct arena *arena = &inspection->arena;
     struct gcnsim_inspection *shown = &inspection->shown;
     sentence_list causes = {0};
     if (shown->gpu_fault)
         PUSH(arena, causes, "The GPU stopped before the scene was done.");
-    if (scene_main_image(scene))
-        tell_outcome(arena, &causes, scene_main_image(scene), records);
+    if (capture->main_image)
+        tell_outcome(arena, &causes, capture, records);
     for (uint32_t i = 0; i < shown->finding_count; i++) {
         const struct gcnsim_finding *finding = shown->findings[i];
         PUSH(arena, causes,

@@ -1,22 +1,15 @@
 /* Sums up the fragments of every pixel of one image. A pixel lies in one tile, and a tile is on one
  * thread at a time, so the sums need no locks and do not depend on the number of threads. */
-#include "gcnsim/survey.h"
+#include "debugger/explain/survey.h"
 
 #include <math.h>
 
 #include "debugger/explain/history.h"
 
-/* It lives in the arena of its inspection. */
-struct survey {
-    struct gcnsim_survey shown; /* first, so that its address leads here */
-    struct gcnsim_surveyed_pixel *pixels;
-};
-
 struct surveying {
-    struct session *session;
+    const struct capture *capture;
     const struct gcnsim_view *view;
-    uint32_t last_draw;
-    bool *renders_to_view; /* for each pipeline */
+    const struct image *image; /* null for none */
     struct survey *survey;
 };
 
@@ -26,16 +19,16 @@ static uint8_t marks_of_value(float value)
 }
 
 static uint8_t marks_of_exports(const struct fragment_report *fragment,
-                                const struct scene_pipeline *pipeline)
+                                const struct render_targets *targets)
 {
     if (!fragment->survived)
         return 0;
     uint8_t marks = fragment->depth_order == DEPTH_UNUSED ? 0 : marks_of_value(fragment->depth);
     FOR_EACH_BIT (target, fragment->color_targets) {
-        const struct scene_buffer *buffer = pipeline->colors[target].buffer;
-        if (!buffer || format_is_integer(buffer->type.format.texel))
+        const struct image_view *view = targets->colors[target];
+        if (!view || format_is_integer(view->format.texel))
             continue;
-        for (uint32_t i = 0; i < buffer->type.format.channels; i++)
+        for (uint32_t i = 0; i < view->format.channels; i++)
             marks |= marks_of_value(float_from_bits(fragment->colors[target].exported[i]));
     }
     return marks;
@@ -71,100 +64,62 @@ static void count_lane(struct gcnsim_surveyed_pixel *pixel, const struct fragmen
     }
 }
 
-static void add_fragment(void *context, const struct fragment_report *fragment,
-                         const struct watch *watch, const struct wave_verdict *verdict)
+static void add_fragment(void *context, const struct seen_fragment *seen)
 {
     const struct surveying *surveying = context;
     const struct survey *survey = surveying->survey;
-    const struct scene_pipeline *pipeline =
-        surveying->session->draws.items[fragment->draw->id]->pipeline;
-    if (!surveying->renders_to_view[pipeline->index] || fragment->x >= survey->shown.width ||
-        fragment->y >= survey->shown.height)
+    const struct fragment_report *fragment = seen->report;
+    const struct render_targets *targets = seen->draw->draw.targets;
+    if (fragment->x >= survey->shown.width || fragment->y >= survey->shown.height ||
+        !capture_targets_reach(surveying->capture, targets, surveying->image,
+                               surveying->view->level, surveying->view->layer))
         return;
     struct gcnsim_surveyed_pixel *pixel =
         &survey->pixels[(size_t)fragment->y * survey->shown.width + fragment->x];
-    if (watch) {
-        count_lane(pixel, fragment, watch);
-        pixel->marks |= marks_of_findings(verdict, fragment->lane);
+    if (seen->watch) {
+        count_lane(pixel, fragment, seen->watch);
+        pixel->marks |= marks_of_findings(seen->verdict, fragment->lane);
     }
-    pixel->marks |= marks_of_exports(fragment, pipeline) | marks_of_depth(fragment);
-    pixel->fates |= (uint8_t)(1 << fate_of(fragment, verdict));
-}
-
-static bool is_view(struct attachment attachment, const struct scene_buffer *image,
-                    const struct gcnsim_view *view)
-{
-    return attachment.buffer == image && attachment.level == view->level &&
-           attachment.layer == view->layer;
+    pixel->marks |= marks_of_exports(fragment, targets) | marks_of_depth(fragment);
+    pixel->fates |= (uint8_t)(1 << fate_of(fragment, seen->verdict));
 }
 
 static void choose_image(struct arena *arena, struct surveying *surveying)
 {
-    const struct scene *scene = surveying->session->scene;
     const struct gcnsim_view *view = surveying->view;
-    const struct scene_buffer *image = scene_buffer_named(scene, view->buffer);
+    const struct capture_resource *image = capture_resource_named(surveying->capture, view->buffer);
     if (!image || !image->is_image || view->level >= image->layout.levels)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: there is no image '%s' with a level %u",
-                   scene->path, view->buffer, view->level);
-    FOR_EACH (item, scene->pipelines) {
-        const struct scene_pipeline *pipeline = *item;
-        bool renders = is_view(pipeline->depth_stencil, image, view);
-        for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-            renders |= is_view(pipeline->colors[i], image, view) ||
-                       is_view(pipeline->resolves[i], image, view);
-        surveying->renders_to_view[pipeline->index] = renders;
-    }
+                   surveying->capture->path, view->buffer, view->level);
+    surveying->image = image->image;
     const struct image_level level = image_level_of(&image->layout, view->level);
     surveying->survey->shown.width = level.width;
     surveying->survey->shown.height = level.height;
 }
 
-static void run_survey(struct inspection *inspection, void *context)
+const struct survey *survey_image(struct inspection *inspection, struct session *session,
+                                  const struct gcnsim_view *view, uint32_t last_draw)
 {
-    struct surveying *surveying = context;
     struct arena *arena = &inspection->arena;
-    struct survey *survey = surveying->survey = NEW(arena, struct survey);
+    struct survey *survey = NEW(arena, struct survey);
+    struct surveying surveying = {session->capture, view, NULL, survey};
     struct gcnsim_survey *shown = &survey->shown;
     *shown = (struct gcnsim_survey){.inspection = &inspection->shown, .highest_mip_level = -1};
-    surveying->renders_to_view = NEW_ARRAY(arena, bool, surveying->session->scene->pipelines.count);
-    if (surveying->view->buffer)
-        choose_image(arena, surveying);
+    if (view->buffer)
+        choose_image(arena, &surveying);
     const size_t count = (size_t)shown->width * shown->height;
     survey->pixels = NEW_ARRAY(arena, struct gcnsim_surveyed_pixel, count);
     for (size_t i = 0; i < count; i++)
         survey->pixels[i].mip_level = -1;
 
-    run_inspection(inspection, surveying->session,
+    run_inspection(inspection, session, last_draw,
                    &(struct inspection_plan){.filter = GCNSIM_ALL_WAVES,
-                                             .last_draw = surveying->last_draw,
                                              .on_fragment = add_fragment,
-                                             .context = surveying});
+                                             .context = &surveying});
     for (size_t i = 0; i < count; i++) {
         shown->most_shaded = MAX(shown->most_shaded, survey->pixels[i].shaded);
         shown->most_helpers = MAX(shown->most_helpers, survey->pixels[i].helpers);
         shown->highest_mip_level = fmaxf(shown->highest_mip_level, survey->pixels[i].mip_level);
     }
-}
-
-const struct gcnsim_survey *gcnsim_survey(struct gcnsim_scene *scene,
-                                          const struct gcnsim_view *view, uint32_t last_draw,
-                                          struct gcnsim_error *error)
-{
-    struct surveying surveying = {
-        .session = session_of(scene), .view = view, .last_draw = last_draw};
-    return inspect(run_survey, &surveying, error) ? &surveying.survey->shown : NULL;
-}
-
-void gcnsim_survey_destroy(const struct gcnsim_survey *survey)
-{
-    if (survey)
-        gcnsim_inspection_destroy(survey->inspection);
-}
-
-const struct gcnsim_surveyed_pixel *gcnsim_survey_pixel(const struct gcnsim_survey *survey,
-                                                        uint32_t x, uint32_t y)
-{
-    if (x >= survey->width || y >= survey->height)
-        return NULL;
-    return &((const struct survey *)survey)->pixels[(size_t)y * survey->width + x];
+    return survey;
 }

@@ -6,17 +6,17 @@
 #include "base/bits.h"
 #include "debugger/picture/picture.h"
 
-uint32_t stored_elements(const struct scene_buffer *buffer)
+uint32_t stored_elements(const struct capture_resource *buffer)
 {
     return buffer->elements * buffer->layout.samples;
 }
 
-static size_t stored_bytes(const struct scene_buffer *buffer)
+static size_t stored_bytes(const struct capture_resource *buffer)
 {
     return (size_t)stored_elements(buffer) * buffer->type.size;
 }
 
-static enum item_kind kind_of(const struct scene_buffer *buffer)
+static enum item_kind kind_of(const struct capture_resource *buffer)
 {
     const struct pixel_format *format = &buffer->type.format;
     if (!buffer->is_image)
@@ -25,7 +25,7 @@ static enum item_kind kind_of(const struct scene_buffer *buffer)
                                                                               : ITEM_RAW_IMAGE;
 }
 
-struct golden_item item_of_buffer(struct arena *arena, const struct scene_buffer *buffer)
+struct golden_item item_of_buffer(struct arena *arena, const struct capture_resource *buffer)
 {
     const struct image_layout *layout = &buffer->layout;
     struct text shape = {.arena = arena};
@@ -41,7 +41,7 @@ struct golden_item item_of_buffer(struct arena *arena, const struct scene_buffer
         kind_of(buffer), arena_string(arena, buffer->name), text_string(&shape), {0}};
 }
 
-static struct raster raster_for(struct arena *arena, const struct scene_buffer *image)
+static struct raster raster_for(struct arena *arena, const struct capture_resource *image)
 {
     const uint32_t channels = MIN(image->type.size, 4), width = image->layout.width;
     return (struct raster){width * image->type.size / channels, stored_elements(image) / width,
@@ -49,7 +49,7 @@ static struct raster raster_for(struct arena *arena, const struct scene_buffer *
                            arena_allocate(arena, 1, stored_bytes(image), MAX_TEXEL_BYTES)};
 }
 
-struct bytes encode_buffer(struct arena *arena, const struct scene_buffer *buffer,
+struct bytes encode_buffer(struct arena *arena, const struct capture_resource *buffer,
                            const uint8_t *bytes)
 {
     const size_t size = stored_bytes(buffer);
@@ -62,7 +62,7 @@ struct bytes encode_buffer(struct arena *arena, const struct scene_buffer *buffe
     return png_encode(arena, &raster);
 }
 
-const uint8_t *decode_buffer(struct arena *arena, const struct scene_buffer *buffer,
+const uint8_t *decode_buffer(struct arena *arena, const struct capture_resource *buffer,
                              struct bytes file)
 {
     if (kind_of(buffer) == ITEM_DATA)
@@ -133,8 +133,8 @@ bool element_agrees(const struct comparison *comparison, uint32_t index)
     return true;
 }
 
-const char *value_text(struct arena *arena, const struct scene_buffer *buffer, const uint8_t *bytes,
-                       uint32_t index)
+const char *value_text(struct arena *arena, const struct capture_resource *buffer,
+                       const uint8_t *bytes, uint32_t index)
 {
     const uint8_t *element = bytes + (size_t)index * buffer->type.size;
     if (!buffer->is_image)
@@ -159,7 +159,7 @@ uint32_t count_differences(const struct comparison *comparison, uint32_t *first)
     return count;
 }
 
-const char *element_unit(const struct scene_buffer *buffer)
+const char *element_unit(const struct capture_resource *buffer)
 {
     return !buffer->is_image ? "elements" : buffer->layout.samples > 1 ? "samples" : "pixels";
 }
@@ -167,7 +167,7 @@ const char *element_unit(const struct scene_buffer *buffer)
 struct gcnsim_golden_problem compare_buffers(struct arena *arena,
                                              const struct comparison *comparison)
 {
-    const struct scene_buffer *buffer = comparison->buffer;
+    const struct capture_resource *buffer = comparison->buffer;
     uint32_t first = 0;
     const uint32_t wrong = count_differences(comparison, &first);
     if (wrong <= comparison->rules->stray_pixels)
@@ -188,7 +188,7 @@ struct gcnsim_golden_problem compare_buffers(struct arena *arena,
     return problem;
 }
 
-struct raster picture_of(struct arena *arena, const struct scene_buffer *image,
+struct raster picture_of(struct arena *arena, const struct capture_resource *image,
                          const uint8_t *bytes)
 {
     const struct raster picture = {

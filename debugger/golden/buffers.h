@@ -8,28 +8,28 @@
 #include "gcnsim/golden.h"
 
 /* Without its bytes. */
-struct golden_item item_of_buffer(struct arena *arena, const struct scene_buffer *buffer);
+struct golden_item item_of_buffer(struct arena *arena, const struct capture_resource *buffer);
 
-struct bytes encode_buffer(struct arena *arena, const struct scene_buffer *buffer,
+struct bytes encode_buffer(struct arena *arena, const struct capture_resource *buffer,
                            const uint8_t *bytes);
 
 /* Null if the file is damaged. */
-const uint8_t *decode_buffer(struct arena *arena, const struct scene_buffer *buffer,
+const uint8_t *decode_buffer(struct arena *arena, const struct capture_resource *buffer,
                              struct bytes file);
 
 struct comparison {
-    const struct scene_buffer *buffer;
+    const struct capture_resource *buffer;
     const struct golden_rules *rules;
     const uint8_t *expected, *actual; /* `expected` may be null for pictures alone */
 };
 
 /* Each sample of each layer of an image's first level is an element. */
-uint32_t stored_elements(const struct scene_buffer *buffer);
-const char *element_unit(const struct scene_buffer *buffer);
+uint32_t stored_elements(const struct capture_resource *buffer);
+const char *element_unit(const struct capture_resource *buffer);
 
 /* In the units of the tolerances. */
-const char *value_text(struct arena *arena, const struct scene_buffer *buffer, const uint8_t *bytes,
-                       uint32_t index);
+const char *value_text(struct arena *arena, const struct capture_resource *buffer,
+                       const uint8_t *bytes, uint32_t index);
 
 bool element_agrees(const struct comparison *comparison, uint32_t index);
 
@@ -40,7 +40,7 @@ uint32_t count_differences(const struct comparison *comparison, uint32_t *first)
 struct gcnsim_golden_problem compare_buffers(struct arena *arena,
                                              const struct comparison *comparison);
 
-struct raster picture_of(struct arena *arena, const struct scene_buffer *image,
+struct raster picture_of(struct arena *arena, const struct capture_resource *image,
                          const uint8_t *bytes);
 
 /* Red where any layer or sample differs, over a faint grey copy of the picture. */

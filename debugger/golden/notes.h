@@ -3,7 +3,7 @@
 #ifndef GCNSIM_DEBUGGER_GOLDEN_NOTES_H
 #define GCNSIM_DEBUGGER_GOLDEN_NOTES_H
 
-#include "driver/amber/scene.h"
+#include "driver/capture/capture.h"
 #include "gcnsim/inspect.h"
 
 /* A line for each finding. */

@@ -12,7 +12,7 @@ static bool is_stencil(enum gcnsim_aspect aspect)
     return aspect == GCNSIM_ASPECT_STENCIL || aspect == GCNSIM_ASPECT_FITTED_STENCIL;
 }
 
-struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
+struct plane plane_of(struct diag *diag, const struct capture_resource *image, const uint8_t *bytes,
                       const struct gcnsim_view *view)
 {
     const struct pixel_format *format = &image->type.format;

@@ -2,18 +2,18 @@
 #ifndef GCNSIM_DEBUGGER_PICTURE_PICTURE_H
 #define GCNSIM_DEBUGGER_PICTURE_PICTURE_H
 
-#include "driver/amber/scene.h"
+#include "driver/capture/capture.h"
 #include "gcnsim/picture.h"
 
 /* One level and layer of an image, with all its samples. */
 struct plane {
-    const struct scene_buffer *image;
+    const struct capture_resource *image;
     struct image_level level;
     const uint8_t *bytes; /* of its first pixel */
 };
 
 /* Throws if the buffer has no such plane or aspect. */
-struct plane plane_of(struct diag *diag, const struct scene_buffer *image, const uint8_t *bytes,
+struct plane plane_of(struct diag *diag, const struct capture_resource *image, const uint8_t *bytes,
                       const struct gcnsim_view *view);
 
 static inline const uint8_t *plane_texel(const struct plane *plane, uint32_t x, uint32_t y,

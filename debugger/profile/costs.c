@@ -104,8 +104,8 @@ static void find_occupancy(const struct timing_model *model, const struct stage_
                            struct gcnsim_shader_profile *shader)
 {
     const struct gcn_target *target = model->target;
-    shader->vgprs = allocated_vgprs(&tally->stage->registers);
-    shader->sgprs = allocated_sgprs(target, &tally->stage->registers);
+    shader->vgprs = allocated_vgprs(&tally->stage->code->registers);
+    shader->sgprs = allocated_sgprs(target, &tally->stage->code->registers);
     shader->lds_bytes = round_up(tally->lds_bytes, target->lds_step);
     const struct {
         const char *name;
@@ -129,7 +129,8 @@ static const struct gcnsim_shader_profile *profile_stage(struct arena *arena,
                                                          const struct cycle_engine *engine,
                                                          const struct stage_tally *tally)
 {
-    const struct gcnsim_listing *listing = &inspect_stage(arena, tally->stage)->listing;
+    const struct gcnsim_listing *listing =
+        &inspect_stage(arena, tally->shader, tally->stage)->listing;
     const struct gcnsim_cost **costs =
         NEW_ARRAY(arena, const struct gcnsim_cost *, listing->instruction_count);
     struct cost *total = new_cost(arena, NULL);
@@ -139,7 +140,7 @@ static const struct gcnsim_shader_profile *profile_stage(struct arena *arena,
     }
     struct gcnsim_shader_profile *shader = NEW(arena, struct gcnsim_shader_profile);
     *shader = (struct gcnsim_shader_profile){
-        .pipeline = tally->stage->pipeline->name,
+        .pipeline = tally->pipeline->object.name,
         .listing = listing,
         .waves = tally->waves,
         .wave_cycles = (double)tally->wave_cycles / (double)tally->waves,
@@ -156,7 +157,7 @@ void sum_costs(struct profile *profile, const struct cycle_engine *engine)
     struct arena *arena = &profile->session.arena;
     struct cost *total = new_cost(arena, NULL);
     ARRAY(const struct gcnsim_shader_profile *) shaders = {0};
-    for (uint32_t i = 0; i < profile->session.scene->pipelines.count * STAGE_COUNT; i++) {
+    for (uint32_t i = 0; i < profile->session.capture->objects.count * STAGE_COUNT; i++) {
         if (!profile->tallies[i].waves)
             continue;
         PUSH(arena, shaders, profile_stage(arena, engine, &profile->tallies[i]));

@@ -23,14 +23,6 @@ static const char *const cache_names[CACHE_KIND_COUNT] = {
     [CACHE_LAST] = "last level",
 };
 
-static bool renders_to(const struct scene_pipeline *pipeline, const struct scene_buffer *image)
-{
-    bool found = pipeline->depth_stencil.buffer == image;
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        found |= pipeline->colors[i].buffer == image || pipeline->resolves[i].buffer == image;
-    return found;
-}
-
 /* The covered pixels of a wave pay for all of it, helpers and empty lanes included. */
 static void charge_pixels(struct profile *profile, const struct wave_timing *timing)
 {
@@ -52,7 +44,7 @@ static void keep_for_timeline(struct profile *profile, struct stage_tally *tally
                               const struct wave_timing *timing)
 {
     /* This runs under the GPU's guard, which is where a failure must go. */
-    struct diag *diag = wave_runner_diag(timing->launch);
+    struct diag *diag = launch_diag(timing->launch);
     if (profile->timeline.count == MAX_TIMELINE_WAVES)
         diag_throw(diag, STATUS_BAD_INPUT,
                    "a timeline holds at most %d waves; stop earlier with --draws",
@@ -64,20 +56,38 @@ static void keep_for_timeline(struct profile *profile, struct stage_tally *tally
                                 timing->end});
 }
 
+static struct stage_tally *tally_of(const struct profile *profile, enum shader_stage stage)
+{
+    return &profile->tallies[command_pipeline(profile->draw)->object.id * STAGE_COUNT + stage];
+}
+
+static void begin_draw(void *context, struct draw_event *event)
+{
+    struct profile *profile = context;
+    const struct pipeline *pipeline = command_pipeline(event->command);
+    profile->draw = event->command;
+    profile->draws_to_image =
+        profile->image && event->command->kind == COMMAND_DRAW &&
+        capture_targets_reach(profile->session.capture, event->command->draw.targets,
+                              profile->image->image, ANY_SLICE, 0);
+    for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        struct stage_tally *tally = tally_of(profile, stage);
+        tally->pipeline = pipeline;
+        tally->shader = pipeline->stages[stage].shader;
+        tally->stage = &event->stages[stage];
+    }
+}
+
 static void count_wave(void *context, const struct wave_timing *timing)
 {
     struct profile *profile = context;
     const struct launch *launch = timing->launch;
-    const struct loaded_stage *stage = launch->shader->info.tag;
-    struct stage_tally *tally =
-        &profile->tallies[stage->pipeline->index * STAGE_COUNT + launch->id.stage];
-    tally->stage = stage;
+    struct stage_tally *tally = tally_of(profile, launch->id.stage);
     tally->waves++;
     tally->wave_cycles += timing->end - timing->start;
     tally->lds_bytes = MAX(tally->lds_bytes, launch_lds_bytes(launch));
     tally->workgroup_waves = launch->id.stage == STAGE_COMPUTE ? launch->compute.waves : 1;
-    if (launch->id.stage == STAGE_FRAGMENT && profile->image &&
-        renders_to(stage->pipeline, profile->image))
+    if (launch->id.stage == STAGE_FRAGMENT && profile->draws_to_image)
         charge_pixels(profile, timing);
     if (profile->request.timeline)
         keep_for_timeline(profile, tally, timing);
@@ -87,13 +97,13 @@ static void choose_image(struct profile *profile)
 {
     struct session *session = &profile->session;
     const char *name = profile->request.image;
-    const struct scene_buffer *image =
-        name ? session_buffer(session, name) : scene_main_image(session->scene);
+    const struct capture_resource *image =
+        name ? session_buffer(session, name) : session->capture->main_image;
     if (!image)
         return;
     if (name && !image->is_attachment)
         diag_throw(&session->diag, STATUS_BAD_INPUT, "%s: nothing is drawn to '%s'",
-                   session->scene->path, name);
+                   session->capture->path, name);
     struct gcnsim_profile *shown = &profile->shown;
     profile->image = image;
     shown->image = image->name;
@@ -155,17 +165,19 @@ void profile_scene(struct profile *profile, const char *path, const struct optio
     struct options clocked = options_copy(arena, options);
     options_set(arena, &clocked, "engine", "cycle");
     session_open(session, path, &clocked);
-    const struct simulator *simulator = simulator_of(session->engine);
+    const struct cycle_engine *clock = device_clock(session->device);
     profile->tallies =
-        NEW_ARRAY(arena, struct stage_tally, session->scene->pipelines.count * STAGE_COUNT);
+        NEW_ARRAY(arena, struct stage_tally, session->capture->objects.count * STAGE_COUNT);
     choose_image(profile);
 
-    cycle_engine_observe(simulator->clock,
-                         &(struct cycle_observer){.retired = count_wave, .context = profile});
-    session_run(session, profile->request.draws ? MIN(profile->request.draws, NO_DRAW) : NO_DRAW);
+    const struct observer observer = {
+        begin_draw, profile,
+        .cycles = &(struct cycle_observer){.retired = count_wave, .context = profile}};
+    session_run(session, profile->request.draws ? MIN(profile->request.draws, NO_DRAW) : NO_DRAW,
+                (struct observers){&observer, 1});
 
-    const struct timing_model *model = cycle_engine_model(simulator->clock);
-    const struct cycle_totals totals = cycle_engine_totals(simulator->clock);
+    const struct timing_model *model = cycle_engine_model(clock);
+    const struct cycle_totals totals = cycle_engine_totals(clock);
     struct gcnsim_profile *shown = &profile->shown;
     shown->gpu = model->gpu;
     shown->target = model->target->name;
@@ -174,9 +186,9 @@ void profile_scene(struct profile *profile, const char *path, const struct optio
     shown->cycles = totals.cycles;
     shown->waves_per_simd = totals.waves_per_simd;
     shown->wave_slots = model->target->wave_slots;
-    shown->early_rejects = simulator->early_rejects;
+    shown->early_rejects = device_statistics(session->device)->early_rejects;
     shown->lds_conflict_cycles = totals.lds_conflict_cycles;
     shown->hottest = hottest_of(profile, arena);
     show_units(shown, arena, &totals);
-    sum_costs(profile, simulator->clock);
+    sum_costs(profile, clock);
 }

@@ -4,13 +4,14 @@
 
 #include "base/text.h"
 #include "debugger/session/session.h"
-#include "driver/device/simulator/simulator.h"
 #include "gcnsim/profile.h"
 
 enum { MAX_TIMELINE_WAVES = 1000000 };
 
 /* What the waves of one stage of one pipeline came to. */
 struct stage_tally {
+    const struct pipeline *pipeline;
+    const struct shader *shader;
     const struct loaded_stage *stage;
     uint64_t waves, wave_cycles;
     uint32_t lds_bytes, workgroup_waves;
@@ -30,8 +31,10 @@ struct profile {
     struct session session;
     struct gcnsim_profile_request request;
 
-    struct stage_tally *tallies; /* for each stage of each pipeline */
-    const struct scene_buffer *image;
+    struct stage_tally *tallies; /* for each stage of each pipeline, by its id */
+    const struct command *draw;  /* the one under way */
+    bool draws_to_image;
+    const struct capture_resource *image;
     float *pixel_cycles;
     struct arena timeline_arena;
     ARRAY(struct timeline_wave) timeline;

@@ -47,7 +47,7 @@ void print_timeline(struct text *out, const struct profile *profile)
         is_named[track] = true;
 
         const char *stage = shader_stage_names[wave->id.stage];
-        json_t *name = json_string(wave->tally->stage->input->shader->name); /* null unless UTF-8 */
+        json_t *name = json_string(wave->tally->shader->name); /* null unless UTF-8 */
         print_event(out, json_pack("{ss so ss si si sf sf s{si so sI sI}}", "ph", "X", "name",
                                    name ? name : json_string(stage), "cat", stage, "pid", process,
                                    "tid", thread, "ts", (double)wave->start / mhz, "dur",

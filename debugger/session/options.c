@@ -110,7 +110,7 @@ static void add_disabled_pass(const struct setting *setting)
 
 static void set_spirv_env(const struct setting *setting)
 {
-    setting->options->spirv_env = setting->value;
+    setting->options->sources.spirv_env = setting->value;
 }
 
 static void set_simd(const struct setting *setting)
@@ -158,12 +158,12 @@ static void set_vulkan_device(const struct setting *setting)
 
 static void add_replacement(const struct setting *setting)
 {
-    PUSH(setting->arena, setting->options->replacements, pair_of(setting));
+    PUSH(setting->arena, setting->options->sources.replacements, pair_of(setting));
 }
 
 static void add_abi(const struct setting *setting)
 {
-    PUSH(setting->arena, setting->options->abis, pair_of(setting));
+    PUSH(setting->arena, setting->options->sources.abis, pair_of(setting));
 }
 
 /* Choices are listed in the order of the enumeration that they set. */
@@ -298,4 +298,22 @@ struct timing_model timing_model_for(struct diag *diag, const struct options *op
         if (!timing_model_set(&model, diag, *settings))
             diag_rethrow(diag);
     return model;
+}
+
+struct device_options device_options_of(struct diag *diag, const struct options *options)
+{
+    struct device_options device = {
+        .engine = options->engine,
+        .compile = compile_options_of(options),
+        .uses_epilogues = options->uses_epilogues,
+        .threads = options->threads,
+        .simd_path = options->simd_path,
+        .instruction_budget = options->instruction_budget,
+        .progress = options->progress,
+        .progress_context = options->progress_context,
+        .host_device = options->vulkan_device,
+    };
+    if (options->engine == ENGINE_CYCLE)
+        device.timing = timing_model_for(diag, options);
+    return device;
 }

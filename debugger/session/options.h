@@ -3,17 +3,9 @@
 #ifndef GCNSIM_DEBUGGER_SESSION_OPTIONS_H
 #define GCNSIM_DEBUGGER_SESSION_OPTIONS_H
 
-#include "base/array.h"
-#include "base/simd_path.h"
-#include "compiler/options.h"
+#include "driver/amber/sources.h"
+#include "driver/device/device.h"
 #include "gcnsim/options.h"
-#include "sim/cycle/model.h"
-
-enum engine_kind { ENGINE_FAST, ENGINE_CYCLE, ENGINE_SPIRV, ENGINE_VULKAN, ENGINE_COUNT };
-
-struct named_value {
-    const char *name, *value;
-};
 
 struct options {
     const struct gcn_target *target;
@@ -35,11 +27,9 @@ struct options {
     void *progress_context;
 
     enum engine_kind engine;
-    uint32_t threads;                       /* 0 for one per processor */
-    const char *vulkan_device;              /* part of its name; may be null */
-    const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
-    ARRAY(struct named_value) replacements; /* a shader's name, and a file */
-    ARRAY(struct named_value) abis; /* a shader's name, and a preset, a file or a statement */
+    uint32_t threads;          /* 0 for one per processor */
+    const char *vulkan_device; /* part of its name; may be null */
+    struct source_options sources;
 
     ARRAY(struct named_value) history; /* all that was set, in order */
 };
@@ -57,6 +47,9 @@ struct compile_options compile_options_of(const struct options *options);
 
 /* The part that is for the cycle engine. Throws if the GPU is not of the target. */
 struct timing_model timing_model_for(struct diag *diag, const struct options *options);
+
+/* The part that is for a device. It shares memory with `options`. Throws as the last does. */
+struct device_options device_options_of(struct diag *diag, const struct options *options);
 
 /* What a public handle holds; the defaults for null. */
 struct options options_of(const struct gcnsim_options *handle);

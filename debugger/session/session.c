@@ -1,22 +1,13 @@
-/* Plays a scene's commands on an engine, times them, and checks the expectations. */
+/* Replays a capture, times it, and checks a script's expectations on the way. */
 #include "debugger/session/session.h"
 
 #include <string.h>
 #include <time.h>
 
+#include "debugger/session/undefined.h"
 #include "driver/amber/expect.h"
-#include "driver/amber/mipmaps.h"
-#include "driver/device/host/engine.h"
-#include "driver/device/simulator/interpret.h"
-#include "driver/device/simulator/simulator.h"
-
-/* Null for an engine that this build lacks. */
-static const struct engine_calls *const engines[ENGINE_COUNT] = {
-    [ENGINE_FAST] = &simulator_calls,
-    [ENGINE_CYCLE] = &simulator_calls,
-    [ENGINE_SPIRV] = &interpreter_calls,
-    [ENGINE_VULKAN] = &vulkan_calls,
-};
+#include "driver/amber/lower.h"
+#include "driver/capture/replay.h"
 
 static double milliseconds_now(void)
 {
@@ -29,26 +20,25 @@ static void take_options(struct session *session, const struct options *options)
 {
     session->arena.diag = session->run_arena.diag = &session->diag;
     session->options = options_copy(&session->arena, options);
-    if (!engines[options->engine])
-        diag_throw(&session->diag, STATUS_UNSUPPORTED, "this build lacks that engine");
 }
 
-static void start_engine(struct session *session, const struct pipeline_sources *sources)
+static void load(struct session *session, const struct lowered_scene *script)
 {
-    struct arena *arena = &session->arena;
-    const struct engine_calls *calls = engines[session->options.engine];
-    session->engine = arena_allocate(arena, 1, calls->size, _Alignof(max_align_t));
-    *session->engine = (struct engine){
-        calls, arena, session->scene, sources, &session->options, NO_DRAW, {.arena = arena}};
-    calls->start(session->engine);
+    session->script = script;
+    session->capture = &script->capture;
+    const struct device_options options = device_options_of(&session->diag, &session->options);
+    session->device = device_create(&options, &session->diag);
+    if (!session->device)
+        diag_rethrow(&session->diag);
+    replay_load(session->capture, session->device, &session->diag);
 }
 
 void session_open(struct session *session, const char *path, const struct options *options)
 {
     take_options(session, options);
-    session->scene = scene_read(&session->arena, path);
+    const struct scene *scene = scene_read(&session->arena, path);
     const double start = milliseconds_now();
-    start_engine(session, prepare_sources(&session->arena, session->scene, &session->options));
+    load(session, lower_scene(&session->arena, scene, &session->options.sources));
     session->statistics.compile_ms = milliseconds_now() - start;
 }
 
@@ -56,14 +46,12 @@ void session_open_twin(struct session *session, const struct session *original,
                        const struct options *options)
 {
     take_options(session, options);
-    session->scene = original->scene;
-    start_engine(session, original->engine->sources);
+    load(session, original->script);
 }
 
 void session_close(struct session *session)
 {
-    if (session->engine)
-        session->engine->calls->stop(session->engine);
+    device_destroy(session->device);
     arena_release(&session->run_arena);
     arena_release(&session->arena);
 }
@@ -73,85 +61,44 @@ enum complaint { COMPLAINT_NONE, COMPLAINT_WARNING, COMPLAINT_FAILURE };
 /* One run. */
 struct player {
     struct session *session;
-    struct engine *engine;
-    uint32_t end;
-    struct clear_values *clear_values; /* for each pipeline */
-    enum complaint *complaints;        /* for each command, so that a REPEAT complains once */
-    bool is_busy;
-    double busy_since;
+    struct observers observers;
+    uint32_t position, end;     /* among the commands */
+    uint32_t expectations_end;  /* those from this position on are left out */
+    enum complaint *complaints; /* for each statement, so that a REPEAT complains once */
 };
 
-static void start_clock(struct player *player)
+/* The time of a run leaves out copies and blits, which a script uses to make its inputs. */
+static bool is_timed(const struct command *command)
 {
-    if (!player->is_busy)
-        player->busy_since = milliseconds_now();
-    player->is_busy = true;
+    return command->kind != COMMAND_COPY_BUFFER && command->kind != COMMAND_BLIT;
 }
 
-static void finish(struct player *player)
-{
-    if (!player->is_busy)
-        return;
-    player->is_busy = false;
-    player->engine->calls->finish(player->engine, &player->session->statistics);
-    player->session->statistics.draw_ms += milliseconds_now() - player->busy_since;
-}
-
-static uint8_t *contents(struct player *player, const struct scene_buffer *buffer)
-{
-    finish(player);
-    return player->engine->calls->contents(player->engine, buffer);
-}
-
-static void changed(struct player *player, const struct scene_buffer *buffer)
-{
-    if (player->engine->calls->changed)
-        player->engine->calls->changed(player->engine, buffer);
-}
-
-static void derived(struct player *player, const struct scene_buffer *from,
-                    const struct scene_buffer *to)
-{
-    changed(player, to);
-    if (player->engine->calls->derived)
-        player->engine->calls->derived(player->engine, from, to);
-}
-
-static void restore(struct player *player, const struct scene_buffer *buffer, bool is_zeroed)
-{
-    if (is_zeroed && buffer->initial_size == 0)
-        return;
-    if (player->engine->calls->discard)
-        player->engine->calls->discard(player->engine, buffer);
-    uint8_t *bytes = contents(player, buffer);
-    if (buffer->initial_size)
-        memcpy(bytes, buffer->initial, buffer->initial_size);
-    memset(bytes + buffer->initial_size, 0, buffer->size - buffer->initial_size);
-    changed(player, buffer);
-}
-
-static void launch(struct player *player, const struct scene_command *command)
+static void play_until(struct player *player, uint32_t end)
 {
     struct session *session = player->session;
-    const struct engine_calls *calls = player->engine->calls;
-    /* Engines read push constants on the host, as they queue the command. */
-    const struct scene_buffer *push_constants = command->pipeline->push_constants;
-    if (push_constants && push_constants->is_written)
-        finish(player);
-    const uint32_t number = session->draws.count;
-    PUSH(&session->run_arena, session->draws, command);
-    start_clock(player);
-    (command->kind == COMMAND_DRAW ? calls->draw : calls->dispatch)(player->engine, command,
-                                                                    number);
+    const struct command *const *commands = session->capture->commands.items;
+    while (player->position < end) {
+        const uint32_t first = player->position;
+        const bool counts = is_timed(commands[first]);
+        while (player->position < end && is_timed(commands[player->position]) == counts)
+            player->position++;
+        const double start = milliseconds_now();
+        replay(session->capture, session->device, &session->diag, first, player->position,
+               player->observers);
+        if (counts)
+            session->statistics.draw_ms += milliseconds_now() - start;
+    }
 }
 
-static void expect(struct player *player, const struct scene_command *command)
+static void expect(struct player *player, const struct scene_command *statement)
 {
     struct session *session = player->session;
-    const struct expectation *expectation = &command->expectation;
-    enum complaint *earlier = &player->complaints[command - session->scene->commands.items];
-    const uint8_t *bytes = contents(player, expectation->buffer);
-    const uint8_t *other = expectation->other ? contents(player, expectation->other) : NULL;
+    const struct expectation *expectation = &statement->expectation;
+    enum complaint *earlier =
+        &player->complaints[statement - session->script->scene->commands.items];
+    const uint8_t *bytes = session_contents(session, expectation->buffer);
+    const uint8_t *other =
+        expectation->other ? session_contents(session, expectation->other) : NULL;
     const struct verdict verdict =
         check_expectation(&session->run_arena, expectation, bytes, other);
     session->statistics.expectations++;
@@ -161,144 +108,80 @@ static void expect(struct player *player, const struct scene_command *command)
         return;
     *earlier = complaint;
     PUSH(&session->run_arena, session->mismatches,
-         (struct gcnsim_mismatch){verdict.message, command->line, !verdict.failed,
+         (struct gcnsim_mismatch){verdict.message, statement->line, !verdict.failed,
                                   expectation->buffer->name, verdict.has_pixel, verdict.x,
                                   verdict.y});
 }
 
-static void play_clear(struct player *player, const struct scene_command *command)
-{
-    struct clear_values *values = &player->clear_values[command->pipeline->index];
-    switch (command->kind) {
-    case COMMAND_CLEAR_COLOR:
-        memcpy(values->color, command->clear.color, sizeof values->color);
-        break;
-    case COMMAND_CLEAR_DEPTH: values->depth = command->clear.depth; break;
-    case COMMAND_CLEAR_STENCIL: values->stencil = command->clear.stencil; break;
-    default:
-        start_clock(player);
-        player->engine->calls->clear(player->engine, command->pipeline, values);
-    }
-}
-
-static void play(struct player *player, const struct scene_command *command)
-{
-    switch (command->kind) {
-    case COMMAND_CLEAR_COLOR:
-    case COMMAND_CLEAR_DEPTH:
-    case COMMAND_CLEAR_STENCIL:
-    case COMMAND_CLEAR: play_clear(player, command); break;
-    case COMMAND_DRAW:
-    case COMMAND_DISPATCH: launch(player, command); break;
-    case COMMAND_COPY:
-        memcpy(contents(player, command->copy.to), contents(player, command->copy.from),
-               command->copy.to->size);
-        derived(player, command->copy.from, command->copy.to);
-        break;
-    case COMMAND_GENERATE_MIPMAPS:
-        generate_mipmaps(command->copy.to, contents(player, command->copy.to));
-        derived(player, command->copy.to, command->copy.to);
-        break;
-    case COMMAND_EXPECT: expect(player, command); break;
-    case COMMAND_REPEAT: break; /* play_all() deals with it */
-    }
-}
-
-/* False if the run's end lies among them. */
-static bool play_each(struct player *player, const struct scene_command *commands, uint32_t count)
-{
-    for (const struct scene_command *command = commands; command < commands + count; command++) {
-        const bool launches = command->kind == COMMAND_DRAW || command->kind == COMMAND_DISPATCH;
-        const bool is_over = player->session->draws.count == player->end;
-        /* What follows the last draw is left out, or a later clear could wipe its result. */
-        if (is_over && (launches || player->end > 0))
-            return false;
-        play(player, command);
-    }
-    return true;
-}
-
-static void play_all(void *context)
+static void play(void *context)
 {
     struct player *player = context;
-    const struct scene *scene = player->session->scene;
-    const bool is_first = player->session->runs++ == 0;
-    if (player->engine->calls->rewind)
-        player->engine->calls->rewind(player->engine);
-    FOR_EACH (buffer, scene->buffers)
-        restore(player, *buffer, is_first);
-
-    bool goes_on = true;
-    for (uint32_t next = 0; goes_on && next < scene->commands.count;) {
-        const struct scene_command *command = &scene->commands.items[next];
-        const bool repeats = command->kind == COMMAND_REPEAT;
-        const uint32_t length = repeats ? command->repeat.length : 1;
-        for (uint32_t i = 0; goes_on && i < (repeats ? command->repeat.times : 1); i++)
-            goes_on = play_each(player, command + repeats, length);
-        next += repeats + length;
+    struct session *session = player->session;
+    replay_rewind(session->capture, session->device, &session->diag, session->runs++ == 0);
+    FOR_EACH (expectation, session->script->expectations) {
+        if (expectation->position >= player->expectations_end)
+            break;
+        play_until(player, expectation->position);
+        expect(player, expectation->statement);
     }
-    finish(player);
-    FOR_EACH (buffer, scene->buffers) {
-        struct session *session = player->session;
+    play_until(player, player->end);
+    FOR_EACH (resource, session->capture->resources) {
         const struct gcnsim_mismatch warning =
-            undefined_warning(player->engine, &session->run_arena, *buffer);
+            undefined_warning(session->device, &session->run_arena, *resource);
         if (warning.message)
             PUSH(&session->run_arena, session->mismatches, warning);
     }
 }
 
-void session_run(struct session *session, uint32_t end)
+void session_run(struct session *session, uint32_t end, struct observers observers)
 {
-    const struct scene *scene = session->scene;
-    struct arena *arena = &session->run_arena;
-    struct engine *engine = session->engine;
-    arena_release(arena);
-    memset(&session->draws, 0, sizeof session->draws);
+    const struct capture *capture = session->capture;
+    struct gcnsim_statistics *statistics = &session->statistics;
+    arena_release(&session->run_arena);
     memset(&session->mismatches, 0, sizeof session->mismatches);
-    session->statistics = (struct gcnsim_statistics){
-        .compile_ms = session->statistics.compile_ms,
-        .draw_includes_compiling = engine->calls->compiles_lazily && session->runs == 0,
-    };
-
+    *statistics = (struct gcnsim_statistics){.compile_ms = statistics->compile_ms,
+                                             .draws = MIN(end, capture->draws.count)};
     struct player player = {
         .session = session,
-        .engine = engine,
-        .end = end,
-        .clear_values = NEW_ARRAY(arena, struct clear_values, scene->pipelines.count),
-        .complaints = NEW_ARRAY(arena, enum complaint, scene->commands.count),
+        .observers = observers,
+        .end = capture_commands_through(capture, end),
+        .complaints =
+            NEW_ARRAY(&session->run_arena, enum complaint, session->script->scene->commands.count),
     };
-    for (uint32_t i = 0; i < scene->pipelines.count; i++)
-        player.clear_values[i].depth = 1;
+    const bool ends_at_a_draw = end > 0 && end <= capture->draws.count;
+    player.expectations_end = player.end + !ends_at_a_draw;
+    const bool has_ended = diag_guard(&session->diag, play, &player);
 
-    engine->failed_draw = NO_DRAW;
-    const bool ended = diag_guard(&session->diag, play_all, &player);
-    session->statistics.draws = session->draws.count;
-    if (ended)
+    const struct device_statistics *counted = device_statistics(session->device);
+    statistics->wave_instructions = counted->wave_instructions;
+    statistics->cycles = counted->cycles;
+    statistics->draw_includes_compiling = counted->has_compiled;
+    if (has_ended)
         return;
-    if (strncmp(session->diag.message, scene->path, strlen(scene->path)) == 0)
-        diag_rethrow(&session->diag);
-    if (engine->failed_draw < session->draws.count)
-        diag_prefix(&session->diag, "%s:%u: ", scene->path,
-                    session->draws.items[engine->failed_draw]->line);
-    else
-        diag_prefix(&session->diag, "%s: ", scene->path);
+    if (counted->failed_draw != NO_DRAW)
+        statistics->draws = counted->failed_draw + 1;
     diag_rethrow(&session->diag);
 }
 
-const uint8_t *session_contents(struct session *session, const struct scene_buffer *buffer)
+const uint8_t *session_contents(struct session *session, const struct capture_resource *resource)
 {
-    return session->engine->calls->contents(session->engine, buffer);
+    const uint8_t *bytes =
+        device_map(session->device, &session->diag, resource->buffer->memory, MAP_TO_READ);
+    if (bytes)
+        return bytes;
+    diag_prefix(&session->diag, "%s: ", session->capture->path);
+    diag_rethrow(&session->diag);
 }
 
-const struct scene_buffer *session_buffer(struct session *session, const char *name)
+const struct capture_resource *session_buffer(struct session *session, const char *name)
 {
-    const struct scene_buffer *found = scene_buffer_named(session->scene, name);
+    const struct capture_resource *found = capture_resource_named(session->capture, name);
     if (found)
         return found;
     struct text names = {.arena = &session->run_arena};
-    FOR_EACH (buffer, session->scene->buffers)
-        if ((*buffer)->name)
-            text_printf(&names, " %s", (*buffer)->name);
+    FOR_EACH (resource, session->capture->resources)
+        if ((*resource)->name)
+            text_printf(&names, " %s", (*resource)->name);
     diag_throw(&session->diag, STATUS_BAD_INPUT, "%s: there is no buffer '%s'; it has:%s",
-               session->scene->path, name, text_string(&names));
+               session->capture->path, name, text_string(&names));
 }

@@ -1,6 +1,7 @@
 /* One wave with no scene around it: zeroed registers, all of LDS, and zeros at the addresses to
  * which pointers that nobody set lead, so that a pasted shader gets empty descriptors. */
-#include "debugger/check/inspection.h"
+#include "debugger/trace/bare_wave.h"
+
 #include "debugger/trace/settings.h"
 #include "isa/files/code_object.h"
 #include "sim/cycle/engine.h"
@@ -118,6 +119,14 @@ static struct wave *launch_wave(struct bare_run *run)
     return wave;
 }
 
+static enum wave_status step(struct watch *watch, uint64_t limit)
+{
+    watch_before(watch);
+    wave_step(watch->wave, limit);
+    watch_after(watch);
+    return watch->wave->state.status;
+}
+
 static void step_on_the_clock(void *context, const struct launch *launch, struct wave *wave,
                               uint64_t limit, uint64_t cycle)
 {
@@ -125,7 +134,7 @@ static void step_on_the_clock(void *context, const struct launch *launch, struct
     struct bare_run *run = context;
     if (run->issues.count < MAX_TRACE_STEPS_WITH_REGISTERS)
         PUSH(&run->inspection->arena, run->issues, (struct issue){wave->state.pc, cycle});
-    watch_step(&run->watch, limit);
+    step(&run->watch, limit);
 }
 
 static void run_on_the_clock(struct bare_run *run, struct wave *wave)
@@ -163,8 +172,7 @@ static void run_bare(void *context)
     watch_begin(&run->watch, arena, wave, &place, &launch, &recording);
     if (is_clocked)
         run_on_the_clock(run, wave);
-    while (!is_clocked &&
-           watch_step(&run->watch, run->options.instruction_budget) <= WAVE_AT_BARRIER)
+    while (!is_clocked && step(&run->watch, run->options.instruction_budget) <= WAVE_AT_BARRIER)
         continue;
     watch_end(&run->watch, &run->inspection->tally);
     if (run->handler)
@@ -178,22 +186,12 @@ static void run_bare(void *context)
     conclude(run->inspection, &outcome);
 }
 
-static void run_and_release(struct inspection *inspection, void *context)
+void trace_bare_wave(struct inspection *inspection, const struct bare_request *request)
 {
-    struct bare_run *run = context;
-    run->inspection = inspection;
-    diag_guard(&inspection->diag, run_bare, run);
-    cycle_engine_destroy(run->clock);
-    wave_program_release(run->program);
-    gpu_memory_release(&run->memory);
-}
-
-const struct gcnsim_inspection *gcnsim_trace_code(const struct gcnsim_bare_wave *wave,
-                                                  const struct gcnsim_options *options,
-                                                  gcnsim_trace_handler *handler, void *context,
-                                                  struct gcnsim_error *error)
-{
-    struct bare_run run = {
-        .request = wave, .options = options_of(options), .handler = handler, .context = context};
-    return inspect(run_and_release, &run, error);
+    struct bare_run run = {request->wave, request->options, request->handler, request->context,
+                           .inspection = inspection};
+    diag_guard(&inspection->diag, run_bare, &run);
+    cycle_engine_destroy(run.clock);
+    wave_program_release(run.program);
+    gpu_memory_release(&run.memory);
 }

@@ -1,8 +1,6 @@
 /* Notes the cycle in which each instruction of the traced waves issues. */
 #include "debugger/trace/issues.h"
 
-#include "driver/device/simulator/simulator.h"
-
 /* Waves that start after this many have been noted get no cycles. */
 enum { MAX_NOTED_ISSUES = 16 << 20 };
 
@@ -19,7 +17,7 @@ static void note_issue(void *context, const struct launch *launch, struct wave *
 {
     struct recorder *recorder = context;
     struct arena *arena = recorder->lists.arena;
-    arena->diag = wave_runner_diag(launch);
+    arena->diag = launch_diag(launch);
     if (wave->state.instructions == 0 && recorder->noted < MAX_NOTED_ISSUES &&
         filter_takes(recorder->filter, launch))
         *map_slot(&recorder->lists, &launch->id, sizeof launch->id) = NEW(arena, issue_list);
@@ -33,20 +31,19 @@ static void note_issue(void *context, const struct launch *launch, struct wave *
 
 static void run_scene(void *context)
 {
-    const struct recorder *recorder = context;
-    session_run(recorder->session, recorder->end);
+    struct recorder *recorder = context;
+    const struct observer observer = {
+        .cycles = &(struct cycle_observer){.step = note_issue, .context = recorder}};
+    session_run(recorder->session, recorder->end, (struct observers){&observer, 1});
 }
 
 struct map record_issues(struct arena *arena, struct session *session,
                          const struct gcnsim_wave_filter *filter, uint32_t end)
 {
-    struct cycle_engine *clock = simulator_of(session->engine)->clock;
     struct diag *own_diag = arena->diag;
     struct recorder recorder = {session, end, filter, .lists.arena = arena};
-    cycle_engine_observe(clock, &(struct cycle_observer){.step = note_issue, .context = &recorder});
     diag_guard(&session->diag, run_scene, &recorder);
     diag_clear(&session->diag);
-    cycle_engine_observe(clock, NULL);
     arena->diag = own_diag;
     return recorder.lists;
 }

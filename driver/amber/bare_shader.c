@@ -201,7 +201,7 @@ static void supply_resource(struct writer *writer, const struct shader_variable 
     for (uint32_t i = 0; i < MIN(variable->count, MAX_DESCRIPTOR_ARRAY); i++)
         text_printf(bindings, " %s", is_sampler ? "smooth" : name);
     if (!is_sampler)
-        text_printf(bindings, " AS %s", binding_kind_name(variable->kind));
+        text_printf(bindings, " AS %s", binding_traits[variable->kind].name);
     if (variable->kind == BINDING_COMBINED_IMAGE_SAMPLER)
         text_printf(bindings, " SAMPLER %s",
                     variable->is_depth                  ? "shadow"
@@ -243,7 +243,7 @@ static const char *write_script(struct writer *writer)
 }
 
 /* A chequerboard of eight squares a side, whose light squares shade from red to green. */
-static void paint_texture(struct arena *arena, struct scene_buffer *image)
+static void paint_texture(struct arena *arena, struct capture_resource *image)
 {
     const struct texel_format format = image->type.format.texel;
     const uint32_t texels = image->elements * image->layout.samples;
@@ -278,7 +278,7 @@ struct scene *scene_around_shader(struct arena *arena, const char *path)
     struct scene *scene = amber_read(arena, path, write_script(&writer));
     scene->shaders.items[0]->source = source;
     FOR_EACH (each, scene->buffers) {
-        struct scene_buffer *buffer = *each;
+        struct capture_resource *buffer = *each;
         if (buffer->is_image && !buffer->is_attachment)
             paint_texture(arena, buffer);
         FOR_EACH (block, writer.blocks) {

@@ -62,13 +62,13 @@ static enum binding_kind read_binding_kind(struct lexer *lexer)
     if (accept_choice(lexer, "uniform_dynamic storage_dynamic", &dynamic))
         return BINDING_UNIFORM_BUFFER + dynamic;
     for (enum binding_kind kind = 0; kind < BINDING_SAMPLER; kind++)
-        if (accept_word(lexer, binding_kind_name(kind)))
+        if (accept_word(lexer, binding_traits[kind].name))
             return kind;
     fail_expected(lexer, "a use such as color, depth_stencil, uniform, storage, push_constant or "
                          "combined_image_sampler");
 }
 
-static struct attachment read_attachment(struct lexer *lexer, struct scene_buffer *buffer)
+static struct attachment read_attachment(struct lexer *lexer, struct capture_resource *buffer)
 {
     struct attachment attachment = {.buffer = buffer};
     while (
@@ -80,7 +80,7 @@ static struct attachment read_attachment(struct lexer *lexer, struct scene_buffe
 
 /* The uses of a buffer that take no descriptor. */
 static bool accept_fixed_use(struct reader *reader, struct pipeline_draft *draft,
-                             struct scene_buffer *buffer)
+                             struct capture_resource *buffer)
 {
     struct lexer *lexer = reader->lexer;
     struct scene_pipeline *pipeline = &draft->pipeline;
@@ -110,7 +110,7 @@ static void read_buffer_binding(struct reader *reader, struct pipeline_draft *dr
 {
     struct lexer *lexer = reader->lexer;
     struct scene_binding binding = {.line = lexer->line};
-    struct scene_buffer *buffer;
+    struct capture_resource *buffer;
     do {
         buffer = read_reference(reader, NAMES_OF_BUFFERS);
         PUSH(reader->arena, binding.elements,
@@ -125,7 +125,7 @@ static void read_buffer_binding(struct reader *reader, struct pipeline_draft *dr
     binding.kind = read_binding_kind(lexer);
     if (binding.kind == BINDING_COMBINED_IMAGE_SAMPLER) {
         expect_word(lexer, "SAMPLER");
-        const struct scene_sampler *sampler = read_reference(reader, NAMES_OF_SAMPLERS);
+        const struct sampler *sampler = read_reference(reader, NAMES_OF_SAMPLERS);
         FOR_EACH (element, binding.elements)
             element->sampler = sampler;
     }
@@ -148,7 +148,7 @@ static void read_sampler_binding(struct reader *reader, struct pipeline_draft *d
 {
     struct scene_binding binding = {.kind = BINDING_SAMPLER, .line = reader->lexer->line};
     do {
-        const struct scene_sampler *sampler = read_reference(reader, NAMES_OF_SAMPLERS);
+        const struct sampler *sampler = read_reference(reader, NAMES_OF_SAMPLERS);
         PUSH(reader->arena, binding.elements, (struct bound_resource){.sampler = sampler});
     } while (is_array && !at_descriptor_set(reader->lexer));
     read_place(reader->lexer, &binding);
@@ -165,8 +165,8 @@ void read_vertex_data(struct reader *reader, struct pipeline_draft *draft)
 {
     enum { MAX_STRIDE = 2048 };
     struct lexer *lexer = reader->lexer;
-    const struct scene_buffer *buffer = read_reference(reader, NAMES_OF_BUFFERS);
-    struct vertex_attribute attribute = {.buffer = buffer};
+    const struct capture_resource *buffer = read_reference(reader, NAMES_OF_BUFFERS);
+    struct scene_attribute attribute = {.buffer = buffer};
     attribute.location = read_keyed_integer(lexer, "LOCATION", 0, MAX_VERTEX_ATTRIBUTES - 1);
     struct data_type type = buffer->type;
     while (!at_line_end(lexer)) {
@@ -194,7 +194,7 @@ void read_vertex_data(struct reader *reader, struct pipeline_draft *draft)
 
 void read_index_data(struct reader *reader, struct pipeline_draft *draft)
 {
-    const struct scene_buffer *indices = read_reference(reader, NAMES_OF_BUFFERS);
+    const struct capture_resource *indices = read_reference(reader, NAMES_OF_BUFFERS);
     FOR_EACH (field, indices->type.fields)
         if (field->kind == SCALAR_FLOAT || field->bytes > 4 ||
             field->bytes * indices->type.fields.count != indices->type.size)

@@ -3,10 +3,10 @@
 
 enum { MAX_SCENE_BYTES = 1 << 30, CUBE_FACES = 6 };
 
-struct scene_buffer *add_buffer(struct reader *reader, const char *name, struct data_type type)
+struct capture_resource *add_buffer(struct reader *reader, const char *name, struct data_type type)
 {
-    struct scene_buffer *buffer = NEW(reader->arena, struct scene_buffer);
-    *buffer = (struct scene_buffer){
+    struct capture_resource *buffer = NEW(reader->arena, struct capture_resource);
+    *buffer = (struct capture_resource){
         .name = name,
         .index = reader->scene->buffers.count,
         .line = reader->lexer->line,
@@ -20,7 +20,7 @@ struct scene_buffer *add_buffer(struct reader *reader, const char *name, struct 
     return buffer;
 }
 
-static void check_image_shape(const struct lexer *lexer, const struct scene_buffer *image)
+static void check_image_shape(const struct lexer *lexer, const struct capture_resource *image)
 {
     const struct image_layout *layout = &image->layout;
     const uint32_t longest =
@@ -40,7 +40,7 @@ static void check_image_shape(const struct lexer *lexer, const struct scene_buff
                        image->name);
 }
 
-void resize_buffer(struct reader *reader, struct scene_buffer *buffer)
+void resize_buffer(struct reader *reader, struct capture_resource *buffer)
 {
     struct image_layout *layout = &buffer->layout;
     uint64_t size = (uint64_t)buffer->elements * buffer->type.size;
@@ -71,7 +71,7 @@ static bool accept_levels_or_samples(struct lexer *lexer, struct image_layout *l
     return true;
 }
 
-static void read_data_buffer(struct reader *reader, struct scene_buffer *buffer)
+static void read_data_buffer(struct reader *reader, struct capture_resource *buffer)
 {
     struct lexer *lexer = reader->lexer;
     if (accept_integer(lexer, "WIDTH", 1, MAX_IMAGE_SIDE, &buffer->layout.width)) {
@@ -94,12 +94,13 @@ void read_buffer(struct reader *reader)
         return;
     }
     /* It takes its size from a file, or from the pipelines that render to it. */
-    struct scene_buffer *buffer = add_buffer(reader, name, read_format_type(reader));
+    struct capture_resource *buffer = add_buffer(reader, name, read_format_type(reader));
     while (accept_levels_or_samples(lexer, &buffer->layout) || accept_initialiser(reader, buffer))
         continue;
 }
 
-static bool accept_image_option(struct reader *reader, struct scene_buffer *image, uint32_t *layers)
+static bool accept_image_option(struct reader *reader, struct capture_resource *image,
+                                uint32_t *layers)
 {
     struct lexer *lexer = reader->lexer;
     struct image_layout *layout = &image->layout;
@@ -122,7 +123,7 @@ static bool accept_image_option(struct reader *reader, struct scene_buffer *imag
 void read_image(struct reader *reader)
 {
     struct lexer *lexer = reader->lexer;
-    struct scene_buffer *image =
+    struct capture_resource *image =
         add_buffer(reader, read_name(lexer, "the image's name"), (struct data_type){0});
     struct image_layout *layout = &image->layout;
     layout->height = layout->depth = 0;

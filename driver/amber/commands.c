@@ -24,12 +24,12 @@ static void read_clear(struct reader *reader, struct scene_command *command)
     if (command->pipeline->is_compute)
         script_fail(lexer, "'%s' is a compute pipeline, which has nothing to clear",
                     command->pipeline->name);
-    if (command->kind == COMMAND_CLEAR_COLOR)
+    if (command->kind == STATEMENT_CLEAR_COLOR)
         for (uint32_t i = 0; i < 4; i++)
             command->clear.color[i] = (float)read_integer(lexer, "a channel", 0, UINT8_MAX);
-    else if (command->kind == COMMAND_CLEAR_DEPTH)
+    else if (command->kind == STATEMENT_CLEAR_DEPTH)
         command->clear.depth = read_float(lexer, "a depth");
-    else if (command->kind == COMMAND_CLEAR_STENCIL)
+    else if (command->kind == STATEMENT_CLEAR_STENCIL)
         command->clear.stencil = (uint8_t)read_integer(lexer, "a stencil value", 0, UINT8_MAX);
 }
 
@@ -61,14 +61,15 @@ static struct scene_draw draw_of_corners(struct reader *reader, enum topology to
     if (!reader->corners)
         reader->corners = add_buffer(
             reader, NULL, type_of_format(reader->arena, pixel_format_named("R32G32_SFLOAT")));
-    struct vertex_attribute *position = NEW(reader->arena, struct vertex_attribute);
-    *position = (struct vertex_attribute){
+    struct scene_attribute *position = NEW(reader->arena, struct scene_attribute);
+    *position = (struct scene_attribute){
         .buffer = reader->corners,
         .format = reader->corners->type.format,
         .offset = reader->corner_values.count * (uint32_t)sizeof(float),
         .stride = reader->corners->type.size,
     };
     return (struct scene_draw){.topology = topology,
+                               .has_corners = true,
                                .count = (uint32_t)count,
                                .instances = 1,
                                .attributes = position,
@@ -107,6 +108,13 @@ static struct scene_draw read_grid_draw(struct reader *reader, struct area area)
                 add_corner(reader, area.x + width * (float)(column + corners[i].right),
                            area.y + height * (float)(row + corners[i].down));
     return draw;
+}
+
+/* How many whole values of an attribute its buffer holds. */
+static uint32_t attribute_count(const struct scene_attribute *attribute)
+{
+    return vertices_within(attribute->buffer->size, attribute->offset, attribute->stride,
+                           &attribute->format);
 }
 
 static enum topology read_topology(struct lexer *lexer)
@@ -169,7 +177,7 @@ static void read_run(struct reader *reader, struct scene_command *command)
     command->pipeline = pipeline;
     pipeline->is_run = true;
     if (pipeline->is_compute) {
-        command->kind = COMMAND_DISPATCH;
+        command->kind = STATEMENT_DISPATCH;
         for (uint32_t axis = 0; axis < 3; axis++)
             command->workgroups[axis] =
                 read_integer(lexer, "a number of workgroups", 0, MAX_WORKGROUPS);
@@ -183,14 +191,10 @@ static void read_run(struct reader *reader, struct scene_command *command)
     if (form == ARRAY) {
         command->draw = read_array_draw(lexer, pipeline);
     } else {
-        const struct area area = read_area(lexer, &pipeline->state.framebuffer);
+        const struct area area = read_area(lexer, &pipeline->framebuffer);
         command->draw =
             form == GRID ? read_grid_draw(reader, area) : read_rectangle_draw(reader, area);
     }
-    pipeline->draws_points |= command->draw.topology == TOPOLOGY_POINT_LIST ||
-                              pipeline->state.raster.polygon_mode == POLYGON_POINT;
-    pipeline->draws_lines |= topology_vertex_count(command->draw.topology) == 2;
-    pipeline->draws_triangles |= topology_vertex_count(command->draw.topology) == 3;
 }
 
 static void read_copy(struct reader *reader, struct scene_command *command)
@@ -207,7 +211,7 @@ static void read_generate_mipmaps(struct reader *reader, struct scene_command *c
 {
     command->copy.to = read_reference(reader, NAMES_OF_BUFFERS);
     command->copy.to->is_written = true;
-    const struct scene_buffer *image = command->copy.to;
+    const struct capture_resource *image = command->copy.to;
     if (image->layout.levels == 1)
         script_fail(reader->lexer, "'%s' needs MIP_LEVELS above 1", image->name);
     if (format_is_integer(image->type.format.texel) || image->type.format.has_stencil)
@@ -224,17 +228,17 @@ bool accept_command(struct reader *reader)
 {
     static const struct {
         const char *keyword;
-        enum command_kind kind;
+        enum statement_kind kind;
         void (*read)(struct reader *reader, struct scene_command *command);
     } commands[] = {
-        {"RUN", COMMAND_DRAW, read_run},
-        {"EXPECT", COMMAND_EXPECT, read_expect},
-        {"CLEAR", COMMAND_CLEAR, read_clear},
-        {"CLEAR_COLOR", COMMAND_CLEAR_COLOR, read_clear},
-        {"CLEAR_DEPTH", COMMAND_CLEAR_DEPTH, read_clear},
-        {"CLEAR_STENCIL", COMMAND_CLEAR_STENCIL, read_clear},
-        {"COPY", COMMAND_COPY, read_copy},
-        {"GENERATE_MIPMAPS", COMMAND_GENERATE_MIPMAPS, read_generate_mipmaps},
+        {"RUN", STATEMENT_DRAW, read_run},
+        {"EXPECT", STATEMENT_EXPECT, read_expect},
+        {"CLEAR", STATEMENT_CLEAR, read_clear},
+        {"CLEAR_COLOR", STATEMENT_CLEAR_COLOR, read_clear},
+        {"CLEAR_DEPTH", STATEMENT_CLEAR_DEPTH, read_clear},
+        {"CLEAR_STENCIL", STATEMENT_CLEAR_STENCIL, read_clear},
+        {"COPY", STATEMENT_COPY, read_copy},
+        {"GENERATE_MIPMAPS", STATEMENT_GENERATE_MIPMAPS, read_generate_mipmaps},
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (accept_word(reader->lexer, commands[i].keyword)) {
@@ -251,7 +255,7 @@ void read_repeat(struct reader *reader)
 {
     struct lexer *lexer = reader->lexer;
     struct scene *scene = reader->scene;
-    struct scene_command repeat = {.kind = COMMAND_REPEAT, .line = lexer->line};
+    struct scene_command repeat = {.kind = STATEMENT_REPEAT, .line = lexer->line};
     repeat.repeat.times = read_integer(lexer, "a count", 1, MAX_REPEATS);
     const uint32_t index = scene->commands.count;
     PUSH(reader->arena, scene->commands, repeat);

@@ -151,7 +151,7 @@ static const char *channels_text(struct arena *arena, const struct pixel_test *t
 static struct verdict run_pixel_test(struct arena *arena, const struct pixel_test *test,
                                      const uint8_t *bytes)
 {
-    const struct scene_buffer *image = test->expectation->buffer;
+    const struct capture_resource *image = test->expectation->buffer;
     const struct rectangle region = test->expectation->region;
     const struct image_level level = image_level_of(&image->layout, 0);
     struct verdict verdict = {0};
@@ -220,7 +220,7 @@ static bool elements_equal(const struct data_type *type, const uint8_t *a, const
 static struct verdict check_same(struct arena *arena, const struct expectation *expectation,
                                  const uint8_t *bytes, const uint8_t *other)
 {
-    const struct scene_buffer *buffer = expectation->buffer;
+    const struct capture_resource *buffer = expectation->buffer;
     const struct data_type *type = &buffer->type;
     const uint32_t count =
         buffer->elements * MIN(buffer->layout.samples, expectation->other->layout.samples);
@@ -246,7 +246,7 @@ static struct verdict check_same(struct arena *arena, const struct expectation *
     return verdict;
 }
 
-static double root_mean_square_error(const struct scene_buffer *buffer, const uint8_t *a,
+static double root_mean_square_error(const struct capture_resource *buffer, const uint8_t *a,
                                      const uint8_t *b)
 {
     double sum = 0;
@@ -261,7 +261,7 @@ static double root_mean_square_error(const struct scene_buffer *buffer, const ui
 }
 
 /* The earth mover's distance between the histograms of the channel that differs most, 0 to 1. */
-static double histogram_distance(const struct scene_buffer *buffer, const uint8_t *a,
+static double histogram_distance(const struct capture_resource *buffer, const uint8_t *a,
                                  const uint8_t *b)
 {
     enum { BINS = 256 };

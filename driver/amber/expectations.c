@@ -81,7 +81,7 @@ struct expectation read_expectation(struct reader *reader)
 
 static const char *pixel_problem(struct arena *arena, const struct expectation *expectation)
 {
-    const struct scene_buffer *image = expectation->buffer;
+    const struct capture_resource *image = expectation->buffer;
     const struct pixel_format *format = &image->type.format;
     const struct rectangle *region = &expectation->region;
     if (!image->is_image)
@@ -99,7 +99,7 @@ static const char *pixel_problem(struct arena *arena, const struct expectation *
 
 static const char *comparison_problem(struct arena *arena, const struct expectation *expectation)
 {
-    const struct scene_buffer *buffer = expectation->buffer, *other = expectation->other;
+    const struct capture_resource *buffer = expectation->buffer, *other = expectation->other;
     if (!data_types_match(&buffer->type, &other->type))
         return arena_printf(arena, "and '%s' have different types", other->name);
     if (buffer->elements != other->elements ||
@@ -113,7 +113,7 @@ static const char *comparison_problem(struct arena *arena, const struct expectat
 
 static const char *value_problem(struct arena *arena, const struct expectation *expectation)
 {
-    const struct scene_buffer *buffer = expectation->buffer;
+    const struct capture_resource *buffer = expectation->buffer;
     const struct value_place last =
         expected_value_place(expectation, expectation->values.count - 1);
     if (last.element + last.field.offset + last.field.bytes > buffer->size)

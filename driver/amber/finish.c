@@ -10,10 +10,10 @@ static bool has_color_target(const struct scene_pipeline *pipeline)
     return false;
 }
 
-static struct scene_buffer *default_color_target(struct reader *reader)
+static struct capture_resource *default_color_target(struct reader *reader)
 {
     static const char name[] = "framebuffer";
-    struct scene_buffer *buffer = find_name(reader, NAMES_OF_BUFFERS, name);
+    struct capture_resource *buffer = find_name(reader, NAMES_OF_BUFFERS, name);
     return buffer ? buffer
                   : add_buffer(reader, name,
                                type_of_format(reader->arena, pixel_format_named("B8G8R8A8_UNORM")));
@@ -23,8 +23,8 @@ static struct scene_buffer *default_color_target(struct reader *reader)
 static void fit_attachment(struct reader *reader, const struct scene_pipeline *pipeline,
                            const struct attachment *attachment)
 {
-    struct scene_buffer *image = attachment->buffer;
-    const struct framebuffer *framebuffer = &pipeline->state.framebuffer;
+    struct capture_resource *image = attachment->buffer;
+    const struct framebuffer *framebuffer = &pipeline->framebuffer;
     const struct image_level level = image_level_of(&image->layout, attachment->level);
     const bool fits =
         image->is_image && level.width == framebuffer->width && level.height == framebuffer->height;
@@ -55,7 +55,7 @@ static void add_to_framebuffer(struct reader *reader, struct scene_pipeline *pip
     if (!attachment->buffer)
         return;
     fit_attachment(reader, pipeline, attachment);
-    uint32_t *samples = &pipeline->state.framebuffer.samples;
+    uint32_t *samples = &pipeline->framebuffer.samples;
     if (*samples && *samples != attachment->buffer->layout.samples)
         script_fail_at(reader->lexer, pipeline->line, "the attachments of '%s' differ in SAMPLES",
                        pipeline->name);
@@ -69,7 +69,7 @@ static void pair_resolves(struct reader *reader, struct pipeline_draft *draft)
     FOR_EACH (resolve, draft->resolves) {
         while (target < MAX_COLOR_TARGETS && !pipeline->colors[target].buffer)
             target++;
-        if (target == MAX_COLOR_TARGETS || pipeline->state.framebuffer.samples == 1 ||
+        if (target == MAX_COLOR_TARGETS || pipeline->framebuffer.samples == 1 ||
             (*resolve)->layout.samples != 1 || pixel_is_depth_stencil(&(*resolve)->type.format))
             script_fail_at(reader->lexer, pipeline->line,
                            "to be a resolve target, '%s' needs one sample, a colour format, and a "
@@ -92,10 +92,10 @@ static void finish_graphics(struct reader *reader, struct pipeline_draft *draft)
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
         add_to_framebuffer(reader, pipeline, &pipeline->colors[i]);
     add_to_framebuffer(reader, pipeline, &pipeline->depth_stencil);
-    state->framebuffer.samples = MAX(state->framebuffer.samples, 1);
+    pipeline->framebuffer.samples = MAX(pipeline->framebuffer.samples, 1);
     pair_resolves(reader, draft);
 
-    const uint32_t width = state->framebuffer.width, height = state->framebuffer.height;
+    const uint32_t width = pipeline->framebuffer.width, height = pipeline->framebuffer.height;
     if (!draft->has_viewport)
         state->raster.viewport = (struct viewport){0, 0, (float)width, (float)height, 0, 1};
     if (!draft->has_scissor)
@@ -105,8 +105,8 @@ static void finish_graphics(struct reader *reader, struct pipeline_draft *draft)
 
 static void finish_copy(struct reader *reader, const struct scene_command *command)
 {
-    const struct scene_buffer *from = command->copy.from;
-    struct scene_buffer *to = command->copy.to;
+    const struct capture_resource *from = command->copy.from;
+    struct capture_resource *to = command->copy.to;
     if (to->size == 0 && to->type.size == from->type.size) {
         to->elements = from->elements;
         to->is_image = from->is_image;
@@ -122,7 +122,7 @@ static void finish_copy(struct reader *reader, const struct scene_command *comma
 
 static const char *resource_problem(enum binding_kind kind, const struct bound_resource *resource)
 {
-    const struct scene_buffer *buffer = resource->buffer;
+    const struct capture_resource *buffer = resource->buffer;
     if (binding_is_image(kind) && !buffer->is_image)
         return "has no width and height: make it an IMAGE, or render to it";
     if (binding_is_image(kind) && resource->base_level >= buffer->layout.levels)
@@ -168,15 +168,15 @@ void finish_scene(struct reader *reader)
         if (!(*pipeline)->is_compute)
             finish_graphics(reader, find_name(reader, NAMES_OF_PIPELINES, (*pipeline)->name));
     FOR_EACH (command, scene->commands)
-        if (command->kind == COMMAND_COPY)
+        if (command->kind == STATEMENT_COPY)
             finish_copy(reader, command);
 
     FOR_EACH (pipeline, scene->pipelines)
         check_bindings(reader->lexer, *pipeline);
     FOR_EACH (command, scene->commands) {
-        if (command->kind == COMMAND_EXPECT)
+        if (command->kind == STATEMENT_EXPECT)
             validate_expectation(reader->lexer, command);
-        if (command->kind == COMMAND_GENERATE_MIPMAPS && !command->copy.to->is_image)
+        if (command->kind == STATEMENT_GENERATE_MIPMAPS && !command->copy.to->is_image)
             script_fail_at(reader->lexer, command->line, "'%s' is neither an IMAGE nor rendered to",
                            command->copy.to->name);
     }

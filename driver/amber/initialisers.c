@@ -4,7 +4,8 @@
 #include "debugger/picture/picture.h"
 #include "driver/amber/reader.h"
 
-static uint8_t *allocate_initial(struct reader *reader, struct scene_buffer *buffer, uint32_t size)
+static uint8_t *allocate_initial(struct reader *reader, struct capture_resource *buffer,
+                                 uint32_t size)
 {
     uint8_t *bytes = NEW_ARRAY(reader->arena, uint8_t, size);
     buffer->initial = bytes;
@@ -19,13 +20,13 @@ static void replicate(uint8_t *bytes, uint64_t element_size, uint64_t size)
         memcpy(bytes + done, bytes, MIN(done, size - done));
 }
 
-static uint32_t level_0_bytes(const struct scene_buffer *buffer)
+static uint32_t level_0_bytes(const struct capture_resource *buffer)
 {
     return buffer->elements * buffer->type.size * buffer->layout.samples;
 }
 
 /* Takes the size of the data, unless the buffer is an image and has its own. */
-static void fit_elements(struct reader *reader, struct scene_buffer *buffer, uint32_t elements)
+static void fit_elements(struct reader *reader, struct capture_resource *buffer, uint32_t elements)
 {
     if (buffer->is_image && elements != buffer->elements)
         script_fail_at(reader->lexer, buffer->line, "'%s' has %u pixels, but its data is for %u",
@@ -46,7 +47,7 @@ static struct literal read_scalar(struct lexer *lexer, const struct scalar_field
 
 /* Reads values up to END, or in a file to its end. They are counted first, so that the buffer
  * is all the memory that they take. */
-static void read_values(struct reader *reader, struct lexer *lexer, struct scene_buffer *buffer)
+static void read_values(struct reader *reader, struct lexer *lexer, struct capture_resource *buffer)
 {
     const struct data_type *type = &buffer->type;
     struct lexer start = *lexer;
@@ -69,7 +70,7 @@ static void read_values(struct reader *reader, struct lexer *lexer, struct scene
     }
 }
 
-static void read_data(struct reader *reader, struct scene_buffer *buffer)
+static void read_data(struct reader *reader, struct capture_resource *buffer)
 {
     read_values(reader, reader->lexer, buffer);
 }
@@ -83,7 +84,7 @@ static void add_pattern(struct reader *reader, struct pattern pattern)
 
 static void write_pattern(struct reader *reader, struct pattern pattern)
 {
-    struct scene_buffer *buffer = pattern.buffer;
+    struct capture_resource *buffer = pattern.buffer;
     uint8_t *bytes = allocate_initial(reader, buffer, buffer->initial_size);
     if (!pattern.is_series) {
         FOR_EACH (field, buffer->type.fields)
@@ -108,14 +109,14 @@ void write_patterns(struct reader *reader)
     }
 }
 
-static void read_fill(struct reader *reader, struct scene_buffer *buffer)
+static void read_fill(struct reader *reader, struct capture_resource *buffer)
 {
     const struct literal value = read_literal(reader->lexer, "a number");
     if (double_bits(value.real) != 0)
         add_pattern(reader, (struct pattern){buffer, value, .is_series = false});
 }
 
-static void read_level_fills(struct reader *reader, struct scene_buffer *image)
+static void read_level_fills(struct reader *reader, struct capture_resource *image)
 {
     struct lexer *lexer = reader->lexer;
     if (!image->is_image)
@@ -134,7 +135,7 @@ static void read_level_fills(struct reader *reader, struct scene_buffer *image)
         fail_expected(lexer, "END after a pixel for each level");
 }
 
-static void read_series(struct reader *reader, struct scene_buffer *buffer)
+static void read_series(struct reader *reader, struct capture_resource *buffer)
 {
     struct lexer *lexer = reader->lexer;
     if (buffer->type.fields.count != 1)
@@ -146,7 +147,7 @@ static void read_series(struct reader *reader, struct scene_buffer *buffer)
     add_pattern(reader, (struct pattern){buffer, value, step, .is_series = true});
 }
 
-static void load_png(struct reader *reader, struct scene_buffer *image, const char *path,
+static void load_png(struct reader *reader, struct capture_resource *image, const char *path,
                      struct bytes file)
 {
     const struct pixel_format *format = &image->type.format;
@@ -171,7 +172,7 @@ static void load_png(struct reader *reader, struct scene_buffer *image, const ch
     swap_to_rgba(format, bytes, image->initial_size);
 }
 
-static void read_file(struct reader *reader, struct scene_buffer *buffer)
+static void read_file(struct reader *reader, struct capture_resource *buffer)
 {
     enum { TEXT, BINARY, PNG };
     uint32_t kind = PNG;
@@ -190,12 +191,12 @@ static void read_file(struct reader *reader, struct scene_buffer *buffer)
     }
 }
 
-bool accept_initialiser(struct reader *reader, struct scene_buffer *buffer)
+bool accept_initialiser(struct reader *reader, struct capture_resource *buffer)
 {
     static const struct {
         const char *keyword;
         bool needs_size;
-        void (*read)(struct reader *reader, struct scene_buffer *buffer);
+        void (*read)(struct reader *reader, struct capture_resource *buffer);
     } initialisers[] = {
         {"DATA", false, read_data},         {"FILE", false, read_file},
         {"FILL", true, read_fill},          {"FILL_LEVELS", true, read_level_fills},

@@ -4,7 +4,7 @@
 #define GCNSIM_DRIVER_AMBER_LEXER_H
 
 #include "base/file.h"
-#include "driver/amber/data_type.h"
+#include "driver/capture/data_type.h"
 
 struct lexer {
     struct arena *arena;

@@ -38,7 +38,7 @@ static void read_attach(struct reader *reader, struct pipeline_draft *draft)
 
 static struct scene_stage *read_attached_shader(struct reader *reader, struct pipeline_draft *draft)
 {
-    const struct scene_shader *shader = read_reference(reader, NAMES_OF_SHADERS);
+    const struct shader *shader = read_reference(reader, NAMES_OF_SHADERS);
     for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
         if (draft->pipeline.stages[stage].shader == shader)
             return &draft->pipeline.stages[stage];
@@ -135,7 +135,6 @@ static struct graphics_state amber_default_state(void)
         .compare = COMPARE_ALWAYS, .compare_mask = UINT8_MAX, .write_mask = UINT8_MAX};
     const struct blend_equation replace = {BLEND_ONE, BLEND_ZERO, BLEND_ADD};
     struct graphics_state state = {
-        .framebuffer = {.width = DEFAULT_FRAMEBUFFER_SIDE, .height = DEFAULT_FRAMEBUFFER_SIDE},
         .raster.line_width = 1,
         .multisample.sample_mask = UINT32_MAX,
         .depth = {.compare = COMPARE_ALWAYS, .max_bound = 1},
@@ -153,6 +152,8 @@ void read_pipeline(struct reader *reader)
     if (accept_word(reader->lexer, "raytracing"))
         script_unsupported(reader->lexer, "ray tracing");
     draft->pipeline.is_compute = read_choice(reader->lexer, "graphics compute");
+    draft->pipeline.framebuffer =
+        (struct framebuffer){.width = DEFAULT_FRAMEBUFFER_SIDE, .height = DEFAULT_FRAMEBUFFER_SIDE};
     draft->pipeline.state = amber_default_state();
     read_body(reader, draft, read_name(reader->lexer, "the pipeline's name"));
 }
@@ -172,7 +173,5 @@ void read_derived_pipeline(struct reader *reader)
     UNSHARE(reader->arena, draft->pipeline.attributes);
     UNSHARE(reader->arena, draft->resolves);
     draft->pipeline.is_run = false;
-    draft->pipeline.draws_points = draft->pipeline.draws_lines = draft->pipeline.draws_triangles =
-        false;
     read_body(reader, draft, name);
 }

@@ -21,7 +21,7 @@ enum name_space {
 
 /* A FILL or a SERIES_FROM. */
 struct pattern {
-    struct scene_buffer *buffer;
+    struct capture_resource *buffer;
     struct literal value, step;
     bool is_series;
 };
@@ -35,14 +35,14 @@ struct reader {
     uint64_t buffer_bytes;
     ARRAY(struct pattern) patterns;
     uint32_t struct_fields;
-    struct scene_buffer *corners; /* of every rectangle and grid; null until the first */
+    struct capture_resource *corners; /* of every rectangle and grid; null until the first */
     ARRAY(float) corner_values;
 };
 
 /* A pipeline as the reader knows it; the names of pipelines stand for these. */
 struct pipeline_draft {
     struct scene_pipeline pipeline;
-    ARRAY(struct scene_buffer *) resolves;
+    ARRAY(struct capture_resource *) resolves;
     bool has_viewport, has_scissor;
     bool has_no_color_target;
 };
@@ -72,13 +72,13 @@ struct data_type type_of_format(struct arena *arena, struct pixel_format format)
 /* buffers.c */
 void read_buffer(struct reader *reader);
 void read_image(struct reader *reader);
-struct scene_buffer *add_buffer(struct reader *reader, const char *name, struct data_type type);
+struct capture_resource *add_buffer(struct reader *reader, const char *name, struct data_type type);
 
 /* Works out the size from the elements or the image's layout, which may have changed. */
-void resize_buffer(struct reader *reader, struct scene_buffer *buffer);
+void resize_buffer(struct reader *reader, struct capture_resource *buffer);
 
 /* initialisers.c */
-bool accept_initialiser(struct reader *reader, struct scene_buffer *buffer);
+bool accept_initialiser(struct reader *reader, struct capture_resource *buffer);
 
 /* Patterns take long to write out, so they wait until the scene is known to be within its limits.
  */

@@ -9,7 +9,7 @@ static enum wrap_mode read_wrap_mode(struct lexer *lexer)
                                     "mirrored_clamp_to_edge")];
 }
 
-static void read_border(struct lexer *lexer, struct scene_sampler *sampler)
+static void read_border(struct lexer *lexer, struct sampler *sampler)
 {
     const uint32_t choice =
         read_choice(lexer, "float_transparent_black int_transparent_black float_opaque_black "
@@ -18,7 +18,7 @@ static void read_border(struct lexer *lexer, struct scene_sampler *sampler)
     sampler->has_integer_border = choice % 2;
 }
 
-static bool accept_option(struct lexer *lexer, struct scene_sampler *sampler)
+static bool accept_option(struct lexer *lexer, struct sampler *sampler)
 {
     struct sampler_descriptor *state = &sampler->state;
     uint32_t choice;
@@ -48,10 +48,10 @@ static bool accept_option(struct lexer *lexer, struct scene_sampler *sampler)
 void read_sampler(struct reader *reader)
 {
     struct lexer *lexer = reader->lexer;
-    struct scene_sampler *sampler = NEW(reader->arena, struct scene_sampler);
+    struct sampler *sampler = NEW(reader->arena, struct sampler);
     struct sampler_descriptor *state = &sampler->state;
-    sampler->name = read_name(lexer, "the sampler's name");
-    define_name(reader, NAMES_OF_SAMPLERS, sampler->name, sampler);
+    sampler->object.name = read_name(lexer, "the sampler's name");
+    define_name(reader, NAMES_OF_SAMPLERS, sampler->object.name, sampler);
     state->mip_filter = MIP_FILTER_POINT;
     state->max_lod = 1;
     while (!at_line_end(lexer))

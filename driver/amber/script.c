@@ -56,26 +56,11 @@ struct bytes read_named_file(struct reader *reader, const char **path)
     return file.bytes;
 }
 
-static void read_requirement(struct reader *reader, enum requirement_kind kind)
+static void read_requirement(struct reader *reader)
 {
     const char *name = read_name(reader->lexer, "its name");
     PUSH(reader->arena, reader->scene->requirements,
-         (struct requirement){kind, name, reader->lexer->line});
-}
-
-static void read_feature(struct reader *reader)
-{
-    read_requirement(reader, REQUIRE_FEATURE);
-}
-
-static void read_property(struct reader *reader)
-{
-    read_requirement(reader, REQUIRE_PROPERTY);
-}
-
-static void read_extension(struct reader *reader)
-{
-    read_requirement(reader, REQUIRE_EXTENSION);
+         (struct requirement){name, reader->lexer->line});
 }
 
 /* The one setting is a timeout in real time, for which we have the instruction budget. */
@@ -108,9 +93,9 @@ static const struct {
     {"PIPELINE", read_pipeline},
     {"DERIVE_PIPELINE", read_derived_pipeline},
     {"REPEAT", read_repeat},
-    {"DEVICE_FEATURE", read_feature},
-    {"DEVICE_PROPERTY", read_property},
-    {"DEVICE_EXTENSION INSTANCE_EXTENSION", read_extension},
+    {"DEVICE_FEATURE", read_requirement},
+    {"DEVICE_PROPERTY", read_requirement},
+    {"DEVICE_EXTENSION INSTANCE_EXTENSION", read_requirement},
     {"SET", read_setting},
     {"GOLDEN", read_golden},
     {"ACCELERATION_STRUCTURE", refuse_ray_tracing},

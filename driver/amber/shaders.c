@@ -92,7 +92,7 @@ static void read_source(struct reader *reader, struct shader_source *source)
 void read_shader(struct reader *reader)
 {
     struct lexer *lexer = reader->lexer;
-    struct scene_shader *shader = NEW(reader->arena, struct scene_shader);
+    struct shader *shader = NEW(reader->arena, struct shader);
     struct shader_source *source = &shader->source;
     shader->line = lexer->line;
     source->name = lexer->path;

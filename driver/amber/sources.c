@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "driver/device/reflect.h"
 
 struct preparation {
     struct arena *arena;
-    const struct options *options;
+    const struct source_options *options;
     struct map replacements; /* by the shader's name */
     struct map modules;      /* by the shader's name, stage and entry point */
+    struct map reflections;  /* by a module's words */
 };
 
 static void read_replacement(struct preparation *preparation, const struct scene *scene,
@@ -21,7 +23,7 @@ static void read_replacement(struct preparation *preparation, const struct scene
         text_printf(&names, " %s", (*original)->name);
         if (strcmp((*original)->name, replacement->name) != 0)
             continue;
-        struct scene_shader *shader = arena_copy(arena, *original, sizeof *shader);
+        struct shader *shader = arena_copy(arena, *original, sizeof *shader);
         shader->is_gcn = !source_has_shader_extension(replacement->value);
         shader->source = shader->is_gcn ? (struct shader_source){.name = replacement->value}
                                         : source_from_file(arena, replacement->value);
@@ -32,21 +34,24 @@ static void read_replacement(struct preparation *preparation, const struct scene
                scene->path, replacement->name, text_string(&names));
 }
 
-static void check_abi_name(struct preparation *preparation, const struct scene *scene,
-                           const char *name)
+static void add_abi_override(struct preparation *preparation, const struct scene *scene,
+                             const struct named_value *abi)
 {
-    const struct scene_shader *shader = map_find(&preparation->replacements, name, strlen(name));
+    struct arena *arena = preparation->arena;
+    void **shader = map_slot(&preparation->replacements, abi->name, strlen(abi->name));
     FOR_EACH (original, scene->shaders)
-        if (!shader && strcmp((*original)->name, name) == 0)
-            shader = *original;
-    if (!shader || !shader->is_gcn)
-        diag_throw(preparation->arena->diag, STATUS_BAD_INPUT,
-                   "%s: --abi names '%s', which is not a shader of GCN code", scene->path, name);
+        if (!*shader && strcmp((*original)->name, abi->name) == 0)
+            *shader = arena_copy(arena, *original, sizeof **original);
+    struct shader *described = *shader;
+    if (!described || !described->is_gcn)
+        diag_throw(arena->diag, STATUS_BAD_INPUT,
+                   "%s: --abi names '%s', which is not a shader of GCN code", scene->path,
+                   abi->name);
+    PUSH(arena, described->abi_overrides, abi->value);
 }
 
-static struct spirv_binary module_of(struct preparation *preparation,
-                                     const struct scene_shader *shader, enum shader_stage stage,
-                                     const char *entry_point)
+static struct spirv_binary module_of(struct preparation *preparation, const struct shader *shader,
+                                     enum shader_stage stage, const char *entry_point)
 {
     struct arena *arena = preparation->arena;
     const char *key =
@@ -67,7 +72,7 @@ static struct spirv_binary module_of(struct preparation *preparation,
 
 static struct stage_source source_of(struct preparation *preparation,
                                      const struct scene_pipeline *pipeline, enum shader_stage stage,
-                                     const struct scene_shader *shader)
+                                     const struct shader *shader)
 {
     const struct scene_stage *attached = &pipeline->stages[stage];
     struct stage_source source = {
@@ -95,14 +100,16 @@ static void prepare_original(void *context)
                                   original->pipeline->stages[original->stage].shader);
 }
 
-static struct stage_input input_of(struct preparation *preparation,
-                                   const struct scene_pipeline *pipeline, enum shader_stage stage)
+static struct pipeline_stage input_of(struct preparation *preparation,
+                                      const struct scene_pipeline *pipeline,
+                                      enum shader_stage stage)
 {
     const struct scene_stage *attached = &pipeline->stages[stage];
     const char *name = attached->shader->name;
-    const struct scene_shader *replacement =
-        map_find(&preparation->replacements, name, strlen(name));
-    struct stage_input input = {.shader = replacement ? replacement : attached->shader};
+    const struct shader *replacement = map_find(&preparation->replacements, name, strlen(name));
+    struct pipeline_stage input = {.shader = replacement ? replacement : attached->shader,
+                                   .required_subgroup_size = attached->required_subgroup_size,
+                                   .requires_full_subgroups = attached->requires_full_subgroups};
     struct original original = {preparation, pipeline, stage, &input.replaced};
     if (!input.shader->is_gcn)
         input.source = source_of(preparation, pipeline, stage, input.shader);
@@ -112,22 +119,43 @@ static struct stage_input input_of(struct preparation *preparation,
     return input;
 }
 
-const struct pipeline_sources *prepare_sources(struct arena *arena, const struct scene *scene,
-                                               const struct options *options)
+/* Machine code has the interface of the source that it replaces. */
+static const struct reflection *reflection_of(struct preparation *preparation,
+                                              const struct pipeline_stage *stage)
 {
-    struct preparation preparation = {arena, options, {.arena = arena}, {.arena = arena}};
+    const struct spirv_binary *module =
+        stage->source.spirv.words ? &stage->source.spirv : &stage->replaced.spirv;
+    if (!module->words)
+        return NULL;
+    void **slot = map_slot(&preparation->reflections, &module->words, sizeof module->words);
+    if (!*slot) {
+        const struct reflection reflection = reflect(preparation->arena, module);
+        *slot = arena_copy(preparation->arena, &reflection, sizeof reflection);
+    }
+    return *slot;
+}
+
+const struct pipeline_sources *prepare_sources(struct arena *arena, const struct scene *scene,
+                                               const struct source_options *options)
+{
+    struct preparation preparation = {
+        arena, options, {.arena = arena}, {.arena = arena}, {.arena = arena}};
     FOR_EACH (replacement, options->replacements)
         read_replacement(&preparation, scene, replacement);
 
     FOR_EACH (abi, options->abis)
-        check_abi_name(&preparation, scene, abi->name);
+        add_abi_override(&preparation, scene, abi);
 
     struct pipeline_sources *sources =
         NEW_ARRAY(arena, struct pipeline_sources, scene->pipelines.count);
-    FOR_EACH (pipeline, scene->pipelines)
-        for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-            if ((*pipeline)->is_run && (*pipeline)->stages[stage].shader)
-                sources[(*pipeline)->index].stages[stage] =
-                    input_of(&preparation, *pipeline, stage);
+    FOR_EACH (pipeline, scene->pipelines) {
+        struct pipeline_sources *prepared = &sources[(*pipeline)->index];
+        for (enum shader_stage stage = 0; (*pipeline)->is_run && stage < STAGE_COUNT; stage++) {
+            if (!(*pipeline)->stages[stage].shader)
+                continue;
+            prepared->stages[stage] = input_of(&preparation, *pipeline, stage);
+            prepared->reflections[stage] = reflection_of(&preparation, &prepared->stages[stage]);
+        }
+    }
     return sources;
 }

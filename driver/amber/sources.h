@@ -2,21 +2,25 @@
 #ifndef GCNSIM_DRIVER_AMBER_SOURCES_H
 #define GCNSIM_DRIVER_AMBER_SOURCES_H
 
-#include "debugger/session/options.h"
 #include "driver/amber/scene.h"
 
-struct stage_input {
-    const struct scene_shader *shader; /* the replacement, if any; null for an absent stage */
-    struct stage_source source;        /* empty for GCN code */
-    struct stage_source replaced;      /* the source that GCN code stands in for, if it compiles */
+struct named_value {
+    const char *name, *value;
+};
+
+struct source_options {
+    const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
+    ARRAY(struct named_value) replacements; /* a shader's name, and a file */
+    ARRAY(struct named_value) abis; /* a shader's name, and a preset, a file or a statement */
 };
 
 struct pipeline_sources {
-    struct stage_input stages[STAGE_COUNT];
+    struct pipeline_stage stages[STAGE_COUNT];
+    const struct reflection *reflections[STAGE_COUNT]; /* null where there is no SPIR-V */
 };
 
 /* One for each of the scene's pipelines; those that never run are left empty. Throws. */
 const struct pipeline_sources *prepare_sources(struct arena *arena, const struct scene *scene,
-                                               const struct options *options);
+                                               const struct source_options *options);
 
 #endif

@@ -4,7 +4,7 @@
 
 static void read_framebuffer_size(struct lexer *lexer, struct pipeline_draft *draft)
 {
-    struct framebuffer *framebuffer = &draft->pipeline.state.framebuffer;
+    struct framebuffer *framebuffer = &draft->pipeline.framebuffer;
     framebuffer->width = read_integer(lexer, "the width", 1, MAX_IMAGE_SIDE);
     framebuffer->height = read_integer(lexer, "the height", 1, MAX_IMAGE_SIDE);
 }

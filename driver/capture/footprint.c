@@ -1,51 +1,87 @@
 #include "driver/capture/footprint.h"
 
-static void mark(bool *is_read, const struct scene_buffer *buffer)
+static void mark_buffer(const struct footprint *footprint, const struct buffer *buffer)
 {
     if (buffer)
-        is_read[buffer->index] = true;
+        footprint->is_read[buffer->memory->object.id] = true;
 }
 
-static const bool *find_read_buffers(struct arena *arena, const struct scene *scene)
+static void mark_image(const struct footprint *footprint, const struct image *image)
 {
-    bool *is_read = NEW_ARRAY(arena, bool, scene->buffers.count);
-    FOR_EACH (pipeline, scene->pipelines) {
-        FOR_EACH (binding, (*pipeline)->bindings) {
-            FOR_EACH (element, binding->elements)
-                mark(is_read, element->buffer);
-        }
-        FOR_EACH (attribute, (*pipeline)->attributes)
-            mark(is_read, attribute->buffer);
-        mark(is_read, (*pipeline)->indices);
-        mark(is_read, (*pipeline)->push_constants);
-    }
-    FOR_EACH (command, scene->commands) {
-        if (command->kind == COMMAND_COPY || command->kind == COMMAND_GENERATE_MIPMAPS)
-            mark(is_read, command->kind == COMMAND_COPY ? command->copy.from : command->copy.to);
-    }
-    return is_read;
+    footprint->is_read[image->memory->object.id] = true;
 }
 
-static bool is_marked(const bool *is_read, struct attachment attachment)
+static void mark_set(const struct footprint *footprint, const struct descriptor_set *set)
 {
-    return attachment.buffer && is_read[attachment.buffer->index];
+    for (uint32_t i = 0; i < set->layout->descriptor_count; i++) {
+        mark_buffer(footprint, set->descriptors[i].range.buffer);
+        if (set->descriptors[i].view)
+            mark_image(footprint, set->descriptors[i].view->image);
+    }
 }
 
-const bool *find_read_back(struct arena *arena, const struct simulator *simulator)
+static void mark_draw(const struct footprint *footprint, const struct draw *draw)
 {
-    const struct scene *scene = simulator->engine.scene;
-    const bool *is_read = find_read_buffers(arena, scene);
-    bool *is_read_back = NEW_ARRAY(arena, bool, scene->pipelines.count);
-    FOR_EACH (item, scene->pipelines) {
-        const struct scene_pipeline *pipeline = *item;
-        const struct gpu_shader *fragment =
-            simulator->pipelines[pipeline->index].stages[STAGE_FRAGMENT].shader;
-        bool *result = &is_read_back[pipeline->index];
-        *result =
-            (fragment && fragment->writes_memory) || is_marked(is_read, pipeline->depth_stencil);
-        for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-            *result |= is_marked(is_read, pipeline->colors[i]) ||
-                       is_marked(is_read, pipeline->resolves[i]);
+    FOR_EACH (attribute, draw->pipeline->attributes)
+        mark_buffer(footprint, draw->vertex_buffers[attribute->binding].buffer);
+    mark_buffer(footprint, draw->indices.buffer);
+    mark_buffer(footprint, draw->indirect.buffer);
+}
+
+/* A resolve keeps each pixel where it is, so it reads only if what it writes is read. */
+static void mark_command(const struct footprint *footprint, const struct command *command)
+{
+    if (command_runs_shaders(command))
+        mark_buffer(footprint, command_bindings(command)->push_buffer);
+    switch (command->kind) {
+    case COMMAND_DRAW: mark_draw(footprint, &command->draw); break;
+    case COMMAND_DISPATCH: mark_buffer(footprint, command->dispatch.indirect.buffer); break;
+    case COMMAND_COPY_IMAGE:
+    case COMMAND_BLIT: mark_image(footprint, command->transfer.from.image); break;
+    case COMMAND_COPY_FROM_IMAGE:
+        mark_image(footprint, command->buffer_image_copy.image.image);
+        break;
+    case COMMAND_COPY_TO_IMAGE:
+        mark_buffer(footprint, command->buffer_image_copy.buffer.buffer);
+        break;
+    case COMMAND_COPY_BUFFER: mark_buffer(footprint, command->buffer_copy.from.buffer); break;
+    default: break;
     }
-    return is_read_back;
+}
+
+static bool is_read(const struct footprint *footprint, const struct image *image)
+{
+    return footprint->is_read[image->memory->object.id];
+}
+
+struct footprint footprint_of(struct arena *arena, const struct capture *capture)
+{
+    const struct footprint footprint = {capture, NEW_ARRAY(arena, bool, capture->objects.count)};
+    FOR_EACH (object, capture->objects)
+        if ((*object)->kind == OBJECT_DESCRIPTOR_SET)
+            mark_set(&footprint, (const struct descriptor_set *)*object);
+    FOR_EACH (command, capture->commands)
+        mark_command(&footprint, *command);
+    FOR_EACH (resolve, capture->resolves)
+        if (is_read(&footprint, resolve->to.image) || resolve->from.x != resolve->to.x ||
+            resolve->from.y != resolve->to.y)
+            mark_image(&footprint, resolve->from.image);
+    return footprint;
+}
+
+void footprint_confine(const struct footprint *footprint, struct draw_event *event, uint32_t x,
+                       uint32_t y)
+{
+    if (event->command->kind != COMMAND_DRAW)
+        return;
+    const struct render_targets *targets = event->command->draw.targets;
+    const struct loaded_stage *fragment = &event->stages[STAGE_FRAGMENT];
+    bool is_read_back =
+        (fragment->shader && fragment->shader->writes_memory) ||
+        (targets->depth_stencil && is_read(footprint, targets->depth_stencil->image));
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        is_read_back |= targets->colors[i] && is_read(footprint, targets->colors[i]->image);
+    event->one_tile = !is_read_back;
+    event->x = x;
+    event->y = y;
 }

@@ -1,11 +1,20 @@
-/* Which draws matter beyond the pixel that they draw. */
+/* Which draws matter beyond the pixels that they draw. Of any other, one tile answers a question
+ * about one pixel. */
 #ifndef GCNSIM_DRIVER_CAPTURE_FOOTPRINT_H
 #define GCNSIM_DRIVER_CAPTURE_FOOTPRINT_H
 
-#include "driver/device/simulator/simulator.h"
+#include "driver/capture/capture.h"
+#include "driver/device/observer.h"
 
-/* For each pipeline: whether its fragment shader writes memory, or something in the scene reads
- * one of its attachments other than as an attachment. */
-const bool *find_read_back(struct arena *arena, const struct simulator *simulator);
+struct footprint {
+    const struct capture *capture;
+    bool *is_read; /* by a memory's id: something reads it other than as an attachment */
+};
+
+struct footprint footprint_of(struct arena *arena, const struct capture *capture);
+
+/* For an observer: confines the draw to the pixel's tile, if nothing else depends on it. */
+void footprint_confine(const struct footprint *footprint, struct draw_event *event, uint32_t x,
+                       uint32_t y);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "isa/state/formats.h"
 
+enum scalar_kind { SCALAR_UNSIGNED, SCALAR_SIGNED, SCALAR_FLOAT };
+
 /* All zero for none. As in Amber, a three-channel format takes the room of four. */
 struct pixel_format {
     char name[32];
@@ -23,6 +25,16 @@ struct pixel_format pixel_format_numbered(uint32_t vulkan);
 static inline uint32_t pixel_bytes(const struct pixel_format *format)
 {
     return format_layout_of(format->texel.data)->bytes;
+}
+
+/* How many whole values of a vertex attribute lie in `size` bytes; 1 at most with no stride. */
+static inline uint32_t vertices_within(uint64_t size, uint32_t offset, uint32_t stride,
+                                       const struct pixel_format *format)
+{
+    const bool has_three = format->channels == 3 && !format->is_packed;
+    const uint64_t first_end =
+        (uint64_t)offset + (has_three ? pixel_bytes(format) / 4 * 3 : pixel_bytes(format));
+    return first_end > size ? 0 : stride ? (uint32_t)((size - first_end) / stride + 1) : 1;
 }
 
 static inline bool pixel_is_depth_stencil(const struct pixel_format *format)

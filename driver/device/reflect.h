@@ -3,8 +3,10 @@
 #define GCNSIM_DRIVER_DEVICE_REFLECT_H
 
 #include "base/map.h"
+#include "compiler/source/source.h"
 #include "compiler/source/words.h"
-#include "driver/amber/scene.h"
+#include "driver/device/pixel_format.h"
+#include "isa/state/set_layout.h"
 
 enum { NO_MEMBER = INT32_MAX };
 

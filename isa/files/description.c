@@ -36,7 +36,7 @@ static const uint32_t user_sgpr_limits[COUNT_OF(user_sgpr_names)] = {
 };
 
 static const char *const descriptor_names[] = {"buffer", "texel_buffer", "image", "sampler"};
-static const char *const dimension_names[] = {"1d", "2d", "3d", "cube"};
+static const char *const dimension_names[] = {"1d", "2d", "3d", "cube", "as_bound"};
 
 static const struct {
     const char *entry_point, *user_data_name;

@@ -23,8 +23,9 @@ struct check_launch {
 
     /* Both are null for a bare wave, whose registers all count as inputs. */
     const struct shader_registers *registers;
-    const struct graphics_state *state; /* null for compute too */
-    const struct pixel_launch *pixel;   /* null for other stages too */
+    const struct graphics_state *state;    /* null for compute too */
+    const struct framebuffer *framebuffer; /* the same */
+    const struct pixel_launch *pixel;      /* null for other stages too */
 
     uint64_t ignored; /* lanes about which nothing is reported, unless the wave hangs */
 };

@@ -21,7 +21,7 @@ static void check_format(struct checker *checker)
     const uint32_t formats = checker->launch.registers->spi_shader_col_format;
     const enum export_format format = nibble_at(formats, export->target);
     const char *mismatch = NULL;
-    if (!formats && checker->launch.state->framebuffer.colors[export->target].address)
+    if (!formats && checker->launch.framebuffer->colors[export->target].address)
         mismatch = "there is none, so the colour is dropped";
     else if (format != EXPORT_FORMAT_ZERO &&
              export->compressed != export_format_is_compressed(format))
@@ -96,7 +96,7 @@ static void check_done_and_vm(struct checker *checker)
 static void check_discards(struct checker *checker, const struct shader_registers *registers)
 {
     const struct graphics_state *state = checker->launch.state;
-    const bool writes_depth = state->framebuffer.depth_stencil.address &&
+    const bool writes_depth = checker->launch.framebuffer->depth_stencil.address &&
                               ((state->depth.test && state->depth.write) || state->stencil.test);
     const bool forced_early = register_get(registers, DB_DEPTH_BEFORE_SHADER);
     const char *obstacle = NULL;

@@ -190,6 +190,6 @@ void note_results(struct checker *checker)
         add_mark(shadow, MARK_WRAPPED,
                  jumping_quads(values) & checker->wrap_inputs_close & checker->exec, checker->pc);
     if (inst->op == OP_v_interp_p2_f32 && checker->launch.pixel &&
-        checker->launch.state->framebuffer.samples > 1)
-        note_extrapolation(checker, checker->launch.state->framebuffer.samples);
+        checker->launch.framebuffer->samples > 1)
+        note_extrapolation(checker, checker->launch.framebuffer->samples);
 }

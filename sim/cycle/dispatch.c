@@ -456,7 +456,7 @@ static void submit(void *context, const struct launch *launch, uint64_t limit)
 {
     struct cycle_engine *engine = context;
     const struct gpu_shader *shader = launch->shader;
-    engine->arena.diag = wave_runner_diag(launch);
+    engine->arena.diag = launch_diag(launch);
     engine->limit = limit;
     if (launch->id.command != engine->command)
         start_command(engine, launch->id.command);

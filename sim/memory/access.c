@@ -49,9 +49,8 @@ wave_handler *memory_handler(const struct gcn_target *target, const struct gcn_i
     return inst->memory.lds && operation->bytes > 4 ? NULL : SIMD_SELECT(path, untyped_access);
 }
 
-void close_port(struct wave *wave, const struct gcn_inst *inst, const struct memory_port *port)
+void close_port(struct wave *wave, const struct memory_port *port)
 {
-    *block_hint_of(wave, inst) = port->block_hint;
     if (port->faulted)
         wave_stop(wave, WAVE_FAULTED, "lane %u accessed address 0x%08x, where nothing is mapped",
                   port->fault_lane, port->fault_address);

@@ -5,7 +5,7 @@
 #include "sim/memory/texture.h"
 #include "sim/wave/wave.h"
 
-enum { CACHED_TEXTURES = 16, CACHED_BUFFERS = 16, BLOCK_HINTS = 32 };
+enum { CACHED_TEXTURES = 16, CACHED_BUFFERS = 16 };
 
 struct cached_texture {
     const struct gcn_target *target; /* null while unused */
@@ -27,7 +27,6 @@ struct memory_unit {
     struct journal *journal; /* null unless its waves run out of turn */
     struct cached_texture textures[CACHED_TEXTURES];
     struct cached_buffer buffers[CACHED_BUFFERS];
-    uint32_t block_hints[BLOCK_HINTS]; /* by instruction */
 };
 
 /* Null for an instruction that we leave out. */

@@ -192,7 +192,7 @@ void SIMD_NAME(untyped_access)(struct wave *wave, const struct gcn_inst *inst)
     struct addressing addressing = gcn_op_info(inst->op)->format == GCN_FORMAT_MUBUF
                                        ? buffer_addressing(wave, inst)
                                        : flat_addressing(wave, inst);
-    struct memory_port port = open_port(wave, inst);
+    struct memory_port port = open_port(wave);
     uint64_t lanes = wave_exec(wave);
     uint32_t dwords = divide_up(operation->bytes, 4);
 
@@ -216,7 +216,7 @@ void SIMD_NAME(untyped_access)(struct wave *wave, const struct gcn_inst *inst)
         log_places(&port, &places, lanes);
         move_bytes(&port, inst, &places, data + i, values + i);
     }
-    close_port(wave, inst, &port);
+    close_port(wave, &port);
 
     if (gcn_op_is(inst->op, GCN_LOAD) && operation->bytes < 4)
         place_in_register(wave, inst, operation->bytes, values[0]);
@@ -293,7 +293,7 @@ void SIMD_NAME(typed_access)(struct wave *wave, const struct gcn_inst *inst)
         take_format_from(wave->target, inst, buffer);
         codec = texel_codec_of(buffer->format);
     }
-    struct memory_port port = open_port(wave, inst);
+    struct memory_port port = open_port(wave);
 
     struct places places;
     locate(&addressing, codec.layout.bytes ? wave_exec(wave) : 0, 0, codec.layout.bytes, &places);
@@ -304,5 +304,5 @@ void SIMD_NAME(typed_access)(struct wave *wave, const struct gcn_inst *inst)
         typed_load(wave, inst, &port, &places, &codec, buffer->swizzle);
     else
         typed_store(wave, inst, &port, &places, &codec, buffer->swizzle);
-    close_port(wave, inst, &port);
+    close_port(wave, &port);
 }

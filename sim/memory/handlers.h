@@ -11,23 +11,16 @@ SIMD_DECLARE(wave_handler, typed_access, );
 SIMD_DECLARE(wave_handler, image_access, );
 SIMD_DECLARE(wave_handler, sample_at_two_coordinates, ); /* a quicker way for the commonest */
 
-/* An instruction nearly always goes to the block that it went to before. */
-static inline uint32_t *block_hint_of(const struct wave *wave, const struct gcn_inst *inst)
-{
-    return &wave->memory_unit->block_hints[(uintptr_t)inst / 64 % BLOCK_HINTS];
-}
-
-static inline struct memory_port open_port(const struct wave *wave, const struct gcn_inst *inst)
+static inline struct memory_port open_port(const struct wave *wave)
 {
     return (struct memory_port){.memory = wave->memory,
                                 .border_table = wave->border_table,
                                 .log = wave->memory_unit->log,
-                                .journal = wave->memory_unit->journal,
-                                .block_hint = *block_hint_of(wave, inst)};
+                                .journal = wave->memory_unit->journal};
 }
 
 /* Stops the wave if the port met an unmapped address. */
-void close_port(struct wave *wave, const struct gcn_inst *inst, const struct memory_port *port);
+void close_port(struct wave *wave, const struct memory_port *port);
 
 /* gfx8 gives each 16-bit channel a register of its own. */
 static inline bool packs_d16(const struct gcn_target *target)

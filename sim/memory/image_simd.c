@@ -185,14 +185,14 @@ static void access_texture(struct wave *wave, const struct gcn_inst *inst,
     };
     read_address(&reader, image_address_of(wave->target, inst, texture), &request);
 
-    struct memory_port port = open_port(wave, inst);
+    struct memory_port port = open_port(wave);
     if (gcn_op_is(inst->op, GCN_STORE))
         run_store(wave, inst, &port, texture, &request, wide);
     else if (gcn_op_is(inst->op, GCN_ATOMIC))
         run_atomic(wave, inst, &port, texture, &request);
     else
         run_load(wave, inst, &port, texture, &request, wide);
-    close_port(wave, inst, &port);
+    close_port(wave, &port);
 }
 
 void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
@@ -203,8 +203,7 @@ void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
 void SIMD_NAME(sample_at_two_coordinates)(struct wave *wave, const struct gcn_inst *inst)
 {
     const struct texture *texture = texture_of(wave, inst);
-    const struct gpu_span span = gpu_memory_span_at_hint(
-        wave->memory, (uint32_t)texture->image.address, *block_hint_of(wave, inst));
+    const struct gpu_span span = gpu_memory_span(wave->memory, (uint32_t)texture->image.address);
     if (!texture->is_plain_picture || span.size < texture->bytes || wave->memory_unit->log ||
         wave->memory_unit->journal) {
         access_texture(wave, inst, texture);

@@ -1,4 +1,4 @@
-/* The address space, as a sorted list of blocks. */
+/* Each page of a block, and of the gap after it, points to the block. */
 #include "sim/memory/memory.h"
 
 #include <stdlib.h>
@@ -7,35 +7,39 @@
 #include "base/bits.h"
 #include "base/pages.h"
 
-enum { FIRST_ADDRESS = 0x100000, BLOCK_ALIGNMENT = 256, GAP = 1024, HOST_ALIGNMENT = 64 };
+enum {
+    PAGE_COUNT = (UINT64_C(1) << 32) / GPU_PAGE_BYTES,
+    FIRST_PAGE = 0x100000 / GPU_PAGE_BYTES,
+    LEAST_GAP = 1024,
+    HOST_ALIGNMENT = 64,
+};
 
-/* Where the next block goes, or 0 if it would not fit. */
-static uint32_t next_address(const struct gpu_memory *memory, struct diag *diag, uint64_t size)
+#define TABLE_BYTES (PAGE_COUNT * sizeof(struct gpu_block *))
+
+static uint32_t pages_for(uint32_t size)
 {
-    uint64_t address = FIRST_ADDRESS;
-    if (memory->count) {
-        const struct gpu_span *last = &memory->mappings[memory->count - 1].span;
-        address = (uint64_t)last->address + last->size + GAP + BLOCK_ALIGNMENT - 1;
-        address -= address % BLOCK_ALIGNMENT;
-    }
-    if (size <= UINT32_MAX && address + size <= UINT32_MAX)
-        return (uint32_t)address;
-    diag_fail(diag, STATUS_BAD_INPUT, "%llu more bytes do not fit in the GPU's 4 GiB of memory",
-              (unsigned long long)size);
-    return 0;
+    return (uint32_t)(((uint64_t)size + LEAST_GAP + GPU_PAGE_BYTES - 1) / GPU_PAGE_BYTES);
 }
 
-static bool make_room(struct gpu_memory *memory)
+static uint32_t end_page(const struct gpu_block *block)
 {
-    if (memory->count < memory->capacity)
-        return true;
-    uint32_t capacity = MAX(2 * memory->capacity, 32);
-    struct gpu_mapping *mappings = realloc(memory->mappings, capacity * sizeof *mappings);
-    if (!mappings)
-        return false;
-    memory->mappings = mappings;
-    memory->capacity = capacity;
-    return true;
+    return block->span.address / GPU_PAGE_BYTES + pages_for(block->span.size);
+}
+
+/* The first of the lowest run of free pages, or 0 if there is none. */
+static uint32_t find_pages(struct gpu_memory *memory, uint32_t count)
+{
+    memory->first_free = MAX(memory->first_free, (uint32_t)FIRST_PAGE);
+    while (memory->first_free < memory->end && memory->pages[memory->first_free])
+        memory->first_free = end_page(memory->pages[memory->first_free]);
+    uint32_t first = memory->first_free;
+    for (uint32_t page = first; page < memory->end && page - first < count;) {
+        if (memory->pages[page])
+            first = page = end_page(memory->pages[page]);
+        else
+            page++;
+    }
+    return (uint64_t)first + count <= PAGE_COUNT ? first : 0;
 }
 
 static struct gpu_span out_of_memory(struct diag *diag, uint64_t size)
@@ -45,29 +49,59 @@ static struct gpu_span out_of_memory(struct diag *diag, uint64_t size)
     return (struct gpu_span){0};
 }
 
-static struct gpu_span allocate_at(struct gpu_memory *memory, struct diag *diag, uint32_t address,
-                                   uint64_t size)
+/* The table is mapped, so that the pages of it which are never touched cost nothing. */
+static bool make_table(struct gpu_memory *memory)
 {
-    /* calloc, because the pages of a large block then cost nothing until they are touched. */
-    uint8_t *owned = make_room(memory) ? calloc(1, size + HOST_ALIGNMENT) : NULL;
-    if (!owned)
+    if (memory->pages)
+        return true;
+    void *table =
+        mmap(NULL, TABLE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memory->pages = table == MAP_FAILED ? NULL : table;
+    return memory->pages;
+}
+
+/* With no `data`, the block gets its own. calloc leaves the pages of a large one untouched. */
+static struct gpu_span add_block(struct gpu_memory *memory, struct diag *diag, uint32_t first_page,
+                                 uint8_t *data, uint32_t size)
+{
+    struct gpu_block *block = make_table(memory) ? malloc(sizeof *block) : NULL;
+    uint8_t *owned = block && !data ? calloc(1, (size_t)size + HOST_ALIGNMENT) : NULL;
+    if (!block || !(data || owned)) {
+        free(block);
         return out_of_memory(diag, size);
-    prefer_huge_pages(owned, size);
-    struct gpu_span span = {owned + -(uintptr_t)owned % HOST_ALIGNMENT, address, (uint32_t)size};
-    memory->mappings[memory->count++] = (struct gpu_mapping){span, owned};
-    return span;
+    }
+    if (owned) {
+        prefer_huge_pages(owned, size);
+        data = owned + -(uintptr_t)owned % HOST_ALIGNMENT;
+    }
+    *block = (struct gpu_block){{data, first_page * GPU_PAGE_BYTES, size}, owned};
+    for (uint32_t page = first_page + 1; page < end_page(block); page++)
+        memory->pages[page] = block;
+    memory->pages[first_page] = block;
+    memory->end = MAX(memory->end, end_page(block));
+    return block->span;
+}
+
+struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,
+                               uint64_t size)
+{
+    const uint32_t first = size <= UINT32_MAX ? find_pages(memory, pages_for((uint32_t)size)) : 0;
+    if (first)
+        return add_block(memory, diag, first, data, (uint32_t)size);
+    diag_fail(diag, STATUS_BAD_INPUT, "%llu more bytes do not fit in the GPU's 4 GiB of memory",
+              (unsigned long long)size);
+    return (struct gpu_span){0};
 }
 
 struct gpu_span gpu_memory_allocate(struct gpu_memory *memory, struct diag *diag, uint64_t size)
 {
-    const uint32_t address = next_address(memory, diag, size);
-    return address ? allocate_at(memory, diag, address, size) : (struct gpu_span){0};
+    return gpu_memory_map(memory, diag, NULL, size);
 }
 
 struct gpu_span gpu_memory_allocate_at_zero(struct gpu_memory *memory, struct diag *diag,
                                             uint32_t size)
 {
-    return allocate_at(memory, diag, 0, size);
+    return add_block(memory, diag, 0, NULL, size);
 }
 
 struct gpu_span gpu_memory_add_code(struct gpu_memory *memory, struct diag *diag,
@@ -82,45 +116,24 @@ struct gpu_span gpu_memory_add_code(struct gpu_memory *memory, struct diag *diag
     return block;
 }
 
-struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,
-                               uint64_t size)
+void gpu_memory_free(struct gpu_memory *memory, struct gpu_span block)
 {
-    uint32_t address = next_address(memory, diag, size);
-    if (!address)
-        return (struct gpu_span){0};
-    if (!make_room(memory))
-        return out_of_memory(diag, size);
-    struct gpu_span span = {data, address, (uint32_t)size};
-    memory->mappings[memory->count++] = (struct gpu_mapping){span, NULL};
-    return span;
-}
-
-void gpu_memory_rewind(struct gpu_memory *memory, uint32_t count)
-{
-    while (memory->count > count)
-        free(memory->mappings[--memory->count].owned);
+    if (!block.data)
+        return;
+    const uint32_t first = block.address / GPU_PAGE_BYTES;
+    struct gpu_block *record = memory->pages[first];
+    memset(&memory->pages[first], 0, (end_page(record) - first) * sizeof *memory->pages);
+    memory->first_free = MIN(memory->first_free, first);
+    free(record->owned);
+    free(record);
 }
 
 void gpu_memory_release(struct gpu_memory *memory)
 {
-    gpu_memory_rewind(memory, 0);
-    free(memory->mappings);
+    for (uint32_t page = 0; page < memory->end; page++)
+        if (memory->pages[page])
+            gpu_memory_free(memory, memory->pages[page]->span);
+    if (memory->pages)
+        munmap(memory->pages, TABLE_BYTES);
     *memory = (struct gpu_memory){0};
-}
-
-struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address, uint32_t *hint)
-{
-    if (!memory->count)
-        return (struct gpu_span){0};
-    const struct gpu_mapping *found = memory->mappings;
-    for (uint32_t left = memory->count; left > 1; left -= left / 2)
-        found += found[left / 2].span.address <= address ? left / 2 : 0;
-    *hint = (uint32_t)(found - memory->mappings);
-    return rest_of_span(found->span, address);
-}
-
-struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address)
-{
-    uint32_t hint;
-    return gpu_memory_search(memory, (uint32_t)address, &hint);
 }

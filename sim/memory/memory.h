@@ -1,8 +1,9 @@
-/* The GPU's address space: 4 GiB in which blocks lie at addresses that depend only on the order
- * and sizes of the requests. An unmapped gap follows each block, and no scene maps address 0.
+/* The GPU's address space: 4 GiB behind a page table. A block takes the lowest pages that are free,
+ * so addresses depend only on the order of the requests. An unmapped gap follows each block, and no
+ * device maps address 0. The high half of an address is ignored, so the same blocks are seen
+ * whichever half a shader's ABI supplies.
  *
- * The high half of an address is ignored, so the same blocks are seen whichever half a shader's
- * ABI supplies. Any number of threads may translate while none adds or releases blocks. */
+ * One thread at a time adds and frees blocks. Meanwhile any number may use the other blocks. */
 #ifndef GCNSIM_SIM_MEMORY_MEMORY_H
 #define GCNSIM_SIM_MEMORY_MEMORY_H
 
@@ -11,22 +12,25 @@
 
 #include "base/diag.h"
 
-/* Starts zeroed. */
-struct gpu_memory {
-    struct gpu_mapping *mappings; /* in order of address */
-    uint32_t count, capacity;
-};
+enum { GPU_PAGE_BYTES = 4096 };
 
 /* Part of a block. `data` is null, and the rest 0, where there is none. */
 struct gpu_span {
     uint8_t *data;
-    uint32_t address; /* of a new block: a multiple of 256 */
+    uint32_t address; /* of a new block: a multiple of GPU_PAGE_BYTES */
     uint32_t size;
 };
 
-struct gpu_mapping {
+struct gpu_block {
     struct gpu_span span;
     void *owned; /* what to free, if anything */
+};
+
+/* Starts zeroed. */
+struct gpu_memory {
+    struct gpu_block **pages; /* null until the first block; the table then never moves */
+    uint32_t first_free,
+        end; /* no page below the first is free, and none from the second is used */
 };
 
 /* From `address` to the end of the span, or none. */
@@ -53,32 +57,18 @@ struct gpu_span gpu_memory_add_code(struct gpu_memory *memory, struct diag *diag
 struct gpu_span gpu_memory_map(struct gpu_memory *memory, struct diag *diag, void *data,
                                uint64_t size);
 
-/* Drops the blocks made since `memory->count` was `count`; their addresses will be used again. */
-void gpu_memory_rewind(struct gpu_memory *memory, uint32_t count);
+/* Takes what one of those calls gave, even if it failed. */
+void gpu_memory_free(struct gpu_memory *memory, struct gpu_span block);
 
 /* Drops every block, and leaves the memory as it started. */
 void gpu_memory_release(struct gpu_memory *memory);
 
 /* From `address` to the end of the block that holds it. */
-struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address);
-
-struct gpu_span gpu_memory_search(const struct gpu_memory *memory, uint32_t address,
-                                  uint32_t *hint);
-
-/* The same span if it lies in the block numbered `hint`, which may be any number; else none. */
-static inline struct gpu_span gpu_memory_span_at_hint(const struct gpu_memory *memory,
-                                                      uint32_t address, uint32_t hint)
+static inline struct gpu_span gpu_memory_span(const struct gpu_memory *memory, uint64_t address)
 {
-    return hint < memory->count ? rest_of_span(memory->mappings[hint].span, address)
-                                : (struct gpu_span){0};
-}
-
-/* The same span, found sooner if `*hint` is still the block's from an earlier call. */
-static inline struct gpu_span gpu_memory_span_near(const struct gpu_memory *memory,
-                                                   uint32_t address, uint32_t *hint)
-{
-    const struct gpu_span span = gpu_memory_span_at_hint(memory, address, *hint);
-    return span.size ? span : gpu_memory_search(memory, address, hint);
+    const struct gpu_block *block =
+        memory->pages ? memory->pages[(uint32_t)address / GPU_PAGE_BYTES] : NULL;
+    return block ? rest_of_span(block->span, (uint32_t)address) : (struct gpu_span){0};
 }
 
 /* Where the host keeps these bytes, or null unless all lie in one block. */

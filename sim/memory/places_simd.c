@@ -38,7 +38,7 @@ static bool next_run(struct memory_port *port, const struct places *places, uint
     if (!*waiting || port->faulted)
         return false;
     uint32_t lowest = extreme_address(places, *waiting, 0);
-    run->span = gpu_memory_span_near(port->memory, lowest, &port->block_hint);
+    run->span = gpu_memory_span(port->memory, lowest);
     if (run->span.size < places->bytes) {
         port->faulted = true;
         port->fault_address = lowest + run->span.size;

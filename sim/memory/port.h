@@ -48,7 +48,6 @@ struct memory_port {
     uint64_t border_table;   /* of custom border colours; 0 for none */
     struct access_log *log;  /* may be null */
     struct journal *journal; /* null unless the work is out of turn; spoiling it faults */
-    uint32_t block_hint;     /* for gpu_memory_span_near() */
 
     /* Set by an access to an unmapped address, which reads and writes nothing. */
     bool faulted;

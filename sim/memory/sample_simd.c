@@ -17,8 +17,8 @@ struct sampling {
     uint32_t last_dword; /* the offset of the last four bytes */
     uint32_t channels;   /* a bit for each of X, Y, Z and W that a result needs */
     bool unnormalized, seamless, has_border, needs_lod;
-    bool may_filter; /* integers never are */
-    uint32_t border[4]; /* X, Y, Z and W, undivided */
+    bool may_filter;            /* integers never are */
+    uint32_t border[4];         /* X, Y, Z and W, undivided */
     struct block_cache *blocks; /* null unless the image is compressed */
 };
 
@@ -407,8 +407,7 @@ void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *t
         SIMD_NAME(anisotropic_sample)(port, texture, request);
         return;
     }
-    struct gpu_span span =
-        gpu_memory_span_near(port->memory, (uint32_t)texture->image.address, &port->block_hint);
+    struct gpu_span span = gpu_memory_span(port->memory, (uint32_t)texture->image.address);
     if (request->lanes && span.size < texture->bytes) {
         port->faulted = true;
         port->fault_address = (uint32_t)texture->image.address + span.size;

@@ -37,7 +37,7 @@ static struct scalar_place locate(struct wave *wave, const struct gcn_inst *inst
     uint32_t address = (words[0] & ~3u) + offset;
     if (wave->memory_unit->log)
         log_place(wave->memory_unit->log, address, bytes, bytes == wanted);
-    struct gpu_span span = gpu_memory_span_near(wave->memory, address, block_hint_of(wave, inst));
+    struct gpu_span span = gpu_memory_span(wave->memory, address);
     if (bytes && !span.data)
         wave_stop(wave, WAVE_FAULTED, "nothing is mapped at address 0x%08x", address);
     return (struct scalar_place){span, MIN(bytes, span.size)};
@@ -70,8 +70,7 @@ void scalar_load(struct wave *wave, const struct gcn_inst *inst)
     const uint32_t *words = &wave->state.sgpr[resource.index];
     const uint32_t bytes = memory_operations[inst->op].bytes,
                    offset = (uint32_t)inst->memory.offset & ~3u;
-    const struct gpu_span span = gpu_memory_span_at_hint(wave->memory, (words[0] & ~3u) + offset,
-                                                         *block_hint_of(wave, inst));
+    const struct gpu_span span = gpu_memory_span(wave->memory, (words[0] & ~3u) + offset);
     if (span.size < bytes || wave->memory_unit->log ||
         inst->src[GCN_SRC_SOFFSET].kind != GCN_OPERAND_NONE ||
         inst->dst[0].index + bytes / 4 > GCN_NULL ||

@@ -200,7 +200,7 @@ void queue_draw(struct gpu *gpu, const struct gpu_draw *draw)
 {
     struct draw_plan plan;
     plan_draw(&plan, gpu, &gpu->diag, draw);
-    use_framebuffer(gpu, &draw->state->framebuffer);
+    use_framebuffer(gpu, draw->framebuffer);
 
     /* Hooks see one draw at a time, and the runs of a restarted draw last only for its command. */
     const bool runs_alone =

@@ -1,22 +1,22 @@
-/* Three ways into the pipeline, for tools and other engines. None costs anything when it is off.
+/* The ways into the pipeline: one executor, which may replace the fast engine, and any number of
+ * observers. None costs anything when it is off.
  *
  * The waves of a command depend only on that command and on memory, so a wave_id names the same
- * wave in every run: to replay one, run the scene again with a runner that waits for it. */
+ * wave in every run: to replay one, run the command again with an observer that waits for it. */
 #ifndef GCNSIM_SIM_PIPELINE_HOOKS_H
 #define GCNSIM_SIM_PIPELINE_HOOKS_H
 
 #include "sim/pipeline/launch.h"
 
-/* Executes started waves in place of wave_run(), which it may call. It returns once the wave has
+/* Executes started waves in place of wave_run(). It returns once the wave has
  * stopped, and leaves wave->exports and wave->state.status as wave_run() would. A wave that
  * stopped at a barrier comes back when its workgroup has caught up; until then other waves come in
- * other structs. `limit` is the one to pass on. It may throw through wave_runner_diag(). */
+ * other structs. `limit` is the one to pass on. It may throw through launch_diag(). */
 struct wave_runner {
     void (*run)(void *context, const struct launch *launch, struct wave *wave, uint64_t limit);
     void *context;
+    bool is_thread_safe;
 };
-
-struct diag *wave_runner_diag(const struct launch *launch);
 
 /* Owns the waves in flight, as the cycle engine does. It must start every launch, and retire them
  * in the order of submission (the waves of dispatches in any order); the results are then those of
@@ -76,21 +76,35 @@ struct fragment_report {
     struct color_report colors[MAX_COLOR_TARGETS];
 };
 
-/* A fragment is reported when its wave retires, or at once if its whole quad fails the early test.
- * So those of one draw at one pixel may come out of order: sort them by instance and primitive. */
-struct fragment_observer {
-    void (*report)(void *context, const struct fragment_report *fragment);
+/* Watches, and changes nothing. Any call may be null, and may throw through launch_diag(). */
+struct gpu_observer {
     void *context;
+
+    /* Gives what the next three are called with, or null to leave this wave alone. They need the
+     * fast engine as the executor. */
+    void *(*wave_started)(void *context, const struct launch *launch, struct wave *wave);
+    void (*before_instruction)(void *watch);
+    void (*after_instruction)(void *watch); /* may stop a wave that can be seen to hang */
+    void (*wave_ended)(void *watch);
+
+    /* Called when a fragment's wave retires, or at once if its whole quad fails the early test. So
+     * those of one draw at one pixel may come out of order: sort them by instance and primitive. */
+    void (*fragment)(void *context, const struct fragment_report *fragment);
+
+    /* It may be called from all threads, with one tile on one of them at a time. Otherwise it is
+     * called on the caller's thread alone. */
+    bool is_thread_safe;
 };
 
-struct gpu_hooks {
-    struct wave_runner runner;
-    struct wave_scheduler scheduler; /* leaves the runner unused */
-    struct fragment_observer observer;
+enum { MAX_GPU_OBSERVERS = 4 };
 
-    /* Unless this is set, hooks are called on the caller's thread, command after command. If it
-     * is, the runner and the observer are called from all threads; one tile is on one at a time. */
-    bool thread_safe;
+struct gpu_hooks {
+    /* The executor: a scheduler, or else a runner, or else the fast engine. */
+    struct wave_scheduler scheduler;
+    struct wave_runner runner;
+
+    struct gpu_observer observers[MAX_GPU_OBSERVERS];
+    uint32_t observer_count;
 
     /* Draws launch pixel waves only in the tile that holds this pixel. They are the same waves as
      * ever, provided that nothing they read was itself drawn this way. */
@@ -103,6 +117,9 @@ void gpu_set_hooks(struct gpu *gpu, const struct gpu_hooks *hooks);
 
 /* gpu_counters.early_rejects at this moment. */
 uint64_t launch_early_rejects(const struct launch *launch);
+
+/* What a hook throws through. */
+struct diag *launch_diag(const struct launch *launch);
 
 /* The thread that a hook is on, below gpu_thread_count(). */
 uint32_t launch_thread(const struct launch *launch);

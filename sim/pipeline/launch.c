@@ -130,12 +130,51 @@ void launch_retire(const struct launch *launch, struct wave *wave)
         SIMD_SELECT(worker->gpu->config.simd_path, retire_pixel_wave)(launch, wave);
 }
 
+/* A wave keeps its watches while it waits at a barrier. Returns a bit for each that it has. */
+static uint32_t find_watches(const struct launch *launch, struct wave *wave, void ***watches)
+{
+    struct worker *worker = launch->worker;
+    uint32_t index = 0, watching = 0;
+    while (worker->waves[index] != wave)
+        index++;
+    *watches = worker->watches[index];
+    FOR_EACH_BIT (i, worker->gpu->wave_observers) {
+        const struct gpu_observer *observer = &worker->gpu->hooks.observers[i];
+        if (wave->state.instructions == 0)
+            (*watches)[i] = observer->wave_started(observer->context, launch, wave);
+        watching |= (uint32_t)((*watches)[i] != NULL) << i;
+    }
+    return watching;
+}
+
+static void run_observed(const struct launch *launch, struct wave *wave, uint64_t limit)
+{
+    const struct gpu_observer *observers = launch->worker->gpu->hooks.observers;
+    void **watches;
+    const uint32_t watching = find_watches(launch, wave, &watches);
+    if (!watching) {
+        wave_run(wave, limit);
+        return;
+    }
+    do {
+        FOR_EACH_BIT (i, watching)
+            observers[i].before_instruction(watches[i]);
+        wave_step(wave, limit);
+        FOR_EACH_BIT (i, watching)
+            observers[i].after_instruction(watches[i]);
+    } while (wave->state.status == WAVE_RUNNING);
+    FOR_EACH_BIT (i, wave->state.status == WAVE_AT_BARRIER ? 0 : watching)
+        observers[i].wave_ended(watches[i]);
+}
+
 void launch_run(const struct launch *launch, struct wave *wave)
 {
     const struct gpu *gpu = launch->worker->gpu;
     const struct wave_runner *runner = &gpu->hooks.runner;
     if (runner->run)
         runner->run(runner->context, launch, wave, gpu->config.max_instructions);
+    else if (gpu->wave_observers)
+        run_observed(launch, wave, gpu->config.max_instructions);
     else
         wave_run(wave, gpu->config.max_instructions);
 }
@@ -158,7 +197,7 @@ void launch_submit(const struct launch *launch)
     launch_retire(launch, wave);
 }
 
-struct diag *wave_runner_diag(const struct launch *launch)
+struct diag *launch_diag(const struct launch *launch)
 {
     return &launch->worker->diag;
 }

@@ -26,7 +26,17 @@ struct gpu_shader {
     uint32_t scratch_bytes; /* per wave */
     bool writes_memory;
     bool must_export; /* its waves fault if they end without a done export */
+
+    struct arena arena; /* holds the program */
+    struct gpu_shader *previous, *next;
 };
+
+/* Takes a draw that has a fragment shader. */
+static inline bool draw_shades_per_sample(const struct gpu_draw *draw)
+{
+    return draw->state->multisample.shades_per_sample ||
+           draw->fragment.shader->info.shades_per_sample;
+}
 
 /* What a vertex shader was given, and what it exported. */
 struct vertex {

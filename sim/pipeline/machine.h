@@ -3,6 +3,8 @@
 #ifndef GCNSIM_SIM_PIPELINE_MACHINE_H
 #define GCNSIM_SIM_PIPELINE_MACHINE_H
 
+#include <pthread.h>
+
 #include "base/pool.h"
 #include "sim/pipeline/batch.h"
 
@@ -26,6 +28,7 @@ struct worker {
 
     struct arena lasting, for_batch; /* both throw through `diag` */
     struct wave *waves[MAX_WORKGROUP_WAVES];
+    void *watches[MAX_WORKGROUP_WAVES][MAX_GPU_OBSERVERS]; /* what the observers made of each */
     struct memory_unit *memory_unit;
     uint8_t *lds;
     double stipple_count; /* runs on from chunk to chunk of a strip, which one thread sets up */
@@ -45,13 +48,17 @@ struct task_set {
 struct gpu {
     struct gpu_config config;
     struct gpu_hooks hooks;
+    uint32_t wave_observers,
+        fragment_observers; /* a bit for each of the hooks' that has the call */
+    bool hooks_need_one_thread;
     struct pool *pool;
     struct worker *workers;
     struct task_set tasks;
 
     struct diag diag; /* of the command under way */
     struct arena arena, for_command;
-    ARRAY(struct gpu_shader *) shaders;
+    pthread_mutex_t shader_lock;
+    struct gpu_shader *shaders; /* a list */
 
     struct tiling tiling;
     struct batch batches[2];
@@ -83,7 +90,7 @@ struct wave *worker_wave(struct worker *worker, uint32_t index);
 void launch_prepare(struct launch *launch, struct worker *worker, const struct draw_plan *plan,
                     enum shader_stage stage, uint32_t group);
 
-/* Executes a started wave until it stops, by the runner if there is one. */
+/* Executes one of the worker's started waves until it stops. */
 void launch_run(const struct launch *launch, struct wave *wave);
 
 /* Starts, runs and retires a wave, or hands it to the scheduler. */
@@ -120,13 +127,15 @@ void release_journals(struct gpu *gpu);
 
 static inline bool is_hooked(const struct gpu *gpu)
 {
-    return gpu->hooks.runner.run || gpu->hooks.scheduler.submit || gpu->hooks.observer.report;
+    return gpu->hooks.runner.run || gpu->hooks.scheduler.submit || gpu->hooks.observer_count;
 }
 
 /* The commands. */
 void queue_draw(struct gpu *gpu, const struct gpu_draw *draw);
 void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch);
 void run_clear(struct gpu *gpu, const struct gpu_clear *clear);
+void run_copy(struct gpu *gpu, const struct gpu_copy *copy);
+void run_blit(struct gpu *gpu, const struct gpu_blit *blit);
 void run_resolve(struct gpu *gpu, const struct gpu_resolve *resolve);
 
 #endif

@@ -4,12 +4,11 @@
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/surface.h"
 
-struct graphics_state default_graphics_state(const struct framebuffer *framebuffer)
+struct graphics_state default_graphics_state(uint32_t width, uint32_t height)
 {
     struct graphics_state state = {
-        .framebuffer = *framebuffer,
-        .raster.viewport = {0, 0, (float)framebuffer->width, (float)framebuffer->height, 0, 1},
-        .raster.scissor = {0, 0, framebuffer->width, framebuffer->height},
+        .raster.viewport = {0, 0, (float)width, (float)height, 0, 1},
+        .raster.scissor = {0, 0, width, height},
         .raster.line_width = 1,
         .multisample.sample_mask = UINT32_MAX,
     };
@@ -42,7 +41,7 @@ static bool draws_lines(const struct gpu_draw *draw)
 static struct geometry_plan plan_geometry(const struct gpu_draw *draw)
 {
     const struct shader_registers *registers = &draw->vertex.shader->info.registers;
-    const struct framebuffer *framebuffer = &draw->state->framebuffer;
+    const struct framebuffer *framebuffer = draw->framebuffer;
     const struct raster_state *raster = &draw->state->raster;
     const struct viewport *view = &raster->viewport;
     const struct rectangle *scissor = &raster->scissor;
@@ -116,16 +115,19 @@ static void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t targe
 {
     const struct graphics_state *state = plan->draw.state;
     const struct shader_registers *registers = &plan->draw.fragment.shader->info.registers;
-    const struct surface *surface = &state->framebuffer.colors[target];
+    const struct surface *surface = &plan->draw.framebuffer->colors[target];
     const uint32_t written =
         state->blend[target].write_mask & nibble_at(registers->cb_shader_mask, target);
     if (!surface->address || !written || !nibble_at(registers->spi_shader_col_format, slot))
         return;
+    if (surface->format.data == DATA_FORMAT_5_9_9_9)
+        diag_throw(diag, STATUS_UNSUPPORTED,
+                   "drawing to a shared-exponent format is not supported");
 
     struct color_plan *color = &plan->pixel.colors[plan->pixel.color_count++];
     *color = (struct color_plan){
         .view = view_surface(plan->gpu->config.memory, diag, surface,
-                             framebuffer_size(&state->framebuffer)),
+                             framebuffer_size(plan->draw.framebuffer)),
         .format = surface->format,
         .layout = format_layout_of(surface->format.data),
         .target = target,
@@ -157,7 +159,7 @@ static void plan_pixel_shader(struct draw_plan *plan, struct diag *diag)
     const struct shader_registers *registers = &plan->draw.fragment.shader->info.registers;
     const struct multisample_state *multisample = &plan->draw.state->multisample;
     struct pixel_plan *pixel = &plan->pixel;
-    pixel->shades_per_sample = multisample->shades_per_sample && pixel->samples > 1;
+    pixel->shades_per_sample = draw_shades_per_sample(&plan->draw) && pixel->samples > 1;
     FOR_EACH_BIT (input, registers->spi_ps_input_ena & low_bits(PS_INPUT_COUNT))
         pixel->input_vgprs[input] = (uint8_t)ps_input_vgpr(registers->spi_ps_input_addr, input);
 
@@ -236,7 +238,7 @@ static float in_stored_units(const struct depth_layout *layout, float depth)
 static void plan_depth(struct draw_plan *plan, struct diag *diag)
 {
     const struct graphics_state *state = plan->draw.state;
-    const struct surface *surface = &state->framebuffer.depth_stencil;
+    const struct surface *surface = &plan->draw.framebuffer->depth_stencil;
     if (!surface->address)
         return;
     const struct depth_layout layout = depth_layout_of(diag, surface->format);
@@ -248,7 +250,7 @@ static void plan_depth(struct draw_plan *plan, struct diag *diag)
         .equal_passes = quad_splat(compare & COMPARE_EQUAL ? UINT32_MAX : 0),
         .greater_passes = quad_splat(compare & COMPARE_GREATER ? UINT32_MAX : 0),
         .view = view_surface(plan->gpu->config.memory, diag, surface,
-                             framebuffer_size(&state->framebuffer)),
+                             framebuffer_size(plan->draw.framebuffer)),
         .layout = layout,
         .writes = tests && state->depth.write,
         .tests_bounds = state->depth.bounds_test && layout.depth_mask,
@@ -267,8 +269,8 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
                const struct gpu_draw *draw)
 {
     const struct gpu_shader *vertex = draw->vertex.shader, *fragment = draw->fragment.shader;
-    const uint32_t samples = draw->state->framebuffer.samples;
-    check_surface_size(diag, framebuffer_size(&draw->state->framebuffer));
+    const uint32_t samples = draw->framebuffer->samples;
+    check_surface_size(diag, framebuffer_size(draw->framebuffer));
     plan->draw = *draw;
     plan->gpu = gpu;
     plan->serial = ++gpu->draws_planned;

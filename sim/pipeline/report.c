@@ -4,7 +4,7 @@
 
 static bool is_on_screen(const struct draw_plan *plan, uint32_t x, uint32_t y)
 {
-    return x < plan->draw.state->framebuffer.width && y < plan->draw.state->framebuffer.height;
+    return x < plan->draw.framebuffer->width && y < plan->draw.framebuffer->height;
 }
 
 static uint32_t covered_samples(const struct draw_plan *plan, const struct quad *quad,
@@ -41,7 +41,7 @@ void note_stored_colors(const struct draw_plan *plan, enum moment moment,
             const struct color_plan *color = &plan->pixel.colors[i];
             struct color_report *values = &report->colors[color->target];
             if (is_on_screen(plan, report->x, report->y))
-                color_from_texel(&plan->draw.state->framebuffer.colors[color->target],
+                color_from_texel(&plan->draw.framebuffer->colors[color->target],
                                  texel_at(&color->view, report->x, report->y, report->sample),
                                  moment == BEFORE ? values->before : values->after);
         }
@@ -70,7 +70,7 @@ void begin_reports(const struct draw_plan *plan, const struct shape *shape, cons
 void send_reports(const struct draw_plan *plan, uint32_t survived, uint32_t written,
                   struct fragment_report reports[4])
 {
-    const struct fragment_observer *observer = &plan->gpu->hooks.observer;
+    const struct gpu_hooks *hooks = &plan->gpu->hooks;
     for (uint32_t pixel = 0; pixel < 4; pixel++) {
         struct fragment_report *report = &reports[pixel];
         report->survived = (uint8_t)samples_of_pixel(survived, pixel);
@@ -80,7 +80,9 @@ void send_reports(const struct draw_plan *plan, uint32_t survived, uint32_t writ
                        : !report->survived ? FRAGMENT_KILLED
                        : !report->written  ? FRAGMENT_FAILED_LATE
                                            : FRAGMENT_WRITTEN;
-        if ((report->covered || report->launch) && is_on_screen(plan, report->x, report->y))
-            observer->report(observer->context, report);
+        if (!(report->covered || report->launch) || !is_on_screen(plan, report->x, report->y))
+            continue;
+        FOR_EACH_BIT (i, plan->gpu->fragment_observers)
+            hooks->observers[i].fragment(hooks->observers[i].context, report);
     }
 }

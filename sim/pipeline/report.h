@@ -6,7 +6,7 @@
 
 static inline bool is_observed(const struct draw_plan *plan)
 {
-    return plan->gpu->hooks.observer.report;
+    return plan->gpu->fragment_observers != 0;
 }
 
 enum moment { BEFORE, AFTER };

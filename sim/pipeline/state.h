@@ -157,7 +157,6 @@ struct logic_state {
 };
 
 struct graphics_state {
-    struct framebuffer framebuffer;
     struct raster_state raster;
     struct multisample_state multisample;
     struct depth_state depth;
@@ -167,7 +166,7 @@ struct graphics_state {
     struct logic_state logic;
 };
 
-/* Fills the whole framebuffer, with every sample and channel written and every test off. */
-struct graphics_state default_graphics_state(const struct framebuffer *framebuffer);
+/* Fills a framebuffer of this size, with every sample and channel written and every test off. */
+struct graphics_state default_graphics_state(uint32_t width, uint32_t height);
 
 #endif

@@ -19,7 +19,7 @@ struct surface_view view_surface(const struct gpu_memory *memory, struct diag *d
     if (!surface->address)
         return (struct surface_view){0};
     const uint32_t texel_bytes = format_layout_of(surface->format.data)->bytes;
-    if (!texel_bytes || surface->format.data == DATA_FORMAT_5_9_9_9)
+    if (!texel_bytes)
         diag_throw(diag, STATUS_UNSUPPORTED, "a render target of data format %d is not supported",
                    surface->format.data);
 

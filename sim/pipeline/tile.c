@@ -15,7 +15,7 @@ static void begin_segment(struct tile *tile, struct worker *worker, const struct
     tile->in_flight = NULL;
     launch_prepare(&tile->launch, worker, plan, STAGE_FRAGMENT, number);
     tile->launch.pixel.quad_count = tile->launch.pixel.primitive_count = 0;
-    const struct framebuffer *framebuffer = &plan->draw.state->framebuffer;
+    const struct framebuffer *framebuffer = plan->draw.framebuffer;
     tile->launch.pixel.overhangs =
         (framebuffer->width % 2 && tile->pixels.right >= (int32_t)framebuffer->width) ||
         (framebuffer->height % 2 && tile->pixels.bottom >= (int32_t)framebuffer->height);

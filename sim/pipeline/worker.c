@@ -62,19 +62,13 @@ static _Noreturn void throw_failure_of(struct worker *failed)
     diag_rethrow(&gpu->diag);
 }
 
-static bool hooks_need_one_thread(const struct gpu_hooks *hooks)
-{
-    return hooks->scheduler.submit ||
-           ((hooks->runner.run || hooks->observer.report) && !hooks->thread_safe);
-}
-
 void start_tasks(struct gpu *gpu, enum task_order order, uint32_t count, gpu_task *task,
                  void *context)
 {
     struct task_set *set = &gpu->tasks;
     *set = (struct task_set){gpu, count, task, context, .first_failure = UINT32_MAX};
     set->is_pooled =
-        order == IN_ANY_ORDER && gpu_thread_count(gpu) > 1 && !hooks_need_one_thread(&gpu->hooks);
+        order == IN_ANY_ORDER && gpu_thread_count(gpu) > 1 && !gpu->hooks_need_one_thread;
     if (set->is_pooled) {
         pool_start(gpu->pool, count, run_pooled_task, set);
     } else if (!diag_guard(&gpu->workers[0].diag, run_in_order, set)) {

@@ -79,7 +79,7 @@ static uint32_t fragment_built_in(const struct machine *m, SpvBuiltIn built_in, 
 {
     const struct quad *quad = &m->launch->pixel.quads[lane / 4];
     const float position = float_from_bits(pixel_input(m, PS_INPUT_POS_X + component % 4, 0, lane));
-    const bool per_sample = m->launch->draw->state->multisample.shades_per_sample;
+    const bool per_sample = draw_shades_per_sample(m->launch->draw);
     switch (built_in) {
     case SpvBuiltInFragCoord: return float_bits(component == 3 ? 1 / position : position);
     case SpvBuiltInSamplePosition: return float_bits(position - floorf(position));

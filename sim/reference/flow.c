@@ -253,7 +253,7 @@ static _Noreturn void give_up(const struct machine *m, uint64_t limit)
 {
     struct arena *arena = m->program->arena;
     const struct undefined *cause = m->astray[lowest_bit(m->active)];
-    diag_throw(wave_runner_diag(m->launch), STATUS_GPU_FAULT,
+    diag_throw(launch_diag(m->launch), STATUS_GPU_FAULT,
                "%s: the shader has not ended after %llu instructions%s%s",
                site_text(arena, &m->next->site), (unsigned long long)limit,
                cause ? ", on a path that is undefined: " : "",

@@ -73,17 +73,17 @@ static void prepare_texture(struct image_call *call, uint32_t lane)
         return;
     }
     struct image_descriptor image =
-        image_descriptor_unpack(m->program->reference->target, descriptor_words(m, handle, 0));
+        image_descriptor_unpack(m->program->reference->target, descriptor_words(m, handle, false));
     if (call->image->dimension == SpvDim1D && image.type >= IMAGE_TYPE_1D)
         image.type = call->image->is_arrayed ? IMAGE_TYPE_1D_ARRAY : IMAGE_TYPE_1D;
     struct sampler_descriptor sampler;
     const bool has_sampler = operand_type(m, 0)->kind == TYPE_SAMPLED_IMAGE;
     if (has_sampler)
         sampler = sampler_descriptor_unpack(
-            descriptor_words(m, pointer_from_bits(handles[1].bits[lane]), SAMPLER_OFFSET));
+            descriptor_words(m, pointer_from_bits(handles[1].bits[lane]), true));
     texture_prepare(&call->texture, &image, has_sampler ? &sampler : NULL);
     if (call->texture.unsupported)
-        diag_throw(wave_runner_diag(m->launch), STATUS_UNSUPPORTED, "%s: %s is not supported",
+        diag_throw(launch_diag(m->launch), STATUS_UNSUPPORTED, "%s: %s is not supported",
                    site_text(m->program->arena, &m->instruction->site), call->texture.unsupported);
 }
 

@@ -160,7 +160,7 @@ static void load_input(struct machine *m, const struct port *port)
     } else {
         /* Under sample shading any place in the pixel will do; drivers take the sample. */
         const enum pixel_location location =
-            m->launch->draw->state->multisample.shades_per_sample ? PIXEL_SAMPLE : port->location;
+            draw_shades_per_sample(m->launch->draw) ? PIXEL_SAMPLE : port->location;
         FOR_EACH_BIT (lane, m->present)
             read_varying(m, port, lane, NULL, weights_at(m, port, location, lane), to);
     }

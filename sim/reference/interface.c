@@ -16,8 +16,19 @@ static uint32_t table_of(struct program *program, uint32_t set)
     return index;
 }
 
-static void add_resource(struct program *program, const struct instruction *variable,
-                         uint32_t table_sizes[MAX_USER_SGPRS])
+/* Returns the offset of the slot's first element. */
+static uint32_t add_slot(struct program *program, struct descriptor_slot slot,
+                         struct resource *resource)
+{
+    const struct set_binding *binding = pipeline_layout_place(
+        program->source.layout, program->arena->diag, program->source.stage, &slot);
+    resource->stride = slot.stride;
+    resource->count = MIN(slot.count, binding->count);
+    PUSH(program->arena, program->shader.abi.descriptors, slot);
+    return slot.offset;
+}
+
+static void add_resource(struct program *program, const struct instruction *variable)
 {
     const uint32_t id = variable->site.id;
     const struct type *type = variable->type->element;
@@ -27,13 +38,10 @@ static void add_resource(struct program *program, const struct instruction *vari
         .set = decoration_or(program, id, NOT_A_MEMBER, SpvDecorationDescriptorSet, 0),
         .binding = decoration_or(program, id, NOT_A_MEMBER, SpvDecorationBinding, 0),
         .count = type->descriptors,
-        .stride = DESCRIPTOR_STRIDE,
     };
-    const uint32_t table = table_of(program, slot.set);
-    slot.offset = table_sizes[table];
-    table_sizes[table] += slot.count * slot.stride;
-    program->resources.items[pointer_from_bits(constant_of(program, id)).resource] =
-        (struct resource){table, slot.offset, slot.count};
+    struct resource *resource =
+        &program->resources.items[pointer_from_bits(constant_of(program, id)).resource];
+    resource->table = table_of(program, slot.set);
 
     while (type->kind == TYPE_ARRAY)
         type = type->element;
@@ -45,12 +53,11 @@ static void add_resource(struct program *program, const struct instruction *vari
         slot.arrayed = image->is_arrayed;
     }
     if (type->kind != TYPE_SAMPLER)
-        PUSH(program->arena, program->shader.abi.descriptors, slot);
+        resource->offset = add_slot(program, slot, resource);
     if (type->kind == TYPE_SAMPLER ||
         (type->kind == TYPE_SAMPLED_IMAGE && slot.kind == DESCRIPTOR_IMAGE)) {
         slot.kind = DESCRIPTOR_SAMPLER;
-        slot.offset += SAMPLER_OFFSET;
-        PUSH(program->arena, program->shader.abi.descriptors, slot);
+        resource->sampler_offset = add_slot(program, slot, resource);
     }
 }
 
@@ -192,7 +199,6 @@ void describe_interface(struct program *program)
     for (uint32_t i = 0; program->source.stage == STAGE_VERTEX && i < MAX_PARAMETERS; i++)
         PUSH(program->arena, abi->vertex_inputs, (struct vertex_input){i});
 
-    uint32_t table_sizes[MAX_USER_SGPRS] = {0};
     FOR_EACH (each, program->globals) {
         const struct instruction *variable = *each;
         const SpvStorageClass storage = variable->type->storage;
@@ -201,7 +207,7 @@ void describe_interface(struct program *program)
         if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
             add_interface_variable(program, variable);
         else if (pointer_from_bits(constant_of(program, variable->site.id)).resource)
-            add_resource(program, variable, table_sizes);
+            add_resource(program, variable);
     }
     check_ports(program);
 }

@@ -175,7 +175,7 @@ void start_variable(struct machine *m);
 void store_through(struct machine *m, uint32_t pointer_operand, struct column *value);
 
 /* resources.c. An element that is out of range has a descriptor of zeros. */
-const uint32_t *descriptor_words(const struct machine *m, struct pointer handle, uint32_t offset);
+const uint32_t *descriptor_words(const struct machine *m, struct pointer handle, bool of_sampler);
 struct buffer_descriptor bound_buffer(const struct machine *m, struct pointer handle);
 uint32_t element_count(const struct machine *m, const struct buffer_descriptor *buffer);
 

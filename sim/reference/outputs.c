@@ -58,7 +58,7 @@ static void mark(struct reference *reference, const struct surface *surface, uin
 /* A vertex that could be anywhere could cover any pixel. */
 static void mark_framebuffer(const struct machine *m, const struct undefined *cause)
 {
-    const struct framebuffer *framebuffer = &m->launch->draw->state->framebuffer;
+    const struct framebuffer *framebuffer = m->launch->draw->framebuffer;
     for (uint32_t i = 0; i <= MAX_COLOR_TARGETS; i++) {
         const struct surface *surface =
             i < MAX_COLOR_TARGETS ? &framebuffer->colors[i] : &framebuffer->depth_stencil;
@@ -228,9 +228,10 @@ static const struct undefined *undefined_color(const struct machine *m, uint32_t
                                                uint32_t lane)
 {
     const struct graphics_state *state = m->launch->draw->state;
+    const struct framebuffer *framebuffer = m->launch->draw->framebuffer;
     const struct blend_state *blend = &state->blend[target];
-    const uint32_t stored = components_of(&state->framebuffer.colors[target]) & blend->write_mask;
-    const bool has_second_source = blend->enable && !state->framebuffer.colors[1].address;
+    const uint32_t stored = components_of(&framebuffer->colors[target]) & blend->write_mask;
+    const bool has_second_source = blend->enable && !framebuffer->colors[1].address;
     const struct port *declared = NULL;
     uint32_t missing = stored;
     FOR_EACH (port, m->program->outputs) {
@@ -255,7 +256,7 @@ static void note_sample(struct reference *reference, const struct machine *m,
                         const struct fragment_report *fragment, uint32_t sample)
 {
     const struct graphics_state *state = fragment->draw->state;
-    const struct surface *depth = &state->framebuffer.depth_stencil;
+    const struct surface *depth = &fragment->draw->framebuffer->depth_stencil;
     const uint64_t depth_address = sample_address(depth, fragment->x, fragment->y, sample);
     const struct undefined *fate =
         m && fragment->launched >> sample & 1 ? undefined_fate(m, fragment->lane) : NULL;
@@ -267,7 +268,7 @@ static void note_sample(struct reference *reference, const struct machine *m,
             mark(reference, depth, depth_address, 1, fate);
     }
     for (uint32_t target = 0; target < MAX_COLOR_TARGETS; target++) {
-        const struct surface *surface = &state->framebuffer.colors[target];
+        const struct surface *surface = &fragment->draw->framebuffer->colors[target];
         const struct blend_state *blend = &state->blend[target];
         const bool is_written =
             m && fragment->written >> sample & 1 && fragment->color_targets >> target & 1;

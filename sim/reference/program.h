@@ -154,15 +154,11 @@ struct definition {
     struct function *function;
 };
 
-/* Where a variable's descriptors are. Those of a combined image and sampler lie side by side. */
+/* Where a variable's descriptors are. */
 struct resource {
-    uint32_t table; /* the user SGPR that points to its set */
-    uint32_t offset, count;
-};
-
-enum {
-    DESCRIPTOR_STRIDE = 4 * (IMAGE_DESCRIPTOR_WORDS + SAMPLER_DESCRIPTOR_WORDS),
-    SAMPLER_OFFSET = 4 * IMAGE_DESCRIPTOR_WORDS,
+    uint32_t table;                  /* the user SGPR that points to its set */
+    uint32_t offset, sampler_offset; /* of its first element's */
+    uint32_t stride, count;
 };
 
 /* The user SGPRs, which the interpreter reads from the launch. */

@@ -72,8 +72,9 @@ static void run_wave(void *context, const struct launch *launch, struct wave *wa
 
 struct gpu_hooks reference_hooks(struct reference *reference)
 {
-    return (struct gpu_hooks){.runner = {run_wave, reference},
-                              .observer = {note_fragment, reference}};
+    return (struct gpu_hooks){.runner = {.run = run_wave, .context = reference},
+                              .observers = {{.context = reference, .fragment = note_fragment}},
+                              .observer_count = 1};
 }
 
 void reference_rewind(struct reference *reference)

@@ -6,6 +6,7 @@
 #ifndef GCNSIM_SIM_REFERENCE_REFERENCE_H
 #define GCNSIM_SIM_REFERENCE_REFERENCE_H
 
+#include "isa/state/set_layout.h"
 #include "sim/pipeline/hooks.h"
 
 struct reference;
@@ -102,13 +103,14 @@ struct reference_constant {
     uint64_t bits;
 };
 
-/* One stage of a pipeline. All that it points to must outlive the interpreter. */
+/* One stage of a pipeline. What it points to, but for the layout, must outlive the interpreter. */
 struct reference_source {
     const uint32_t *words; /* a valid module */
     uint32_t word_count;
     enum shader_stage stage;
     const char *entry_point, *name, *source_name;
     ARRAY(struct reference_constant) specialisations;
+    const struct pipeline_layout *layout;
     bool kill_demotes;
     uint32_t instance_rate_inputs; /* a bit for each location */
     struct texel_format color_formats[MAX_COLOR_TARGETS];
@@ -125,6 +127,12 @@ struct gpu_hooks reference_hooks(struct reference *reference);
 
 /* Before a run whose draws are numbered from 0 again. */
 void reference_rewind(struct reference *reference);
+
+/* For the GPU's commands that run no shader. */
+void reference_follow_clear(struct reference *reference, const struct gpu_clear *clear);
+void reference_follow_copy(struct reference *reference, const struct gpu_copy *copy);
+void reference_follow_blit(struct reference *reference, const struct gpu_blit *blit);
+void reference_follow_resolve(struct reference *reference, const struct gpu_resolve *resolve);
 
 /* For bytes that something other than a shader has written; a null cause makes them defined. */
 void reference_set_undefined(struct reference *reference, uint64_t address, uint64_t size,

@@ -1,21 +1,23 @@
 /* Finds descriptors in the tables that the driver has written, and reads typed buffers. */
 #include "sim/reference/machine.h"
 
-const uint32_t *descriptor_words(const struct machine *m, struct pointer handle, uint32_t offset)
+const uint32_t *descriptor_words(const struct machine *m, struct pointer handle, bool of_sampler)
 {
     static const uint32_t none[IMAGE_DESCRIPTOR_WORDS];
     const struct resource *resource = &m->program->resources.items[handle.resource];
     if (handle.element >= resource->count)
         return none;
-    const uint64_t address = argument(m, resource->table) + resource->offset +
-                             (uint64_t)handle.element * DESCRIPTOR_STRIDE + offset;
+    const uint64_t address = argument(m, resource->table) +
+                             (of_sampler ? resource->sampler_offset : resource->offset) +
+                             (uint64_t)handle.element * resource->stride;
     const void *words = gpu_memory_span(m->program->reference->memory, address).data;
     return words ? words : none;
 }
 
 struct buffer_descriptor bound_buffer(const struct machine *m, struct pointer handle)
 {
-    return buffer_descriptor_unpack(m->program->reference->target, descriptor_words(m, handle, 0));
+    return buffer_descriptor_unpack(m->program->reference->target,
+                                    descriptor_words(m, handle, false));
 }
 
 uint32_t element_count(const struct machine *m, const struct buffer_descriptor *buffer)

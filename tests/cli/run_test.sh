@@ -44,8 +44,8 @@ expect_output 'ok, 8 expectations'
 
 cp shaders/gallery/10b-vertex-order.fixed.amber "$scratch/mixed.amber"
 echo 'RUN last DRAW_ARRAY AS LINE_LIST START_IDX 0 COUNT 2' >>"$scratch/mixed.amber"
-expect 3 run "$scratch/mixed.amber"
-expect_error 'more than one of points, lines and triangles'
+expect 0 run "$scratch/mixed.amber"
+expect_output 'ok, 4 expectations'
 
 expect 2 run "$good" --target gfx9
 expect_error 'gfx803|gfx900|gfx1010|gfx1030'

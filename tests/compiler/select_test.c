@@ -181,29 +181,21 @@ TEST(a_shader_with_no_attachment_exports_only_where_it_must)
     assert_dummy_export(arena, compile_with(arena, discards, &no_target, gfx10), false);
 }
 
-TEST(epilogues_are_shared_unless_kill_or_formats_differ)
+TEST(an_epilogue_follows_the_kill_and_the_formats)
 {
     const struct compile_options options = options_for(GCN_GFX10_1);
     const struct pipeline_state unknown = {.color_targets_unknown = true};
     const struct gcn_shader *plain = compile_with(arena, survives, &unknown, options);
-    struct epilogue_cache cache = {.epilogues.arena = arena};
 
-    assert_dummy_export(arena, link_epilogue(arena, &cache, plain, &no_target, &options), false);
-    link_epilogue(arena, &cache, compile_with(arena, "color = a.wzyx * a;", &unknown, options),
-                  &no_target, &options);
-    assert_int_equal(cache.epilogues.count, 1);
+    assert_dummy_export(arena, link_epilogue(arena, plain, &no_target, &options), false);
 
     assert_dummy_export(arena,
-                        link_epilogue(arena, &cache,
-                                      compile_with(arena, discards, &unknown, options), &no_target,
-                                      &options),
+                        link_epilogue(arena, compile_with(arena, discards, &unknown, options),
+                                      &no_target, &options),
                         true);
-    assert_int_equal(cache.epilogues.count, 2);
 
-    assert_in_order(arena,
-                    listing_of(arena, link_epilogue(arena, &cache, plain, &one_target, &options)),
+    assert_in_order(arena, listing_of(arena, link_epilogue(arena, plain, &one_target, &options)),
                     "v_interp*v_cvt_pkrtz*exp mrt0*done compr vm");
-    assert_int_equal(cache.epilogues.count, 3);
 }
 
 TEST(a_view_index_comes_in_a_user_sgpr_and_picks_an_input_attachments_layer)
@@ -240,7 +232,7 @@ int main(void)
         cmocka_unit_test(precise_products_are_never_fused),
         cmocka_unit_test(registers_are_those_of_drivers),
         cmocka_unit_test(a_shader_with_no_attachment_exports_only_where_it_must),
-        cmocka_unit_test(epilogues_are_shared_unless_kill_or_formats_differ),
+        cmocka_unit_test(an_epilogue_follows_the_kill_and_the_formats),
         cmocka_unit_test(a_view_index_comes_in_a_user_sgpr_and_picks_an_input_attachments_layer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

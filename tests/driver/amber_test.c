@@ -61,7 +61,7 @@ TEST(lays_types_out)
                          "STRUCT placed STRIDE 112\nuint32[3] a OFFSET 8 ARRAY_STRIDE 32\nEND\n"
                          "BUFFER b DATA_TYPE %s SIZE 3 FILL 1",
                          cases[i].type);
-        const struct scene_buffer *buffer = amber_read(arena, "s", text)->buffers.items[0];
+        const struct capture_resource *buffer = amber_read(arena, "s", text)->buffers.items[0];
         assert_int_equal(buffer->size, 3 * cases[i].size);
         assert_int_equal(LAST(buffer->type.fields).offset, cases[i].last_offset);
     }

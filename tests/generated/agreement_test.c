@@ -7,8 +7,7 @@
 
 #include "debugger/check/inspection.h"
 #include "debugger/golden/buffers.h"
-#include "driver/device/simulator/interpret.h"
-#include "driver/device/simulator/simulator.h"
+#include "debugger/session/undefined.h"
 #include "tests/support/random_shader.h"
 #include "tests/support/test.h"
 
@@ -43,39 +42,33 @@ static void interpret(void *context)
     struct session *session = &trial->interpreted;
     const struct options options = options_for(trial, "engine", "spirv");
     session_open(session, scratch_file(trial->arena, "random.amber", trial->text), &options);
-    session_run(session, NO_DRAW);
-    FOR_EACH (buffer, session->scene->buffers) {
+    session_run(session, NO_DRAW, NO_OBSERVERS);
+    FOR_EACH (buffer, session->capture->resources) {
         const struct undefined *cause =
-            undefined_in_buffer(session->engine, *buffer, 0, (*buffer)->size);
+            undefined_in_buffer(session->device, *buffer, 0, (*buffer)->size);
         if (cause)
             diag_throw(&session->diag, STATUS_FAILED, "%s", undefined_text(trial->arena, cause));
     }
 }
 
-static void check_waves(struct inspection *inspection, void *session)
+static void require_no_finding(struct arena *arena, struct session *session)
 {
-    run_inspection(inspection, session,
-                   &(struct inspection_plan){.filter = GCNSIM_ALL_WAVES, .last_draw = GCNSIM_NONE});
-}
-
-static void require_no_finding(struct session *session)
-{
-    struct gcnsim_error error;
-    const struct gcnsim_inspection *inspection = inspect(check_waves, session, &error);
-    if (!inspection)
-        diag_throw(&session->diag, STATUS_FAILED, "%s", error.message);
-    if (inspection->finding_count && !inspection->findings[0]->is_note)
-        diag_fail(&session->diag, STATUS_FAILED, "%s: %s", inspection->findings[0]->name,
-                  inspection->findings[0]->message);
-    gcnsim_inspection_destroy(inspection);
+    struct inspection inspection = {.arena.diag = arena->diag, .tally.arena = &inspection.arena};
+    run_inspection(&inspection, session, GCNSIM_NONE,
+                   &(struct inspection_plan){.filter = GCNSIM_ALL_WAVES});
+    const struct gcnsim_inspection *shown = &inspection.shown;
+    if (shown->finding_count && !shown->findings[0]->is_note)
+        diag_fail(&session->diag, STATUS_FAILED, "%s: %s", shown->findings[0]->name,
+                  shown->findings[0]->message);
+    arena_release(&inspection.arena);
 }
 
 static void compile_and_compare(struct trial *trial, struct session *session,
                                 const struct options *options)
 {
     session_open_twin(session, &trial->interpreted, options);
-    session_run(session, NO_DRAW);
-    FOR_EACH (buffer, session->scene->buffers) {
+    session_run(session, NO_DRAW, NO_OBSERVERS);
+    FOR_EACH (buffer, session->capture->resources) {
         const struct comparison comparison = {*buffer, &(struct golden_rules){0},
                                               session_contents(&trial->interpreted, *buffer),
                                               session_contents(session, *buffer)};
@@ -83,7 +76,7 @@ static void compile_and_compare(struct trial *trial, struct session *session,
         if (message)
             diag_throw(&session->diag, STATUS_FAILED, "%s", message);
     }
-    require_no_finding(session);
+    require_no_finding(trial->arena, session);
 }
 
 static void run_optimised(void *context)
@@ -161,10 +154,18 @@ TEST(a_compiler_that_is_wrong_on_purpose_is_caught)
             assert_in_range(seed, 0, 20);
 }
 
+static void keep_stage(void *stage, struct draw_event *event)
+{
+    *(struct loaded_stage *)stage = event->stages[STAGE_FRAGMENT];
+}
+
 static uint32_t count_instructions(struct arena *arena, struct session *session, enum gcn_op op)
 {
+    struct loaded_stage stage = {0};
+    session_run(session, 1,
+                (struct observers){&(struct observer){keep_stage, .context = &stage}, 1});
     const struct inspected_code *code =
-        inspect_stage(arena, &simulator_of(session->engine)->pipelines[0].stages[STAGE_FRAGMENT]);
+        inspect_code(arena, "", stage.code, stage.shader->program, NULL, 0);
     uint32_t count = 0;
     for (uint32_t i = 0; i < code->listing.instruction_count; i++)
         count += facts_at(code->facts, code->listing.instructions[i]->pc)->inst->op == op;

@@ -2,7 +2,7 @@
 #include <spirv/unified1/spirv.h>
 
 #include "debugger/session/session.h"
-#include "driver/device/simulator/interpret.h"
+#include "debugger/session/undefined.h"
 #include "tests/support/test.h"
 
 enum { MAX_PRODUCTS = 8 };
@@ -33,9 +33,9 @@ static void note(void *context, const struct spirv_result *result)
 static struct seen watch_pixel(struct session *session, uint32_t x, uint32_t y)
 {
     struct seen seen = {0};
-    struct reference *reference = reference_of(session->engine);
+    struct reference *reference = device_interpreter(session->device);
     reference_watch(reference, &(struct result_watch){STAGE_FRAGMENT, {x, y, 0}, note, &seen});
-    session_run(session, NO_DRAW);
+    session_run(session, NO_DRAW, NO_OBSERVERS);
     reference_watch(reference, NULL);
     return seen;
 }
@@ -64,9 +64,9 @@ static void watch_three_pixels(void *context)
     assert_true(cause && cause->reason == UNDEFINED_KILLED_NEIGHBOUR && cause->site->line == 13 &&
                 cause->earlier->line == 12);
 
-    const struct scene_buffer *image = session_buffer(session, "fb");
-    assert_null(undefined_in_buffer(session->engine, image, 0, 3 * sizeof(uint32_t)));
-    assert_ptr_equal(undefined_in_buffer(session->engine, image, 3 * sizeof(uint32_t), 4), cause);
+    const struct capture_resource *image = session_buffer(session, "fb");
+    assert_null(undefined_in_buffer(session->device, image, 0, 3 * sizeof(uint32_t)));
+    assert_ptr_equal(undefined_in_buffer(session->device, image, 3 * sizeof(uint32_t), 4), cause);
 }
 
 static void results_come_in_order_with_their_causes(void **state)

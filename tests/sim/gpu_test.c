@@ -136,13 +136,13 @@ TEST(a_fault_in_a_running_batch_comes_before_the_refusal_of_a_later_draw)
 {
     for (uint32_t threads = 1; threads <= 8; threads *= 2) {
         struct rig *rig = drawing_rig(arena, "gfx900", threads);
-        struct graphics_state too_tall = rig->state;
-        too_tall.framebuffer.height++;
+        struct framebuffer too_tall = rig->framebuffer;
+        too_tall.height++;
         rig->draw.fragment.shader =
             load(rig, "gfx900", STAGE_FRAGMENT, rig->pixel_registers, "s_endpgm");
         for (; gpu_draw(rig->gpu, arena->diag, &rig->draw); rig->draw.id++) {
             if (rig->draw.id == BATCH_CHUNKS)
-                rig->draw.state = &too_tall;
+                rig->draw.framebuffer = &too_tall;
         }
         assert_failed(arena->diag, STATUS_GPU_FAULT, "pixel wave 0.0, at pixel 0,0: ");
         assert_int_equal(gpu_fault_of(rig->gpu)->command, 0);
@@ -153,7 +153,7 @@ TEST(a_fault_in_a_running_batch_comes_before_the_refusal_of_a_later_draw)
 TEST(a_target_smaller_than_the_framebuffer_is_refused)
 {
     struct rig *rig = drawing_rig(arena, "gfx900", 1);
-    rig->state.framebuffer.height++;
+    rig->framebuffer.height++;
     assert_false(draw(rig, "gfx900", "s_endpgm"));
     assert_failed(arena->diag, STATUS_BAD_INPUT, "smaller than the 128x129 framebuffer");
     rig_destroy(rig);
@@ -253,7 +253,7 @@ TEST(samples_are_counted_with_no_fragment_shader_and_no_attachment)
 {
     for (uint32_t samples = 1; samples <= 2; samples++) {
         struct rig *rig = drawing_rig(arena, "gfx900", 2);
-        rig->state.framebuffer = (struct framebuffer){.width = 128, .height = 128, samples};
+        rig->framebuffer = (struct framebuffer){.width = 128, .height = 128, samples};
         rig->draw.fragment.shader = NULL;
         assert_true(gpu_draw(rig->gpu, arena->diag, &rig->draw));
         assert_true(gpu_finish(rig->gpu, arena->diag));

@@ -137,11 +137,17 @@ static void keep_history(void *context, const struct fragment_report *report)
         history->reports[history->count++ % COUNT_OF(history->reports)] = *report;
 }
 
+static void observe(struct rig *rig, struct history *history)
+{
+    rig->hooks.observers[rig->hooks.observer_count++] =
+        (struct gpu_observer){.context = history, .fragment = keep_history};
+}
+
 TEST(an_observer_changes_nothing_and_one_tile_has_its_usual_waves)
 {
     struct run *plain = draw_cloud(prepare(arena, 1, false)), *run = prepare(arena, 1, false);
     struct history history = {70, 66, .count = 0};
-    run->rig->hooks.observer = (struct fragment_observer){keep_history, &history};
+    observe(run->rig, &history);
     expect_same(plain, draw_cloud(run));
 
     run = prepare(arena, 2, false);
@@ -165,7 +171,7 @@ TEST(an_observer_hears_the_fate_of_each_fragment)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){2, 2, .depth = DATA_FORMAT_32});
     struct history history = {1, 1, .count = 0};
-    rig->hooks.observer = (struct fragment_observer){keep_history, &history};
+    observe(rig, &history);
     rig->shade = kill_if_dark;
     rig_cover(rig, 0.5f, (float[4]){3});
     rig_cover(rig, 0.75f, (float[4]){4});

@@ -15,7 +15,7 @@ static struct rig *depth_rig(struct arena *arena, enum data_format format)
 /* The middle pixel lies in a whole quad, and the last in one that hangs over the edge. */
 static uint32_t stored_channel(struct rig *rig, uint32_t channel)
 {
-    const struct surface *surface = &rig->state.framebuffer.depth_stencil;
+    const struct surface *surface = &rig->framebuffer.depth_stencil;
     uint32_t middle[4], last[4];
     texel_unpack(surface->format, rig_texel(rig, surface, 1, 1, 0), middle);
     texel_unpack(surface->format, rig_texel(rig, surface, 2, 2, 0), last);
@@ -121,7 +121,7 @@ TEST(stencil_masks_apply_and_back_faces_have_their_own_state)
     assert_true(passes(rig, 0.5f));
     assert_int_equal(stored_channel(rig, 1), 0xa4);
 
-    const struct gpu_clear depth_alone = {rig->state.framebuffer, .clears_depth = true};
+    const struct gpu_clear depth_alone = {rig->framebuffer, .clears_depth = true};
     assert_true(gpu_clear(rig->gpu, arena->diag, &depth_alone));
     assert_true(stored_depth(rig) == 0);
     assert_int_equal(stored_channel(rig, 1), 0xa4);
@@ -218,7 +218,7 @@ static uint64_t texel_after(struct arena *arena, struct texel_format format, uin
                             const float color[4])
 {
     struct rig *rig = rig_create(arena, (struct rig_options){2, 2, .samples = 1});
-    struct surface *surface = &rig->state.framebuffer.colors[0];
+    struct surface *surface = &rig->framebuffer.colors[0];
     *surface = rig_surface(rig, format.data, format.number);
     rig->state.blend[0].write_mask = write_mask;
     rig_cover(rig, 0, color);
@@ -298,7 +298,7 @@ static struct rig *blend_halves(struct arena *arena, uint32_t width, uint32_t ch
                                                 BLEND_ONE_MINUS_SRC_ALPHA};
     struct rig *rig =
         rig_create(arena, (struct rig_options){width, 16, .portable = choice % 3 == 0});
-    struct surface *surface = &rig->state.framebuffer.colors[0];
+    struct surface *surface = &rig->framebuffer.colors[0];
     *surface = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_UNORM);
     surface->swizzle[0] = choice % 2 ? SWIZZLE_X : SWIZZLE_Z;
     surface->swizzle[2] = choice % 2 ? SWIZZLE_Z : SWIZZLE_X;
@@ -344,7 +344,7 @@ static void export_srgb_boundaries(struct rig_lane *lane, void *context)
 TEST(srgb_rounds_to_the_nearest_code)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){255, 1, .samples = 1});
-    rig->state.framebuffer.colors[0] = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_SRGB);
+    rig->framebuffer.colors[0] = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_SRGB);
     rig->shade = export_srgb_boundaries;
     rig_cover(rig, 0, white);
     for (uint8_t code = 0; code < 255; code++)
@@ -380,7 +380,7 @@ TEST(the_fast_paths_for_depth_give_the_bits_of_the_general_one)
     for (uint32_t choice = 0; choice < 16 * COMPARE_ALWAYS; choice++) {
         struct rig *fast = draw_slopes(arena, choice, false),
                    *general = draw_slopes(arena, choice, true);
-        const struct framebuffer *framebuffer = &fast->state.framebuffer;
+        const struct framebuffer *framebuffer = &fast->framebuffer;
         const struct surface *depth = &framebuffer->depth_stencil;
         assert_memory_equal(rig_color(fast, 0, 0, 0), rig_color(general, 0, 0, 0),
                             framebuffer->samples * framebuffer->colors[0].sample_pitch);
@@ -394,7 +394,7 @@ TEST(the_fast_paths_for_depth_give_the_bits_of_the_general_one)
 TEST(the_shader_mask_maps_packed_exports_to_targets)
 {
     struct rig *rig = rig_create(arena, (struct rig_options){1, 1, .samples = 1});
-    struct surface *third = &rig->state.framebuffer.colors[2];
+    struct surface *third = &rig->framebuffer.colors[2];
     *third = rig_surface(rig, DATA_FORMAT_32_32, NUMBER_FORMAT_FLOAT);
     rig->pixel_registers.cb_shader_mask = 0x200;
     rig_cover(rig, 0, (float[]){3, 4, 5, 6});
@@ -405,7 +405,7 @@ TEST(the_shader_mask_maps_packed_exports_to_targets)
 
 static uint32_t samples_written(struct rig *rig, float alpha)
 {
-    const uint32_t samples = rig->state.framebuffer.samples;
+    const uint32_t samples = rig->framebuffer.samples;
     for (uint32_t sample = 0; sample < samples; sample++)
         rig_color(rig, 0, 0, sample)[0] = 0;
     rig_cover(rig, 0, (float[]){1, 0, 0, alpha});
@@ -430,9 +430,8 @@ TEST(alpha_and_both_sample_masks_narrow_the_coverage_that_resolves)
     register_set(&rig->pixel_registers, DB_MASK_EXPORT_ENABLE, 1);
     assert_int_equal(samples_written(rig, 1), 0x36);
 
-    const struct gpu_resolve resolve = {rig->state.framebuffer.colors[0],
-                                        rig_surface(rig, DATA_FORMAT_8, NUMBER_FORMAT_UNORM), 1, 1,
-                                        8};
+    const struct gpu_resolve resolve = {
+        rig->framebuffer.colors[0], rig_surface(rig, DATA_FORMAT_8, NUMBER_FORMAT_UNORM), 1, 1, 8};
     assert_true(gpu_resolve(rig->gpu, arena->diag, &resolve));
     assert_int_equal(*(uint8_t *)rig_texel(rig, &resolve.destination, 0, 0, 0), 0x80);
     rig_destroy(rig);
@@ -450,7 +449,7 @@ TEST(every_logic_operation_replaces_blending_but_not_on_floats)
     rig_cover(rig, 0, white);
     assert_string_equal(rig_picture(rig), "1|");
 
-    struct surface *surface = &rig->state.framebuffer.colors[0];
+    struct surface *surface = &rig->framebuffer.colors[0];
     *surface = rig_surface(rig, DATA_FORMAT_8_8_8_8, NUMBER_FORMAT_UNORM);
     rig->state.blend[0].write_mask = 1;
     for (uint32_t op = 0; op < COUNT_OF(results); op++) {

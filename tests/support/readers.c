@@ -7,6 +7,7 @@
 
 #include "compiler/compiler.h"
 #include "debugger/golden/buffers.h"
+#include "driver/amber/scene.h"
 #include "gcnsim.h"
 #include "isa/files/assembler.h"
 #include "isa/files/code_object.h"
@@ -56,14 +57,13 @@ static bool is_worth_running(const struct scene *scene)
     FOR_EACH (buffer, scene->buffers)
         work += (double)(*buffer)->size * MAX_WORK / MAX_BUFFER_BYTES;
     FOR_EACH (pipeline, scene->pipelines)
-        work += (double)(*pipeline)->state.framebuffer.width *
-                (*pipeline)->state.framebuffer.height / 64;
+        work += (double)(*pipeline)->framebuffer.width * (*pipeline)->framebuffer.height / 64;
     FOR_EACH (command, scene->commands) {
-        if (command->kind == COMMAND_DRAW)
+        if (command->kind == STATEMENT_DRAW)
             work += (double)command->draw.count * command->draw.instances;
-        if (command->kind == COMMAND_DISPATCH)
+        if (command->kind == STATEMENT_DISPATCH)
             work += 8.0 * command->workgroups[0] * command->workgroups[1] * command->workgroups[2];
-        if (command->kind == COMMAND_REPEAT)
+        if (command->kind == STATEMENT_REPEAT)
             work += 200.0 * command->repeat.times;
     }
     return work <= MAX_WORK;

@@ -84,7 +84,7 @@ static void require(struct rig *rig, bool succeeded)
 
 struct surface rig_surface(struct rig *rig, enum data_format data, enum number_format number)
 {
-    const struct framebuffer *framebuffer = &rig->state.framebuffer;
+    const struct framebuffer *framebuffer = &rig->framebuffer;
     const uint64_t row = (uint64_t)framebuffer->width * format_layout_of(data)->bytes;
     const uint64_t plane = row * framebuffer->height;
     const struct gpu_span span =
@@ -95,7 +95,7 @@ struct surface rig_surface(struct rig *rig, enum data_format data, enum number_f
 static void add_depth(struct rig *rig, enum data_format format)
 {
     const bool is_float = format == DATA_FORMAT_32 || format == DATA_FORMAT_X24_8_32;
-    rig->state.framebuffer.depth_stencil =
+    rig->framebuffer.depth_stencil =
         rig_surface(rig, format, is_float ? NUMBER_FORMAT_FLOAT : NUMBER_FORMAT_UNORM);
     rig->state.depth = (struct depth_state){true, true, .compare = COMPARE_LESS};
     rig_clear_depth_stencil(rig, 1, 0);
@@ -111,14 +111,14 @@ struct rig *rig_create(struct arena *arena, struct rig_options options)
                                                                     : fastest_simd_path()};
     rig->gpu = gpu_create(&config, arena->diag);
     require(rig, rig->gpu);
-    rig->hooks = (struct gpu_hooks){.runner = {run_wave, rig}, .thread_safe = true};
+    rig->hooks = (struct gpu_hooks){.runner = {run_wave, rig, .is_thread_safe = true}};
 
-    const struct framebuffer framebuffer = {options.width, options.height,
-                                            .samples = MAX(options.samples, 1)};
-    rig->state = default_graphics_state(&framebuffer);
-    rig->draw = (struct gpu_draw){.state = &rig->state, .instances = 1};
-    rig->state.framebuffer.colors[0] =
-        rig_surface(rig, DATA_FORMAT_32_32_32_32, NUMBER_FORMAT_FLOAT);
+    rig->framebuffer =
+        (struct framebuffer){options.width, options.height, .samples = MAX(options.samples, 1)};
+    rig->state = default_graphics_state(options.width, options.height);
+    rig->draw =
+        (struct gpu_draw){.framebuffer = &rig->framebuffer, .state = &rig->state, .instances = 1};
+    rig->framebuffer.colors[0] = rig_surface(rig, DATA_FORMAT_32_32_32_32, NUMBER_FORMAT_FLOAT);
     if (options.depth)
         add_depth(rig, options.depth);
 
@@ -150,13 +150,13 @@ void *rig_texel(struct rig *rig, const struct surface *surface, uint32_t x, uint
 
 float *rig_color(struct rig *rig, uint32_t x, uint32_t y, uint32_t sample)
 {
-    return rig_texel(rig, &rig->state.framebuffer.colors[0], x, y, sample);
+    return rig_texel(rig, &rig->framebuffer.colors[0], x, y, sample);
 }
 
 void rig_clear_depth_stencil(struct rig *rig, float depth, uint8_t stencil)
 {
-    const struct gpu_clear clear = {rig->state.framebuffer, .clears_depth = true,
-                                    .clears_stencil = true, .depth = depth, .stencil = stencil};
+    const struct gpu_clear clear = {rig->framebuffer, .clears_depth = true, .clears_stencil = true,
+                                    .depth = depth, .stencil = stencil};
     require(rig, gpu_clear(rig->gpu, rig->arena->diag, &clear));
 }
 
@@ -168,7 +168,7 @@ void rig_accumulate(struct rig *rig)
 
 struct rig_vertex rig_at(const struct rig *rig, float x, float y, float z)
 {
-    const struct framebuffer *framebuffer = &rig->state.framebuffer;
+    const struct framebuffer *framebuffer = &rig->framebuffer;
     return (struct rig_vertex){
         {2 * x / (float)framebuffer->width - 1, 2 * y / (float)framebuffer->height - 1, z, 1},
         .color = {1, 1, 1, 1}};
@@ -212,8 +212,8 @@ void rig_cover(struct rig *rig, float z, const float color[4])
 const char *rig_picture(struct rig *rig)
 {
     struct text text = {.arena = rig->arena};
-    for (uint32_t y = 0; y < rig->state.framebuffer.height; y++) {
-        for (uint32_t x = 0; x < rig->state.framebuffer.width; x++) {
+    for (uint32_t y = 0; y < rig->framebuffer.height; y++) {
+        for (uint32_t x = 0; x < rig->framebuffer.width; x++) {
             const long red = lrintf(rig_color(rig, x, y, 0)[0]);
             text_printf(&text, red ? "%ld" : ".", red);
         }

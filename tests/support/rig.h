@@ -32,6 +32,7 @@ struct rig {
 
     /* Tests change these before they draw. */
     struct shader_registers vertex_registers, pixel_registers;
+    struct framebuffer framebuffer;
     struct graphics_state state;
     struct gpu_draw draw;
     void (*shade)(struct rig_lane *lane, void *context); /* for live lanes; may be null */

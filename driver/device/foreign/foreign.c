@@ -23,10 +23,9 @@ void give_up(const struct inference *inference, enum status status, const char *
 
 /* The file */
 
-static draft_list read_drafts(struct engine *engine, const struct shader_source *source)
+static draft_list read_drafts(struct arena *arena, const struct gcn_target *target,
+                              const struct shader_source *source)
 {
-    struct arena *arena = engine->arena;
-    const struct gcn_target *target = engine->options->target;
     if (!source->bytes.data)
         return code_file_open(arena, target, source->name);
     if (source->first_line <= 1)
@@ -40,10 +39,9 @@ static draft_list read_drafts(struct engine *engine, const struct shader_source 
     return listing_read(arena, target, source->name, text.chars);
 }
 
-static _Noreturn void refuse_file(struct engine *engine, const char *file, draft_list drafts,
-                                  enum shader_stage stage)
+static _Noreturn void refuse_file(struct diag *diag, const struct gcn_target *target,
+                                  const char *file, draft_list drafts, enum shader_stage stage)
 {
-    struct diag *diag = engine->arena->diag;
     FOR_EACH (draft, drafts) {
         if (draft->other_stage && stage == STAGE_VERTEX)
             diag_throw(diag, STATUS_UNSUPPORTED,
@@ -52,21 +50,21 @@ static _Noreturn void refuse_file(struct engine *engine, const char *file, draft
                        file, draft->other_stage);
         if (!draft->has_stage || draft->shader.stage == stage)
             diag_throw(diag, STATUS_BAD_INPUT, "%s: the code is for %s, not %s: add --target %s",
-                       file, draft->shader.target->name, engine->options->target->name,
-                       draft->shader.target->name);
+                       file, draft->shader.target->name, target->name, draft->shader.target->name);
     }
     diag_throw(diag, STATUS_BAD_INPUT, "%s: there is no %s shader in it", file,
                shader_stage_names[stage]);
 }
 
-static struct shader_draft *pick_draft(struct engine *engine, const struct shader_source *source,
-                                       enum shader_stage stage, struct text *remark)
+static struct shader_draft *pick_draft(struct arena *arena, const struct gcn_target *target,
+                                       const struct shader_source *source, enum shader_stage stage,
+                                       struct text *remark)
 {
-    const draft_list drafts = read_drafts(engine, source);
+    const draft_list drafts = read_drafts(arena, target, source);
     struct shader_draft *picked = NULL;
     uint32_t candidates = 0;
     FOR_EACH (draft, drafts) {
-        if (draft->other_stage || draft->shader.target != engine->options->target ||
+        if (draft->other_stage || draft->shader.target != target ||
             (draft->has_stage && draft->shader.stage != stage))
             continue;
         if (!picked || (draft->has_stage && !picked->has_stage))
@@ -74,7 +72,7 @@ static struct shader_draft *pick_draft(struct engine *engine, const struct shade
         candidates++;
     }
     if (!picked)
-        refuse_file(engine, source->name, drafts, stage);
+        refuse_file(arena->diag, target, source->name, drafts, stage);
     if (candidates > 1 && picked->first_line)
         text_printf(remark,
                     "; %s has %u shaders that would do. This is the one at line %u; FILE:LINE "
@@ -134,12 +132,11 @@ static void check_supported(const struct inference *inference)
                 "NGG vertex code is not supported (RADV_DEBUG=nongg gives the legacy kind)");
 }
 
-static const struct source_interface *source_of(struct engine *engine,
-                                                const struct stage_input *input)
+static const struct source_interface *
+source_of(struct arena *arena, const struct gcn_target *target, const struct pipeline_stage *input)
 {
-    return interface_of(engine->arena,
-                        input->source.spirv.words ? &input->source : &input->replaced,
-                        engine->options->target);
+    return interface_of(arena, input->source.spirv.words ? &input->source : &input->replaced,
+                        target);
 }
 
 /* Lists the statements that hold now and that the file and the user did not make. */
@@ -156,31 +153,26 @@ static void report_inferred(struct text *remark, const struct shader_draft *befo
             text_printf(remark, "%s\n", line);
 }
 
-static void add_remark(struct engine *engine, const struct inference *inference,
+static void add_remark(struct text *remarks, const struct inference *inference,
                        const struct text *remark)
 {
     const enum abi_preset preset = inference->draft->preset;
-    const char *text = arena_printf(
-        engine->arena, "; Inferred for shader '%s'%s%s%s. Override with --abi %s=FILE.\n%s",
-        inference->name, preset ? " (abi " : "", preset ? abi_preset_names[preset] : "",
-        preset ? ")" : "", inference->name, remark->chars);
-
-    if (!strstr(text_string(&engine->remarks), text))
-        text_append(&engine->remarks, text);
+    text_printf(remarks, "; Inferred for shader '%s'%s%s%s. Override with --abi %s=FILE.\n%s",
+                inference->name, preset ? " (abi " : "", preset ? abi_preset_names[preset] : "",
+                preset ? ")" : "", inference->name, remark->chars);
 }
 
-const struct gcn_shader *foreign_load(struct engine *engine, const struct scene_pipeline *pipeline,
-                                      enum shader_stage stage)
+const struct gcn_shader *foreign_load(struct arena *arena, const struct gcn_target *target,
+                                      const struct pipeline *pipeline, enum shader_stage stage,
+                                      struct text *remarks)
 {
-    struct arena *arena = engine->arena;
-    const struct stage_input *inputs = engine->sources[pipeline->index].stages;
-    const struct scene_shader *shader = inputs[stage].shader;
+    const struct pipeline_stage *inputs = pipeline->stages;
+    const struct shader *shader = inputs[stage].shader;
     struct text remark = {.arena = arena};
-    struct shader_draft *draft = pick_draft(engine, &shader->source, stage, &remark);
+    struct shader_draft *draft = pick_draft(arena, target, &shader->source, stage, &remark);
     reopen_unset_fields(draft);
-    FOR_EACH (override, engine->options->abis)
-        if (strcmp(override->name, shader->name) == 0)
-            apply_override(arena, draft, override->value);
+    FOR_EACH (override, shader->abi_overrides)
+        apply_override(arena, draft, *override);
 
     struct inference inference = {
         .arena = arena,
@@ -194,6 +186,8 @@ const struct gcn_shader *foreign_load(struct engine *engine, const struct scene_
             inputs[STAGE_VERTEX].shader && inputs[STAGE_VERTEX].shader->is_gcn,
     };
     check_supported(&inference);
+    if (draft->shader.source_name)
+        draft->shader.source_name = arena_string(arena, draft->shader.source_name);
     draft->shader.abi.from_radv = draft->preset == ABI_RADV;
     if (draft->preset == ABI_EXPLICIT) {
         if (!is_stated(&inference, RSRC2_USER_SGPR))
@@ -203,15 +197,16 @@ const struct gcn_shader *foreign_load(struct engine *engine, const struct scene_
     }
 
     const struct shader_draft before = *draft;
-    inference.source = source_of(engine, &inputs[stage]);
-    inference.fragment_source =
-        stage == STAGE_VERTEX ? source_of(engine, &inputs[STAGE_FRAGMENT]) : inference.source;
+    inference.source = source_of(arena, target, &inputs[stage]);
+    inference.fragment_source = stage == STAGE_VERTEX
+                                    ? source_of(arena, target, &inputs[STAGE_FRAGMENT])
+                                    : inference.source;
     infer_registers(&inference);
     infer_user_sgprs(&inference);
     infer_varyings(&inference);
     report_inferred(&remark, &before, &draft->shader);
     if (remark.length)
-        add_remark(engine, &inference, &remark);
+        add_remark(remarks, &inference, &remark);
     return &draft->shader;
 }
 

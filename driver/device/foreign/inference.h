@@ -2,9 +2,9 @@
 #ifndef GCNSIM_DRIVER_DEVICE_FOREIGN_INFERENCE_H
 #define GCNSIM_DRIVER_DEVICE_FOREIGN_INFERENCE_H
 
-#include "driver/amber/scene.h"
 #include "driver/device/foreign/interface.h"
 #include "driver/device/foreign/survey.h"
+#include "driver/device/objects.h"
 #include "isa/files/description.h"
 
 struct inference {
@@ -15,7 +15,7 @@ struct inference {
     bool is_radv;
 
     struct code_survey code;
-    const struct scene_pipeline *pipeline;
+    const struct pipeline *pipeline;
     const struct source_interface *source;          /* of the shader replaced; may be null */
     const struct source_interface *fragment_source; /* of the pipeline's; may be null */
     bool follows_foreign_vertex_shader;

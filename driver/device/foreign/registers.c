@@ -155,13 +155,12 @@ static void infer_pixel_inputs(struct inference *inference)
 static enum export_format color_format(const struct inference *inference, uint32_t slot,
                                        uint32_t target)
 {
-    const struct scene_buffer *image = inference->pipeline->colors[target].buffer;
+    const struct texel_format format = inference->pipeline->color_formats[target].texel;
     if (!(inference->code.compressed_targets >> slot & 1))
         return inference->code.pixel_channels[slot] <= 1 ? EXPORT_FORMAT_32_R
                                                          : EXPORT_FORMAT_32_ABGR;
-    if (!image)
+    if (!format.data)
         return EXPORT_FORMAT_FP16_ABGR;
-    const struct texel_format format = image->type.format.texel;
     const bool normalised =
         inference->code.packs_normalised && format_layout_of(format.data)->width[0] == 16;
     switch (format.number) {
@@ -180,7 +179,7 @@ static uint32_t color_targets(const struct inference *inference, uint32_t slots)
 {
     uint32_t targets = 0;
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        targets |= (uint32_t)(inference->pipeline->colors[i].buffer &&
+        targets |= (uint32_t)(inference->pipeline->color_formats[i].texel.data &&
                               (!inference->source || writes(inference, i)))
                    << i;
     return count_bits(targets) == slots ? targets : (uint32_t)low_bits(slots);

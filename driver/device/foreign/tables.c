@@ -1,31 +1,7 @@
 /* Infers the layout of the tables that user SGPRs point to: descriptor sets and vertex buffers. */
-#include <stdlib.h>
-
 #include "driver/device/foreign/inference.h"
 
 typedef ARRAY(struct descriptor_slot) slot_list;
-
-/* What RADV sets aside for an element of each kind of binding. */
-static const struct {
-    uint32_t stride, alignment, sampler_offset;
-} radv_layouts[] = {
-    [BINDING_UNIFORM_BUFFER] = {16, 16, 0},
-    [BINDING_STORAGE_BUFFER] = {16, 16, 0},
-    [BINDING_UNIFORM_TEXEL_BUFFER] = {16, 16, 0},
-    [BINDING_STORAGE_TEXEL_BUFFER] = {16, 16, 0},
-    [BINDING_SAMPLED_IMAGE] = {64, 32, 0},
-    [BINDING_STORAGE_IMAGE] = {32, 32, 0},
-    [BINDING_COMBINED_IMAGE_SAMPLER] = {96, 32, 80},
-    [BINDING_INPUT_ATTACHMENT] = {64, 32, 0},
-    [BINDING_SAMPLER] = {16, 16, 0},
-};
-
-static int compare_bindings(const void *left, const void *right)
-{
-    const struct scene_binding *a = left, *b = right;
-    return a->binding != b->binding ? (a->binding < b->binding ? -1 : 1)
-                                    : (int)a->kind - (int)b->kind;
-}
 
 static const struct descriptor_slot *declared(const struct inference *inference,
                                               const struct descriptor_slot *slot)
@@ -38,26 +14,23 @@ static const struct descriptor_slot *declared(const struct inference *inference,
     return NULL;
 }
 
-static void add_slot(const struct inference *inference, slot_list *slots,
-                     const struct scene_binding *binding, enum descriptor_kind kind,
-                     uint32_t offset)
+/* Without the source, the image's kind stays open, and the view that is bound decides. */
+static void add_slot(const struct inference *inference, slot_list *slots, uint32_t set,
+                     const struct set_binding *binding, enum descriptor_kind kind, uint32_t offset)
 {
     struct descriptor_slot slot = {
         .kind = kind,
-        .set = binding->set,
-        .binding = binding->binding,
-        .count = binding->elements.count,
+        .set = set,
+        .binding = binding->number,
+        .count = binding->count,
         .offset = offset,
-        .stride = binding->elements.count > 1 ? radv_layouts[binding->kind].stride : 0,
+        .stride = binding->count > 1 ? binding_traits[binding->kind].stride : 0,
         .written = binding_is_storage(binding->kind) && inference->code.writes_memory,
     };
     if (kind == DESCRIPTOR_IMAGE) {
         const struct descriptor_slot *source = declared(inference, &slot);
-        const struct scene_buffer *image = binding->elements.items->buffer;
-        const uint32_t plain_depth = image->dimension == IMAGE_CUBE ? 6 : 1;
-        slot.dimension = source ? source->dimension : image->dimension;
-        slot.arrayed = source ? source->arrayed
-                              : image->dimension != IMAGE_3D && image->layout.depth > plain_depth;
+        slot.dimension = source ? source->dimension : IMAGE_AS_BOUND;
+        slot.arrayed = source && source->arrayed;
     }
     PUSH(inference->arena, *slots, slot);
 }
@@ -72,32 +45,25 @@ static bool source_uses(const struct inference *inference, uint32_t set, uint32_
     return false;
 }
 
-/* What the pipeline binds in a set, in binding order and at RADV's offsets. */
+/* The pipeline's bindings in a set, laid out as if there were no others. */
 static slot_list bound_slots(const struct inference *inference, uint32_t set, bool only_used)
 {
-    ARRAY(struct scene_binding) bindings = {0};
-    FOR_EACH (binding, inference->pipeline->bindings)
-        if (binding->set == set && binding->elements.count &&
-            (!only_used || source_uses(inference, set, binding->binding)))
-            PUSH(inference->arena, bindings, *binding);
-    if (bindings.count)
-        qsort(bindings.items, bindings.count, sizeof *bindings.items, compare_bindings);
+    const struct set_layout *whole = inference->pipeline->layout.sets[set];
+    ARRAY(struct set_binding) bindings = {0};
+    for (uint32_t i = 0; whole && i < whole->binding_count; i++)
+        if (whole->bindings[i].count &&
+            (!only_used || source_uses(inference, set, whole->bindings[i].number)))
+            PUSH(inference->arena, bindings, whole->bindings[i]);
+    set_layout_of(&(struct set_layout){0}, bindings.items, bindings.count);
 
     slot_list slots = {0};
-    uint32_t offset = 0;
     FOR_EACH (binding, bindings) {
-        offset = round_up(offset, radv_layouts[binding->kind].alignment);
-        if (binding_is_image(binding->kind))
-            add_slot(inference, &slots, binding, DESCRIPTOR_IMAGE, offset);
-        else if (binding->kind != BINDING_SAMPLER)
-            add_slot(inference, &slots, binding,
-                     binding_is_texel_buffer(binding->kind) ? DESCRIPTOR_TEXEL_BUFFER
-                                                            : DESCRIPTOR_BUFFER,
-                     offset);
-        if (binding->kind == BINDING_SAMPLER || binding->kind == BINDING_COMBINED_IMAGE_SAMPLER)
-            add_slot(inference, &slots, binding, DESCRIPTOR_SAMPLER,
-                     offset + radv_layouts[binding->kind].sampler_offset);
-        offset += radv_layouts[binding->kind].stride * binding->elements.count;
+        const struct binding_traits *traits = &binding_traits[binding->kind];
+        if (binding->kind != BINDING_SAMPLER)
+            add_slot(inference, &slots, set, binding, traits->main, binding->offset);
+        if (traits->has_sampler)
+            add_slot(inference, &slots, set, binding, DESCRIPTOR_SAMPLER,
+                     binding->offset + traits->sampler_offset);
     }
     return slots;
 }
@@ -183,7 +149,8 @@ static _Noreturn void refuse_table(const struct inference *inference, uint32_t p
                         use->offset_varies ? "an index from " : "", use->offset);
     give_up(inference, STATUS_BAD_INPUT,
             "through s%u the code loads %s, which fits no descriptor set of pipeline '%s'", pointer,
-            text_string(&list), inference->pipeline->name);
+            text_string(&list),
+            inference->pipeline->object.name ? inference->pipeline->object.name : "");
 }
 
 static bool is_described(const struct inference *inference, uint32_t set)
@@ -223,11 +190,11 @@ void infer_set_layout(struct inference *inference, uint32_t pointer, uint32_t se
 
 /* Vertex buffers */
 
-static bool starts_its_buffer(const struct scene_pipeline *pipeline,
+static bool starts_its_buffer(const struct pipeline *pipeline,
                               const struct vertex_attribute *attribute)
 {
     FOR_EACH (other, pipeline->attributes)
-        if (other->buffer == attribute->buffer && other->offset < attribute->offset)
+        if (other->binding == attribute->binding && other->offset < attribute->offset)
             return false;
     return true;
 }

@@ -49,7 +49,7 @@ static void supply_value(struct supply *supply, enum user_sgpr_kind kind, uint32
 static bool reads_instance_rate(const struct inference *inference)
 {
     FOR_EACH (attribute, inference->pipeline->attributes)
-        if (attribute->per_instance &&
+        if (inference->pipeline->vertex_bindings[attribute->binding].per_instance &&
             (!inference->source || (inference->source->attributes >> attribute->location & 1)))
             return true;
     return false;
@@ -130,7 +130,7 @@ static struct user_sgpr infer_pointer(struct inference *inference, struct supply
     }
     if (!leads_to_descriptors) {
         if (inference->source && inference->source->system_values[IR_SYSTEM_WORKGROUP_COUNT] &&
-            !inference->pipeline->push_constants)
+            !inference->pipeline->layout.push_constant_bytes)
             give_up(inference, STATUS_UNSUPPORTED,
                     "the code reads the number of workgroups through a pointer in s%u", sgpr);
         return (struct user_sgpr){.kind = USER_SGPR_PUSH_TABLE};

@@ -1,6 +1,7 @@
 /* Linking by location. Hardware routes whole parameters: SPI_PS_INPUT_CNTL picks one for each
  * attribute, and each channel stays where it is. */
-#include "driver/device/simulator/simulator.h"
+#include "driver/device/simulator/link.h"
+
 #include "isa/state/registers.h"
 
 static const struct varying *output_for(const struct gcn_shader *vertex,
@@ -24,14 +25,15 @@ static uint32_t linked_control(uint32_t control, const struct varying *parameter
     return field_with(control, INPUT_CNTL_OFFSET, parameter->slot | passthrough);
 }
 
-void link_varyings(struct diag *diag, const struct loaded_stage *vertex,
-                   struct loaded_stage *fragment)
+void link_varyings(struct diag *diag, const struct pipeline *pipeline,
+                   const struct gcn_shader *vertex, const struct gcn_shader *fragment,
+                   struct shader_registers *registers)
 {
     const struct varying *parameters[MAX_PARAMETERS] = {0};
     uint32_t attributes = 0;
-    FOR_EACH (input, fragment->code->abi.varyings) {
+    FOR_EACH (input, fragment->abi.varyings) {
         const uint32_t slot = input->slot % MAX_PARAMETERS;
-        const struct varying *output = output_for(vertex->code, input);
+        const struct varying *output = output_for(vertex, input);
         attributes |= 1u << slot;
         if (!output)
             continue;
@@ -40,11 +42,12 @@ void link_varyings(struct diag *diag, const struct loaded_stage *vertex,
             diag_throw(diag, STATUS_UNSUPPORTED,
                        "shaders '%s' and '%s' pack location %u differently (param%u.%c against "
                        "attr%u.%c): give the varyings the same Location and Component in both",
-                       vertex->input->shader->name, fragment->input->shader->name, input->location,
-                       output->slot, "xyzw"[output->channel % 4], slot, "xyzw"[input->channel % 4]);
+                       pipeline->stages[STAGE_VERTEX].shader->name,
+                       pipeline->stages[STAGE_FRAGMENT].shader->name, input->location, output->slot,
+                       "xyzw"[output->channel % 4], slot, "xyzw"[input->channel % 4]);
         parameters[slot] = output;
     }
-    uint32_t *controls = fragment->registers.spi_ps_input_cntl;
+    uint32_t *controls = registers->spi_ps_input_cntl;
     FOR_EACH_BIT (slot, attributes)
         controls[slot] = linked_control(controls[slot], parameters[slot]);
 }

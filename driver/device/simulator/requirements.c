@@ -1,9 +1,9 @@
 /* The Vulkan features, properties and extensions that a scene may ask of the simulated GPU. One
  * that only adds SPIR-V is listed even if the compiler lacks a part of it: the compiler refuses
  * that part by name. */
-#include <string.h>
+#include "driver/device/simulator/requirements.h"
 
-#include "driver/device/simulator/simulator.h"
+#include <string.h>
 
 /* A name that ends in a dot stands for all the members of that structure. */
 static const char *const supported[] = {
@@ -112,19 +112,9 @@ static bool is_supported(const char *name)
     return false;
 }
 
-void check_requirements(struct diag *diag, const struct scene *scene)
+void simulator_require(struct device *device, struct diag *diag, const char *name)
 {
-    FOR_EACH (requirement, scene->requirements)
-        if (!is_supported(requirement->name))
-            diag_throw(diag, STATUS_UNSUPPORTED, "%s:%u: unsupported: %s", scene->path,
-                       requirement->line, requirement->name);
-    FOR_EACH (pipeline, scene->pipelines) {
-        for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
-            const uint32_t size = (*pipeline)->stages[stage].required_subgroup_size;
-            if (size && size != WAVE_LANES)
-                diag_throw(diag, STATUS_UNSUPPORTED,
-                           "%s:%u: unsupported: subgroups of %u; a wave has %d lanes", scene->path,
-                           (*pipeline)->line, size, WAVE_LANES);
-        }
-    }
+    (void)device;
+    if (!is_supported(name))
+        diag_throw(diag, STATUS_UNSUPPORTED, "unsupported: %s", name);
 }

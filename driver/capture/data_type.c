@@ -1,5 +1,5 @@
 /* Scalars in and out of a buffer's bytes, which are little-endian like the host's. */
-#include "driver/amber/data_type.h"
+#include "driver/capture/data_type.h"
 
 #include <inttypes.h>
 #include <math.h>

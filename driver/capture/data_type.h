@@ -1,11 +1,9 @@
 /* What a buffer's elements are made of: a flat list of scalars, each at its offset. */
-#ifndef GCNSIM_DRIVER_AMBER_DATA_TYPE_H
-#define GCNSIM_DRIVER_AMBER_DATA_TYPE_H
+#ifndef GCNSIM_DRIVER_CAPTURE_DATA_TYPE_H
+#define GCNSIM_DRIVER_CAPTURE_DATA_TYPE_H
 
 #include "base/array.h"
 #include "driver/device/pixel_format.h"
-
-enum scalar_kind { SCALAR_UNSIGNED, SCALAR_SIGNED, SCALAR_FLOAT };
 
 /* A normalised channel counts as an integer, and a packed pixel as a single one. */
 struct scalar_field {

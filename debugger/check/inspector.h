@@ -1,0 +1,60 @@
+/* The observer behind check, trace and explain. It runs the chosen waves under the checker, records
+ * them if asked, and tallies their findings. It serves a replay and a running program alike. */
+#ifndef GCNSIM_DEBUGGER_CHECK_INSPECTOR_H
+#define GCNSIM_DEBUGGER_CHECK_INSPECTOR_H
+
+#include "debugger/check/watch.h"
+#include "driver/capture/footprint.h"
+
+/* One fragment, and the draw that made it. */
+struct seen_fragment {
+    const struct fragment_report *report;
+    const struct command *draw;
+
+    /* Both are null if no watched wave held it. Otherwise its wave has just ended. */
+    const struct watch *watch;
+    const struct wave_verdict *verdict;
+};
+
+struct inspection_plan {
+    struct gcnsim_wave_filter filter;
+
+    /* Traces are made if either is set. Kept ones last as long as the inspector's arena. */
+    bool keeps_traces;
+    gcnsim_trace_handler *handler;
+    bool pixel_alone; /* nothing is reported of the other lanes of its waves */
+
+    /* Told of each fragment of the filter's pixel, or of all. With no pixel and no traces, this
+     * runs on every thread. */
+    void (*on_fragment)(void *context, const struct seen_fragment *fragment);
+    void *context;
+};
+
+/* Starts with its first four members set and the rest zeroed, and does not move. */
+struct inspector {
+    struct inspection_plan plan;
+    struct arena *arena;               /* for listings and kept traces */
+    const struct footprint *footprint; /* lets it skip other tiles than a pixel's; may be null */
+    const struct map *issues;          /* from record_issues(); may be null */
+
+    struct gpu_observer waves;
+    struct map codes, identities;
+    const struct command *draw; /* the one under way, and its code */
+    const struct inspected_code *stages[STAGE_COUNT];
+    struct inspector_thread *threads;
+    uint32_t thread_count, kept_steps;
+};
+
+/* For any number of submissions to one device. The arena's diag is changed while they run. */
+struct observer inspector_observer(struct inspector *inspector);
+
+/* Between submissions: moves what has been found since the last call into a tally. Its findings
+ * point into the inspector's arena. Throws through the tally's. */
+void inspector_take_findings(struct inspector *inspector, struct tally *into);
+
+/* Frees what is not in the arena. */
+void inspector_release(struct inspector *inspector);
+
+bool filter_takes(const struct gcnsim_wave_filter *filter, const struct launch *launch);
+
+#endif

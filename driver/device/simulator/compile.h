@@ -1,0 +1,25 @@
+/* What the compiler and the reference interpreter are told of a pipeline. */
+#ifndef GCNSIM_DRIVER_DEVICE_SIMULATOR_COMPILE_H
+#define GCNSIM_DRIVER_DEVICE_SIMULATOR_COMPILE_H
+
+#include "compiler/compiler.h"
+#include "driver/device/simulator/simulator.h"
+
+/* Its padding is zeroed too, so that it can be part of a key. */
+void describe_pipeline_state(const struct pipeline *pipeline, struct pipeline_state *state);
+
+/* Appends all that the code of the pipeline's SPIR-V stages depends on. */
+void append_compile_key(struct text *key, const struct pipeline *pipeline,
+                        const struct pipeline_state *state);
+
+/* Compiles the SPIR-V stages. The result shares no memory with the pipeline. Throws. */
+struct compiled_pipeline compile_stages(struct arena *arena, const struct device_options *options,
+                                        const struct pipeline *pipeline,
+                                        const struct pipeline_state *state);
+
+/* Hands a stage to the interpreter, and gives the code that stands for it. Needs the lasting arena.
+ */
+const struct gcn_shader *interpret_stage(struct simulator *simulator,
+                                         const struct pipeline *pipeline, enum shader_stage stage);
+
+#endif

@@ -1,0 +1,196 @@
+#include "driver/device/simulator/draws.h"
+
+#include "driver/device/simulator/arguments.h"
+#include "driver/device/simulator/descriptors.h"
+#include "driver/device/simulator/queue.h"
+#include "driver/device/simulator/surfaces.h"
+
+/* The scratch buffer only grows, and all stages share it. */
+static void make_scratch(struct simulator *simulator, const struct gpu_shader *shader)
+{
+    const uint64_t bytes = gpu_scratch_bytes(simulator->gpu, &shader->info.registers);
+    if (bytes <= simulator->scratch.size)
+        return;
+    queue_finish(simulator);
+    simulator_free(simulator, simulator->scratch);
+    simulator->scratch = (struct gpu_span){0};
+    simulator->scratch = simulator_allocate(simulator, simulator->diag, bytes);
+    const struct buffer_descriptor scratch = scratch_buffer_descriptor(simulator->scratch.address);
+    const struct gpu_span *table = &simulator->tables.scratch_table;
+    uint32_t words[BUFFER_DESCRIPTOR_WORDS];
+    buffer_descriptor_pack(simulator_target(simulator), &scratch, words);
+    for (size_t at = 0; at < table->size; at += sizeof words)
+        memcpy(table->data + at, words, sizeof words);
+}
+
+static const uint8_t *read_push_constants(struct simulator *simulator,
+                                          const struct bindings *bindings)
+{
+    const struct buffer *buffer = bindings->push_buffer;
+    if (!buffer)
+        return bindings->push_constants;
+    const uint64_t size = MIN(buffer->size, MAX_PUSH_CONSTANT_BYTES);
+    return memcpy(NEW_ARRAY(&simulator->tables.arena, uint8_t, MAX_PUSH_CONSTANT_BYTES),
+                  queue_access(simulator, &(struct buffer_range){buffer, 0, size}, size), size);
+}
+
+static struct launch_arguments prepare(struct simulator *simulator, const struct pipeline *pipeline,
+                                       const struct bindings *bindings)
+{
+    struct loaded_pipeline *loaded = device_state_of(&simulator->device, &pipeline->object);
+    if (loaded->epoch != simulator->tables.epoch) {
+        *loaded = (struct loaded_pipeline){loaded->compiled, loaded->code,
+                                           .epoch = simulator->tables.epoch};
+        for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+            if (loaded->code->stages[stage].shader)
+                make_scratch(simulator, loaded->code->stages[stage].shader);
+    }
+    return (struct launch_arguments){pipeline, loaded, bindings,
+                                     .push_constants = read_push_constants(simulator, bindings)};
+}
+
+static bool overlaps_view(const struct simulator *simulator, struct extent extent,
+                          const struct image_view *view)
+{
+    if (!view)
+        return false;
+    const struct image_level level = image_level_of(&view->image->layout, view->base_level);
+    const uint64_t start = image_address(simulator, view->image) + level.offset;
+    return extent.address < start + level.depth * level.slice_pitch &&
+           start < extent.address + extent.size;
+}
+
+static bool overlaps_targets(const struct simulator *simulator, struct extent extent,
+                             const struct render_targets *targets)
+{
+    bool overlaps = overlaps_view(simulator, extent, targets->depth_stencil);
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        overlaps |= overlaps_view(simulator, extent, targets->colors[i]);
+    return overlaps;
+}
+
+/* An input attachment does not count, since it gives a shader its own pixel alone. */
+static bool stage_reads_targets(const struct simulator *simulator,
+                                const struct launch_arguments *arguments,
+                                const struct gcn_shader *code, const struct render_targets *targets)
+{
+    FOR_EACH (slot, code->abi.descriptors) {
+        const struct set_binding *binding =
+            set_layout_binding(arguments->pipeline->layout.sets[slot->set], slot->binding);
+        if (slot->kind == DESCRIPTOR_SAMPLER || binding->kind == BINDING_INPUT_ATTACHMENT)
+            continue;
+        const struct packed_set *packed =
+            packed_set_of(simulator, bound_set_at(simulator, arguments, slot->set)->set);
+        for (uint32_t i = 0; i < binding->count; i++)
+            if (overlaps_targets(simulator, packed->extents[binding->first_descriptor + i],
+                                 targets))
+                return true;
+    }
+    return false;
+}
+
+static const struct framebuffer *
+keep_framebuffer(struct simulator *simulator, const struct render_targets *targets, uint32_t layer)
+{
+    struct framebuffer *framebuffer = NEW(&simulator->tables.arena, struct framebuffer);
+    *framebuffer =
+        (struct framebuffer){targets->width, targets->height, .samples = targets->samples};
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        if (targets->colors[i])
+            framebuffer->colors[i] = view_surface_at(simulator, targets->colors[i], 0, 0, layer);
+    if (targets->depth_stencil)
+        framebuffer->depth_stencil =
+            view_surface_at(simulator, targets->depth_stencil, 0, 0, layer);
+    return framebuffer;
+}
+
+static void use_targets(struct simulator *simulator, const struct launch_arguments *arguments,
+                        const struct render_targets *targets)
+{
+    struct loaded_pipeline *loaded = arguments->loaded;
+    if (loaded->targets == targets && loaded->bindings == arguments->bindings)
+        return;
+    if (loaded->targets != targets)
+        loaded->framebuffer = keep_framebuffer(simulator, targets, 0);
+    loaded->reads_framebuffer = false;
+    for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const struct gcn_shader *code = loaded->code->stages[stage].code;
+        loaded->reads_framebuffer |=
+            code && stage_reads_targets(simulator, arguments, code, targets);
+    }
+    loaded->targets = targets;
+    loaded->bindings = arguments->bindings;
+}
+
+static void read_indirect_draw(struct simulator *simulator, struct draw *draw)
+{
+    uint32_t words[5];
+    const size_t count = draw->index_bytes ? 5 : 4;
+    memcpy(words, queue_access(simulator, &draw->indirect, count * sizeof *words),
+           count * sizeof *words);
+    draw->count = words[0];
+    draw->instances = words[1];
+    draw->first_index = draw->index_bytes ? words[2] : 0;
+    draw->first_vertex = words[count - 2];
+    draw->first_instance = words[count - 1];
+}
+
+static void draw_directly(struct simulator *simulator, const struct draw *draw, uint32_t number)
+{
+    struct launch_arguments arguments = prepare(simulator, draw->pipeline, draw->bindings);
+    arguments.vertex_buffers = draw->vertex_buffers;
+    arguments.first_vertex = draw->first_vertex;
+    arguments.first_instance = draw->first_instance;
+    arguments.draw_index = draw->draw_index;
+    use_targets(simulator, &arguments, draw->targets);
+    struct gpu_draw job = {
+        .id = number,
+        .state = draw->state,
+        .reads_framebuffer = arguments.loaded->reads_framebuffer,
+        .topology = draw->topology,
+        .count = draw->count,
+        .instances = draw->instances,
+        .first_vertex = draw->first_vertex,
+    };
+    if (draw->index_bytes) {
+        job.index_bytes = draw->index_bytes;
+        job.index_address = range_address(simulator, &draw->indices) +
+                            (uint64_t)draw->first_index * draw->index_bytes;
+        job.primitive_restart = draw->primitive_restart;
+    }
+    FOR_EACH_BIT (view, draw->targets->view_mask ? draw->targets->view_mask : 1) {
+        arguments.view = view;
+        job.framebuffer =
+            view ? keep_framebuffer(simulator, draw->targets, view) : arguments.loaded->framebuffer;
+        bind_stage(simulator, &arguments, STAGE_VERTEX, &job.vertex);
+        bind_stage(simulator, &arguments, STAGE_FRAGMENT, &job.fragment);
+        queue_require(simulator, gpu_draw(simulator->gpu, simulator->diag, &job));
+    }
+}
+
+void launch_draw(struct simulator *simulator, const struct command *command, uint32_t number)
+{
+    if (!command->draw.indirect.buffer) {
+        draw_directly(simulator, &command->draw, number);
+        return;
+    }
+    struct draw draw = command->draw;
+    read_indirect_draw(simulator, &draw);
+    draw_directly(simulator, &draw, number);
+}
+
+void launch_dispatch(struct simulator *simulator, const struct command *command, uint32_t number)
+{
+    const struct dispatch *dispatch = &command->dispatch;
+    struct launch_arguments arguments = prepare(simulator, dispatch->pipeline, dispatch->bindings);
+    struct gpu_dispatch job = {.id = number};
+    memcpy(job.workgroups,
+           dispatch->indirect.buffer
+               ? queue_access(simulator, &dispatch->indirect, sizeof job.workgroups)
+               : dispatch->workgroups,
+           sizeof job.workgroups);
+    memcpy(job.first_workgroup, dispatch->first_workgroup, sizeof job.first_workgroup);
+    memcpy(arguments.workgroups, job.workgroups, sizeof job.workgroups);
+    bind_stage(simulator, &arguments, STAGE_COMPUTE, &job.compute);
+    queue_require(simulator, gpu_dispatch(simulator->gpu, simulator->diag, &job));
+}

@@ -1,0 +1,12 @@
+/* Linking a vertex shader to a fragment shader, whoever compiled them. */
+#ifndef GCNSIM_DRIVER_DEVICE_SIMULATOR_LINK_H
+#define GCNSIM_DRIVER_DEVICE_SIMULATOR_LINK_H
+
+#include "driver/device/objects.h"
+
+/* Points the fragment shader's attributes, in `registers`, at the vertex shader's parameters. */
+void link_varyings(struct diag *diag, const struct pipeline *pipeline,
+                   const struct gcn_shader *vertex, const struct gcn_shader *fragment,
+                   struct shader_registers *registers);
+
+#endif

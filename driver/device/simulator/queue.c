@@ -1,0 +1,177 @@
+#include "driver/device/simulator/queue.h"
+
+#include "driver/device/simulator/draws.h"
+#include "driver/device/simulator/queries.h"
+#include "driver/device/simulator/transfers.h"
+#include "sim/reference/reference.h"
+
+static void (*const runners[COMMAND_KIND_COUNT])(struct simulator *, const struct command *) = {
+    [COMMAND_CLEAR_ATTACHMENT] = transfer_clear_attachment,
+    [COMMAND_CLEAR_IMAGE] = transfer_clear_image,
+    [COMMAND_COPY_IMAGE] = transfer_copy_image,
+    [COMMAND_BLIT] = transfer_blit,
+    [COMMAND_RESOLVE] = transfer_resolve,
+    [COMMAND_COPY_TO_IMAGE] = transfer_copy_buffer_and_image,
+    [COMMAND_COPY_FROM_IMAGE] = transfer_copy_buffer_and_image,
+    [COMMAND_COPY_BUFFER] = transfer_copy_buffer,
+    [COMMAND_WRITE_BUFFER] = transfer_write_buffer,
+    [COMMAND_BEGIN_OCCLUSION_QUERY] = query_begin_occlusion,
+    [COMMAND_END_OCCLUSION_QUERY] = query_end_occlusion,
+    [COMMAND_WRITE_TIMESTAMP] = query_write_timestamp,
+    [COMMAND_COPY_QUERIES] = query_copy_results,
+};
+
+void queue_require(struct simulator *simulator, bool succeeded)
+{
+    if (succeeded)
+        return;
+    const struct wave_id *wave = gpu_fault_of(simulator->gpu);
+    if (wave)
+        simulator->device.statistics.failed_draw = wave->command;
+    diag_rethrow(simulator->diag);
+}
+
+static bool finish_and_count(struct simulator *simulator, struct diag *diag)
+{
+    struct device_statistics *statistics = &simulator->device.statistics;
+    const bool finished = gpu_finish(simulator->gpu, diag);
+    const struct gpu_counters counters = gpu_counters_of(simulator->gpu);
+    gpu_reset_counters(simulator->gpu);
+    statistics->wave_instructions += counters.wave_instructions;
+    statistics->early_rejects += counters.early_rejects;
+    simulator->samples_passed += counters.samples_passed;
+    if (simulator->clock)
+        statistics->cycles =
+            simulator->earlier_cycles + cycle_engine_totals(simulator->clock).cycles;
+    return finished;
+}
+
+void queue_finish(struct simulator *simulator)
+{
+    queue_require(simulator, finish_and_count(simulator, simulator->diag));
+}
+
+void *queue_access(struct simulator *simulator, const struct buffer_range *range, uint64_t size)
+{
+    queue_finish(simulator);
+    const uint64_t address = range_address(simulator, range);
+    void *bytes = gpu_memory_translate(&simulator->memory, address, size);
+    if (!bytes)
+        diag_throw(simulator->diag, STATUS_GPU_FAULT,
+                   "a command reaches beyond the memory at address 0x%08x", (uint32_t)address);
+    return bytes;
+}
+
+struct submission {
+    struct simulator *simulator;
+    struct command_list list;
+    struct observers observers;
+};
+
+/* The clock knows programs by their addresses, which a new one may have taken over. */
+static void forget_unloaded_programs(struct simulator *simulator)
+{
+    pthread_mutex_lock(&simulator->device.lock);
+    const bool has_unloaded = simulator->has_unloaded;
+    simulator->has_unloaded = false;
+    pthread_mutex_unlock(&simulator->device.lock);
+    if (has_unloaded) {
+        simulator->earlier_cycles = simulator->device.statistics.cycles;
+        cycle_engine_restart(simulator->clock, simulator->diag);
+    }
+}
+
+static void attach_observers(struct simulator *simulator, struct observers observers)
+{
+    struct gpu_hooks *hooks = &simulator->hooks;
+    *hooks =
+        simulator->interpreter ? reference_hooks(simulator->interpreter) : (struct gpu_hooks){0};
+    bool watches_instructions = false;
+    for (uint32_t i = 0; i < observers.count; i++) {
+        const struct observer *observer = &observers.items[i];
+        if (observer->cycles && simulator->clock)
+            cycle_engine_observe(simulator->clock, observer->cycles);
+        if (!observer->waves)
+            continue;
+        if (hooks->observer_count == MAX_GPU_OBSERVERS)
+            diag_throw(simulator->diag, STATUS_BAD_INPUT, "at most %d observers can watch waves",
+                       MAX_GPU_OBSERVERS);
+        hooks->observers[hooks->observer_count++] = *observer->waves;
+        watches_instructions |= observer->waves->wave_started != NULL;
+    }
+    if (watches_instructions && simulator->interpreter)
+        diag_throw(simulator->diag, STATUS_UNSUPPORTED,
+                   "only --engine fast and --engine cycle run machine code that can be inspected");
+    if (simulator->clock && !watches_instructions)
+        hooks->scheduler = cycle_engine_scheduler(simulator->clock);
+    gpu_set_hooks(simulator->gpu, hooks);
+}
+
+static void announce(struct simulator *simulator, struct observers observers,
+                     const struct command *command, uint32_t number)
+{
+    const struct loaded_pipeline *loaded =
+        device_state_of(&simulator->device, &command_pipeline(command)->object);
+    struct draw_event event = {command, number, loaded->code->stages,
+                               gpu_thread_count(simulator->gpu), .diag = simulator->diag};
+    queue_require(simulator, gpu_finish(simulator->gpu, simulator->diag));
+    for (uint32_t i = 0; i < observers.count; i++)
+        if (observers.items[i].before_draw)
+            observers.items[i].before_draw(observers.items[i].context, &event);
+    simulator->hooks.one_tile = event.one_tile;
+    simulator->hooks.x = event.x;
+    simulator->hooks.y = event.y;
+    gpu_set_hooks(simulator->gpu, &simulator->hooks);
+}
+
+static void run_commands(void *context)
+{
+    const struct submission *submission = context;
+    struct simulator *simulator = submission->simulator;
+    uint32_t *failed_draw = &simulator->device.statistics.failed_draw;
+    if (simulator->clock)
+        forget_unloaded_programs(simulator);
+    attach_observers(simulator, submission->observers);
+    for (uint32_t i = 0, number = submission->list.first_draw; i < submission->list.count; i++) {
+        const struct command *command = submission->list.commands[i];
+        if (!command_runs_shaders(command)) {
+            runners[command->kind](simulator, command);
+            continue;
+        }
+        if (tables_are_full(&simulator->tables)) {
+            queue_finish(simulator);
+            tables_recycle(simulator);
+        }
+        if (submission->observers.count)
+            announce(simulator, submission->observers, command, number);
+        *failed_draw = number;
+        (command->kind == COMMAND_DRAW ? launch_draw : launch_dispatch)(simulator, command,
+                                                                        number++);
+        *failed_draw = NO_DRAW;
+    }
+    queue_finish(simulator);
+}
+
+/* After a failure of ours, the GPU may still be at work on the commands before it. */
+static void run_and_clean_up(void *context)
+{
+    struct simulator *simulator = ((const struct submission *)context)->simulator;
+    if (!diag_guard(simulator->diag, run_commands, context))
+        finish_and_count(simulator, &(struct diag){0});
+    tables_recycle(simulator);
+    gpu_set_hooks(simulator->gpu, NULL);
+    if (simulator->clock)
+        cycle_engine_observe(simulator->clock, NULL);
+}
+
+void queue_submit(struct device *device, struct diag *diag, struct command_list list,
+                  struct observers observers)
+{
+    struct simulator *simulator = simulator_of(device);
+    struct submission submission = {simulator, list, observers};
+    simulator->diag = simulator->tables.arena.diag = diag;
+    if (simulator->interpreter)
+        simulator_with_lasting(simulator, diag, run_and_clean_up, &submission);
+    else
+        run_and_clean_up(&submission);
+}

@@ -1,0 +1,124 @@
+/* Loads shaders: decodes their code, and works out what their registers ask of a launch. */
+#include <stdlib.h>
+
+#include "sim/pipeline/machine.h"
+
+static uint32_t scratch_per_wave(const struct shader_registers *registers)
+{
+    return register_get(registers, RSRC2_SCRATCH_EN)
+               ? register_get(registers, TMPRING_WAVESIZE) * SCRATCH_SIZE_UNIT
+               : 0;
+}
+
+uint64_t gpu_scratch_bytes(const struct gpu *gpu, const struct shader_registers *registers)
+{
+    const uint32_t slots =
+        MAX(gpu->hooks.scheduler.slots, gpu_thread_count(gpu) * MAX_WORKGROUP_WAVES);
+    return (uint64_t)slots * scratch_per_wave(registers);
+}
+
+static uint32_t input_vgprs_of(enum shader_stage stage, const struct shader_registers *registers)
+{
+    switch (stage) {
+    case STAGE_VERTEX: return register_get(registers, RSRC1_VGPR_COMP_CNT) + 1;
+    case STAGE_FRAGMENT: return ps_input_vgpr(registers->spi_ps_input_addr, PS_INPUT_COUNT);
+    default: return MIN(register_get(registers, RSRC2_TIDIG_COMP_CNT) + 1, 3);
+    }
+}
+
+static bool must_export(const struct gcn_target *target, const struct gpu_shader_info *info)
+{
+    if (info->stage != STAGE_FRAGMENT)
+        return info->stage == STAGE_VERTEX;
+    return launch_rules_of(target)->pixel_waves_must_export ||
+           info->registers.spi_shader_col_format || info->registers.spi_shader_z_format;
+}
+
+static void check_pixel_inputs(struct diag *diag, const struct shader_registers *registers)
+{
+    const uint32_t enabled = bit_field(registers->spi_ps_input_ena, 0, PS_INPUT_COUNT);
+    if (enabled & ~registers->spi_ps_input_addr)
+        diag_throw(diag, STATUS_BAD_INPUT,
+                   "SPI_PS_INPUT_ENA enables %s, for which SPI_PS_INPUT_ADDR leaves no room",
+                   ps_input_name(lowest_bit(enabled & ~registers->spi_ps_input_addr)));
+}
+
+struct loading {
+    const struct gpu *gpu;
+    struct gpu_shader *shader;
+};
+
+static void load_shader(void *context)
+{
+    const struct gpu *gpu = ((const struct loading *)context)->gpu;
+    struct gpu_shader *shader = ((const struct loading *)context)->shader;
+    const struct gpu_shader_info *info = &shader->info;
+    const struct gcn_target *target = gpu->config.target;
+    const struct shader_registers *registers = &info->registers;
+    const uint8_t *bytes =
+        gpu_memory_translate(gpu->config.memory, info->address, info->code_bytes);
+    if (!bytes)
+        diag_throw(shader->arena.diag, STATUS_GPU_FAULT,
+                   "the shader's code is not in the GPU's memory");
+    if (info->stage == STAGE_FRAGMENT)
+        check_pixel_inputs(shader->arena.diag, registers);
+
+    const struct gcn_shader code = {
+        .target = target,
+        .stage = info->stage,
+        .words = arena_copy(&shader->arena, bytes, info->code_bytes),
+        .word_count = info->code_bytes / 4,
+        .code_words = info->code_bytes / 4,
+        .registers = *registers,
+    };
+    shader->program =
+        wave_program_create(&shader->arena, &code, info->address, gpu->config.simd_path);
+    shader->sgprs = system_sgprs_of(target, info->stage, registers);
+    shader->user_sgpr_count = user_sgpr_count(target, registers);
+    shader->input_vgprs = input_vgprs_of(info->stage, registers);
+    shader->scratch_bytes = scratch_per_wave(registers);
+    shader->must_export = must_export(target, info);
+    shader->writes_memory = wave_program_writes_memory(shader->program);
+}
+
+static void destroy_shader(struct gpu_shader *shader)
+{
+    wave_program_release(shader->program);
+    arena_release(&shader->arena);
+    free(shader);
+}
+
+const struct gpu_shader *gpu_load_shader(struct gpu *gpu, struct diag *diag,
+                                         const struct gpu_shader_info *info)
+{
+    struct gpu_shader *shader = malloc(sizeof *shader);
+    if (!shader) {
+        diag_fail(diag, STATUS_BAD_INPUT, "out of memory for a shader");
+        return NULL;
+    }
+    *shader = (struct gpu_shader){.info = *info, .arena.diag = diag};
+    if (!diag_guard(diag, load_shader, &(struct loading){gpu, shader})) {
+        destroy_shader(shader);
+        return NULL;
+    }
+    shader->arena.diag = NULL;
+    pthread_mutex_lock(&gpu->shader_lock);
+    shader->next = gpu->shaders;
+    if (shader->next)
+        shader->next->previous = shader;
+    gpu->shaders = shader;
+    pthread_mutex_unlock(&gpu->shader_lock);
+    return shader;
+}
+
+void gpu_unload_shader(struct gpu *gpu, const struct gpu_shader *shader)
+{
+    pthread_mutex_lock(&gpu->shader_lock);
+    struct gpu_shader **link = shader->previous ? &shader->previous->next : &gpu->shaders;
+    struct gpu_shader *unlinked = *link;
+    *link = shader->next;
+    if (shader->next)
+        shader->next->previous = shader->previous;
+    pthread_mutex_unlock(&gpu->shader_lock);
+    destroy_shader(unlinked);
+}
