@@ -6,7 +6,8 @@ VIEWER_PACKAGES := sdl2 SDL2_ttf
 ifneq ($(shell pkg-config --exists $(VIEWER_PACKAGES) && echo yes),)
 VIEWER_INCLUDES := -DFONT_FOLDER='"$(FONT_FOLDER)"' \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(VIEWER_PACKAGES)))
-VIEWER_SOURCES := $(call sources_in,viewer) $(addprefix cli/,view.c command.c command_help.c output.c)
+VIEWER_SOURCES := $(call sources_in,viewer) $(addprefix cli/,view.c command.c command_help.c near_name.c \
+    output.c)
 
 PROGRAMS += $(BUILD)/gcnsim-view
 all: $(BUILD)/gcnsim-view
