@@ -10,13 +10,7 @@ static void print_summary(const char *path, const struct gcnsim_inspection *insp
     uint32_t notes = 0;
     for (uint32_t i = 0; i < inspection->finding_count; i++)
         notes += inspection->findings[i]->is_note;
-    const uint32_t findings = inspection->finding_count - notes;
-    if (findings)
-        printf("%s: %u finding%s", path, findings, findings == 1 ? "" : "s");
-    else
-        printf("%s: no findings", path);
-    if (notes)
-        printf(", %u note%s", notes, notes == 1 ? "" : "s");
+    print_finding_counts(stdout, path, inspection->finding_count - notes, notes);
     puts(inspection->gpu_fault ? ", up to where the GPU stopped" : "");
 }
 

@@ -34,7 +34,7 @@ enum { FIRST_LONG_CODE = 256 };
 
 struct getopt_tables {
     struct option longs[MAX_FLAGS + 1];
-    char shorts[2 * MAX_FLAGS + 2];
+    char shorts[2 * MAX_FLAGS + 3];
 };
 
 /* A script may give these to every command, even to one whose result cannot depend on them. */
@@ -61,8 +61,8 @@ static struct getopt_tables getopt_tables_of(const struct command *command)
 {
     struct flag flags[MAX_FLAGS];
     const size_t count = accepted_flags(command, flags);
-    struct getopt_tables tables = {.shorts = ":"};
-    char *next = tables.shorts + 1;
+    struct getopt_tables tables = {0};
+    char *next = stpcpy(tables.shorts, command->runs_program ? "+:" : ":");
     for (size_t i = 0; i < count; i++) {
         const struct flag *flag = &flags[i];
         tables.longs[i] = (struct option){

@@ -48,6 +48,7 @@ struct command {
     const char *name;
     const char *operands; /* as in "SCENE..." */
     int min_operands, max_operands;
+    bool runs_program;              /* what follows the first operand is that program's own */
     const char *summary;            /* a line in the list of commands */
     const char *description;        /* a paragraph; the help wraps it */
     const struct flag *flags;       /* ends with {0}; may be null */

@@ -16,6 +16,9 @@ json_t *instruction_json(const struct gcnsim_instruction *instruction);
 /* `scene` is null for a bare wave. */
 void print_findings(const struct gcnsim_inspection *inspection, const char *scene, bool json);
 
+/* "NAME: 2 findings, 1 note", with no line end. */
+void print_finding_counts(FILE *file, const char *name, uint32_t findings, uint32_t notes);
+
 /* Prints any GPU fault, and returns the status that the inspection calls for. */
 enum gcnsim_status inspection_status(const struct gcnsim_inspection *inspection);
 

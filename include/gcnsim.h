@@ -9,6 +9,7 @@
 #include "gcnsim/compile.h"
 #include "gcnsim/core.h"
 #include "gcnsim/diff.h"
+#include "gcnsim/driver.h"
 #include "gcnsim/golden.h"
 #include "gcnsim/inspect.h"
 #include "gcnsim/options.h"

@@ -2,7 +2,8 @@
 # What `make install` and `make deb` deliver works from another folder, with no source tree.
 set -eu
 . tests/support/shell.sh
-last_command=
+. tests/support/display.sh
+start_display
 
 # try_out PREFIX LIBDIR
 try_out() {
@@ -14,6 +15,14 @@ try_out() {
     if "$GCNSIM" help view >/dev/null 2>&1; then
         expect 0 view "$examples/shaders/demote-derivative.amber" --screenshot view.png
     fi
+    expect 0 exec --png 3=cube.png -- vkcube --c 5
+    [ "$(convert cube.png -format %k info:)" -gt 100 ] || fail 'there is no cube'
+    rm cube.png
+    expect 1 exec --check -- "$1/bin/gcnsim-leaf-example" --frames 1
+    expect_output killed-neighbour
+    expect 0 exec -- printenv VK_ICD_FILENAMES
+    expect_output "$examples/gcnsim_icd.json"
+    [ ! -e "$1/share/vulkan" ] || fail 'the manifest is where the loader looks'
     # shellcheck disable=SC2046 # a list of flags
     cc -Wall -Werror "$examples/examples/embed.c" \
         $(PKG_CONFIG_PATH=$2/pkgconfig pkg-config --cflags --libs gcnsim) -o embed

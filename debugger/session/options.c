@@ -166,11 +166,83 @@ static void add_abi(const struct setting *setting)
     PUSH(setting->arena, setting->options->sources.abis, pair_of(setting));
 }
 
+static void set_check(const struct setting *setting)
+{
+    setting->options->program.checks = switch_of(setting);
+}
+
+static void set_json(const struct setting *setting)
+{
+    setting->options->program.writes_json = switch_of(setting);
+}
+
+static void set_frames(const struct setting *setting)
+{
+    setting->options->program.last_frame = number_of(setting, 1, INT64_MAX);
+}
+
+static void add_picture(const struct setting *setting)
+{
+    const char *value = setting->value, *equals = value + strspn(value, "0123456789-");
+    struct saved_frames picture = {.path = *equals == '=' ? equals + 1 : value};
+    if (*equals == '=') {
+        char *end;
+        picture.first = picture.last = strtoull(value, &end, 10);
+        if (*end == '-' && isdigit((unsigned char)end[1]))
+            picture.last = strtoull(end + 1, &end, 10);
+        if (end != equals || *value == '-' || !picture.first || picture.last < picture.first)
+            refuse(setting, "frames that count from 1, as in 3=shot.png or 1-5=shot-%d.png");
+    }
+    if (!*basename(picture.path))
+        refuse(setting, setting->info->value);
+    if (picture.first != picture.last && !strstr(basename(picture.path), "%d"))
+        refuse(setting, "a file name with %d in it for several frames");
+    PUSH(setting->arena, setting->options->program.pictures, picture);
+}
+
+static void set_list_frames(const struct setting *setting)
+{
+    setting->options->program.lists_frames = switch_of(setting);
+}
+
+static void set_list_shaders(const struct setting *setting)
+{
+    setting->options->program.lists_shaders = switch_of(setting);
+}
+
+static void set_shader_folder(const struct setting *setting)
+{
+    setting->options->program.shader_folder = setting->value;
+}
+
 /* Choices are listed in the order of the enumeration that they set. */
 static const struct option_row {
     struct gcnsim_option_info info;
     void (*set)(const struct setting *setting);
 } rows[] = {
+    {{"check", NULL, "report undefined values and other faults, as 'gcnsim check' does",
+      GCNSIM_OPTIONS_PROGRAM},
+     set_check},
+    {{"frames", "N", "end the program when it has presented this many frames",
+      GCNSIM_OPTIONS_PROGRAM},
+     set_frames},
+    {{"png", "[N[-M]=]FILE",
+      "save frame N, or frames N to M with %d in FILE for the number (default: every frame if FILE "
+      "has %d, else the last of --frames, else the first); may be repeated",
+      GCNSIM_OPTIONS_PROGRAM},
+     add_picture},
+    {{"list-frames", NULL, "print each frame's draws, wave instructions and cycles",
+      GCNSIM_OPTIONS_PROGRAM},
+     set_list_frames},
+    {{"list-shaders", NULL, "print the name of each shader when a pipeline first uses it",
+      GCNSIM_OPTIONS_PROGRAM},
+     set_list_shaders},
+    {{"save-shaders", "FOLDER", "write each shader's SPIR-V there", GCNSIM_OPTIONS_PROGRAM},
+     set_shader_folder},
+    {{"json", NULL, "print findings, frames and shaders as one JSON object a line",
+      GCNSIM_OPTIONS_PROGRAM},
+     set_json},
+
     {{"target", "gfx803|gfx900|gfx1010|gfx1030", "the GPU (default gfx900)", GCNSIM_OPTIONS_TARGET},
      set_target},
 
@@ -219,7 +291,7 @@ static const struct option_row {
      set_color_exports},
     {{"threads", "N", "host threads (default: one per processor)", GCNSIM_OPTIONS_SCENE},
      set_threads},
-    {{"shader", "NAME=FILE", "replace a scene's shader with source or GCN code; may be repeated",
+    {{"shader", "NAME=FILE", "replace a shader with source or GCN code; may be repeated",
       GCNSIM_OPTIONS_SCENE},
      add_replacement},
     {{"abi", "NAME=ABI",

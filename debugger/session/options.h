@@ -7,6 +7,20 @@
 #include "driver/device/device.h"
 #include "gcnsim/options.h"
 
+/* One --png of a program: frames count from 1. */
+struct saved_frames {
+    uint64_t first, last; /* both 0 if the option names none */
+    const char *path;
+};
+
+/* What the Vulkan driver does beside drawing. */
+struct program_options {
+    bool checks, lists_frames, lists_shaders, writes_json;
+    uint64_t last_frame; /* 0 for no limit */
+    ARRAY(struct saved_frames) pictures;
+    const char *shader_folder; /* may be null */
+};
+
 struct options {
     const struct gcn_target *target;
 
@@ -30,6 +44,8 @@ struct options {
     uint32_t threads;          /* 0 for one per processor */
     const char *vulkan_device; /* part of its name; may be null */
     struct source_options sources;
+
+    struct program_options program;
 
     ARRAY(struct named_value) history; /* all that was set, in order */
 };

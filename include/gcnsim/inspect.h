@@ -60,6 +60,11 @@ struct gcnsim_finding {
     uint32_t x, y; /* GCNSIM_NONE if the lane is no pixel */
 };
 
+/* A finding as `gcnsim check` prints it: several lines, or one line of JSON. `scene` is null for a
+ * bare wave. The caller releases the text with gcnsim_free(). */
+GCNSIM_API char *gcnsim_finding_text(const struct gcnsim_finding *finding, const char *scene,
+                                     bool json, struct gcnsim_error *error);
+
 /* A register's value from some step on. */
 struct gcnsim_register {
     const char *name;

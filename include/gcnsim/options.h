@@ -13,6 +13,7 @@ enum gcnsim_option_group {
     GCNSIM_OPTIONS_COMPILER = 2,
     GCNSIM_OPTIONS_SIMULATOR = 4, /* running any wave */
     GCNSIM_OPTIONS_SCENE = 8,     /* running a scene */
+    GCNSIM_OPTIONS_PROGRAM = 16,  /* running a program on the Vulkan driver */
 };
 
 struct gcnsim_option_info {

@@ -3,4 +3,4 @@
 demo:
 	@tools/install-packages build
 	@$(MAKE) --no-print-directory $(JOBS) all
-	@tools/demo $(BUILD)/gcnsim $(BUILD)/demo.png
+	@tools/demo $(BUILD)

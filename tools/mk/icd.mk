@@ -12,7 +12,7 @@ ICD_VERSION := $(shell sed -n 's/^VK_VERSION_\(.*\)_\(.*\)/\1.\2/p' driver/icd/a
 INCLUDES += -I$(BUILD)
 
 .PHONY: icd
-icd: $(ICD_MANIFEST)
+all icd: $(ICD_MANIFEST)
 
 # The script writes this file last, after the other tables.
 $(ICD_TABLES): tools/vulkan_tables.py $(VK_XML) driver/icd/advertised.txt

@@ -7,6 +7,11 @@ SONAME := libgcnsim.so.$(firstword $(subst ., ,$(VERSION)))
 SHARED_LIBRARY := $(BUILD)/libgcnsim.so.$(VERSION)
 SHARE = $(DESTDIR)$(PREFIX)/share
 
+# The manifest lies where the Vulkan loader never looks, so that installing changes no other program.
+# It names the driver by a relative path, which still holds when the whole tree is moved.
+DRIVER_FOLDER = $(DESTDIR)$(LIBDIR)/gcnsim
+DRIVER_FROM_MANIFEST = $(shell realpath -m --relative-to='$(SHARE)/gcnsim' '$(DRIVER_FOLDER)')
+
 # Outside the system's own folders, a program must be told where the library is.
 RPATH = $(if $(filter /usr,$(PREFIX)),,-Wl,-rpath,$${libdir} )
 
@@ -29,12 +34,17 @@ install: all $(SHARED_LIBRARY)
 	@$(BUILD)/gcnsim help --completion | \
 	    install -D -m 644 /dev/stdin '$(SHARE)/bash-completion/completions/gcnsim'
 	@install -d '$(SHARE)/gcnsim' '$(SHARE)/doc/gcnsim'
+	@install -D -m 644 -t '$(DRIVER_FOLDER)' $(ICD_LIBRARY)
+	@sed 's|"\./|"$(DRIVER_FROM_MANIFEST)/|' $(ICD_MANIFEST) | \
+	    install -m 644 /dev/stdin '$(SHARE)/gcnsim/$(notdir $(ICD_MANIFEST))'
+	@install $(BUILD)/leaf-example '$(DESTDIR)$(PREFIX)/bin/gcnsim-leaf-example'
 	@cp -R --no-preserve=mode shaders docs/examples '$(SHARE)/gcnsim'
 	@cp -R --no-preserve=mode LICENSE $(wildcard README.md) docs '$(SHARE)/doc/gcnsim'
 	@echo 'Installed gcnsim $(VERSION) under $(DESTDIR)$(PREFIX)'
 
 uninstall:
 	rm -rf $(foreach program,$(notdir $(PROGRAMS)),'$(DESTDIR)$(PREFIX)/bin/$(program)') \
+	    '$(DESTDIR)$(PREFIX)/bin/gcnsim-leaf-example' '$(DRIVER_FOLDER)' \
 	    '$(DESTDIR)$(LIBDIR)'/libgcnsim.so* '$(DESTDIR)$(LIBDIR)/pkgconfig/gcnsim.pc' \
 	    '$(DESTDIR)$(PREFIX)/include/gcnsim.h' '$(DESTDIR)$(PREFIX)/include/gcnsim' \
 	    '$(SHARE)/man/man1/gcnsim.1' '$(SHARE)/bash-completion/completions/gcnsim' \
