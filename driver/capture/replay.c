@@ -48,8 +48,6 @@ void replay_load(const struct capture *capture, struct device *device, struct di
 void replay_rewind(const struct capture *capture, struct device *device, struct diag *diag,
                    bool is_fresh)
 {
-    if (!device_rewind(device, diag))
-        fail_at(capture, diag, 0);
     FOR_EACH (each, capture->resources) {
         const struct capture_resource *resource = *each;
         if (is_fresh && !resource->initial_size)
@@ -61,6 +59,9 @@ void replay_rewind(const struct capture *capture, struct device *device, struct 
             memcpy(bytes, resource->initial, resource->initial_size);
         memset(bytes + resource->initial_size, 0, resource->size - resource->initial_size);
     }
+    /* Last, so that a back end which keeps copies can load them before anything is timed. */
+    if (!device_rewind(device, diag))
+        fail_at(capture, diag, 0);
 }
 
 static uint32_t draws_before(const struct capture *capture, uint32_t position)

@@ -8,6 +8,7 @@ static const struct backend *const backends[ENGINE_COUNT] = {
     [ENGINE_FAST] = &simulator_backend,
     [ENGINE_CYCLE] = &simulator_backend,
     [ENGINE_SPIRV] = &simulator_backend,
+    [ENGINE_VULKAN] = &host_backend,
 };
 
 /* One call of a back end, with whichever arguments it takes. */

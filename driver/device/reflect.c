@@ -100,16 +100,26 @@ static void note_decoration(struct reflection *reflection, const uint32_t *inst,
 static uint32_t pointer_operand(uint32_t opcode)
 {
     switch (opcode) {
-    case SpvOpStore: return 1;
-    case SpvOpCopyMemory: return 2;
+    case SpvOpStore:
+    case SpvOpCopyMemory:
+    case SpvOpReturnValue: return 1;
+    case SpvOpCopyObject:
+    case SpvOpPhi:
+    case SpvOpPtrAccessChain:
     case SpvOpLoad:
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
     case SpvOpImageTexelPointer:
     case SpvOpArrayLength: return 3;
+    case SpvOpSelect:
     case SpvOpFunctionCall: return 4;
     default: return 0;
     }
+}
+
+static bool has_more_pointers(uint32_t opcode)
+{
+    return opcode == SpvOpFunctionCall || opcode == SpvOpSelect || opcode == SpvOpPhi;
 }
 
 struct reflection reflect(struct arena *arena, const struct spirv_binary *module)
@@ -123,9 +133,11 @@ struct reflection reflect(struct arena *arena, const struct spirv_binary *module
         reflection.definitions[spirv_result_id(inst)] = inst;
         if (opcode == SpvOpDecorate || opcode == SpvOpMemberDecorate)
             note_decoration(&reflection, inst, opcode == SpvOpMemberDecorate);
-        const uint32_t end = opcode == SpvOpFunctionCall ? spirv_length(inst) : first + 1;
+        const uint32_t end = has_more_pointers(opcode) ? spirv_length(inst) : first + 1;
         for (uint32_t word = first; first && word < end; word++)
             is_used[inst[word]] = true;
+        if (opcode == SpvOpStore || opcode == SpvOpCopyMemory)
+            is_used[inst[2]] = true;
         if (opcode == SpvOpVariable && inst[3] != SpvStorageClassFunction)
             PUSH(arena, reflection.variables,
                  (struct shader_variable){.id = inst[2],

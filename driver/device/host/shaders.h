@@ -1,0 +1,10 @@
+/* Holds a SPIR-V module against the host's device: a driver need not survive what it lacks. */
+#ifndef GCNSIM_DRIVER_DEVICE_HOST_SHADERS_H
+#define GCNSIM_DRIVER_DEVICE_HOST_SHADERS_H
+
+#include "driver/device/host/host.h"
+
+/* Its version, extensions and capabilities. */
+void host_check_module(struct host *host, const struct spirv_binary *module);
+
+#endif
