@@ -34,12 +34,13 @@ static const char *all_targets(void)
     return gcnsim_option_at(index)->value;
 }
 
-/* Scenes run side by side, so each gets one thread unless the user says otherwise. */
+/* Scenes run side by side, so each gets one thread unless the user says otherwise. With no name,
+ * the target is left to the other options and to each scene. */
 static bool add_target(struct suite *suite, const struct gcnsim_options *base, const char *name,
                        struct gcnsim_error *error)
 {
-    for (size_t i = 0; i < suite->target_count; i++)
-        if (strcmp(gcnsim_options_get(suite->targets[i], "target"), name) == 0)
+    for (size_t i = 0; name && i < suite->target_count; i++)
+        if (strcmp(gcnsim_options_target(suite->targets[i]), name) == 0)
             return true;
     struct gcnsim_options *options = gcnsim_options_copy(base, error);
     if (!options)
@@ -47,28 +48,26 @@ static bool add_target(struct suite *suite, const struct gcnsim_options *base, c
     suite->targets[suite->target_count++] = options;
     const bool shares_host =
         suite->jobs > 1 && suite->scene_count > 1 && !gcnsim_options_get(base, "threads");
-    return gcnsim_options_set(options, "target", name, error) &&
+    return (!name || gcnsim_options_set(options, "target", name, error)) &&
            (!shares_host || gcnsim_options_set(options, "threads", "1", error));
 }
 
 static bool read_targets(const struct invocation *invocation, struct suite *suite)
 {
     const char *list = flag_value(invocation, "targets");
-    if (!list)
-        list = gcnsim_options_get(invocation->options, "target");
-    list = !list ? "gfx900" : strcmp(list, "all") == 0 ? all_targets() : list;
-    do {
+    list = list && strcmp(list, "all") == 0 ? all_targets() : list;
+    struct gcnsim_error error;
+    bool is_added = list || add_target(suite, invocation->options, NULL, &error);
+    while (is_added && list) {
         char name[32];
         const size_t length = strcspn(list, ",|");
         snprintf(name, sizeof name, "%.*s", (int)length, list);
-        struct gcnsim_error error;
-        if (!add_target(suite, invocation->options, name, &error)) {
-            print_error(&error);
-            return false;
-        }
-        list += length + (list[length] != '\0');
-    } while (*list);
-    return true;
+        is_added = add_target(suite, invocation->options, name, &error);
+        list = list[length] && list[length + 1] ? list + length + 1 : NULL;
+    }
+    if (!is_added)
+        print_error(&error);
+    return is_added;
 }
 
 static bool plan_suite(const struct invocation *invocation, struct suite *suite,
@@ -124,6 +123,9 @@ static void announce_text(json_t *result)
            text_at(result, "target"));
     for (size_t i = 0; i < json_array_size(changes); i++)
         print_indented(json_string_value(json_array_get(changes, i)));
+    json_t *notes = json_object_get(result, "notes");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        printf("    note: %s\n", json_string_value(json_array_get(notes, i)));
     for (size_t i = 0; i < json_array_size(problems); i++) {
         json_t *problem = json_array_get(problems, i);
         const char *picture =

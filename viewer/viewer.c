@@ -7,9 +7,12 @@
 
 void viewer_open(struct viewer *viewer, const char *path, const struct gcnsim_options *options)
 {
+    struct gcnsim_options *own = gcnsim_scene_options(path, options, NULL);
+    const struct settings settings = settings_of(own ? own : options);
+    gcnsim_options_destroy(own);
     *viewer = (struct viewer){.path = path,
-                              .settings = settings_of(options),
-                              .other_settings = settings_of(options),
+                              .settings = settings,
+                              .other_settings = settings,
                               .last_draw = GCNSIM_NONE,
                               .plane = GCNSIM_NONE,
                               .cursor = NO_CURSOR,

@@ -209,6 +209,7 @@ void write_html(FILE *file, json_t *results)
         MARKUP(file, "<tr><td class=\"@\">@</td><td>@</td><td>@</td><td>", result, "outcome",
                "outcome", "scene", "target");
         put_lines(file, json_object_get(result, "changes"));
+        put_lines(file, json_object_get(result, "notes"));
         fputs("</td></tr>\n", file);
     }
     fputs("</table>\n</html>\n", file);

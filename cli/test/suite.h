@@ -1,7 +1,7 @@
 /* The parts of `gcnsim test`. Each scene runs in a process of its own, so that nothing it does
  * can end the run, and sends back a JSON object for each target:
  *
- *   scene, target, status, outcome, seconds, changes: [text],
+ *   scene, target, status, outcome, seconds, changes: [text], notes: [text],
  *   problems: [{message, pixel, cause, expected, actual, difference, size, commands}] */
 #ifndef GCNSIM_CLI_TEST_SUITE_H
 #define GCNSIM_CLI_TEST_SUITE_H

@@ -67,9 +67,9 @@ static json_t *problem_json(const char *scene, const struct gcnsim_options *opti
 static json_t *new_result(const char *scene, const struct gcnsim_options *options,
                           enum gcnsim_status status, const char *outcome)
 {
-    return json_pack("{so ss si ss sf s[] s[]}", "scene", json_text(scene), "target",
-                     gcnsim_options_get(options, "target"), "status", status, "outcome", outcome,
-                     "seconds", 0.0, "problems", "changes");
+    return json_pack("{so ss si ss sf s[] s[] s[]}", "scene", json_text(scene), "target",
+                     gcnsim_options_target(options), "status", status, "outcome", outcome,
+                     "seconds", 0.0, "problems", "changes", "notes");
 }
 
 static json_t *error_result(const char *scene, const struct gcnsim_options *options,
@@ -118,13 +118,15 @@ static json_t *test_scene(const struct suite *suite, const char *scene,
     if (!tested)
         return error_result(scene, options, error.message);
 
-    json_t *result = new_result(scene, options, tested->status, outcome_of(tested));
+    json_t *result = new_result(scene, tested->options, tested->status, outcome_of(tested));
     json_object_set_new(result, "seconds", json_real(seconds_now() - start));
     for (uint32_t i = 0; i < tested->problem_count; i++)
         json_array_append_new(json_object_get(result, "problems"),
-                              problem_json(scene, tested->options, tested->problems[i]));
+                              problem_json(scene, options, tested->problems[i]));
     for (uint32_t i = 0; i < tested->change_count; i++)
         json_array_append_new(json_object_get(result, "changes"), json_text(tested->changes[i]));
+    for (uint32_t i = 0; i < tested->note_count; i++)
+        json_array_append_new(json_object_get(result, "notes"), json_text(tested->notes[i]));
     gcnsim_golden_result_destroy(tested);
     return result;
 }

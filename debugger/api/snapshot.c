@@ -68,21 +68,27 @@ static void copy_golden(void *context)
     struct golden_store store = golden_store_of(arena, request->session->capture->path);
     golden_store_read(arena, &store);
 
-    const struct golden_item wanted = item_of_buffer(arena, request->image);
-    const struct golden_item *item =
-        golden_item_named(&store.records[target->generation], wanted.kind, wanted.name);
-    if (!item || !item->bytes.data || request->view->level > 0)
+    const uint32_t level = request->view->level;
+    if (level >= level_count(request->image))
+        diag_throw(arena->diag, STATUS_BAD_INPUT, "'%s' has no level %u", request->image->name, level);
+    const struct capture_resource *image = resource_at_level(arena, request->image, level);
+    struct golden_item wanted = item_of_buffer(arena, image);
+    wanted.level = level;
+    const struct golden_item *item = golden_item_like(&store.records[target->generation], &wanted);
+    if (!item || !item->bytes.data)
         diag_throw(arena->diag, STATUS_BAD_INPUT,
-                   "%s has no golden of this image for %s; 'gcnsim test --update' stores the first "
-                   "level of each that the scene writes",
+                   "%s has no golden of this image for %s; 'gcnsim test --update' stores each that "
+                   "the scene writes",
                    store.folder, target->name);
     if (strcmp(item->shape, wanted.shape) != 0)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "'%s' is %s, and its golden is %s", wanted.name,
                    wanted.shape, item->shape);
-    const uint8_t *bytes = decode_buffer(arena, request->image, item->bytes);
+    const uint8_t *bytes = decode_buffer(arena, image, item->bytes);
     if (!bytes)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "the golden of '%s' is damaged", wanted.name);
-    copy_plane(request, bytes);
+    struct gcnsim_view view = *request->view;
+    view.level = 0;
+    copy_plane(&(struct request){.view = &view, .image = image, .snapshot = request->snapshot}, bytes);
 }
 
 static void find_image(void *context)

@@ -124,26 +124,10 @@ static pair_list pair_buffers(struct diff *diff, const char *only)
     return pairs;
 }
 
-/* One level of an image, as if it were an image of its own. */
-static struct comparison level_of(struct arena *arena, const struct comparison *whole,
-                                  uint32_t number)
-{
-    if (number == 0)
-        return *whole;
-    const struct image_level level = image_level_of(&whole->buffer->layout, number);
-    struct capture_resource *image = arena_copy(arena, whole->buffer, sizeof *image);
-    image->layout.width = level.width;
-    image->layout.height = level.height;
-    image->layout.depth = level.depth;
-    image->elements = level.width * level.height * level.depth;
-    return (struct comparison){image, whole->rules, whole->expected + level.offset,
-                               whole->actual + level.offset};
-}
-
 static struct spot spot_at(struct arena *arena, const struct comparison *whole, uint32_t level,
                            uint32_t element)
 {
-    const struct comparison part = level_of(arena, whole, level);
+    const struct comparison part = comparison_at_level(arena, whole, level);
     const struct capture_resource *buffer = part.buffer;
     const size_t size = buffer->type.size, start = element * size;
     return (struct spot){
@@ -162,7 +146,7 @@ static struct spot spot_at(struct arena *arena, const struct comparison *whole, 
 static const struct gcnsim_difference *compare_level(struct arena *arena,
                                                      const struct comparison *whole, uint32_t level)
 {
-    const struct comparison part = level_of(arena, whole, level);
+    const struct comparison part = comparison_at_level(arena, whole, level);
     uint32_t first = 0;
     const uint32_t count = count_differences(&part, &first);
     if (!count)
@@ -178,9 +162,8 @@ static const struct gcnsim_difference *compare_level(struct arena *arena,
         .element = first,
         .x = spot.x,
         .y = spot.y,
-        .values = {value_text(arena, part.buffer, part.expected, first),
-                   value_text(arena, part.buffer, part.actual, first)},
     };
+    value_texts(arena, &part, first, difference->values);
     return difference;
 }
 
@@ -199,13 +182,20 @@ static const struct comparison *image_to_show(pair_list pairs, const struct capt
     return best;
 }
 
-static void take_pictures(struct diff *diff, const struct comparison *comparison)
+/* They show the first level and layer that differ. */
+static void take_pictures(struct diff *diff, const struct comparison *whole)
 {
     struct arena *arena = &diff->arena;
+    uint32_t level = 0;
+    for (uint32_t i = diff->shown.difference_count; i-- > 0;)
+        if (strcmp(diff->shown.differences[i]->buffer, whole->buffer->name) == 0)
+            level = diff->shown.differences[i]->level;
+    const struct comparison part = comparison_at_level(arena, whole, level), *comparison = &part;
+    const uint32_t layer = layer_to_show(comparison);
     diff->shown.image = arena_string(arena, comparison->buffer->name);
     for (uint32_t i = 0; i < COUNT_OF(diff->shown.pictures); i++) {
         const struct raster raster = picture_of(arena, comparison->buffer,
-                                                i == 1 ? comparison->actual : comparison->expected);
+                                                i == 1 ? comparison->actual : comparison->expected, layer);
         if (i == 2)
             mark_differences(comparison, &raster);
         const struct gcnsim_picture picture = {raster.width, raster.height, raster.bytes};
@@ -243,8 +233,7 @@ struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *
     struct spot first = {0};
     ARRAY(const struct gcnsim_difference *) differences = {0};
     FOR_EACH (pair, pairs) {
-        const struct capture_resource *buffer = pair->comparison.buffer;
-        for (uint32_t level = 0; level < (buffer->is_image ? buffer->layout.levels : 1); level++) {
+        for (uint32_t level = 0; level < level_count(pair->comparison.buffer); level++) {
             const struct gcnsim_difference *found = compare_level(arena, &pair->comparison, level);
             if (!found)
                 continue;

@@ -11,6 +11,30 @@ uint32_t stored_elements(const struct capture_resource *buffer)
     return buffer->elements * buffer->layout.samples;
 }
 
+const struct capture_resource *resource_at_level(struct arena *arena,
+                                                 const struct capture_resource *image, uint32_t number)
+{
+    if (number == 0)
+        return image;
+    const struct image_level level = image_level_of(&image->layout, number);
+    struct capture_resource *part = arena_copy(arena, image, sizeof *image);
+    part->layout.width = level.width;
+    part->layout.height = level.height;
+    part->layout.depth = level.depth;
+    part->layout.levels = 1;
+    part->elements = level.width * level.height * level.depth;
+    return part;
+}
+
+struct comparison comparison_at_level(struct arena *arena, const struct comparison *whole,
+                                      uint32_t number)
+{
+    const uint64_t offset = number ? image_level_of(&whole->buffer->layout, number).offset : 0;
+    return (struct comparison){resource_at_level(arena, whole->buffer, number), whole->rules,
+                               whole->expected ? whole->expected + offset : NULL,
+                               whole->actual + offset};
+}
+
 static size_t stored_bytes(const struct capture_resource *buffer)
 {
     return (size_t)stored_elements(buffer) * buffer->type.size;
@@ -38,7 +62,7 @@ struct golden_item item_of_buffer(struct arena *arena, const struct capture_reso
     if (layout->samples > 1)
         text_printf(&shape, ", %u samples", layout->samples);
     return (struct golden_item){
-        kind_of(buffer), arena_string(arena, buffer->name), text_string(&shape), {0}};
+        kind_of(buffer), arena_string(arena, buffer->name), text_string(&shape), .level = 0};
 }
 
 static struct raster raster_for(struct arena *arena, const struct capture_resource *image)
@@ -102,6 +126,11 @@ static uint32_t pixel_values(const struct pixel_format *format, const uint8_t *p
 static bool pixels_agree(const struct comparison *comparison, const uint8_t *a, const uint8_t *b)
 {
     const struct pixel_format *format = &comparison->buffer->type.format;
+    /* Two patterns of bits can stand for one colour, as -128 and -127 do in SNORM. */
+    if (!pixel_is_depth_stencil(format) && comparison->rules->color_tolerance <= 0) {
+        const uint32_t bytes = pixel_bytes(format);
+        return memcmp(a, b, format->channels == 3 && !format->is_packed ? bytes / 4 * 3 : bytes) == 0;
+    }
     const double rounding = 1e-4; /* of n / 255 as a float, times 255 */
     double tolerances[4] = {format->has_depth ? comparison->rules->depth_tolerance : 0};
     for (uint32_t i = 0;
@@ -115,6 +144,19 @@ static bool pixels_agree(const struct comparison *comparison, const uint8_t *a, 
     return true;
 }
 
+/* A shader may see a buffer as another type than the script does, and write between its fields. */
+static bool padding_agrees(const struct data_type *type, const uint8_t *a, const uint8_t *b)
+{
+    for (uint32_t at = 0; at < type->size; at++) {
+        bool agrees = a[at] == b[at];
+        for (uint32_t i = 0; !agrees && i < type->fields.count; i++)
+            agrees = at - type->fields.items[i].offset < type->fields.items[i].bytes;
+        if (!agrees)
+            return false;
+    }
+    return true;
+}
+
 bool element_agrees(const struct comparison *comparison, uint32_t index)
 {
     const struct data_type *type = &comparison->buffer->type;
@@ -125,12 +167,12 @@ bool element_agrees(const struct comparison *comparison, uint32_t index)
     if (comparison->buffer->is_image)
         return pixels_agree(comparison, a, b);
     const double tolerance = comparison->rules->data_tolerance;
+    if (tolerance <= 0)
+        return false;
     FOR_EACH (field, type->fields)
-        if (memcmp(a + field->offset, b + field->offset, field->bytes) != 0 &&
-            (tolerance <= 0 ||
-             !is_close(literal_load(field, a).real, literal_load(field, b).real, tolerance)))
+        if (!is_close(literal_load(field, a).real, literal_load(field, b).real, tolerance))
             return false;
-    return true;
+    return padding_agrees(type, a, b);
 }
 
 const char *value_text(struct arena *arena, const struct capture_resource *buffer,
@@ -164,37 +206,67 @@ const char *element_unit(const struct capture_resource *buffer)
     return !buffer->is_image ? "elements" : buffer->layout.samples > 1 ? "samples" : "pixels";
 }
 
-struct gcnsim_golden_problem compare_buffers(struct arena *arena,
-                                             const struct comparison *comparison)
+void value_texts(struct arena *arena, const struct comparison *comparison, uint32_t index,
+                 const char *texts[2])
+{
+    const uint8_t *const sides[] = {comparison->expected, comparison->actual};
+    const size_t size = comparison->buffer->type.size;
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        texts[i] = value_text(arena, comparison->buffer, sides[i], index);
+    if (strcmp(texts[0], texts[1]) != 0)
+        return;
+    size_t at = 0;
+    while (at + 1 < size && sides[0][index * size + at] == sides[1][index * size + at])
+        at++;
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        texts[i] = arena_printf(arena, "%s with 0x%02x in byte %zu", texts[i],
+                                sides[i][index * size + at], at);
+}
+
+struct gcnsim_golden_problem describe_difference(struct arena *arena,
+                                                 const struct comparison *comparison,
+                                                 const char *title, uint32_t count, uint32_t first)
 {
     const struct capture_resource *buffer = comparison->buffer;
-    uint32_t first = 0;
-    const uint32_t wrong = count_differences(comparison, &first);
-    if (wrong <= comparison->rules->stray_pixels)
-        return (struct gcnsim_golden_problem){0};
-
+    const struct image_layout *layout = &buffer->layout;
     struct gcnsim_golden_problem problem = {.has_pixel = buffer->is_image};
-    const char *place = arena_printf(arena, "element %u", first);
+    struct text place = {.arena = arena};
     if (buffer->is_image) {
-        problem.x = first % buffer->layout.width;
-        problem.y = first / buffer->layout.width % buffer->layout.height;
-        place = arena_printf(arena, "(%u,%u)", problem.x, problem.y);
+        const uint32_t plane = first / layout->width / layout->height;
+        problem.x = first % layout->width;
+        problem.y = first / layout->width % layout->height;
+        if (layout->samples > 1)
+            text_printf(&place, "sample %u of ", plane % layout->samples);
+        text_printf(&place, "(%u,%u)", problem.x, problem.y);
+        if (layout->depth > 1)
+            text_printf(&place, " in layer %u", plane / layout->samples);
+    } else {
+        text_printf(&place, "element %u", first);
     }
-    problem.message =
-        arena_printf(arena, "%s: %u of %u %s differ; %s is %s, and was %s", buffer->name, wrong,
-                     stored_elements(buffer), element_unit(buffer), place,
-                     value_text(arena, buffer, comparison->actual, first),
-                     value_text(arena, buffer, comparison->expected, first));
+    const char *values[2];
+    value_texts(arena, comparison, first, values);
+    problem.message = arena_printf(arena, "%s: %u of %u %s differ; %s is %s, and was %s", title,
+                                   count, stored_elements(buffer), element_unit(buffer),
+                                   text_string(&place), values[1], values[0]);
     return problem;
 }
 
+uint32_t layer_to_show(const struct comparison *comparison)
+{
+    const struct image_layout *layout = &comparison->buffer->layout;
+    uint32_t first = 0;
+    if (comparison->expected && layout->depth > 1)
+        count_differences(comparison, &first);
+    return first / layout->width / layout->height / layout->samples;
+}
+
 struct raster picture_of(struct arena *arena, const struct capture_resource *image,
-                         const uint8_t *bytes)
+                         const uint8_t *bytes, uint32_t layer)
 {
     const struct raster picture = {
         image->layout.width, image->layout.height, 4,
         NEW_ARRAY(arena, uint8_t, (size_t)4 * image->layout.width * image->layout.height)};
-    const struct plane plane = plane_of(arena->diag, image, bytes, &(struct gcnsim_view){0});
+    const struct plane plane = plane_of(arena->diag, image, bytes, &(struct gcnsim_view){.layer = layer});
     plane_to_rgba(&plane, GCNSIM_ASPECT_DEFAULT, picture.bytes);
     return picture;
 }
@@ -225,13 +297,14 @@ static const char *leave(struct arena *arena, const char *prefix, const char *ro
 void leave_pictures(struct arena *arena, const struct comparison *comparison, const char *prefix,
                     struct gcnsim_golden_problem *problem)
 {
-    const struct raster actual = picture_of(arena, comparison->buffer, comparison->actual);
+    const uint32_t layer = layer_to_show(comparison);
+    const struct raster actual = picture_of(arena, comparison->buffer, comparison->actual, layer);
     problem->width = actual.width;
     problem->height = actual.height;
     problem->actual = leave(arena, prefix, "actual", &actual);
     if (!comparison->expected)
         return;
-    const struct raster expected = picture_of(arena, comparison->buffer, comparison->expected);
+    const struct raster expected = picture_of(arena, comparison->buffer, comparison->expected, layer);
     problem->expected = leave(arena, prefix, "expected", &expected);
     mark_differences(comparison, &expected);
     problem->difference = leave(arena, prefix, "difference", &expected);

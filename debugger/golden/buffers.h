@@ -1,5 +1,5 @@
-/* A buffer's contents as a golden item, and how the two differ. An image is kept at its first
- * level, with its layers and samples one below another. */
+/* A buffer's contents as a golden item, and how the two differ. Each mip level of an image is an
+ * item, with its layers and samples one below another. */
 #ifndef GCNSIM_DEBUGGER_GOLDEN_BUFFERS_H
 #define GCNSIM_DEBUGGER_GOLDEN_BUFFERS_H
 
@@ -23,6 +23,17 @@ struct comparison {
     const uint8_t *expected, *actual; /* `expected` may be null for pictures alone */
 };
 
+static inline uint32_t level_count(const struct capture_resource *buffer)
+{
+    return buffer->is_image ? buffer->layout.levels : 1;
+}
+
+/* One level of an image, as if it were an image of its own. */
+const struct capture_resource *resource_at_level(struct arena *arena,
+                                                 const struct capture_resource *image, uint32_t number);
+struct comparison comparison_at_level(struct arena *arena, const struct comparison *whole,
+                                      uint32_t number);
+
 /* Each sample of each layer of an image's first level is an element. */
 uint32_t stored_elements(const struct capture_resource *buffer);
 const char *element_unit(const struct capture_resource *buffer);
@@ -31,17 +42,25 @@ const char *element_unit(const struct capture_resource *buffer);
 const char *value_text(struct arena *arena, const struct capture_resource *buffer,
                        const uint8_t *bytes, uint32_t index);
 
+/* Of the expected element and the actual one, with a byte that differs if they would read alike. */
+void value_texts(struct arena *arena, const struct comparison *comparison, uint32_t index,
+                 const char *texts[2]);
+
 bool element_agrees(const struct comparison *comparison, uint32_t index);
 
 /* Sets `first` if there are any. */
 uint32_t count_differences(const struct comparison *comparison, uint32_t *first);
 
-/* Has no message if they agree within the rules. */
-struct gcnsim_golden_problem compare_buffers(struct arena *arena,
-                                             const struct comparison *comparison);
+/* Takes what count_differences() gave. */
+struct gcnsim_golden_problem describe_difference(struct arena *arena,
+                                                 const struct comparison *comparison,
+                                                 const char *title, uint32_t count, uint32_t first);
+
+/* The layer of an image that holds the first difference, or 0. */
+uint32_t layer_to_show(const struct comparison *comparison);
 
 struct raster picture_of(struct arena *arena, const struct capture_resource *image,
-                         const uint8_t *bytes);
+                         const uint8_t *bytes, uint32_t layer);
 
 /* Red where any layer or sample differs, over a faint grey copy of the picture. */
 void mark_differences(const struct comparison *comparison, const struct raster *picture);

@@ -7,34 +7,52 @@
 
 enum { MOST_WAVES = 1024, MOST_MASKS = 256, LONGEST_QUOTE = 160 };
 
-const char *findings_text(struct arena *arena, const struct gcnsim_inspection *inspection)
+void write_findings(struct text *text, const struct gcnsim_inspection *inspection)
 {
-    struct text text = {.arena = arena};
     for (uint32_t i = 0; i < inspection->finding_count; i++) {
         const struct gcnsim_finding *finding = inspection->findings[i];
-        text_printf(&text, "%s x%" PRIu64 " in %s: %s\n", finding->name, finding->count,
+        text_printf(text, "%s x%" PRIu64 " in %s: %s\n", finding->name, finding->count,
                     finding->listing ? finding->listing->shader : "",
                     finding->instruction ? finding->instruction->source : "");
     }
-    return text_string(&text);
+}
+
+/* FNV-1a over words. Goldens keep the result, so this must not change with our hash tables. */
+static void hash_mask(struct mask_log *log, uint64_t mask)
+{
+    const uint32_t words[] = {log->waves, (uint32_t)mask, (uint32_t)(mask >> 32)};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        log->hash = (log->hash ^ words[i]) * UINT64_C(0x100000001b3);
+    log->unlisted++;
 }
 
 void log_masks(const struct gcnsim_trace *trace, void *log)
 {
     struct mask_log *masks = log;
-    if (masks->waves++ >= MOST_WAVES)
-        return;
-    text_printf(&masks->text, "draw %u, %s wave %u.%u: %" PRIx64, trace->wave.draw,
-                trace->listing->stage, trace->wave.group, trace->wave.number, trace->covered);
+    const bool is_listed = masks->waves++ < MOST_WAVES;
+    if (is_listed)
+        text_printf(&masks->text, "draw %u, %s wave %u.%u: %" PRIx64, trace->wave.draw,
+                    trace->listing->stage, trace->wave.group, trace->wave.number, trace->covered);
+    else
+        hash_mask(masks, trace->covered);
     uint64_t exec = trace->covered;
-    for (uint32_t i = 0, changes = 0; i < trace->step_count && changes < MOST_MASKS; i++) {
+    for (uint32_t i = 0, changes = 0; i < trace->step_count; i++) {
         if (trace->steps[i]->exec == exec)
             continue;
         exec = trace->steps[i]->exec;
-        text_printf(&masks->text, " %" PRIx64, exec);
-        changes++;
+        if (is_listed && changes++ < MOST_MASKS)
+            text_printf(&masks->text, " %" PRIx64, exec);
+        else
+            hash_mask(masks, exec);
     }
-    text_append(&masks->text, "\n");
+    if (is_listed)
+        text_append(&masks->text, "\n");
+}
+
+void log_unlisted_masks(struct mask_log *log)
+{
+    text_printf(&log->text, "%" PRIu64 " more masks, with the hash %016" PRIx64 "\n", log->unlisted,
+                log->hash);
 }
 
 static const char *quote(struct arena *arena, const char *line)

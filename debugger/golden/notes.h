@@ -7,16 +7,20 @@
 #include "gcnsim/inspect.h"
 
 /* A line for each finding. */
-const char *findings_text(struct arena *arena, const struct gcnsim_inspection *inspection);
+void write_findings(struct text *text, const struct gcnsim_inspection *inspection);
 
 /* Starts with its text's arena set. */
 struct mask_log {
     struct text text;
     uint32_t waves;
+    uint64_t unlisted, hash; /* of the masks that would make the text too long */
 };
 
 /* A gcnsim_trace_handler for a mask_log: a line for each wave, with each value that EXEC took. */
 void log_masks(const struct gcnsim_trace *trace, void *log);
+
+/* Ends the text with a line that changes if any of those does. */
+void log_unlisted_masks(struct mask_log *log);
 
 /* Quotes the first line that differs; null if none does. */
 const char *first_changed_line(struct arena *arena, const char *expected, const char *actual);

@@ -1,7 +1,6 @@
 /* Reads and writes golden.json and the files that it names. */
 #include "debugger/golden/store.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
@@ -12,7 +11,7 @@
 #include "base/folder.h"
 #include "base/map.h"
 
-enum { FORMAT_VERSION = 1, LONGEST_NAME = 120 };
+enum { FORMAT_VERSION = 2, LONGEST_NAME = 120 };
 
 static const char manifest_name[] = "golden.json";
 
@@ -24,13 +23,19 @@ static const struct {
     [ITEM_TRACE] = {"trace", "txt"},
 };
 
-const char *safe_file_name(struct arena *arena, const char *name)
+const char *golden_item_title(struct arena *arena, const struct golden_item *item)
 {
-    char *safe = arena_copy(arena, name, strnlen(name, LONGEST_NAME));
+    return item->level ? arena_printf(arena, "%s, level %u", item->name, item->level) : item->name;
+}
+
+const char *golden_item_stem(struct arena *arena, const struct golden_item *item)
+{
+    static const char kept[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-";
+    char *safe = arena_copy(arena, item->name, strnlen(item->name, LONGEST_NAME));
     for (char *letter = safe; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && *letter != '-')
+        if (!strchr(kept, *letter))
             *letter = '_';
-    return safe;
+    return item->level ? arena_printf(arena, "%s.level%u", safe, item->level) : safe;
 }
 
 struct golden_store golden_store_of(struct arena *arena, const char *scene_path)
@@ -43,12 +48,12 @@ struct golden_store golden_store_of(struct arena *arena, const char *scene_path)
             path_beside(arena, scene_path, arena_printf(arena, "golden/%.*s", (int)length, name))};
 }
 
-const struct golden_item *golden_item_named(const struct golden_record *record, enum item_kind kind,
-                                            const char *name)
+const struct golden_item *golden_item_like(const struct golden_record *record,
+                                           const struct golden_item *like)
 {
     FOR_EACH (item, record->items)
-        if ((item->kind == kind || (item->kind <= ITEM_DATA && kind <= ITEM_DATA)) &&
-            strcmp(item->name, name) == 0)
+        if ((item->kind == like->kind || (item->kind <= ITEM_DATA && like->kind <= ITEM_DATA)) &&
+            item->level == like->level && strcmp(item->name, like->name) == 0)
             return item;
     return NULL;
 }
@@ -75,14 +80,15 @@ static struct golden_item read_item(const struct reading *reading, json_t *objec
 {
     struct arena *arena = reading->arena;
     const char *kind, *name, *shape = "", *file;
+    int level = 0;
     json_error_t error;
-    if (json_unpack_ex(object, &error, 0, "{ss ss s?s ss}", "kind", &kind, "name", &name, "shape",
-                       &shape, "file", &file) != 0)
+    if (json_unpack_ex(object, &error, 0, "{ss ss s?i s?s ss}", "kind", &kind, "name", &name,
+                       "level", &level, "shape", &shape, "file", &file) != 0)
         damaged(reading, error.text);
     if (strchr(file, '/') || file[0] == '.' || !file[0])
         damaged(reading, "it names a file outside its folder");
 
-    struct golden_item item = {0, arena_string(arena, name), arena_string(arena, shape), {0}};
+    struct golden_item item = {0, arena_string(arena, name), arena_string(arena, shape), .level = (uint32_t)level};
     while (strcmp(kinds[item.kind].name, kind) != 0)
         if (++item.kind == ITEM_KIND_COUNT)
             damaged(reading, "an item is of no known kind");
@@ -108,13 +114,14 @@ static void read_manifest(void *context)
     for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
         json_t *object = json_object_get(targets, gcn_target_of(generation)->name), *items;
         json_int_t budget = 0;
+        int is_abridged = json_integer_value(version) == 1;
         if (!object)
             continue;
-        if (json_unpack(object, "{so s?I}", "items", &items, "cycle_budget", &budget) != 0 ||
+        if (json_unpack(object, "{so s?I s?b}", "items", &items, "cycle_budget", &budget, "abridged", &is_abridged) != 0 ||
             !json_is_array(items) || budget < 0)
             damaged(reading, "a target lacks its items, or has a bad cycle_budget");
         struct golden_record *record = &reading->store->records[generation];
-        *record = (struct golden_record){.exists = true, .cycle_budget = (uint64_t)budget};
+        *record = (struct golden_record){.exists = true, .is_abridged = is_abridged, .cycle_budget = (uint64_t)budget};
         for (size_t i = 0; i < json_array_size(items); i++) {
             const struct golden_item item = read_item(reading, json_array_get(items, i));
             PUSH(reading->arena, record->items, item);
@@ -164,7 +171,7 @@ static void plan_file(struct writing *writing, const char *name, struct bytes by
 /* The first of "fb.png", "fb.2.png" and so on that is free, or that already has these bytes. */
 static const char *file_for(struct writing *writing, const struct golden_item *item)
 {
-    const char *stem = safe_file_name(writing->arena, item->name),
+    const char *stem = golden_item_stem(writing->arena, item),
                *extension = kinds[item->kind].extension;
     for (uint32_t variant = 1;; variant++) {
         const char *name = variant == 1
@@ -189,13 +196,16 @@ static void plan_record(struct writing *writing, enum gcn_generation generation)
                         object);
     if (record->cycle_budget)
         json_object_set_new(object, "cycle_budget", json_integer((json_int_t)record->cycle_budget));
+    if (record->is_abridged)
+        json_object_set_new(object, "abridged", json_true());
     FOR_EACH (item, record->items) {
-        if (item->bytes.data &&
-            json_array_append_new(json_object_get(object, "items"),
-                                  json_pack("{ss ss ss* ss}", "kind", kinds[item->kind].name,
-                                            "name", item->name, "shape",
+        /* An item whose file is missing stays listed, so that it still fails. */
+        if (json_array_append_new(json_object_get(object, "items"),
+                                  json_pack("{ss ss so* ss* ss}", "kind", kinds[item->kind].name,
+                                            "name", item->name, "level",
+                                            item->level ? json_integer(item->level) : NULL, "shape",
                                             *item->shape ? item->shape : NULL, "file",
-                                            file_for(writing, item))) != 0)
+                                            item->bytes.data ? file_for(writing, item) : "missing")) != 0)
             diag_throw(writing->arena->diag, STATUS_BAD_INPUT, "the name '%s' is not UTF-8",
                        item->name);
     }

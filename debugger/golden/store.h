@@ -21,10 +21,12 @@ struct golden_item {
     const char *name;
     const char *shape;  /* such as "D32_SFLOAT 32x32"; empty for text */
     struct bytes bytes; /* of its file; null if that is missing */
+    uint32_t level;     /* each mip level of an image is an item */
 };
 
 struct golden_record {
     bool exists;
+    bool is_abridged; /* stored in version 1, without later mip levels or the end of a long trace */
     ARRAY(struct golden_item) items;
     uint64_t cycle_budget; /* 0 for none */
 };
@@ -44,11 +46,12 @@ void golden_store_read(struct arena *arena, struct golden_store *store);
 /* All files are written under other names first, so a failure leaves the old goldens whole. */
 void golden_store_write(struct arena *arena, const struct golden_store *store);
 
-/* Null if there is none. */
-const struct golden_item *golden_item_named(const struct golden_record *record, enum item_kind kind,
-                                            const char *name);
+/* The one that stands for the same buffer and level, or the same text; null if there is none. */
+const struct golden_item *golden_item_like(const struct golden_record *record,
+                                           const struct golden_item *like);
 
-/* The name with anything that a file system may mind replaced. */
-const char *safe_file_name(struct arena *arena, const char *name);
+/* For messages, as "tex, level 2"; and for the names of files, as "tex.level2". */
+const char *golden_item_title(struct arena *arena, const struct golden_item *item);
+const char *golden_item_stem(struct arena *arena, const struct golden_item *item);
 
 #endif

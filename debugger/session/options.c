@@ -334,14 +334,45 @@ void options_set(struct arena *arena, struct options *options, const char *name,
     diag_throw(arena->diag, STATUS_BAD_INPUT, "there is no option --%s", name);
 }
 
+static void add_options(struct arena *arena, struct options *options, const struct options *added)
+{
+    options->progress = added->progress;
+    options->progress_context = added->progress_context;
+    FOR_EACH (set, added->history)
+        options_set(arena, options, set->name, set->value);
+}
+
 struct options options_copy(struct arena *arena, const struct options *options)
 {
     struct options copy = options_default();
-    copy.progress = options->progress;
-    copy.progress_context = options->progress_context;
-    FOR_EACH (set, options->history)
-        options_set(arena, &copy, set->name, set->value);
+    add_options(arena, &copy, options);
     return copy;
+}
+
+struct scene_option {
+    struct arena *arena;
+    struct options *options;
+    const struct golden_option *written;
+};
+
+static void set_scene_option(void *context)
+{
+    const struct scene_option *option = context;
+    options_set(option->arena, option->options, option->written->name, option->written->value);
+}
+
+struct options options_under_rules(struct arena *arena, const struct options *given,
+                                   const struct golden_rules *rules, const char *path)
+{
+    struct options options = options_default();
+    FOR_EACH (written, rules->options) {
+        if (diag_guard(arena->diag, set_scene_option, &(struct scene_option){arena, &options, written}))
+            continue;
+        diag_prefix(arena->diag, "%s:%u: ", path, written->line);
+        diag_rethrow(arena->diag);
+    }
+    add_options(arena, &options, given);
+    return options;
 }
 
 struct compile_options compile_options_of(const struct options *options)

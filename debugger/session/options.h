@@ -4,6 +4,7 @@
 #define GCNSIM_DEBUGGER_SESSION_OPTIONS_H
 
 #include "driver/amber/sources.h"
+#include "driver/capture/golden_rules.h"
 #include "driver/device/device.h"
 #include "gcnsim/options.h"
 
@@ -57,6 +58,10 @@ void options_set(struct arena *arena, struct options *options, const char *name,
 
 /* A copy that shares no memory with the original. */
 struct options options_copy(struct arena *arena, const struct options *options);
+
+/* A scene's own options, and then the user's, which therefore win. Throws, naming the scene. */
+struct options options_under_rules(struct arena *arena, const struct options *given,
+                                   const struct golden_rules *rules, const char *path);
 
 /* The part that is for the compiler. It shares memory with `options`. */
 struct compile_options compile_options_of(const struct options *options);

@@ -33,10 +33,16 @@ static void load(struct session *session, const struct lowered_scene *script)
     replay_load(session->capture, session->device, &session->diag);
 }
 
+const struct golden_rules *session_rules_of(struct arena *arena, const char *path)
+{
+    return &scene_read(arena, path)->golden;
+}
+
 void session_open(struct session *session, const char *path, const struct options *options)
 {
     take_options(session, options);
     const struct scene *scene = scene_read(&session->arena, path);
+    session->options = options_under_rules(&session->arena, options, &scene->golden, path);
     const double start = milliseconds_now();
     load(session, lower_scene(&session->arena, scene, &session->options.sources));
     session->statistics.compile_ms = milliseconds_now() - start;

@@ -24,6 +24,10 @@ struct session {
     struct gcnsim_statistics statistics;
 };
 
+/* Without compiling anything. Throws through the arena's diag. */
+const struct golden_rules *session_rules_of(struct arena *arena, const char *path);
+
+/* The capture's own options come before those given. */
 void session_open(struct session *session, const char *path, const struct options *options);
 
 /* With the capture of another session, which must stay open while this one is used. */

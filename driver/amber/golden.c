@@ -1,4 +1,4 @@
-/* GOLDEN: how `gcnsim test` treats the scene. */
+/* GOLDEN: how `gcnsim test` treats the scene, and the options that every command gives it. */
 #include "driver/amber/reader.h"
 
 static void read_targets(struct lexer *lexer, struct golden_rules *rules)
@@ -14,7 +14,8 @@ static void read_targets(struct lexer *lexer, struct golden_rules *rules)
 
 static void read_option(struct lexer *lexer, struct golden_rules *rules)
 {
-    struct golden_option option = {.name = read_name(lexer, "an option's name")};
+    struct golden_option option = {.line = lexer->line};
+    option.name = read_name(lexer, "an option's name");
     option.name += strspn(option.name, "-");
     if (!at_line_end(lexer))
         option.value = read_name(lexer, "its value");

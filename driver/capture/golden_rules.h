@@ -6,6 +6,7 @@
 
 struct golden_option {
     const char *name, *value; /* null for a switch */
+    uint32_t line;
 };
 
 struct golden_rules {

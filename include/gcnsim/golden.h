@@ -31,6 +31,8 @@ struct gcnsim_golden_result {
     uint32_t problem_count, change_count;
     const struct gcnsim_golden_problem *const *problems;
     const char *const *changes; /* what an update did, in words */
+    uint32_t note_count;
+    const char *const *notes; /* what goldens of an earlier version do not hold */
 };
 
 /* Tests a scene on the target of the options. The goldens of DIR/NAME.amber are in

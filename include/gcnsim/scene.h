@@ -10,11 +10,17 @@
 struct gcnsim_scene;
 
 /* Reads AmberScript or a bare fragment shader, and compiles its pipelines. The options are
- * copied, and may be null. */
+ * copied, and may be null. The scene's own GOLDEN OPTION statements set those that they leave. */
 GCNSIM_API struct gcnsim_scene *gcnsim_scene_load(const char *path,
                                                   const struct gcnsim_options *options,
                                                   struct gcnsim_error *error);
 GCNSIM_API void gcnsim_scene_destroy(struct gcnsim_scene *scene);
+
+/* The options that loading the scene would use: its own, and then the given ones, which may be
+ * null. A scene with an error has none of its own. Release them with gcnsim_options_destroy(). */
+GCNSIM_API struct gcnsim_options *gcnsim_scene_options(const char *path,
+                                                       const struct gcnsim_options *options,
+                                                       struct gcnsim_error *error);
 
 /* The files that loading the scene would read: each path and a zero byte, and then one zero more.
  * Of a scene with an error, those that are known. Release it with gcnsim_free(). */

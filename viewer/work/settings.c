@@ -63,13 +63,11 @@ struct label settings_label(struct settings settings, struct settings other)
 struct gcnsim_options *options_for(const struct gcnsim_options *base, struct settings settings,
                                    struct gcnsim_error *error)
 {
-    const struct settings given = settings_of(base);
+    /* Each is set, even to its default, because the scene may have chosen otherwise. */
     struct gcnsim_options *options = gcnsim_options_copy(base, error);
     for (enum setting setting = 0; options && setting < SETTING_COUNT; setting++) {
-        const uint32_t chosen = settings.chosen[setting];
-        if (chosen != given.chosen[setting] &&
-            !gcnsim_options_set(options, names[setting], setting_choice(setting, chosen).text,
-                                error)) {
+        const struct label choice = setting_choice(setting, settings.chosen[setting]);
+        if (!gcnsim_options_set(options, names[setting], choice.text, error)) {
             gcnsim_options_destroy(options);
             return NULL;
         }

@@ -1,0 +1,325 @@
+/* Whatever differs is a problem, or under an update a change; but a scene that does not end as it
+ * should is never stored. */
+#include "debugger/golden/test.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/bits.h"
+#include "base/folder.h"
+#include "debugger/golden/buffers.h"
+#include "debugger/golden/subject.h"
+
+struct golden_test {
+    struct arena *arena;
+    const struct golden_request *request;
+    struct gcnsim_golden_result *result;
+    ARRAY(struct gcnsim_golden_problem *) problems;
+    ARRAY(const char *) changes;
+    ARRAY(const char *) notes;
+
+    const struct golden_rules *rules;
+    struct options options; /* with the scene's own */
+    struct golden_subject subject;
+    bool updates;
+    struct golden_store store;
+    struct golden_record old, new;
+};
+
+static struct gcnsim_golden_problem *add_problem(struct golden_test *test,
+                                                 struct gcnsim_golden_problem problem)
+{
+    problem.message = arena_string(test->arena, problem.message);
+    struct gcnsim_golden_problem *kept = arena_copy(test->arena, &problem, sizeof problem);
+    PUSH(test->arena, test->problems, kept);
+    test->result->status = GCNSIM_FAILED;
+    return kept;
+}
+
+/* Null under an update, or when the problem is that there are no goldens at all. */
+static struct gcnsim_golden_problem *add_difference(struct golden_test *test,
+                                                    struct gcnsim_golden_problem problem)
+{
+    if (test->updates)
+        PUSH(test->arena, test->changes, problem.message);
+    return test->updates || !test->old.exists ? NULL : add_problem(test, problem);
+}
+
+static struct gcnsim_golden_problem *add_remark(struct golden_test *test, const char *name,
+                                                const char *remark)
+{
+    return add_difference(test, (struct gcnsim_golden_problem){
+                                    .message = arena_printf(test->arena, "%s: %s", name, remark)});
+}
+
+static const char *absence(const struct golden_test *test)
+{
+    return test->updates ? "new" : "it has no golden; --update stores one";
+}
+
+/* Whether to leave out a part that the goldens' version did not keep. The user is told. */
+static bool excuses(struct golden_test *test, const char *name, const char *part)
+{
+    if (!test->old.is_abridged || test->updates)
+        return false;
+    PUSH(test->arena, test->notes,
+         arena_printf(test->arena, "%s: goldens of version 1 hold only %s; --update stores the rest",
+                      name, part));
+    return true;
+}
+
+static void show_pictures(struct golden_test *test, const struct comparison *comparison,
+                          const struct golden_item *item, struct gcnsim_golden_problem *problem)
+{
+    const char *folder = test->request->output_folder;
+    if (!problem || !comparison->buffer->is_image)
+        return;
+    if (!folder_make(test->arena->diag, folder))
+        diag_rethrow(test->arena->diag);
+    leave_pictures(test->arena, comparison,
+                   arena_printf(test->arena, "%s/%s-%s", folder, test->options.target->name,
+                                golden_item_stem(test->arena, item)),
+                   problem);
+}
+
+/* `strays` is how many more of the buffer's elements may pass the tolerance. */
+static void hold_level(struct golden_test *test, struct comparison comparison, uint32_t level,
+                       uint32_t *strays)
+{
+    struct arena *arena = test->arena;
+    struct golden_item item = item_of_buffer(arena, comparison.buffer);
+    item.level = level;
+    const struct golden_item *old = golden_item_like(&test->old, &item);
+    const char *title = golden_item_title(arena, &item);
+
+    struct gcnsim_golden_problem *problem;
+    if (!old || !old->bytes.data) {
+        problem = add_remark(test, title, absence(test));
+    } else if (strcmp(old->shape, item.shape) != 0) {
+        problem =
+            add_remark(test, title, arena_printf(arena, "it is %s, and was %s", item.shape, old->shape));
+    } else if (!(comparison.expected = decode_buffer(arena, comparison.buffer, old->bytes))) {
+        problem = add_remark(test, title, "its golden file is damaged");
+    } else {
+        uint32_t first = 0;
+        const uint32_t wrong = count_differences(&comparison, &first);
+        if (wrong <= *strays) {
+            *strays -= wrong;
+            PUSH(arena, test->new.items, *old);
+            return;
+        }
+        problem = add_difference(test, describe_difference(arena, &comparison, title, wrong, first));
+    }
+    show_pictures(test, &comparison, &item, problem);
+    if (test->updates)
+        item.bytes = encode_buffer(arena, comparison.buffer, comparison.actual);
+    PUSH(arena, test->new.items, item);
+}
+
+static void hold_buffer(struct golden_test *test, const struct capture_resource *buffer)
+{
+    const struct comparison whole = {buffer, test->rules, NULL,
+                                     subject_contents(&test->subject, buffer)};
+    uint32_t levels = level_count(buffer), strays = test->rules->stray_pixels;
+    if (levels > 1 && excuses(test, buffer->name, "the first mip level"))
+        levels = 1;
+    for (uint32_t level = 0; level < levels; level++)
+        hold_level(test, comparison_at_level(test->arena, &whole, level), level, &strays);
+}
+
+static struct golden_item text_item(enum item_kind kind)
+{
+    return (struct golden_item){kind, kind == ITEM_TRACE ? "trace" : "findings", .shape = ""};
+}
+
+static bool has_text(const struct golden_test *test, enum item_kind kind)
+{
+    const struct golden_item item = text_item(kind);
+    return golden_item_like(&test->old, &item);
+}
+
+static void hold_text(struct golden_test *test, enum item_kind kind, const char *text)
+{
+    struct golden_item item = text_item(kind);
+    const struct golden_item *old = golden_item_like(&test->old, &item);
+    const char *remark =
+        old && old->bytes.data
+            ? first_changed_line(test->arena, text_from_bytes(test->arena, item.name, old->bytes),
+                                 text)
+            : absence(test);
+    if (remark)
+        add_remark(test, item.name, remark);
+    item.bytes = (struct bytes){(const uint8_t *)text, strlen(text)};
+    PUSH(test->arena, test->new.items, item);
+}
+
+static void hold_trace(struct golden_test *test)
+{
+    struct mask_log log = {.text.arena = test->arena};
+    subject_trace(&test->subject, &log);
+    if (log.unlisted && !excuses(test, "trace", "the first waves and masks"))
+        log_unlisted_masks(&log);
+    hold_text(test, ITEM_TRACE, text_string(&log.text));
+}
+
+/* Fewer cycles pass, and an update lowers the budget to them. */
+static void hold_cycles(struct golden_test *test)
+{
+    const uint64_t cycles = subject_cycles(&test->subject), budget = test->old.cycle_budget;
+    const bool is_over = (double)cycles > (double)budget * (1 + test->rules->cycle_slack / 100.0);
+    test->new.cycle_budget = is_over || cycles < budget ? cycles : budget;
+    if (is_over || (test->updates && cycles < budget))
+        add_remark(test, "cycles",
+                   budget ? arena_printf(test->arena, "%" PRIu64 ", against a budget of %" PRIu64,
+                                         cycles, budget)
+                          : absence(test));
+}
+
+static void hold_all(struct golden_test *test, bool has_ended)
+{
+    const uint32_t flags = test->request->flags;
+    FOR_EACH (buffer, test->subject.session.capture->resources)
+        if (has_ended && (*buffer)->is_written)
+            hold_buffer(test, *buffer);
+    if (flags & GCNSIM_GOLDEN_FINDINGS || test->rules->has_findings || has_text(test, ITEM_FINDINGS))
+        hold_text(test, ITEM_FINDINGS, subject_findings(&test->subject));
+    if (flags & GCNSIM_GOLDEN_TRACES || test->rules->has_trace || has_text(test, ITEM_TRACE))
+        hold_trace(test);
+    if (has_ended && (flags & GCNSIM_GOLDEN_CYCLES || test->old.cycle_budget))
+        hold_cycles(test);
+    FOR_EACH (item, test->old.items)
+        if (!golden_item_like(&test->new, item))
+            add_remark(test, golden_item_title(test->arena, item), "the scene no longer writes it");
+}
+
+/* Returns whether the run reached the end of the scene. */
+static bool run_scene(struct golden_test *test)
+{
+    const struct session *session = &test->subject.session;
+    const enum status known = test->rules->status;
+    const bool has_ended = subject_run(&test->subject, known == STATUS_GPU_FAULT);
+    const enum status status = !has_ended                                ? STATUS_GPU_FAULT
+                               : session->statistics.failed_expectations ? STATUS_FAILED
+                                                                         : STATUS_OK;
+    if (status == known)
+        return has_ended;
+
+    if (known != STATUS_OK)
+        add_problem(test, (struct gcnsim_golden_problem){
+                              .message = arena_printf(
+                                  test->arena, "it ends with status %d, but says GOLDEN STATUS %d",
+                                  status, known)});
+    FOR_EACH (mismatch, session->mismatches)
+        if (!mismatch->is_warning)
+            add_problem(test, (struct gcnsim_golden_problem){
+                                  arena_printf(test->arena, "EXPECT at line %u: %s", mismatch->line,
+                                               mismatch->message),
+                                  mismatch->has_pixel, mismatch->x, .y = mismatch->y});
+    return has_ended;
+}
+
+/* Explains the first pixel that has pictures, or else the first of all. */
+static void find_cause(struct golden_test *test)
+{
+    struct gcnsim_golden_problem *chosen = NULL;
+    FOR_EACH (problem, test->problems)
+        if ((*problem)->has_pixel && (!chosen || (!chosen->difference && (*problem)->difference)))
+            chosen = *problem;
+    if (chosen)
+        chosen->cause = subject_cause(&test->subject, chosen->x, chosen->y);
+}
+
+static void read_store(void *context)
+{
+    struct golden_test *test = context;
+    golden_store_read(test->arena, &test->store);
+}
+
+static void open_store(struct golden_test *test)
+{
+    struct diag *diag = test->arena->diag;
+    test->store = golden_store_of(test->arena, test->request->path);
+    if (!diag_guard(diag, read_store, test)) {
+        if (!(test->request->flags & GCNSIM_GOLDEN_UPDATE) || diag->status != STATUS_BAD_INPUT)
+            diag_rethrow(diag);
+        diag_clear(diag);
+        test->store = golden_store_of(test->arena, test->request->path);
+        PUSH(test->arena, test->changes, "golden.json: it was damaged");
+    }
+    test->old = test->store.records[test->options.target->generation];
+
+    /* Version 1 filed a scene that chooses its own target under the one that the user chose. */
+    const struct golden_record *filed = &test->store.records[test->request->options.target->generation];
+    if (!test->old.exists && filed->is_abridged)
+        test->old = *filed;
+}
+
+static void store(struct golden_test *test)
+{
+    if (test->changes.count == 0)
+        PUSH(test->arena, test->changes, "golden.json: new");
+    test->new.exists = true;
+    test->store.records[test->options.target->generation] = test->new;
+    subject_close(&test->subject); /* with its threads gone, holding signals back works */
+    golden_store_write(test->arena, &test->store);
+}
+
+static void run_test(void *context)
+{
+    struct golden_test *test = context;
+    const struct golden_request *request = test->request;
+    test->rules = session_rules_of(test->arena, request->path);
+    test->options = options_under_rules(test->arena, &request->options, test->rules, request->path);
+    const struct gcn_target *target = test->options.target;
+    test->result->is_skipped =
+        test->rules->targets && !bit_field(test->rules->targets, target->generation, 1);
+    if (test->result->is_skipped)
+        return;
+    open_store(test);
+    subject_open(&test->subject, request->path, &request->options);
+
+    const bool has_ended = run_scene(test), asks_update = request->flags & GCNSIM_GOLDEN_UPDATE;
+    test->updates = asks_update && test->problems.count == 0;
+    if (!test->old.exists && !asks_update)
+        add_problem(test, (struct gcnsim_golden_problem){
+                              .message = arena_printf(
+                                  test->arena, "%s has no goldens for %s; --update stores them",
+                                  test->store.folder, target->name)});
+    hold_all(test, has_ended);
+    find_cause(test);
+    if (test->updates && (!test->old.exists || test->changes.count > 0))
+        store(test);
+}
+
+/* Being unsupported must not hide a difference, nor excuse what once ran on our own GPU. */
+static enum gcnsim_status status_of_failure(const struct golden_test *test, enum status status)
+{
+    const bool once_ran = test->old.exists && test->options.engine <= ENGINE_CYCLE;
+    return status == STATUS_UNSUPPORTED && (once_ran || test->problems.count > 0)
+               ? GCNSIM_FAILED
+               : (enum gcnsim_status)status;
+}
+
+void golden_test_run(struct arena *arena, const struct golden_request *request,
+                     struct gcnsim_golden_result *result)
+{
+    struct golden_test *test = NEW(arena, struct golden_test);
+    test->arena = test->subject.arena = arena;
+    test->request = request;
+    test->result = result;
+    const bool has_finished = diag_guard(arena->diag, run_test, test);
+    subject_close(&test->subject);
+    if (!has_finished) {
+        const enum gcnsim_status status = status_of_failure(test, arena->diag->status);
+        add_problem(test, (struct gcnsim_golden_problem){.message = arena->diag->message});
+        result->status = status;
+        test->changes.count = 0;
+        diag_clear(arena->diag);
+    }
+    result->problem_count = test->problems.count;
+    result->problems = (const struct gcnsim_golden_problem *const *)test->problems.items;
+    result->change_count = test->changes.count;
+    result->changes = test->changes.items;
+    result->note_count = test->notes.count;
+    result->notes = test->notes.items;
+}
