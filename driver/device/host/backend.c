@@ -55,6 +55,7 @@ static void stop(struct device *device)
 {
     struct host *host = (struct host *)device;
     cache_clear(host);
+    sample_shaders_destroy(host);
     queries_destroy(host);
     host_disconnect(host);
     arena_release(&host->arena);
@@ -84,7 +85,7 @@ static void make_state(void *context)
         host_image_add(call->host, (const struct image *)call->object, call->state);
         break;
     case OBJECT_PIPELINE:
-        host_pipeline_add(call->host, (const struct pipeline *)call->object, call->state);
+        host_pipeline_add(call->host, (const struct pipeline *)call->object, (struct host_pipeline **)call->state);
         break;
     default: *call->state = call->host; /* not null, so that its removal clears the cache */
     }

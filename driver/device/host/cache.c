@@ -70,15 +70,12 @@ static void destroy_handle(const struct host *host, const struct owned_handle *o
         DESTROY(BUFFER, Buffer, DestroyBuffer)
         DESTROY(BUFFER_VIEW, BufferView, DestroyBufferView)
         DESTROY(DESCRIPTOR_POOL, DescriptorPool, DestroyDescriptorPool)
-        DESTROY(DESCRIPTOR_SET_LAYOUT, DescriptorSetLayout, DestroyDescriptorSetLayout)
         DESTROY(DEVICE_MEMORY, DeviceMemory, FreeMemory)
         DESTROY(FRAMEBUFFER, Framebuffer, DestroyFramebuffer)
         DESTROY(IMAGE_VIEW, ImageView, DestroyImageView)
         DESTROY(PIPELINE, Pipeline, DestroyPipeline)
-        DESTROY(PIPELINE_LAYOUT, PipelineLayout, DestroyPipelineLayout)
         DESTROY(RENDER_PASS, RenderPass, DestroyRenderPass)
         DESTROY(SAMPLER, Sampler, DestroySampler)
-        DESTROY(SHADER_MODULE, ShaderModule, DestroyShaderModule)
     default: break;
     }
 #undef DESTROY

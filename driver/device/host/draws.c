@@ -267,7 +267,7 @@ static void bind_state(struct host *host, struct pass_recorder *recorder,
         last->primitive_restart != draw->primitive_restart ||
         last->index_bytes != draw->index_bytes) {
         VkPipeline pipeline =
-            graphics_pipeline_for(host, command, recorder->pass, recorder->compatible);
+            graphics_pipeline_for(host, host_pipeline_of(host, command), draw, recorder->pass, recorder->compatible);
         if (pipeline != recorder->pipeline)
             host->CmdBindPipeline(host->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         recorder->pipeline = pipeline;

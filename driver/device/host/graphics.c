@@ -8,7 +8,7 @@
 /* All that tells one VkPipeline from another. Its members are words, so it has no padding. */
 struct variant {
     VkRenderPass render_pass;
-    uint32_t pipeline_id;
+    const struct host_pipeline *pipeline;
     VkPrimitiveTopology topology;
     VkBool32 restarts;
 
@@ -28,7 +28,6 @@ struct variant {
 
     VkBool32 has_logic_op;
     VkLogicOp logic_op;
-    uint32_t color_count;
     VkPipelineColorBlendAttachmentState blends[MAX_COLOR_TARGETS];
 };
 
@@ -75,13 +74,11 @@ static VkStencilOpState stencil_of(const struct stencil_face *face)
 }
 
 static struct variant variant_of(const struct host *host, const struct draw *draw,
-                                 const struct pass *pass, VkRenderPass compatible)
+                                 const struct pass *pass)
 {
     const struct graphics_state *state = draw->state;
     const struct raster_state *raster = &state->raster;
     struct variant variant = {
-        .render_pass = compatible,
-        .pipeline_id = draw->pipeline->object.id,
         .topology = (VkPrimitiveTopology)draw->topology,
         .restarts = draw->primitive_restart && draw->index_bytes,
         .discards = raster->discards,
@@ -108,17 +105,16 @@ static struct variant variant_of(const struct host *host, const struct draw *dra
         .back = stencil_of(&state->stencil.back),
         .has_logic_op = state->logic.enable,
         .logic_op = state->logic.op,
-        .color_count = pass->roles.color_count,
     };
-    for (uint32_t i = 0; i < variant.color_count; i++)
+    for (uint32_t i = 0; i < pass->roles.color_count; i++)
         variant.blends[i] = blend_of(host, &state->blend[i], draw->targets->colors[i]);
     return variant;
 }
 
 static void check_blending(struct host *host, const struct variant *variant,
-                           const struct render_targets *targets)
+                           const struct render_targets *targets, uint32_t count)
 {
-    for (uint32_t i = 0; i < variant->color_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const VkPipelineColorBlendAttachmentState *blend = &variant->blends[i];
         if (memcmp(blend, variant->blends, sizeof *blend) != 0)
             host_need(host, "independentBlend");
@@ -162,7 +158,6 @@ static void check_features(struct host *host, const struct variant *variant,
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (needs[i].is_needed)
             host_need(host, needs[i].feature);
-    check_blending(host, variant, draw->targets);
 }
 
 static uint64_t read_locations(const struct host_pipeline *pipeline)
@@ -233,7 +228,7 @@ static void describe_vertex_input(struct host *host, const struct host_pipeline 
 }
 
 static void create_pipeline(struct host *host, const struct host_pipeline *pipeline,
-                            const struct variant *variant, VkPipeline *handle)
+                            const struct variant *variant, uint32_t color_count, VkPipeline *handle)
 {
     static const VkDynamicState dynamic[] = {
         VK_DYNAMIC_STATE_VIEWPORT,          VK_DYNAMIC_STATE_SCISSOR,
@@ -304,7 +299,7 @@ static void create_pipeline(struct host *host, const struct host_pipeline *pipel
     };
     const VkPipelineColorBlendStateCreateInfo blending = {
         STATE_INFO(COLOR_BLEND), .logicOpEnable = variant->has_logic_op,
-        .logicOp = variant->logic_op, .attachmentCount = variant->color_count,
+        .logicOp = variant->logic_op, .attachmentCount = color_count,
         .pAttachments = variant->blends};
     const VkPipelineDynamicStateCreateInfo dynamic_state = {
         STATE_INFO(DYNAMIC), .dynamicStateCount = COUNT_OF(dynamic), .pDynamicStates = dynamic};
@@ -328,14 +323,18 @@ static void create_pipeline(struct host *host, const struct host_pipeline *pipel
     host->device.statistics.has_compiled = true;
 }
 
-VkPipeline graphics_pipeline_for(struct host *host, const struct command *command,
-                                 const struct pass *pass, VkRenderPass compatible)
+VkPipeline graphics_pipeline_for(struct host *host, const struct host_pipeline *pipeline,
+                                 const struct draw *draw, const struct pass *pass,
+                                 VkRenderPass compatible)
 {
-    const struct variant variant = variant_of(host, &command->draw, pass, compatible);
+    struct variant variant = variant_of(host, draw, pass);
+    variant.pipeline = pipeline;
+    variant.render_pass = compatible;
     VkPipeline *handle = CACHED(host, CACHED_GRAPHICS_PIPELINE, variant, VkPipeline);
     if (!*handle) {
-        check_features(host, &variant, &command->draw);
-        create_pipeline(host, host_pipeline_of(host, command), &variant, handle);
+        check_features(host, &variant, draw);
+        check_blending(host, &variant, draw->targets, pass->roles.color_count);
+        create_pipeline(host, pipeline, &variant, pass->roles.color_count, handle);
     }
     return *handle;
 }

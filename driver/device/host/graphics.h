@@ -14,7 +14,7 @@ struct used_bindings {
 
 struct used_bindings graphics_used_bindings(const struct host_pipeline *pipeline);
 
-VkPipeline graphics_pipeline_for(struct host *host, const struct command *command,
+VkPipeline graphics_pipeline_for(struct host *host, const struct host_pipeline *pipeline, const struct draw *draw,
                                  const struct pass *pass, VkRenderPass compatible);
 
 /* Sets what differs from the previous draw's in the pass; `previous` is null for the first. */

@@ -12,6 +12,7 @@
 #include "driver/device/host/features.h"
 #include "driver/device/host/queries.h"
 #include "driver/device/host/recording.h"
+#include "driver/device/host/sample_shaders.h"
 
 struct host {
     struct device device;
@@ -38,6 +39,7 @@ struct host {
     struct host_cache cache;
     struct recording recording;
     struct host_queries queries;
+    struct sample_shaders sample_shaders;
 };
 
 /* Opens the loader and chooses a physical device. */

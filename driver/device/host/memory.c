@@ -146,15 +146,14 @@ static VkImageCreateInfo describe_image(const struct host *host, const struct im
         info.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
 
     /* Vulkan makes an input attachment an attachment too. */
-    const bool is_color = !pixel_is_depth_stencil(&image->format);
     if (image->usage & IMAGE_USAGE_INPUT_ATTACHMENT)
-        info.usage |= is_color ? IMAGE_USAGE_COLOR_ATTACHMENT : IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT;
+        info.usage |= attachment_usage(&image->format);
 
     /* Views come later, and may have other formats, with usages that the image's own lacks. */
     const VkFormatFeatureFlags missing =
         format_features_for(&image->format, info.usage) &
         ~host_format_properties(host, info.format).optimalTilingFeatures;
-    if (is_color)
+    if (!pixel_is_depth_stencil(&image->format))
         info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
                       (missing ? VK_IMAGE_CREATE_EXTENDED_USAGE_BIT : 0u);
     return info;
@@ -183,11 +182,14 @@ static void create_image(struct host *host, struct host_image *image)
     if (info.samples > 1 && (info.usage & VK_IMAGE_USAGE_STORAGE_BIT))
         host_need(host, "shaderStorageImageMultisample");
 
-    /* Only a shader can read samples back. */
-    VkImageCreateInfo readable = info;
-    readable.usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
-    if (info.samples > 1 && is_possible(host, &readable))
-        info = readable;
+    /* Only shaders can copy samples to and from bytes. */
+    const VkImageUsageFlags for_copies[] = {VK_IMAGE_USAGE_SAMPLED_BIT,
+                                            attachment_usage(&description->format)};
+    for (size_t i = 0; info.samples > 1 && i < COUNT_OF(for_copies); i++) {
+        VkImageCreateInfo wider = info;
+        wider.usage |= for_copies[i];
+        info = is_possible(host, &wider) ? wider : info;
+    }
 
     destroy_image(host, image); /* what an earlier failure left */
     CALL(host, CreateImage, host->handle, &info, NULL, &image->handle);

@@ -68,6 +68,12 @@ static inline VkExtent3D level_extent(const struct image_layout *layout, uint32_
                         layout->is_volume ? MAX(layout->depth >> level, 1) : 1};
 }
 
+static inline VkImageUsageFlags attachment_usage(const struct pixel_format *format)
+{
+    return pixel_is_depth_stencil(format) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                          : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+}
+
 static inline uint32_t array_layers(const struct image_layout *layout)
 {
     return layout->is_volume ? 1 : layout->depth;

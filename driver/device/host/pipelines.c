@@ -304,9 +304,9 @@ static void create_layout(struct host *host, struct host_pipeline *pipeline)
     CALL(host, CreatePipelineLayout, host->handle, &info, NULL, &pipeline->layout);
 }
 
-void host_pipeline_add(struct host *host, const struct pipeline *description, void **state)
+void host_pipeline_add(struct host *host, const struct pipeline *description, struct host_pipeline **made)
 {
-    struct host_pipeline *pipeline = *state = malloc(sizeof *pipeline);
+    struct host_pipeline *pipeline = *made = malloc(sizeof *pipeline);
     if (!pipeline)
         diag_throw(&host->diag, STATUS_BAD_INPUT, "out of memory");
     *pipeline = (struct host_pipeline){.arena.diag = &host->diag, .description = description};
@@ -332,7 +332,7 @@ void host_pipeline_remove(struct host *host, struct host_pipeline *pipeline)
 VkPipeline host_compute_pipeline(struct host *host, const struct host_pipeline *pipeline,
                                  bool has_base)
 {
-    const uint32_t key[] = {pipeline->description->object.id, has_base};
+    const uintptr_t key[] = {(uintptr_t)pipeline, has_base};
     VkPipeline *handle = CACHED(host, CACHED_COMPUTE_PIPELINE, key, VkPipeline);
     if (*handle)
         return *handle;
