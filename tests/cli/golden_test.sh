@@ -62,7 +62,7 @@ expect 0 test suite --update
 
 echo '{' >suite/golden/a/golden.json
 expect 2 test suite
-echo '{"version": 2}' >suite/golden/a/golden.json
+echo '{"version": 3}' >suite/golden/a/golden.json
 expect 3 test suite --update
 echo '{"version": 1}' >suite/golden/a/golden.json
 expect 0 test suite --update

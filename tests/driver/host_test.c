@@ -223,8 +223,9 @@ static void run_samples(struct bench *bench)
         struct render_targets targets = {.width = 2, .height = 2, .samples = SAMPLES};
         *(view.aspects == ASPECT_COLOR ? &targets.colors[0] : &targets.depth_stencil) = &view;
         uint32_t words[WORD_COUNT];
+        /* Lavapipe reads a large 24-bit depth as a float one step off. */
         for (uint32_t word = 0; word < WORD_COUNT; word++)
-            words[word] = (word + 1) * 0x9e3779b9;
+            words[word] = (word + 1) * 0x9e3779b9 & (targets.depth_stencil ? 0xff0fffff : UINT32_MAX);
         write_words(bench, "heap", words, sizeof words);
         add(bench, (struct command){COMMAND_CLEAR_ATTACHMENT,
                                     .attachment_clear = {&targets, .aspects = view.aspects,
