@@ -18,4 +18,4 @@ expect 2 run $vulkan "$scratch/unbound.amber"
 
 export VK_ICD_FILENAMES="$scratch/none.json" VK_DRIVER_FILES="$scratch/none.json"
 expect 3 run $vulkan tests/scenes/script/data.amber
-expect_error 'needs a Vulkan 1.2 driver'
+expect_error 'needs a Vulkan 1.1 driver'

@@ -62,6 +62,14 @@ static void check_capability(struct host *host, enum shader_stage stage, SpvCapa
             host_need(host, capabilities[i].feature);
 }
 
+static void check_workgroup(struct host *host, const uint32_t size[3])
+{
+    const uint32_t *most = host->limits->maxComputeWorkGroupSize;
+    if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] ||
+        (uint64_t)size[0] * size[1] * size[2] > host->limits->maxComputeWorkGroupInvocations)
+        host_lacks(host, "workgroups of %u by %u by %u", size[0], size[1], size[2]);
+}
+
 static uint32_t newest_spirv_minor(const struct host *host)
 {
     switch (host->features.minor_version) {
@@ -81,5 +89,7 @@ void host_check_module(struct host *host, const struct spirv_binary *module)
             check_capability(host, module->stage, inst[1]);
         else if (spirv_opcode(inst) == SpvOpExtension)
             check_extension(host, spirv_string(inst, 1));
+        else if (spirv_opcode(inst) == SpvOpExecutionMode && inst[2] == SpvExecutionModeLocalSize)
+            check_workgroup(host, inst + 3);
     }
 }

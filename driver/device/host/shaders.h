@@ -4,7 +4,7 @@
 
 #include "driver/device/host/host.h"
 
-/* Its version, extensions and capabilities. */
+/* Its version, extensions, capabilities and size of workgroup. */
 void host_check_module(struct host *host, const struct spirv_binary *module);
 
 #endif
