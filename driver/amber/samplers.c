@@ -1,4 +1,5 @@
 /* SAMPLER. */
+#include "base/bits.h"
 #include "driver/amber/reader.h"
 
 static enum wrap_mode read_wrap_mode(struct lexer *lexer)
@@ -16,6 +17,14 @@ static void read_border(struct lexer *lexer, struct sampler *sampler)
                            "int_opaque_black float_opaque_white int_opaque_white");
     sampler->state.border = choice / 2;
     sampler->has_integer_border = choice % 2;
+}
+
+static uint32_t read_anisotropy(struct lexer *lexer)
+{
+    const float most = read_float(lexer, "a ratio");
+    if (most < 1 || most > 1 << MAX_ANISOTROPY_LOG2)
+        script_fail(lexer, "MAX_ANISOTROPY must be from 1 to %d", 1 << MAX_ANISOTROPY_LOG2);
+    return highest_bit((uint32_t)most);
 }
 
 static bool accept_option(struct lexer *lexer, struct sampler *sampler)
@@ -38,6 +47,8 @@ static bool accept_option(struct lexer *lexer, struct sampler *sampler)
         sampler->compares = read_switch(lexer);
     else if (accept_word(lexer, "COMPARE_OP"))
         state->compare = read_choice(lexer, COMPARE_OP_NAMES);
+    else if (accept_word(lexer, "MAX_ANISOTROPY"))
+        state->anisotropy_log2 = read_anisotropy(lexer);
     else
         return accept_float(lexer, "MIN_LOD", &state->min_lod) ||
                accept_float(lexer, "MAX_LOD", &state->max_lod) ||

@@ -4,7 +4,7 @@
 
 #include "isa/state/formats.h"
 
-enum { BLOCK_TEXELS = 16 };
+enum { BLOCK_SIDE = 4, BLOCK_TEXELS = BLOCK_SIDE * BLOCK_SIDE };
 
 /* Texels row by row, in block_texel_format(). */
 union decoded_block {

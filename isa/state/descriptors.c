@@ -65,6 +65,7 @@ static const struct descriptor_field image_fields[IMAGE_FIELD_COUNT][GCN_GENERAT
     [IMAGE_FIELD_LAST_LAYER] = {{5, 13, 13}},
     [IMAGE_FIELD_MAX_LEVEL] = {{0}, {5, 28, 4}, {5, 4, 4}, {5, 4, 4}},
     [IMAGE_FIELD_LAYERS_BEYOND] = EVERYWHERE(7, 0, 13),
+    [IMAGE_FIELD_BORDER_SWIZZLE] = {{7, 13, 3}, {4, 29, 3}, {3, 25, 3}, {3, 25, 3}},
 };
 
 static const struct {
@@ -274,6 +275,26 @@ struct image_layout image_layout_of(const struct image_descriptor *image)
     };
 }
 
+uint32_t border_component_of(enum border_swizzle swizzle, uint32_t channel)
+{
+    static const uint8_t components[BORDER_SWIZZLE_COUNT][4] = {
+        {0, 1, 2, 3}, {0, 3, 1, 2}, {3, 2, 1, 0}, {3, 0, 1, 2}, {2, 1, 0, 3}, {1, 0, 3, 2}};
+    return components[swizzle < BORDER_SWIZZLE_COUNT ? swizzle : BORDER_SWIZZLE_RGBA][channel];
+}
+
+enum border_swizzle border_swizzle_for(const enum swizzle format_swizzle[4])
+{
+    for (enum border_swizzle swizzle = 0; swizzle < BORDER_SWIZZLE_COUNT; swizzle++) {
+        bool fits = true;
+        for (uint32_t i = 0; i < 4; i++)
+            fits &= format_swizzle[i] < SWIZZLE_X ||
+                    border_component_of(swizzle, format_swizzle[i] - SWIZZLE_X) == i;
+        if (fits)
+            return swizzle;
+    }
+    return BORDER_SWIZZLE_RGBA;
+}
+
 #define FIELD(name) image_fields[IMAGE_FIELD_##name][target->generation]
 
 void image_descriptor_pack(const struct gcn_target *target, const struct image_descriptor *image,
@@ -307,6 +328,7 @@ void image_descriptor_pack(const struct gcn_target *target, const struct image_d
     put(words, FIELD(BASE_LAYER), image->base_layer);
     put(words, FIELD(LAST_LAYER), end - 1);
     put(words, FIELD(LAYERS_BEYOND), depth - end);
+    put(words, FIELD(BORDER_SWIZZLE), image->border_swizzle);
     put(words, FIELD(MAX_LEVEL), last_level);
 }
 
@@ -332,6 +354,7 @@ struct image_descriptor image_descriptor_unpack(const struct gcn_target *target,
         .base_layer = base_layer,
         .layers = end > base_layer ? end - base_layer : 1,
         .min_lod = (float)get(words, FIELD(MIN_LOD)) / 256,
+        .border_swizzle = (enum border_swizzle)get(words, FIELD(BORDER_SWIZZLE)),
     };
     unpack_swizzle(get(words, FIELD(SWIZZLE)), image.swizzle);
     if (type >= IMAGE_TYPE_2D_MSAA) {

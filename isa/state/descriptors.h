@@ -131,6 +131,21 @@ enum image_type {
     IMAGE_TYPE_2D_MSAA_ARRAY,
 };
 
+/* Which component of a border colour each of the channels X, Y, Z and W takes. */
+enum border_swizzle {
+    BORDER_SWIZZLE_RGBA,
+    BORDER_SWIZZLE_RAGB,
+    BORDER_SWIZZLE_ABGR,
+    BORDER_SWIZZLE_ARGB,
+    BORDER_SWIZZLE_BGRA,
+    BORDER_SWIZZLE_GRAB,
+    BORDER_SWIZZLE_COUNT,
+};
+
+/* The one for a format that keeps R, G, B and A in these channels. */
+enum border_swizzle border_swizzle_for(const enum swizzle format_swizzle[4]);
+uint32_t border_component_of(enum border_swizzle swizzle, uint32_t channel);
+
 /* A view of an image: levels base_level to last_level, and `layers` layers from base_layer on. */
 struct image_descriptor {
     uint64_t address; /* of level 0; a multiple of IMAGE_ALIGNMENT */
@@ -142,6 +157,7 @@ struct image_descriptor {
     uint32_t base_level, last_level;
     uint32_t base_layer, layers; /* six for each cube; packing takes 0 for all the rest */
     float min_lod;
+    enum border_swizzle border_swizzle;
 };
 
 struct image_layout image_layout_of(const struct image_descriptor *image);
@@ -156,7 +172,7 @@ struct image_descriptor image_descriptor_unpack(const struct gcn_target *target,
  *
  * LAYERS_BEYOND is not the hardware's. Where a level starts in an image_layout depends on how many
  * layers the image has, so the number that follow the view is kept in the dword that would hold the
- * address of compression metadata, which we have none of. */
+ * address of compression metadata, which we have none of. So is BORDER_SWIZZLE on gfx8. */
 enum image_field {
     IMAGE_FIELD_ADDRESS,
     IMAGE_FIELD_ADDRESS_HIGH,
@@ -177,6 +193,7 @@ enum image_field {
     IMAGE_FIELD_LAST_LAYER,
     IMAGE_FIELD_MAX_LEVEL,
     IMAGE_FIELD_LAYERS_BEYOND,
+    IMAGE_FIELD_BORDER_SWIZZLE,
     IMAGE_FIELD_COUNT,
 };
 

@@ -109,18 +109,6 @@ static void read_border_color(struct memory_port *port, const struct texture *te
     memcpy(color, span.data, BORDER_COLOR_BYTES);
 }
 
-/* A channel takes the component of the colour that the view reads from it. */
-static uint32_t border_component(const struct texture *texture, uint32_t channel)
-{
-    const enum swizzle *swizzle = texture->image.swizzle;
-    if (texture->sampler.border != BORDER_TABLE)
-        return swizzle[3] == SWIZZLE_X + channel ? 3 : 0;
-    uint32_t component = 0;
-    while (component < 3 && swizzle[component] != SWIZZLE_X + channel)
-        component++;
-    return component;
-}
-
 void texture_border(struct memory_port *port, const struct texture *texture, uint64_t lanes,
                     uint32_t channels[4])
 {
@@ -129,7 +117,7 @@ void texture_border(struct memory_port *port, const struct texture *texture, uin
     read_border_color(port, texture, lanes, color);
     for (uint32_t channel = 0; channel < codec->layout.channels; channel++) {
         const enum number_format number = codec->number[channel];
-        channels[channel] = color[border_component(texture, channel)];
+        channels[channel] = color[border_component_of(texture->image.border_swizzle, channel)];
         if (number == NUMBER_FORMAT_UNORM || number == NUMBER_FORMAT_SNORM ||
             number == NUMBER_FORMAT_SRGB) {
             const float lowest = number == NUMBER_FORMAT_SNORM ? -1 : 0;

@@ -77,8 +77,7 @@ static void run_waves(struct launch *launch)
         const uint32_t place = count_bits(waiting);
         select_wave(launch, number);
         waves[number] = worker_wave(worker, place);
-        launch_start(launch, waves[number], worker->lds,
-                     worker->index * MAX_WORKGROUP_WAVES + place);
+        launch_start(launch, waves[number], worker->lds, place);
         waiting |= (uint32_t)run_to_barrier(launch, waves[number]) << number;
     }
     while (waiting)

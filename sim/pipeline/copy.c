@@ -1,5 +1,6 @@
 /* Copies and blits. A driver does these with shaders or a DMA engine; here they take no time on
  * the clock, and follow the Vulkan specification. */
+#include "isa/state/blocks.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/surface.h"
 
@@ -113,16 +114,49 @@ static void blit_band(struct worker *worker, void *context, uint32_t band)
     }
 }
 
+/* Gives a blit like this one, whose source is a decoded copy that lasts for the command. */
+static const struct gpu_blit *decode_source(struct gpu *gpu, const struct gpu_blit *blit,
+                                            struct surface_view *source)
+{
+    const struct surface_view blocks = *source;
+    struct gpu_blit *plain = arena_copy(&gpu->for_command, blit, sizeof *blit);
+    plain->source.format = block_texel_format(blit->source.format);
+    const uint32_t bytes = format_layout_of(plain->source.format.data)->bytes;
+    const size_t row_pitch = (size_t)blocks.width * BLOCK_SIDE * bytes;
+    const size_t slice_pitch = row_pitch * blocks.height * BLOCK_SIDE;
+    *source = (struct surface_view){
+        NEW_ARRAY(&gpu->for_command, uint8_t, slice_pitch * blit->source_size[2]),
+        row_pitch,
+        slice_pitch,
+        bytes,
+        blit->source_size[0],
+        blit->source_size[1]};
+    for (uint32_t row = 0; row < blocks.height * blit->source_size[2]; row++) {
+        const uint32_t y = row % blocks.height, z = row / blocks.height;
+        for (uint32_t x = 0; x < blocks.width; x++) {
+            union decoded_block decoded;
+            block_decode(blit->source.format, texel_at(&blocks, x, y, z), &decoded);
+            for (uint32_t i = 0; i < BLOCK_SIDE; i++)
+                memcpy(texel_at(source, x * BLOCK_SIDE, y * BLOCK_SIDE + i, z),
+                       &decoded.words[i * BLOCK_SIDE * bytes / 4], (size_t)BLOCK_SIDE * bytes);
+        }
+    }
+    return plain;
+}
+
 void run_blit(struct gpu *gpu, const struct gpu_blit *blit)
 {
     const uint32_t *size = blit->source_size;
+    const uint32_t side = 1u << format_block_shift(blit->source.format);
     struct blit_job job = {
         blit,
         view_surface(gpu->config.memory, &gpu->diag, &blit->source,
-                     (struct surface_size){size[0], size[1], size[2]}),
+                     (struct surface_size){divide_up(size[0], side), divide_up(size[1], side), size[2]}),
         view_surface(gpu->config.memory, &gpu->diag, &blit->destination,
                      (struct surface_size){blit->width, blit->height, 1}),
     };
     run_batch(gpu);
+    if (format_is_compressed(blit->source.format))
+        job.blit = decode_source(gpu, blit, &job.source);
     run_tasks(gpu, IN_ANY_ORDER, divide_up(blit->height, BAND_ROWS), blit_band, &job);
 }

@@ -34,13 +34,17 @@ void fill_fresh(uint8_t *memory, uint32_t bytes)
         quad_write(memory + offset, quad_splat(WAVE_FRESH_BITS));
 }
 
-/* What another wave left in scratch memory would depend on the threads. */
+/* What another wave left in scratch memory would depend on the threads. Threads may be running
+ * shaders of different sizes, so each has a fixed share of the buffer. */
 static void start_scratch(const struct launch *launch, struct wave *wave, uint32_t slot)
 {
     const struct gpu_shader *shader = launch->shader;
-    const uint32_t offset = slot * shader->scratch_bytes;
-    wave->state.sgpr[shader->sgprs.scratch_offset] = offset;
+    const struct worker *worker = launch->worker;
     const uint64_t address = launch->binding->scratch_address;
+    const uint32_t share = gpu_memory_span(wave->memory, address).size /
+                           gpu_thread_count(worker->gpu) / SCRATCH_SIZE_UNIT * SCRATCH_SIZE_UNIT;
+    const uint32_t offset = worker->index * share + slot * shader->scratch_bytes;
+    wave->state.sgpr[shader->sgprs.scratch_offset] = offset;
     uint8_t *scratch = gpu_memory_translate(wave->memory, address + offset, shader->scratch_bytes);
     if (address && scratch)
         fill_fresh(scratch, shader->scratch_bytes);
@@ -190,7 +194,7 @@ void launch_submit(const struct launch *launch)
         return;
     }
     struct wave *wave = worker_wave(worker, 0);
-    launch_start(launch, wave, worker->lds, worker->index * MAX_WORKGROUP_WAVES);
+    launch_start(launch, wave, worker->lds, 0);
     do
         launch_run(launch, wave);
     while (wave->state.status == WAVE_AT_BARRIER); /* it has no other wave to wait for */

@@ -152,8 +152,8 @@ static inline struct vertex *launch_vertex(const struct launch *launch, uint32_t
 uint32_t launch_lds_bytes(const struct launch *launch);
 
 /* `wave` has been through wave_init() and has its memory_unit. `lds` is aligned to 16 bytes; the
- * first wave of a workgroup makes it fresh. No two waves in flight have the same `slot`, which
- * picks their scratch memory. */
+ * first wave of a workgroup makes it fresh. No two waves in flight on one thread have the same
+ * `slot`, which picks their scratch memory. */
 void launch_start(const struct launch *launch, struct wave *wave, uint8_t *lds, uint32_t slot);
 
 /* Takes a wave that has stopped. One that did not end properly fails its command: the call then

@@ -117,14 +117,15 @@ TEST(images_survive_packing)
         .base_layer = 6,
         .layers = 12,
         .min_lod = 2.5f,
+        .border_swizzle = BORDER_SWIZZLE_BGRA,
     };
     for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
         uint32_t words[IMAGE_DESCRIPTOR_WORDS];
         image_descriptor_pack(gcn_target_of(generation), &image, words);
         struct image_descriptor read = image_descriptor_unpack(gcn_target_of(generation), words);
-        assert_memory_equal(&read, &image, offsetof(struct image_descriptor, min_lod) + 4);
+        assert_memory_equal(&read, &image, offsetof(struct image_descriptor, border_swizzle) + 4);
         assert_int_equal(words[2] & 0x3fff, generation < GCN_GFX10_1 ? 16382 : 16382 >> 2);
-        assert_int_equal(words[3], 0xb009232e);
+        assert_int_equal(words[3], generation < GCN_GFX10_1 ? 0xb009232e : 0xb809232e);
         /* The last layer is LAST_ARRAY on gfx8, and DEPTH later. */
         assert_int_equal((generation == GCN_GFX8 ? words[5] >> 13 : words[4]) & 0x1fff, 17);
     }

@@ -577,6 +577,8 @@ TEST(a_custom_border_colour_comes_from_the_table)
     struct fixture *f = fixture_of(arena, IMAGE_TYPE_2D, FORMAT(8_8_8_8, UNORM), 1, 1, 1, 1);
     f->image.swizzle[0] = SWIZZLE_Z; /* BGRA */
     f->image.swizzle[2] = SWIZZLE_X;
+    f->image.border_swizzle = border_swizzle_for(f->image.swizzle);
+    assert_int_equal(f->image.border_swizzle, 4); /* PAL's TEX_BC_Swizzle_ZYXW */
     f->border_table = gpu_memory_map(&f->memory, arena->diag, table, sizeof table).address;
     f->sampler.wrap[0] = WRAP_BORDER;
     f->sampler.border = BORDER_TABLE;

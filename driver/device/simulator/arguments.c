@@ -219,6 +219,7 @@ void bind_stage(struct simulator *simulator, const struct launch_arguments *argu
     const struct loaded_stage *loaded = &arguments->loaded->code->stages[stage];
     binding->shader = loaded->shader;
     binding->scratch_address = simulator->scratch.address;
+    binding->border_table = simulator->borders.address;
     for (uint32_t i = 0; loaded->shader && i < loaded->code->abi.user_sgpr_count; i++)
         binding->user_sgprs[i] =
             user_sgpr_value(simulator, arguments, loaded->code, loaded->code->abi.user_sgprs[i]);

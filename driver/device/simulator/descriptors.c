@@ -17,15 +17,16 @@ enum image_type image_type_for(const struct gcn_target *target, enum image_dimen
     return is_arrayed ? IMAGE_TYPE_2D_ARRAY : IMAGE_TYPE_2D;
 }
 
-static void compose_swizzle(const struct image_view *view, enum swizzle swizzle[4])
+static void compose_swizzles(const struct image_view *view, struct image_descriptor *image)
 {
     enum swizzle stored[4];
     memcpy(stored, view->format.swizzle, sizeof stored);
     if (view->aspects == ASPECT_STENCIL)
         stored[0] = SWIZZLE_X + stencil_channel(&view->format);
+    image->border_swizzle = border_swizzle_for(stored);
     for (uint32_t i = 0; i < 4; i++) {
         const enum component component = view->components[i];
-        swizzle[i] = component == COMPONENT_IDENTITY ? stored[i]
+        image->swizzle[i] = component == COMPONENT_IDENTITY ? stored[i]
                      : component == COMPONENT_ZERO   ? SWIZZLE_ZERO
                      : component == COMPONENT_ONE    ? SWIZZLE_ONE
                                                      : stored[component - COMPONENT_RED];
@@ -52,13 +53,22 @@ static struct extent pack_image(const struct simulator *simulator, const struct 
     };
     if (view->aspects == ASPECT_STENCIL)
         image.format.number = NUMBER_FORMAT_UINT;
-    compose_swizzle(view, image.swizzle);
-    image_descriptor_pack(target, &image, words);
-
-    const uint64_t start = image_level_of(layout, view->base_level).offset;
+    compose_swizzles(view, &image);
+    const struct image_level first = image_level_of(layout, view->base_level);
     const struct image_level last = image_level_of(layout, image.last_level);
-    return (struct extent){image.address + start,
-                           last.offset + last.depth * last.slice_pitch - start};
+    const struct extent extent = {image.address + first.offset,
+                                  last.offset + last.depth * last.slice_pitch - first.offset};
+
+    /* Blocks do not halve as texels do, so a view of them is an image of that one level. */
+    if (layout->block_shift && !format_is_compressed(image.format)) {
+        image.address = extent.address;
+        image.width = image_blocks(layout, first.width);
+        image.height = image_blocks(layout, first.height);
+        image.depth = first.depth;
+        image.base_level = image.last_level = 0;
+    }
+    image_descriptor_pack(target, &image, words);
+    return extent;
 }
 
 static struct extent pack_buffer(const struct simulator *simulator, enum binding_kind kind,
@@ -100,7 +110,9 @@ static void pack_descriptor(const struct simulator *simulator, struct packed_set
         packed->extents[index] = pack_buffer(simulator, kind, descriptor, words);
     memcpy(bytes, words, descriptor_bytes(traits->main));
     if (traits->has_sampler && descriptor->sampler) {
-        sampler_descriptor_pack(&descriptor->sampler->state, words);
+        const struct sampler_descriptor sampler =
+            borders_describe(&simulator->device, descriptor->sampler);
+        sampler_descriptor_pack(&sampler, words);
         memcpy(bytes + traits->sampler_offset, words, descriptor_bytes(DESCRIPTOR_SAMPLER));
     }
 }

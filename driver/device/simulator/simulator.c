@@ -135,6 +135,7 @@ const struct backend simulator_backend = {
     .objects =
         {
             [OBJECT_MEMORY] = {add_memory, remove_memory},
+            [OBJECT_SAMPLER] = {borders_add_sampler, borders_remove_sampler},
             [OBJECT_DESCRIPTOR_SET] = {descriptors_add_set, descriptors_remove_set},
             [OBJECT_PIPELINE] = {pipelines_add, pipelines_remove},
         },

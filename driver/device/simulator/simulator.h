@@ -4,6 +4,7 @@
 #define GCNSIM_DRIVER_DEVICE_SIMULATOR_SIMULATOR_H
 
 #include "driver/device/backend.h"
+#include "driver/device/simulator/borders.h"
 #include "driver/device/simulator/cache.h"
 #include "driver/device/simulator/tables.h"
 
@@ -15,6 +16,7 @@ struct simulator {
     /* Under device.lock. */
     struct gpu_memory memory;
     struct code_cache code_cache;
+    struct border_table borders;
     uint64_t stages_loaded;
     bool has_unloaded; /* a shader, since the last submission */
 

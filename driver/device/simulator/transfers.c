@@ -103,6 +103,12 @@ static struct gpu_rows box_rows(const struct simulator *simulator, const struct 
                              box->image->layout.texel_bytes, surface.row_pitch};
 }
 
+static uint32_t in_blocks(const struct image_box *box, uint32_t texels)
+{
+    return image_blocks(&box->image->layout, texels);
+}
+
+/* Between a compressed image and another, the size counts the texels of the source. */
 void transfer_copy_image(struct simulator *simulator, const struct command *command)
 {
     const struct image_box *from = &command->transfer.from, *to = &command->transfer.to;
@@ -111,8 +117,8 @@ void transfer_copy_image(struct simulator *simulator, const struct command *comm
             copy(simulator, &(struct gpu_copy){.from = box_rows(simulator, from, slice, sample),
                                                .to = box_rows(simulator, to, slice, sample),
                                                .bytes = part_of(from).count,
-                                               .width = (uint32_t)from->width,
-                                               .height = (uint32_t)from->height});
+                                               .width = in_blocks(from, (uint32_t)from->width),
+                                               .height = in_blocks(from, (uint32_t)from->height)});
 }
 
 void transfer_copy_buffer_and_image(struct simulator *simulator, const struct command *command)
@@ -124,15 +130,15 @@ void transfer_copy_buffer_and_image(struct simulator *simulator, const struct co
     /* In a buffer, 24 bits of depth take a whole word. */
     const uint64_t pitch = bytes == 3 ? 4 : bytes;
     struct gpu_rows in_buffer = {range_address(simulator, &region->buffer), pitch,
-                                 pitch * region->row_length};
+                                 pitch * in_blocks(box, region->row_length)};
     for (int32_t slice = 0; slice < box->depth; slice++) {
         const struct gpu_rows in_image = box_rows(simulator, box, slice, 0);
         copy(simulator, &(struct gpu_copy){.from = is_upload ? in_buffer : in_image,
                                            .to = is_upload ? in_image : in_buffer,
                                            .bytes = bytes,
-                                           .width = (uint32_t)box->width,
-                                           .height = (uint32_t)box->height});
-        in_buffer.address += in_buffer.row_pitch * region->image_height;
+                                           .width = in_blocks(box, (uint32_t)box->width),
+                                           .height = in_blocks(box, (uint32_t)box->height)});
+        in_buffer.address += in_buffer.row_pitch * in_blocks(box, region->image_height);
     }
 }
 
