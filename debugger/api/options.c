@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "debugger/api/api.h"
-#include "debugger/session/session.h"
 
 struct gcnsim_options {
     struct diag diag;
@@ -42,33 +41,6 @@ struct gcnsim_options *gcnsim_options_copy(const struct gcnsim_options *options,
     }
     gcnsim_options_set_progress(copy, options->options.progress, options->options.progress_context);
     return copy;
-}
-
-struct merging {
-    const char *path;
-    struct gcnsim_options *handle;
-};
-
-static void add_scene_options(struct arena *arena, void *context)
-{
-    const struct merging *merging = context;
-    struct gcnsim_options *handle = merging->handle;
-    const struct options merged = options_under_rules(
-        arena, &handle->options, session_rules_of(arena, merging->path), merging->path);
-    handle->arena.diag = arena->diag;
-    handle->options = options_copy(&handle->arena, &merged);
-}
-
-struct gcnsim_options *gcnsim_scene_options(const char *path, const struct gcnsim_options *options,
-                                            struct gcnsim_error *error)
-{
-    struct gcnsim_options *handle =
-        options ? gcnsim_options_copy(options, error) : gcnsim_options_create(error);
-    if (handle) {
-        api_call(add_scene_options, &(struct merging){path, handle}, NULL);
-        handle->arena.diag = &handle->diag;
-    }
-    return handle;
 }
 
 void gcnsim_options_set_progress(struct gcnsim_options *options, gcnsim_progress *report,

@@ -67,6 +67,34 @@ void gcnsim_scene_destroy(struct gcnsim_scene *scene)
     free(scene);
 }
 
+struct merging {
+    const char *path;
+    struct options given;
+    struct gcnsim_options *merged;
+};
+
+static void merge_options(struct arena *arena, void *context)
+{
+    const struct merging *merging = context;
+    const struct options options = options_under_rules(
+        arena, &merging->given, session_rules_of(arena, merging->path), merging->path);
+    struct gcnsim_error error;
+    FOR_EACH (set, options.history)
+        if (!gcnsim_options_set(merging->merged, set->name, set->value, &error))
+            diag_throw(arena->diag, (enum status)error.status, "%s", error.message);
+    gcnsim_options_set_progress(merging->merged, options.progress, options.progress_context);
+}
+
+struct gcnsim_options *gcnsim_scene_options(const char *path, const struct gcnsim_options *options,
+                                            struct gcnsim_error *error)
+{
+    struct merging merging = {path, options_of(options), gcnsim_options_create(error)};
+    if (!merging.merged || api_call(merge_options, &merging, NULL))
+        return merging.merged;
+    gcnsim_options_destroy(merging.merged);
+    return options ? gcnsim_options_copy(options, error) : gcnsim_options_create(error);
+}
+
 const char *gcnsim_scene_remarks(const struct gcnsim_scene *scene)
 {
     return device_remarks(scene->session.device);

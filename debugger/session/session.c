@@ -26,7 +26,8 @@ static void load(struct session *session, const struct lowered_scene *script)
 {
     session->script = script;
     session->capture = &script->capture;
-    const struct device_options options = device_options_of(&session->diag, &session->options);
+    struct device_options options = device_options_of(&session->diag, &session->options);
+    options.front_end = source_to_spirv;
     session->device = device_create(&options, &session->diag);
     if (!session->device)
         diag_rethrow(&session->diag);

@@ -25,6 +25,10 @@ struct device_options {
     void *progress_context;
 
     const char *host_device; /* of ENGINE_VULKAN: a part of its name; may be null */
+
+    /* ENGINE_VULKAN has a few shaders of its own. This is source_to_spirv(), passed in so that the
+     * Vulkan driver does not link glslang. */
+    struct spirv_binary (*front_end)(struct arena *arena, const struct shader_source *source);
 };
 
 struct device;

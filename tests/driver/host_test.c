@@ -46,7 +46,7 @@ static void on_both(struct arena *arena, const char *script, void (*body)(struct
                                                .compile.target = gcn_target_of(GCN_GFX9),
                                                .threads = 1,
                                                .instruction_budget = 100000,
-                                               .host_device = "llvmpipe"};
+                                               .host_device = "llvmpipe", .front_end = source_to_spirv};
         struct bench bench = {arena, capture, device_create(&options, arena->diag),
                               .next_id = capture->objects.count};
         assert_string_equal(arena->diag->message, "");

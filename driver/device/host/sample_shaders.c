@@ -37,9 +37,10 @@ static const char vertex_source[] =
     "    gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);\n"
     "}\n";
 
-static void add_stage(struct arena *arena, struct pipeline *pipeline, enum shader_stage stage,
+static void add_stage(struct host *host, struct pipeline *pipeline, enum shader_stage stage,
                       enum scalar_kind scalar, const char *body)
 {
+    struct arena *arena = &host->arena;
     const char *text = arena_printf(arena,
                                     "#version 450\n"
                                     "#extension GL_EXT_samplerless_texture_functions : require\n"
@@ -53,7 +54,7 @@ static void add_stage(struct arena *arena, struct pipeline *pipeline, enum shade
                                             .stage = stage,
                                             .target_env = "spv1.0"};
     pipeline->stages[stage] = (struct pipeline_stage){
-        .shader = shader, .source.spirv = source_to_spirv(arena, &shader->source)};
+        .shader = shader, .source.spirv = host->device.options.front_end(arena, &shader->source)};
 }
 
 const struct host_pipeline *sample_shader_for(struct host *host, enum sample_shader shader,
@@ -74,10 +75,10 @@ const struct host_pipeline *sample_shader_for(struct host *host, enum sample_sha
 
     struct pipeline *pipeline = NEW(&host->arena, struct pipeline);
     pipeline->layout.sets[0] = &layout;
-    add_stage(&host->arena, pipeline, shader == FETCH_SAMPLES ? STAGE_COMPUTE : STAGE_FRAGMENT,
+    add_stage(host, pipeline, shader == FETCH_SAMPLES ? STAGE_COMPUTE : STAGE_FRAGMENT,
               scalar, sources[shader]);
     if (shader != FETCH_SAMPLES)
-        add_stage(&host->arena, pipeline, STAGE_VERTEX, scalar, vertex_source);
+        add_stage(host, pipeline, STAGE_VERTEX, scalar, vertex_source);
     host_pipeline_add(host, pipeline, made);
     return *made;
 }
