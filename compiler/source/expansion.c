@@ -1,26 +1,21 @@
-/* Estimates how large a shader grows when its includes and macros are expanded, without expanding
- * them. Conditions are not evaluated: every branch counts, a macro's last definition holds, and a
- * file that has a condition is taken to guard against being included twice. */
-#include <ctype.h>
-#include <string.h>
+/* Estimates how large a shader grows when its includes and macros are expanded, because glslang's
+ * preprocessor cannot be stopped while it expands a macro's arguments. The estimate can only refuse
+ * a shader. Conditions are not evaluated: every branch counts, a macro's last definition holds, and
+ * a file with a condition or "#pragma once" is taken to guard against being included twice. */
 #include <unistd.h>
 
 #include "base/bits.h"
 #include "base/map.h"
 #include "compiler/source/includes.h"
 #include "compiler/source/steps.h"
+#include "compiler/source/tokens.h"
 
-enum {
-    TOKEN_LIMIT = 1 << 22,
-    INCLUDE_LIMIT = 4096,
-    INCLUDE_DEPTH_LIMIT = 64,
-    MAX_PARAMETERS_FOLLOWED = 16
-};
+enum { MAX_PARAMETERS_FOLLOWED = 16 };
 
 struct macro {
-    const char *body;
+    const struct token *body;
     bool takes_arguments, is_expanding;
-    struct source_token parameters[MAX_PARAMETERS_FOLLOWED];
+    const char *parameters[MAX_PARAMETERS_FOLLOWED];
     uint32_t parameter_count;
 };
 
@@ -37,47 +32,29 @@ struct estimator {
     uint32_t tokens_read, includes, depth;
 };
 
-static bool is_word_char(char c)
+void source_reject_length(struct arena *arena, const char *path)
 {
-    return isalnum((unsigned char)c) || c == '_';
+    diag_throw(arena->diag, STATUS_BAD_INPUT,
+               "%s: with its macros and includes it is longer than the limit of %u tokens", path,
+               TOKEN_LIMIT);
 }
 
-static const char *skip_blanks(const char *at)
+void source_check_include(struct arena *arena, const char *path, const char *included,
+                          uint32_t depth, uint32_t count)
 {
-    for (;;) {
-        at += strspn(at, " \t\r");
-        if (at[0] == '\\' && (at[1] == '\n' || at[1] == '\r')) {
-            at += at[1] == '\r' && at[2] == '\n' ? 3 : 2;
-        } else if (at[0] == '/' && at[1] == '*') {
-            for (at += 2; *at && (at[0] != '*' || at[1] != '/');)
-                at++;
-            at += *at ? 2 : 0;
-        } else {
-            return at[0] == '/' && at[1] == '/' ? at + strcspn(at, "\n") : at;
-        }
-    }
-}
-
-struct source_token source_token_at(const char *at)
-{
-    at = skip_blanks(at);
-    size_t length = *at != '\0';
-    while (is_word_char(*at) && is_word_char(at[length]))
-        length++;
-    return (struct source_token){at, length};
-}
-
-bool source_token_is(struct source_token token, const char *word)
-{
-    return token.length == strlen(word) && memcmp(token.chars, word, token.length) == 0;
+    if (depth > INCLUDE_DEPTH_LIMIT)
+        diag_throw(arena->diag, STATUS_BAD_INPUT,
+                   "%s: includes are nested more than %u deep; does one include itself?", included,
+                   INCLUDE_DEPTH_LIMIT);
+    if (count > INCLUDE_LIMIT)
+        diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: more than the limit of %u includes", path,
+                   INCLUDE_LIMIT);
 }
 
 static uint32_t within_limit(const struct estimator *estimator, uint32_t tokens)
 {
     if (tokens > TOKEN_LIMIT)
-        diag_throw(estimator->arena->diag, STATUS_BAD_INPUT,
-                   "%s: with its macros and includes it is longer than the limit of %u tokens",
-                   estimator->path, TOKEN_LIMIT);
+        source_reject_length(estimator->arena, estimator->path);
     return tokens;
 }
 
@@ -89,46 +66,50 @@ static void check_depth(const struct estimator *estimator, size_t depth)
                    estimator->path, SOURCE_NESTING_LIMIT);
 }
 
-static struct source_token take(struct estimator *estimator, const char **at)
+static bool ends_line(const struct token *token)
 {
-    const struct source_token token = source_token_at(*at);
-    *at = token.chars + token.length;
+    return token->kind == TOKEN_END || token_is(token, "\n");
+}
+
+static const struct token *take(struct estimator *estimator, const struct token **at)
+{
     within_limit(estimator, ++estimator->tokens_read);
-    return token;
+    return (*at)->kind == TOKEN_END ? *at : (*at)++;
 }
 
-static char peek(const char *at)
-{
-    return *skip_blanks(at);
-}
-
-static uint32_t take_item(struct estimator *estimator, const char **at, const struct call *outer);
+static uint32_t take_item(struct estimator *estimator, const struct token **at,
+                          const struct call *outer);
 
 /* In a macro's body, which is where `outer` is set, they end with the line at the latest. */
-static void take_arguments(struct estimator *estimator, const char **at, const struct call *outer,
-                           struct call *call)
+static void take_arguments(struct estimator *estimator, const struct token **at,
+                           const struct call *outer, struct call *call)
 {
     take(estimator, at);
-    for (uint32_t open = 1, index = 0; open && peek(*at) && !(outer && peek(*at) == '\n');) {
-        const char next = peek(*at);
-        open += (uint32_t)((next == '(') - (next == ')'));
+    for (uint32_t open = 1, index = 0;
+         open && (*at)->kind != TOKEN_END && !(outer && ends_line(*at));) {
+        const struct token *next = *at;
+        open += (uint32_t)(token_is(next, "(") - token_is(next, ")"));
         uint32_t *size = &call->sizes[MIN(index, MAX_PARAMETERS_FOLLOWED - 1U)];
         *size = within_limit(estimator, *size + take_item(estimator, at, outer));
-        index += open == 1 && next == ',';
+        index += open == 1 && token_is(next, ",");
     }
 }
 
 /* Takes a token, or a macro with its arguments, and returns how many tokens that becomes. */
-static uint32_t take_item(struct estimator *estimator, const char **at, const struct call *outer)
+static uint32_t take_item(struct estimator *estimator, const struct token **at,
+                          const struct call *outer)
 {
-    const struct source_token token = take(estimator, at);
-    for (uint32_t i = 0; outer && i < outer->macro->parameter_count; i++) {
-        const struct source_token name = outer->macro->parameters[i];
-        if (name.length == token.length && memcmp(name.chars, token.chars, name.length) == 0)
+    const struct token *token = take(estimator, at);
+    if (token->kind != TOKEN_WORD)
+        return 1;
+    for (uint32_t i = 0; outer && i < outer->macro->parameter_count; i++)
+        if (token_is(token, outer->macro->parameters[i]))
             return outer->sizes[i];
-    }
-    struct macro *macro = map_find(&estimator->macros, token.chars, token.length);
-    if (!macro || macro->is_expanding || (macro->takes_arguments && peek(*at) != '('))
+    struct macro *macro = map_find(&estimator->macros, token->text, strlen(token->text));
+    while (macro && macro->takes_arguments && !outer && token_is(*at, "\n") &&
+           token_is_any(*at + 1, "\n("))
+        take(estimator, at);
+    if (!macro || macro->is_expanding || (macro->takes_arguments && !token_is(*at, "(")))
         return 1;
 
     check_depth(estimator, ++estimator->depth);
@@ -137,75 +118,80 @@ static uint32_t take_item(struct estimator *estimator, const char **at, const st
         take_arguments(estimator, at, outer, &call);
     uint32_t size = 0;
     macro->is_expanding = true;
-    for (const char *body = macro->body; peek(body) && peek(body) != '\n';)
+    for (const struct token *body = macro->body; !ends_line(body);)
         size = within_limit(estimator, size + take_item(estimator, &body, &call));
     macro->is_expanding = false;
     estimator->depth--;
     return size;
 }
 
-static void define(struct estimator *estimator, const char **at)
+static void define(struct estimator *estimator, const struct token **at)
 {
-    const struct source_token name = take(estimator, at);
+    const char *name = take(estimator, at)->text;
     struct macro *macro = NEW(estimator->arena, struct macro);
-    macro->takes_arguments = **at == '(';
-    for (bool open = macro->takes_arguments; open && peek(*at) && peek(*at) != '\n';) {
-        const struct source_token token = take(estimator, at);
-        open = *token.chars != ')';
-        if (is_word_char(*token.chars) && macro->parameter_count < MAX_PARAMETERS_FOLLOWED)
-            macro->parameters[macro->parameter_count++] = token;
+    macro->takes_arguments = token_is(*at, "(") && !(*at)->follows_space;
+    for (bool open = macro->takes_arguments; open && !ends_line(*at);) {
+        const struct token *token = take(estimator, at);
+        open = !token_is(token, ")");
+        if (token->kind == TOKEN_WORD && macro->parameter_count < MAX_PARAMETERS_FOLLOWED)
+            macro->parameters[macro->parameter_count++] = token->text;
     }
     macro->body = *at;
-    *map_slot(&estimator->macros, name.chars, name.length) = macro;
+    *map_slot(&estimator->macros, name, strlen(name)) = macro;
 }
 
-static uint32_t measure(struct estimator *estimator, const char *path, const char *text,
-                        uint32_t depth);
+static bool has_guard(const struct token_list *tokens)
+{
+    FOR_EACH (token, *tokens)
+        if (token_is(token, "#") &&
+            (strncmp(token[1].text, "if", 2) == 0 || tokens_match(token + 1, "pragma once")))
+            return true;
+    return false;
+}
 
-static uint32_t measure_include(struct estimator *estimator, const char *path, const char *line,
+static uint32_t measure(struct estimator *estimator, const char *path,
+                        const struct token_list *tokens, uint32_t depth);
+
+static uint32_t measure_include(struct estimator *estimator, const char *path, const char *name,
                                 uint32_t depth)
 {
     struct arena *arena = estimator->arena;
-    const char *name = included_name(arena, line);
-    if (!name)
-        return 0;
-    char *included = arena_string(arena, path_beside(arena, path, name));
+    const char *included = include_beside(arena, path, name);
+    if (access(included, R_OK) != 0)
+        included = include_beside(arena, estimator->path, name);
     if (access(included, R_OK) != 0 ||
         map_find(&estimator->guarded_files, included, strlen(included)))
         return 0;
-    const char *text = (const char *)file_read(arena, included).data;
-    if (strstr(text, "#if")) {
-        /* A guarded file that is reached by ever longer paths is left to glslang. */
+    const struct token_list tokens =
+        tokens_scan(arena, included, (const char *)file_read(arena, included).data);
+    if (has_guard(&tokens)) {
+        /* A guarded file that is reached by ever longer paths is left to the preprocessor. */
         if (depth == INCLUDE_DEPTH_LIMIT || estimator->includes == INCLUDE_LIMIT)
             return 0;
-        *map_slot(&estimator->guarded_files, included, strlen(included)) = included;
+        *map_slot(&estimator->guarded_files, included, strlen(included)) = estimator;
     }
-    if (depth == INCLUDE_DEPTH_LIMIT)
-        diag_throw(arena->diag, STATUS_BAD_INPUT,
-                   "%s: includes are nested more than %u deep; does one include itself?", included,
-                   INCLUDE_DEPTH_LIMIT);
-    if (++estimator->includes > INCLUDE_LIMIT)
-        diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: more than the limit of %u includes",
-                   estimator->path, INCLUDE_LIMIT);
-    return measure(estimator, included, text, depth + 1);
+    source_check_include(arena, estimator->path, included, depth + 1, ++estimator->includes);
+    return measure(estimator, included, &tokens, depth + 1);
 }
 
-static uint32_t take_directive(struct estimator *estimator, const char *path, const char **at,
-                               uint32_t depth)
+static uint32_t take_directive(struct estimator *estimator, const char *path,
+                               const struct token **at, uint32_t depth)
 {
-    const char *line = take(estimator, at).chars;
-    const struct source_token directive = take(estimator, at);
-    const bool is_condition =
-        source_token_is(directive, "if") || source_token_is(directive, "elif");
+    take(estimator, at);
+    if (ends_line(*at))
+        return 0;
+    const struct token *directive = take(estimator, at);
+    const bool is_evaluated =
+        token_is(directive, "if") || token_is(directive, "elif") || token_is(directive, "line");
     uint32_t size = 0;
-    if (source_token_is(directive, "define"))
+    if (token_is(directive, "define"))
         define(estimator, at);
-    else if (source_token_is(directive, "include"))
-        size = measure_include(estimator, path, line, depth);
+    else if (token_is(directive, "include") && (*at)->kind == TOKEN_STRING)
+        size = measure_include(estimator, path, (*at)->text, depth);
 
-    /* glslang evaluates a condition by recursion, at worst a level for each token. */
-    for (uint32_t terms = 0; *directive.chars != '\n' && peek(*at) && peek(*at) != '\n';) {
-        if (is_condition)
+    /* glslang evaluates an expression by recursion, at worst a level for each token. */
+    for (uint32_t terms = 0; !ends_line(*at);) {
+        if (is_evaluated)
             check_depth(estimator, (terms += take_item(estimator, at, NULL)) / 8);
         else
             take(estimator, at);
@@ -213,19 +199,20 @@ static uint32_t take_directive(struct estimator *estimator, const char *path, co
     return size;
 }
 
-static uint32_t measure(struct estimator *estimator, const char *path, const char *text,
-                        uint32_t depth)
+static uint32_t measure(struct estimator *estimator, const char *path,
+                        const struct token_list *tokens, uint32_t depth)
 {
     uint32_t size = 0;
-    while (peek(text))
-        size = within_limit(estimator, size + (peek(text) == '#'
-                                                   ? take_directive(estimator, path, &text, depth)
-                                                   : take_item(estimator, &text, NULL)));
+    for (const struct token *at = tokens->items; at->kind != TOKEN_END;)
+        size = within_limit(estimator,
+                            size + (token_is(at, "#") ? take_directive(estimator, path, &at, depth)
+                                                      : take_item(estimator, &at, NULL)));
     return size;
 }
 
 void source_check_expansion(struct arena *arena, const char *path, const char *text)
 {
     struct estimator estimator = {arena, path, .macros.arena = arena, .guarded_files.arena = arena};
-    measure(&estimator, path, text, 0);
+    const struct token_list tokens = tokens_scan(arena, path, text);
+    measure(&estimator, path, &tokens, 0);
 }

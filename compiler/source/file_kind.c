@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "compiler/source/steps.h"
+#include "compiler/source/tokens.h"
 
 static const struct {
     const char *part;
@@ -90,46 +91,70 @@ static bool starts_as_binary(struct bytes bytes)
     return magic == SpvMagicNumber || __builtin_bswap32(magic) == SpvMagicNumber;
 }
 
+/* A module starts with its capabilities, and its comments with a semicolon. */
 static bool reads_as_spirv_text(const char *text)
 {
-    return strstr(text, "OpMemoryModel") && strstr(text, "OpCapability") && !strstr(text, "\n}");
+    static const char first[] = "OpCapability", blanks[] = " \t\r\n";
+    for (text += strspn(text, blanks); *text == ';'; text += strspn(text, blanks))
+        text += strcspn(text, "\n");
+    return strncmp(text, first, sizeof first - 1) == 0;
 }
 
-/* GLSL may say "#pragma shader_stage(fragment)", as for glslc. Otherwise it is known by what only
- * one stage has, and a vertex shader that sets no position is rare. */
-static enum shader_stage stage_from_glsl(const char *text)
+/* A run of tokens that only one stage has. The first in a table that is found decides. */
+struct stage_sign {
+    const char *pattern;
+    enum shader_stage stage;
+};
+
+/* GLSL may say "#pragma shader_stage(fragment)", as for glslc. A vertex shader that sets no
+ * position is rare. */
+static const struct stage_sign glsl_signs[] = {
+    {"shader_stage ( vertex", STAGE_VERTEX},   {"shader_stage ( fragment", STAGE_FRAGMENT},
+    {"shader_stage ( compute", STAGE_COMPUTE}, {"local_size_x", STAGE_COMPUTE},
+    {"local_size_y", STAGE_COMPUTE},           {"local_size_z", STAGE_COMPUTE},
+    {"local_size_x_id", STAGE_COMPUTE},        {"gl_Position", STAGE_VERTEX},
+    {"gl_GlobalInvocationID", STAGE_COMPUTE},
+};
+
+static bool has_tokens(const struct token_list *tokens, const char *pattern)
 {
-    static const struct {
-        const char *sign;
-        enum shader_stage stage;
-    } signs[] = {
-        {"shader_stage(vertex)", STAGE_VERTEX},
-        {"shader_stage(fragment)", STAGE_FRAGMENT},
-        {"shader_stage(compute)", STAGE_COMPUTE},
-        {"local_size_", STAGE_COMPUTE},
-        {"gl_Position", STAGE_VERTEX},
-        {"gl_GlobalInvocationID", STAGE_COMPUTE},
-    };
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(text, signs[i].sign))
-            return signs[i].stage;
+    FOR_EACH (token, *tokens)
+        if (tokens_match(token, pattern))
+            return true;
+    return false;
+}
+
+static enum shader_stage stage_from_glsl(const struct token_list *tokens)
+{
+    for (size_t i = 0; i < COUNT_OF(glsl_signs); i++)
+        if (has_tokens(tokens, glsl_signs[i].pattern))
+            return glsl_signs[i].stage;
     return STAGE_FRAGMENT;
 }
 
-/* HLSL is often kept in .vert and .frag files. GLSL for Vulkan always states its version. */
-static bool reads_as_hlsl(const char *text)
+static bool has_semantic(const struct token_list *tokens, const char *prefix)
 {
-    return !strstr(text, "#version") &&
-           (strcasestr(text, ": SV_") || strcasestr(text, ":SV_") || strstr(text, "numthreads"));
+    FOR_EACH (token, *tokens)
+        if (token_is(token - 1, ":") && strncasecmp(token->text, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+/* HLSL is often kept in .vert and .frag files. GLSL for Vulkan always states its version. */
+static bool reads_as_hlsl(const struct token_list *tokens)
+{
+    return !has_tokens(tokens, "# version") &&
+           (has_semantic(tokens, "SV_") || has_tokens(tokens, "numthreads"));
 }
 
 /* HLSL's system values give its stage away. */
-static enum shader_stage stage_from_semantics(const char *text)
+static enum shader_stage stage_from_semantics(const struct token_list *tokens)
 {
-    return strstr(text, "numthreads")                                      ? STAGE_COMPUTE
-           : strcasestr(text, "SV_Target") || strcasestr(text, "SV_Depth") ? STAGE_FRAGMENT
-           : strcasestr(text, "SV_Position")                               ? STAGE_VERTEX
-                                                                           : STAGE_COUNT;
+    if (has_tokens(tokens, "numthreads"))
+        return STAGE_COMPUTE;
+    if (has_semantic(tokens, "SV_Target") || has_semantic(tokens, "SV_Depth"))
+        return STAGE_FRAGMENT;
+    return has_semantic(tokens, "SV_Position") ? STAGE_VERTEX : STAGE_COUNT;
 }
 
 struct shader_source source_from_file(struct arena *arena, const char *path)
@@ -141,9 +166,10 @@ struct shader_source source_from_file(struct arena *arena, const char *path)
         .language = facts.language,
         .stage = facts.stage,
     };
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const char *text = (const char *)source.bytes.data;
-    if (source.language == SOURCE_GLSL && reads_as_hlsl(text))
-        source.language = SOURCE_HLSL;
+    if (strncmp(text, byte_order_mark, sizeof byte_order_mark - 1) == 0)
+        text += sizeof byte_order_mark - 1;
     if (starts_as_binary(source.bytes))
         source.language = SOURCE_SPIRV_BINARY;
     else if (reads_as_spirv_text(text))
@@ -152,9 +178,14 @@ struct shader_source source_from_file(struct arena *arena, const char *path)
         diag_throw(arena->diag, STATUS_UNSUPPORTED,
                    "%s: %s shaders are not supported, only vertex, fragment and compute ones", path,
                    facts.unsupported_stage);
-    else if (source.stage == STAGE_COUNT && source.language != SOURCE_SPIRV_BINARY &&
-             source.language != SOURCE_SPIRV_TEXT)
-        source.stage =
-            source.language == SOURCE_HLSL ? stage_from_semantics(text) : stage_from_glsl(text);
+    if (source.language == SOURCE_SPIRV_BINARY || source.language == SOURCE_SPIRV_TEXT)
+        return source;
+
+    const struct token_list tokens = tokens_scan(arena, path, text);
+    if (reads_as_hlsl(&tokens))
+        source.language = SOURCE_HLSL;
+    if (source.stage == STAGE_COUNT)
+        source.stage = source.language == SOURCE_HLSL ? stage_from_semantics(&tokens)
+                                                      : stage_from_glsl(&tokens);
     return source;
 }

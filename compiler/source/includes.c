@@ -1,17 +1,20 @@
 #include "compiler/source/includes.h"
 
-#include <string.h>
-
-#include "compiler/source/steps.h"
+#include "compiler/source/tokens.h"
 
 const char *included_name(struct arena *arena, const char *line)
 {
-    const struct source_token mark = source_token_at(line);
-    if (*mark.chars != '#')
+    const size_t length = strcspn(line, "\n");
+    if (!memchr(line, '#', length))
         return NULL;
-    const struct source_token directive = source_token_at(mark.chars + 1);
-    const char *name = source_token_at(directive.chars + directive.length).chars;
-    if (!source_token_is(directive, "include") || *name++ != '"')
-        return NULL;
-    return arena_copy(arena, name, strcspn(name, "\"\n"));
+    const struct token *first = tokens_scan(arena, "", arena_copy(arena, line, length)).items;
+    return tokens_match(first, "# include") && first[2].kind == TOKEN_STRING ? first[2].text : NULL;
+}
+
+const char *include_beside(struct arena *arena, const char *file, const char *name)
+{
+    char *path = arena_string(arena, name);
+    for (char *at = path; (at = strchr(at, '\\'));)
+        *at = '/';
+    return path_beside(arena, file, path);
 }

@@ -7,4 +7,7 @@
 /* The file that the line includes, as it is written there; or null. */
 const char *included_name(struct arena *arena, const char *line);
 
+/* Where an include would be, seen from `file`. Its name may have Windows's backslashes. */
+const char *include_beside(struct arena *arena, const char *file, const char *name);
+
 #endif

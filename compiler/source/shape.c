@@ -4,14 +4,22 @@
 #include "base/bits.h"
 #include "base/map.h"
 #include "compiler/source/steps.h"
+#include "compiler/source/tokens.h"
 
 enum { EXPRESSION_LIMIT = 8192, MEMBER_LIMIT = 1 << 16, INLINED_TOKEN_LIMIT = 1 << 22 };
 
 /* A struct or a function, which weighs as much as all that it names. */
 struct definition {
-    struct source_token name;
+    const char *name;
     bool is_struct;
     uint32_t weight, type_weight; /* the latter is of the member being declared */
+};
+
+/* What stands directly in an open bracket. */
+struct level {
+    uint32_t length; /* of the expression so far, in tokens */
+    uint32_t commas, else_ifs;
+    bool is_list;
 };
 
 struct shape {
@@ -20,8 +28,7 @@ struct shape {
     struct map weights;
     struct definition definition;
 
-    /* For each open bracket, the tokens since the last comma or statement. */
-    uint32_t lengths[SOURCE_NESTING_LIMIT + 1];
+    struct level levels[SOURCE_NESTING_LIMIT + 1];
     uint32_t depth, braces, length;
 };
 
@@ -33,82 +40,103 @@ static _Noreturn void refuse(struct arena *arena, const struct shader_source *so
                limit, after);
 }
 
-static void follow_brackets(struct shape *shape, char c)
+/* Whether the commas in this bracket separate arguments or initialisers. Other commas may be
+ * operators, each of which makes the tree deeper. */
+static bool opens_list(const struct shape *shape, const struct token *token)
 {
-    const bool closes = strchr(")]}", c) && shape->depth;
-    if (closes || c == ',' || c == ';') {
-        shape->length -= shape->lengths[shape->depth];
-        shape->lengths[shape->depth] = 0;
-        shape->depth -= closes;
-    } else if (strchr("([{", c) && ++shape->depth > SOURCE_NESTING_LIMIT) {
-        refuse(shape->arena, shape->source, "a bracket nested more than", SOURCE_NESTING_LIMIT,
-               "deep");
+    static const char *const keywords[] = {"if", "for", "while", "switch", "return", "else", "do"};
+    if (token_is(token, "{"))
+        return token_is(token - 1, "=") || shape->levels[shape->depth].is_list;
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (token_is(token - 1, keywords[i]))
+            return false;
+    return token_is(token, "(") && (token[-1].kind == TOKEN_WORD || token_is(token - 1, "]"));
+}
+
+static void shorten(struct shape *shape, uint32_t length)
+{
+    shape->length -= shape->levels[shape->depth].length - length;
+    shape->levels[shape->depth].length = length;
+}
+
+static void follow_brackets(struct shape *shape, const struct token *token)
+{
+    struct level *level = &shape->levels[shape->depth];
+    if (token_is(token, ",")) {
+        shorten(shape, level->is_list || !shape->depth ? 0 : level->commas++);
+    } else if (token_is(token, ";")) {
+        shorten(shape, level->commas = 0);
+    } else if (token_is_any(token, ")]}") && shape->depth) {
+        shorten(shape, 0);
+        level = &shape->levels[--shape->depth];
+        if (token_is(token, "}"))
+            shorten(shape, level->commas = 0);
+    } else if (token_is_any(token, "([{")) {
+        if (shape->depth == SOURCE_NESTING_LIMIT)
+            refuse(shape->arena, shape->source, "a bracket nested more than", SOURCE_NESTING_LIMIT,
+                   "deep");
+        level[1] = (struct level){.is_list = opens_list(shape, token)};
+        shape->depth++;
+    } else if (token_is(token, "if")) {
+        level->else_ifs = token_is(token - 1, "else") ? level->else_ifs + 1 : 0;
+        if (level->else_ifs > SOURCE_NESTING_LIMIT)
+            refuse(shape->arena, shape->source, "control flow nested more than",
+                   SOURCE_NESTING_LIMIT, "deep");
     }
-    if (c == '}') {
-        shape->length -= shape->lengths[shape->depth];
-        shape->lengths[shape->depth] = 0;
-    }
-    shape->lengths[shape->depth]++;
+    shape->levels[shape->depth].length++;
     if (++shape->length > EXPRESSION_LIMIT)
         refuse(shape->arena, shape->source, "an expression of more than", EXPRESSION_LIMIT,
                "tokens");
 }
 
-static void weigh(struct shape *shape, struct source_token token)
+static void weigh(struct shape *shape, const struct token *token)
 {
     struct definition *definition = &shape->definition;
-    const uint32_t *known = map_find(&shape->weights, token.chars, token.length);
+    const uint32_t *known = map_find(&shape->weights, token->text, strlen(token->text));
     if (definition->is_struct) {
         definition->type_weight = MAX(definition->type_weight, known ? *known : 1);
-        definition->weight += strchr(",;", *token.chars) ? definition->type_weight : 0;
-        definition->type_weight *= *token.chars != ';';
+        definition->weight += token_is_any(token, ",;") ? definition->type_weight : 0;
+        definition->type_weight *= !token_is(token, ";");
         if (definition->weight > MEMBER_LIMIT)
             refuse(shape->arena, shape->source, "a struct of more than", MEMBER_LIMIT,
                    "members in all");
     } else if (shape->source->language == SOURCE_HLSL) {
         /* For GLSL we do the inlining ourselves, and count as we go. */
-        definition->weight +=
-            known && *source_token_at(token.chars + token.length).chars == '(' ? *known : 1;
+        definition->weight += known && token_is(token + 1, "(") ? *known : 1;
         if (definition->weight > INLINED_TOKEN_LIMIT)
             refuse(shape->arena, shape->source, "a function of more than", INLINED_TOKEN_LIMIT,
                    "tokens with its calls inlined");
     }
 }
 
-static void follow_definitions(struct shape *shape, struct source_token token,
-                               struct source_token previous)
+static void follow_definitions(struct shape *shape, const struct token *token)
 {
     struct definition *definition = &shape->definition;
-    const char c = *token.chars;
     if (shape->braces)
         weigh(shape, token);
-    else if (source_token_is(previous, "struct"))
-        *definition = (struct definition){.name = token, .is_struct = true};
-    else if (c == '(' && !shape->depth)
-        *definition = (struct definition){.name = previous};
+    else if (token_is(token - 1, "struct"))
+        *definition = (struct definition){.name = token->text, .is_struct = true};
+    else if (token_is(token, "(") && !shape->depth)
+        *definition = (struct definition){.name = token[-1].text};
 
-    shape->braces += c == '{';
-    if (c == '}' && shape->braces && !--shape->braces) {
-        if (definition->name.length)
-            *map_slot(&shape->weights, definition->name.chars, definition->name.length) =
+    shape->braces += token_is(token, "{");
+    if (token_is(token, "}") && shape->braces && !--shape->braces) {
+        if (definition->name)
+            *map_slot(&shape->weights, definition->name, strlen(definition->name)) =
                 arena_copy(shape->arena, &definition->weight, sizeof definition->weight);
         *definition = (struct definition){0};
     }
 }
 
-void source_check_shape(struct arena *arena, const struct shader_source *source, const char *text)
+void source_check_shape(struct arena *arena, const struct shader_source *source,
+                        const struct token_list *tokens)
 {
     struct shape shape = {arena, source, .weights.arena = arena};
-    struct source_token previous = {text, 0};
-    for (struct source_token token = source_token_at(text); token.length;
-         token = source_token_at(token.chars + token.length)) {
-        if (*token.chars == '#')
-            token.length = strcspn(token.chars, "\n");
-        if (*token.chars == '#' || *token.chars == '\n')
+    FOR_EACH (token, *tokens) {
+        if (token->kind == TOKEN_DIRECTIVE)
             continue;
-        follow_definitions(&shape, token, previous);
-        follow_brackets(&shape, *token.chars);
-        previous = token;
+        follow_definitions(&shape, token);
+        follow_brackets(&shape, token);
     }
 }
 

@@ -22,14 +22,28 @@ struct shader_source {
     const char *target_env;  /* "spv1.3", "vulkan1.2"...; null for one that works */
 };
 
+/* The semantic of one location of an HLSL shader's inputs or outputs, such as "TEXCOORD0". */
+struct semantic {
+    const char *name;
+    uint32_t location;
+    bool is_output;
+};
+
+struct semantic_list {
+    const struct semantic *items;
+    uint32_t count;
+    bool has_explicit_locations;
+};
+
 /* A validated module, in the host's byte order. */
 struct spirv_binary {
     const uint32_t *words;
     uint32_t word_count;
     enum shader_stage stage;
     const char *entry_point;
-    const char *name;        /* shader_source.name */
-    const char *source_name; /* the file in which its OpLines count; null if it has none */
+    const char *name;               /* shader_source.name */
+    const char *source_name;        /* the file in which its OpLines count; null if it has none */
+    struct semantic_list semantics; /* empty unless we compiled it from HLSL */
 };
 
 /* All of these throw through the arena's diag. */
@@ -46,6 +60,12 @@ bool source_take_embedded_text(struct arena *arena, const struct spirv_binary *s
  * "sky.spvasm") or its contents. What stays unknown is GLSL, for fragments; the stage of SPIR-V and
  * of HLSL may stay STAGE_COUNT. */
 struct shader_source source_from_file(struct arena *arena, const char *path);
+
+/* Stages are matched by location, where Direct3D matches them by semantic. If that hands an input
+ * the output of another semantic, this says so in a sentence; otherwise it gives null. It knows
+ * the semantics of HLSL that we compiled, and those that DXC leaves in a module. */
+const char *source_semantic_mismatch(struct arena *arena, const struct spirv_binary *vertex,
+                                     const struct spirv_binary *fragment);
 
 /* Whether the name ends as a shader's does. */
 bool source_has_shader_extension(const char *path);

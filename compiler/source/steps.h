@@ -5,9 +5,12 @@
 #include "compiler/source/source.h"
 #include "compiler/source/words.h"
 
+struct token;
+struct token_list;
+
 /* `minor` is the SPIR-V version's. */
 spirv_words source_compile(struct arena *arena, const struct shader_source *source,
-                           const char *text, uint32_t minor);
+                           const char *text, uint32_t minor, struct semantic_list *semantics);
 
 /* Unless the text has OpLines, it gets one for each instruction in a function. `lines` receives
  * the line of each instruction of the result. */
@@ -39,32 +42,28 @@ const char *spirv_find_name(spirv_words module, uint32_t id);
  * some small inputs. These refuse such a shader first: as it is written, once it is preprocessed,
  * and as a module. */
 void source_check_expansion(struct arena *arena, const char *path, const char *text);
-void source_check_shape(struct arena *arena, const struct shader_source *source, const char *text);
+void source_check_shape(struct arena *arena, const struct shader_source *source,
+                        const struct token_list *tokens);
 void source_check_nesting(struct arena *arena, const struct shader_source *source,
                           spirv_words module);
 
 enum { SOURCE_NESTING_LIMIT = 500 };
 
-/* A word, a number or one other character. `length` is 0 at the end of the text. */
-struct source_token {
-    const char *chars;
-    size_t length;
-};
+/* `included` is the shader's include number `count`, and `depth` is 1 for its own includes. */
+void source_check_include(struct arena *arena, const char *path, const char *included,
+                          uint32_t depth, uint32_t count);
+_Noreturn void source_reject_length(struct arena *arena, const char *path);
 
-/* The first token from `at` on, past blanks, comments and continued lines. Line ends are tokens. */
-struct source_token source_token_at(const char *at);
-bool source_token_is(struct source_token token, const char *word);
+/* "FILE:LINE" of a token; that of the shader if the token is null or a TOKEN_END. */
+const char *source_place(struct arena *arena, const struct shader_source *source,
+                         const struct token *token);
 
-/* Null if no input or output is a bool. */
-const char *hlsl_widen_booleans(struct arena *arena, const char *preprocessed);
-spirv_words hlsl_restore_flat(struct arena *arena, const char *preprocessed, spirv_words module);
+/* `tokens` is null for the preprocessor's log. */
+_Noreturn void source_reject_log(struct arena *arena, const struct shader_source *source,
+                                 const struct token_list *tokens, const char *log);
 
-/* SV_Barycentrics and GetAttributeAtVertex, which glslang lacks: the text gets marks that
- * survive compilation, and the module has them replaced. */
-bool hlsl_uses_barycentrics(const char *text);
-const char *hlsl_mark_barycentrics(struct arena *arena, const char *preprocessed);
-spirv_words hlsl_supply_barycentrics(struct arena *arena, const struct shader_source *source,
-                                     spirv_words module);
+/* Where the first error in the parser's log stands. */
+struct token *source_failed_token(const struct token_list *tokens, const char *log);
 
 /* Words of SPIR-V that are younger than Debian's SPIRV-Tools. */
 struct recent_word {

@@ -64,6 +64,19 @@ refused 3 'nested more than 500' compile chain.frag <<END
 $glsl
 void main() { $(repeat 600 'if (x > @.0) c = x; else ') c = 1.0; }
 END
+refused 3 'more than 8192 tokens' compile commas.frag <<END
+$glsl
+void main() { c = (x$(repeat 50000 ',x')); }
+END
+refused 3 'nested more than 500' compile chain.hlsl <<END
+float main(float x : X) : SV_Target { $(repeat 20000 'if (x > @) return x; else ') return 1; }
+END
+cat >table.frag <<END
+$glsl
+const float table[] = float[](0.0$(repeat 9000 ', @.0'));
+void main() { c = table[9000]; }
+END
+expect 0 compile table.frag
 refused 3 '65536 members' compile structs.frag <<END
 $glsl
 struct S0 { float a; };

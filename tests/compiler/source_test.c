@@ -71,6 +71,21 @@ static uint32_t line_of(struct spirv_binary spirv, SpvOp opcode)
     return 0;
 }
 
+static const char *file_of(struct spirv_binary spirv, SpvOp opcode)
+{
+    uint32_t file = 0;
+    FOR_EACH_SPIRV (inst, spirv.words, spirv.word_count) {
+        if (spirv_opcode(inst) == opcode)
+            break;
+        if (spirv_opcode(inst) == SpvOpLine)
+            file = inst[1];
+    }
+    FOR_EACH_SPIRV (inst, spirv.words, spirv.word_count)
+        if (spirv_opcode(inst) == SpvOpString && inst[1] == file)
+            return spirv_string(inst, 2);
+    return "/";
+}
+
 TEST(lines_count_in_the_users_file)
 {
     struct spirv_binary glsl = try_text(arena, SOURCE_GLSL,
@@ -101,6 +116,53 @@ TEST(includes_are_found_beside_the_shader)
         arena, scratch_file(arena, "circle.ps.hlsl", "#include \"circle.ps.hlsl\"\n"));
     diag_guard(arena->diag, convert, &attempt);
     assert_failed(arena->diag, STATUS_BAD_INPUT, "does one include itself?");
+}
+
+TEST(an_include_has_its_own_lines_and_may_be_read_once)
+{
+    scratch_file(arena, "once.h",
+                 "#pragma once\n// #error\nfloat wave(float x) {\n  return sin(x);\n}\n");
+    struct attempt attempt = {.arena = arena};
+    attempt.source = source_from_file(
+        arena, scratch_file(arena, "twice.hlsl",
+                            "#include \"once.h\"\n#include \".\\once.h\"\n"
+                            "float main(float x : X) : SV_Target {\n  return -wave(x);\n}\n"));
+    assert_true(diag_guard(arena->diag, convert, &attempt));
+    assert_int_equal(line_of(attempt.spirv, SpvOpExtInst), 4);
+    assert_string_equal(strrchr(file_of(attempt.spirv, SpvOpExtInst), '/'), "/once.h");
+    assert_string_equal(strrchr(file_of(attempt.spirv, SpvOpFNegate), '/'), "/twice.hlsl");
+}
+
+static const char *mismatch(struct arena *arena, const char *outputs, const char *inputs)
+{
+    const char *texts[] = {
+        arena_printf(arena, "struct O { float4 p : SV_Position; %s };\nO main() { return (O)1; }",
+                     outputs),
+        arena_printf(arena, "struct I { %s };\nfloat main(I i) : SV_Target { return i.used.x; }",
+                     inputs),
+    };
+    struct spirv_binary stages[2];
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        struct attempt attempt = {.arena = arena};
+        attempt.source = source_from_file(
+            arena, scratch_file(arena, i ? "stage.ps.hlsl" : "stage.vs.hlsl", texts[i]));
+        assert_true(diag_guard(arena->diag, convert, &attempt));
+        stages[i] = attempt.spirv;
+    }
+    return source_semantic_mismatch(arena, &stages[0], &stages[1]);
+}
+
+TEST(semantics_that_disagree_are_named)
+{
+    static const char outputs[] = "float4 a : COLOR; float b[2] : TEXCOORD1;";
+    assert_null(mismatch(arena, outputs, "float4 used : color0;"));
+    assert_null(mismatch(arena, outputs, "float4 a : X; float b : Y; float used : TEXCOORD2;"));
+    assert_null(mismatch(arena, outputs, "[[vk::location(1)]] float used : MINE;"));
+    assert_non_null(strstr(mismatch(arena, outputs, "float used : TEXCOORD1;"),
+                           "input TEXCOORD1 receives the vertex shader's output COLOR0 at "
+                           "location 0"));
+    assert_non_null(strstr(mismatch(arena, outputs, "float4 used : NORMAL;"),
+                           "has no output of that semantic"));
 }
 
 TEST(binaries_come_in_either_byte_order)
@@ -178,6 +240,10 @@ TEST(a_files_name_or_contents_tell_its_kind)
         {"sky.frag", "", SOURCE_GLSL, STAGE_FRAGMENT},
         {"sky.vert.glsl", "", SOURCE_GLSL, STAGE_VERTEX},
         {"sky.glsl", "#pragma shader_stage(compute)", SOURCE_GLSL, STAGE_COMPUTE},
+        {"sky.glsl", "#version 450\n// gl_Position, local_size_x", SOURCE_GLSL, STAGE_FRAGMENT},
+        {"sky.hlsl", "/* numthreads */ float4 main() : SV_Target", SOURCE_HLSL, STAGE_FRAGMENT},
+        {"sky.vert", "// no #version\nfloat4 main() :  SV_Position", SOURCE_HLSL, STAGE_VERTEX},
+        {"sky.frag", "// OpCapability, OpMemoryModel", SOURCE_GLSL, STAGE_FRAGMENT},
         {"sky.PS.hlsl", "", SOURCE_HLSL, STAGE_FRAGMENT},
         {"sky.hlsl", "float4 main() : SV_POSITION", SOURCE_HLSL, STAGE_VERTEX},
         {"sky.vert", "float4 main() : SV_POSITION", SOURCE_HLSL, STAGE_VERTEX},
@@ -198,6 +264,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_count_in_the_users_file),
         cmocka_unit_test(includes_are_found_beside_the_shader),
+        cmocka_unit_test(an_include_has_its_own_lines_and_may_be_read_once),
+        cmocka_unit_test(semantics_that_disagree_are_named),
         cmocka_unit_test(binaries_come_in_either_byte_order),
         cmocka_unit_test(what_is_newer_than_the_validator_is_not_called_invalid),
         cmocka_unit_test(invalid_spirv_is_traced_to_its_variable),

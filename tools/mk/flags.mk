@@ -23,6 +23,14 @@ endif
 
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) -fPIC -fvisibility=hidden -pthread -MMD -MP \
     $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS)
+
+# The one C++ file derives from glslang's classes, so it is built as glslang is.
+CXX_LANGUAGE := -std=c++17 -fno-rtti -fno-exceptions -DENABLE_HLSL -DENABLE_OPT=1
+C_ONLY_WARNINGS := -Wstrict-prototypes -Wmissing-prototypes
+CXXFLAGS ?= $(CFLAGS)
+COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) -I. $(filter-out $(C_ONLY_WARNINGS),$(WARNINGS)) -fPIC \
+    -fvisibility=hidden -pthread -MMD -MP $(SANITIZER_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
+
 LINK = $(CC) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(LDFLAGS)
 
 # glslang's archives differ from release to release, so take those that exist.

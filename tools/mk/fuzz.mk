@@ -3,6 +3,7 @@
 
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
+FUZZ_CXX ?= clang++
 READERS := scene code machine spirv stored
 
 .PHONY: fuzz fuzzer
@@ -12,8 +13,8 @@ fuzz: $(addprefix fuzz-,$(READERS))
 fuzzer:
 	@tools/install-packages build test fuzz
 	@$(MAKE) --no-print-directory $(JOBS) all
-	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' WARNINGS= SIMD_CFLAGS= \
-	    CFLAGS='-O1 -g1' SANITIZE=fuzzer-no-link,address,undefined $(BUILD)/fuzz/fuzzer
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CXX='$(FUZZ_CXX)' \
+	    WARNINGS= SIMD_CFLAGS= CFLAGS='-O1 -g1' SANITIZE=fuzzer-no-link,address,undefined $(BUILD)/fuzz/fuzzer
 	@[ -d $(BUILD)/fuzz/corpus ] || tests/fuzz/make-seeds $(BUILD)/gcnsim $(BUILD)/fuzz/corpus
 
 $(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzzer.o $(BUILD)/libtestsupport.a $(BUILD)/libgcnsim.a

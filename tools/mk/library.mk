@@ -11,7 +11,7 @@ AVX2_CFLAGS := -DSIMD_AVX2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 PORTABLE_CFLAGS ?=
 
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(SIMD_SOURCES),$(LIBRARY_SOURCES))) \
-    $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.portable.o)
+    $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.portable.o) $(BUILD)/obj/compiler/source/glslang/bridge.o
 ifneq ($(X86_64),)
 LIBRARY_OBJECTS += $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.avx2.o)
 endif
@@ -19,6 +19,10 @@ endif
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(call say,CC)$(COMPILE) -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(call say,CXX)$(COMPILE_CXX) -c $< -o $@
 
 $(BUILD)/obj/%.avx2.o: %.c
 	@mkdir -p $(@D)

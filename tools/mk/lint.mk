@@ -1,7 +1,7 @@
 # `make lint FILES='a.c b.h'` and `make format FILES=...` look at those files alone.
 
-FILES ?= $(shell find . -path ./build -prune -o -name '*.[ch]' -printf '%P\n')
-TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(FILES)))
+FILES ?= $(shell find . -path ./build -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -printf '%P\n')
+TIDY_TARGETS = $(addprefix tidy/,$(filter %.c %.cpp,$(FILES)))
 
 .PHONY: lint format check-format check-layers
 
@@ -18,5 +18,6 @@ check-layers:
 
 # The analyser's default budget takes many seconds a file for no more findings.
 tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(INCLUDES) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_LANGUAGE),$(LANGUAGE)) $(INCLUDES) \
+	    -fno-caret-diagnostics \
 	    $(if $(filter %_simd.c,$*),$(AVX2_CFLAGS)) -Xclang -analyzer-config -Xclang max-nodes=20000

@@ -1,13 +1,12 @@
 /* SV_Barycentrics and GetAttributeAtVertex, which glslang knows neither of.
  *
- * The text gets marks that come through glslang's legalising passes unharmed: a reserved location
+ * The tokens get marks that come through glslang's legalising passes unharmed: a reserved location
  * on a barycentric input, and a subgroup shuffle from an impossible lane for a per-vertex read.
  * By then functions are inlined, so each marked value leads back to loads of inputs. Those inputs
  * become PerVertexKHR arrays, and their bare reads take the provoking vertex's element. */
-#include <ctype.h>
-#include <string.h>
+#include <strings.h>
 
-#include "base/text.h"
+#include "compiler/source/hlsl/hlsl.h"
 #include "compiler/source/steps.h"
 
 enum { BARYCENTRIC_LOCATION = 4000, BARYCENTRIC_MARKS = 64, LANE_MARK = 0x7e570000 };
@@ -16,46 +15,27 @@ enum { EXPRESSION_DEPTH_LIMIT = 32 };
 static const char semantic[] = "SV_Barycentrics";
 static const char function[] = "GetAttributeAtVertex";
 
-bool hlsl_uses_barycentrics(const char *text)
+bool hlsl_mark_barycentrics(struct compilation *unit)
 {
-    return strcasestr(text, semantic) || strstr(text, function);
-}
-
-/* Where the parameter or member that ends before `at` begins. */
-static const char *declaration_start(const char *text, const char *at)
-{
-    uint32_t depth = 0;
-    for (; at > text && (depth || !strchr("(,;{", at[-1])); at--)
-        depth += (uint32_t)((at[-1] == ']') - (at[-1] == '['));
-    return at;
-}
-
-static bool follows_colon(const char *text, const char *at)
-{
-    while (at > text && isspace((unsigned char)at[-1]))
-        at--;
-    return at > text && at[-1] == ':';
-}
-
-const char *hlsl_mark_barycentrics(struct arena *arena, const char *preprocessed)
-{
-    struct text text = {.arena = arena};
-    text_printf(&text, "#define %s(value, vertex) WaveReadLaneAt(value, %uu ^ uint(vertex))\n",
-                function, LANE_MARK);
-    text_append(&text, "#line 1\n");
-    const char *copied = preprocessed;
-    uint32_t marks = 0;
-    for (const char *at = preprocessed; (at = strcasestr(at, semantic)); at++) {
-        if (!follows_colon(preprocessed, at))
-            continue;
-        const char *start = declaration_start(copied, at);
-        text_append_bytes(&text, copied, (size_t)(start - copied));
-        text_printf(&text, "[[vk::location(%u)]] ",
-                    BARYCENTRIC_LOCATION + marks++ % BARYCENTRIC_MARKS);
-        copied = start;
+    uint32_t inputs = 0, reads = 0;
+    FOR_EACH (token, unit->tokens) {
+        if (token_is(token - 1, ":") &&
+            strncasecmp(token->text, semantic, sizeof semantic - 1) == 0) {
+            struct token *start = token_start_of_declaration(token);
+            start->spelling =
+                arena_printf(unit->arena, "[[vk::location(%u)]] %s",
+                             BARYCENTRIC_LOCATION + inputs++ % BARYCENTRIC_MARKS, start->spelling);
+        } else if (token_is(token, function) && token_is(token + 1, "(")) {
+            struct token *comma = token_find(token + 2, ",");
+            if (!token_is(comma, ","))
+                continue;
+            token->spelling = "WaveReadLaneAt";
+            comma->spelling = arena_printf(unit->arena, ", %uu ^ uint(", LANE_MARK);
+            token_find(comma + 1, ",")->closers++;
+            reads++;
+        }
     }
-    text_append(&text, copied);
-    return text.chars;
+    return inputs || reads;
 }
 
 struct id_facts {
