@@ -49,7 +49,7 @@ expect 0 compile -S $leaf/leaf.frag
 cp "$out" "$scratch/leaf.lst"
 expect 1 exec --check --shader "leaf=$scratch/leaf.lst" -- "$example" --frames 1
 expect_output 'finding: killed-neighbour'
-expect_output "$scratch/leaf.lst:"
+expect_output v_sub_f32_dpp
 
 # The driver alone takes the same options from the environment, and leaves the status alone.
 by_hand() {

@@ -57,7 +57,11 @@ expect 1 exec --shader leaf=docs/examples/leaf/screen.vert -- "$example"
 expect_error 'there is no fragment entry point'
 expect_error 'leaf-example: cannot create a pipeline'
 
-# A hang loses the device. A check is then incomplete, even if the program's failure is hidden.
+# A check that missed a pipeline has not passed, even if the program's failure is hidden.
+expect 2 exec --check --shader leaf=docs/examples/leaf/screen.vert -- sh -c '"$0"; true' "$example"
+expect_output 'no findings, in what could be run'
+
+# A hang loses the device.
 cat >"$scratch/hang.frag" <<'END'
 #version 450
 layout(location = 0) in vec2 p;
@@ -66,8 +70,10 @@ void main() {
   for (color = vec4(0.0); color.x >= 0.0; color.x += p.x * p.x) {}
 }
 END
-expect 4 exec --check --max-instructions 5000 --shader "leaf=$scratch/hang.frag" -- \
+expect 0 exec --max-instructions 5000 --shader "leaf=$scratch/hang.frag" -- \
     sh -c '"$0"; true' "$example"
-expect_error "frame 1, draw 1, label 'Plants', pipeline 'foliage': "
+expect_error "gcnsim: the device is lost: frame 1, draw 1, label 'Plants', pipeline 'foliage': "
 expect_error 'VkResult -4'
+expect 1 exec --check --max-instructions 5000 --shader "leaf=$scratch/hang.frag" -- "$example"
+expect_output 'finding: endless-loop'
 expect_output 'up to where the GPU stopped'
