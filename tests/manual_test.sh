@@ -7,7 +7,8 @@ top=$PWD
 PATH=$(dirname "$GCNSIM"):$PATH
 cd "$scratch"
 cp -R "$top/shaders" .
-ln -s "$top/bench" bench
+ln -s "$top/bench" "$top/docs" .
+unset DISPLAY WAYLAND_DISPLAY
 
 commands=0
 for page in README.md docs/tutorial.md; do
