@@ -1,5 +1,6 @@
 /* A spilled register is stored after every write and loaded before every read, under the exec
- * mask of that instruction. The victims are those that free the most room for the fewest loads. */
+ * mask of that instruction; so what is read under any other mask than that of the control flow is
+ * unspillable. The victims are those that free the most room for the fewest loads. */
 #include "compiler/machine/spill.h"
 
 #include <stdlib.h>

@@ -58,6 +58,29 @@ static void validate_reads(const struct mir_program *program)
     }
 }
 
+static bool is_lane_vgpr(const struct mir_program *program, struct mir_operand operand)
+{
+    return operand.kind == MIR_REGISTER && program->registers.items[operand.value].file == MIR_VGPR;
+}
+
+/* Lanes on other paths keep their own values in the same hardware registers. So with all lanes on
+ * such a register must not be written, nor read if it could need a fill. */
+static void validate_whole_wave_code(const struct mir_program *program,
+                                     const struct mir_block *block)
+{
+    bool all_lanes_on = false;
+    MIR_FOR_EACH (inst, block) {
+        if (all_lanes_on && is_lane_vgpr(program, inst->dst[0]))
+            mir_refuse(program, inst, "with all lanes on, it writes a VGPR that lanes share");
+        for (const struct mir_operand *src = inst->src; src < inst->src + MIR_MAX_SRC; src++)
+            if (all_lanes_on && is_lane_vgpr(program, *src) &&
+                !program->registers.items[src->value].unspillable)
+                mir_refuse(program, inst, "with all lanes on, it reads a VGPR that may be spilled");
+        if (mir_effects(inst).writes & STATE_EXEC)
+            all_lanes_on = mir_is(inst, OP_s_or_saveexec_b64);
+    }
+}
+
 void mir_validate(const struct mir_program *program)
 {
     FOR_EACH (block, program->blocks) {
@@ -68,6 +91,8 @@ void mir_validate(const struct mir_program *program)
                 mir_refuse(program, inst, "only a branch may follow a branch");
             branched |= inst->target != NULL;
         }
+        if (!program->lowered)
+            validate_whole_wave_code(program, *block);
     }
     if (!program->lowered)
         validate_reads(program);

@@ -138,6 +138,15 @@ struct mir_operand new_tuple(struct emitter *e, enum mir_class file,
     return tuple;
 }
 
+struct mir_operand hold_across_exec(struct emitter *e, struct mir_operand operand)
+{
+    if (!is_vgpr(e, operand))
+        return operand;
+    const struct mir_operand held = new_tuple(e, MIR_VGPR, &operand, 1);
+    e->program->registers.items[held.value].unspillable = true;
+    return held;
+}
+
 struct mir_operand vgpr_tuple(struct emitter *e, const struct mir_operand *parts, uint32_t count)
 {
     struct mir_operand run = parts[0];

@@ -59,6 +59,11 @@ void emit_copy(struct emitter *e, struct mir_operand to, struct mir_operand from
 struct mir_operand to_sgpr(struct emitter *e, struct mir_operand operand);
 struct mir_operand to_vgpr(struct emitter *e, struct mir_operand operand);
 
+/* For a VGPR that is about to be read under another EXEC than that of the control flow: a copy
+ * that is never spilled. A fill under a wider EXEC would overwrite what lanes on other paths keep
+ * in its register, and one under a narrower EXEC would miss the lanes that others read. */
+struct mir_operand hold_across_exec(struct emitter *e, struct mir_operand operand);
+
 /* The parts side by side, in VGPRs or in SGPRs. The first may give a register that exists. */
 struct mir_operand vgpr_tuple(struct emitter *e, const struct mir_operand *parts, uint32_t count);
 struct mir_operand new_tuple(struct emitter *e, enum mir_class file,

@@ -199,11 +199,19 @@ static void adapt_to_gather(struct selector *s, const struct ir_inst *inst, stru
         *image = scale_bytes(e, *image);
 }
 
+static bool is_non_uniform(const struct ir_inst *descriptor)
+{
+    return descriptor && (descriptor->flags & IR_NON_UNIFORM);
+}
+
 void select_image(struct selector *s, const struct ir_inst *inst)
 {
     /* Before any waterfall loop narrows EXEC: the sampler reads the whole quad's coordinates. */
     uint32_t flags = 0;
-    const struct mir_operand address = build_address(s, inst, &flags);
+    struct mir_operand address = build_address(s, inst, &flags);
+    if (ir_has_trait(inst, IR_HELPERS) && (is_non_uniform(inst->args[IR_IMAGE_DESCRIPTOR]) ||
+                                           is_non_uniform(inst->args[IR_IMAGE_SAMPLER])))
+        address = hold_across_exec(s->e, address);
     const struct bound_descriptors bound =
         bind_descriptors(s, inst->args[IR_IMAGE_DESCRIPTOR], inst->args[IR_IMAGE_SAMPLER]);
     struct mir_inst access = {.src = {address, bound.resource, bound.sampler}};

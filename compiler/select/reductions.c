@@ -107,9 +107,10 @@ void select_reduction(struct selector *s, const struct ir_inst *inst)
                                 inst->bits == 64 ? mir_constant64(identity)
                                                  : mir_constant((uint32_t)identity)};
 
+    const struct mir_operand source = hold_across_exec(e, arg_of(s, inst, 0));
     const struct mir_operand active = salu1(e, OP_s_or_saveexec_b64, mir_constant64(UINT64_MAX));
     e->vgpr_file = MIR_WAVE_VGPR;
-    struct mir_operand value = emit_cndmask(e, active, arg_of(s, inst, 0), r.identity);
+    struct mir_operand value = emit_cndmask(e, active, source, r.identity);
     if (inst->op == IR_REDUCE)
         value = reduce(&r, value, inst->offset);
     else
