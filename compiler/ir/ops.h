@@ -108,7 +108,7 @@
 /* A boolean becomes a number through select. */
 #define IR_CONVERT_OPS(OP)                                                                        \
     OP(F2F, "f2f", 1, GIVEN, IR_FLOAT)                /* to nearest even */                       \
-    OP(F2F_RTZ, "f2f_rtz", 1, GIVEN, IR_FLOAT)        /* 32 to 16 bits, toward zero */            \
+    OP(F2F_RTZ, "f2f_rtz", 1, GIVEN, IR_FLOAT)        /* to 16 bits, toward zero */               \
     OP(F2I, "f2i", 1, GIVEN, IR_FLOAT)                /* both saturate, and NaN gives 0 */        \
     OP(F2U, "f2u", 1, GIVEN, IR_FLOAT)                                                            \
     OP(I2F, "i2f", 1, GIVEN, IR_ALU)                                                              \

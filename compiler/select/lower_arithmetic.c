@@ -160,14 +160,21 @@ struct ir_inst *build_double_to_wide(struct ir_builder *b, struct ir_inst *x, bo
     return ir_op2(b, IR_PACK, low, ir_convert(b, is_signed ? IR_F2I : IR_F2U, 32, high));
 }
 
-/* Going through a double would round twice. So a number too large for one has its low 11 bits
- * folded into the next, which keeps it on the same side of every halfway point. */
+/* Going through a third size would round twice. So the low bits that it lacks are first folded into
+ * the next, which keeps the number on the same side of every halfway point. */
+static struct ir_inst *with_sticky_bit(struct ir_builder *b, struct ir_inst *word, uint32_t lost_bits)
+{
+    const uint32_t lost = (uint32_t)low_bits(lost_bits);
+    struct ir_inst *sticky = ir_op_int(b, IR_IADD, ir_op_int(b, IR_IAND, word, lost), lost);
+    return ir_op_int(b, IR_IAND, ir_op2(b, IR_IOR, word, sticky), ~lost);
+}
+
+/* An integer that a double holds exactly. */
 static struct ir_inst *rounded_to_odd(struct ir_builder *b, struct ir_inst *x, bool is_signed)
 {
-    enum { LOST = 0x7ff, EXACT_HIGH_BITS = 21 };
+    enum { LOST_BITS = 11, EXACT_HIGH_BITS = 21 };
     struct ir_inst *low = low_half(b, x), *high = high_half(b, x);
-    struct ir_inst *sticky = ir_op_int(b, IR_IADD, ir_op_int(b, IR_IAND, low, LOST), LOST);
-    struct ir_inst *folded = ir_op_int(b, IR_IAND, ir_op2(b, IR_IOR, low, sticky), ~(uint32_t)LOST);
+    struct ir_inst *folded = with_sticky_bit(b, low, LOST_BITS);
     struct ir_inst *fits =
         ir_op_int(b, IR_ULT, is_signed ? ir_op1(b, IR_IABS, high) : high, 1u << EXACT_HIGH_BITS);
     return ir_op2(b, IR_PACK, ir_op3(b, IR_SELECT, fits, low, folded), high);
@@ -179,6 +186,20 @@ static struct ir_inst *resized_float(struct ir_builder *b, struct ir_inst *x, ui
     if (x->bits != 32 && x->bits != bits)
         x = ir_convert(b, IR_F2F, 32, x);
     return ir_convert(b, IR_F2F, bits, x);
+}
+
+/* Toward zero a finite number stays finite, so one too large for a float is first made smaller. */
+static struct ir_inst *double_to_half(struct ir_builder *b, enum ir_op op, struct ir_inst *x)
+{
+    enum { LOST_BITS = 29, LARGE = 0x47e00000, INFINITE = 0x7ff00000 /* high words */ };
+    struct ir_inst *high = high_half(b, x);
+    if (op == IR_F2F_RTZ) {
+        struct ir_inst *excess = ir_op_int(b, IR_ISUB, ir_op_int(b, IR_IAND, high, INT32_MAX), LARGE);
+        struct ir_inst *is_large = ir_op_int(b, IR_ULT, excess, INFINITE - LARGE);
+        high = ir_op3(b, IR_SELECT, is_large, ir_op2(b, IR_ISUB, high, excess), high);
+    }
+    x = ir_op2(b, IR_PACK, with_sticky_bit(b, low_half(b, x), LOST_BITS), high);
+    return ir_convert(b, op, 16, ir_convert(b, IR_F2F, 32, x));
 }
 
 static struct ir_inst *lower_to_float(struct ir_builder *b, struct ir_inst *inst)
@@ -224,6 +245,9 @@ static struct ir_inst *lower_by_size(struct ir_builder *b, struct ir_inst *inst)
     case IR_F2I:
     case IR_F2U: return lower_to_integer(b, inst);
     case IR_F2F:
+    case IR_F2F_RTZ:
+        if (bits == 64 && inst->bits == 16)
+            return double_to_half(b, inst->op, inst->args[0]);
         return bits != 32 && inst->bits != 32 ? resized_float(b, inst->args[0], inst->bits) : NULL;
     case IR_FREXP_EXPONENT:
         return bits == 16 ? ir_op1(b, inst->op, resized_float(b, inst->args[0], 32)) : NULL;

@@ -44,8 +44,6 @@ static void convert(struct translator *t, const uint32_t *inst, enum ir_op op)
     struct ir_inst **parts = parts_of(t, inst[3], result.type->scalar_count);
     for (uint32_t i = 0; i < result.type->scalar_count; i++) {
         struct ir_inst *part = parts[i];
-        if (op == IR_F2F_RTZ)
-            part = ir_convert(t->b, IR_F2F, 32, part);
         bool narrows = op == IR_I2I && result.type->bits < part->bits;
         result.parts[i] = ir_convert(t->b, narrows ? IR_U2U : op, result.type->bits, part);
     }
