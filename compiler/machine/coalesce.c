@@ -1,6 +1,7 @@
 #include "compiler/machine/coalesce.h"
 
 #include "base/bits.h"
+#include "base/map.h"
 
 /* Tuples that overlap only in part make a wider bundle, and wide bundles are hard to place. */
 enum { WIDEST_OVERLAP = 6 };
@@ -10,6 +11,7 @@ struct coalescer {
     const struct affinities *affinities;
     struct arena *arena;
     struct bundles *bundles;
+    struct map conflicts; /* the overlays of large bundles that have failed */
 };
 
 /* A proposed merge: the guest's first slot lies `shift` slots after the host's. */
@@ -54,13 +56,23 @@ static const struct live_range *slot_of(const struct coalescer *coalescer, uint3
     return &member->bundle->slots[member->slot + unit - coalescer->units->first[reg]];
 }
 
+static struct segment segment_at(const struct live_range *range, uint32_t index)
+{
+    return range->segments[skip_gap(range->segment_gap, index)];
+}
+
+static struct definition definition_at(const struct live_range *range, uint32_t index)
+{
+    return range->definitions[skip_gap(range->definition_gap, index)];
+}
+
 /* The index of the first at or after `position`, or the count. */
 static uint32_t definition_from(const struct live_range *range, uint32_t position)
 {
     uint32_t low = 0, high = range->definition_count;
     while (low < high) {
         const uint32_t middle = (low + high) / 2;
-        if (range->definitions[middle].position < position)
+        if (definition_at(range, middle).position < position)
             low = middle + 1;
         else
             high = middle;
@@ -72,15 +84,20 @@ static uint32_t definition_from(const struct live_range *range, uint32_t positio
 static bool overwrites(const struct coalescer *coalescer, const struct live_range *writer,
                        const struct live_range *other)
 {
-    if (!other->segment_count)
-        return false;
-    const uint32_t end = definition_from(writer, other->segments[other->segment_count - 1].end);
-    for (uint32_t i = definition_from(writer, other->segments[0].start & ~1u); i < end; i++) {
-        const struct definition *write = &writer->definitions[i];
-        if (!is_live_at(other, write->position) && !is_live_at(other, write->position | 1))
+    for (uint32_t i = 0; i < writer->definition_count;) {
+        const struct definition write = definition_at(writer, i);
+        const uint32_t next = segment_after(other, write.position);
+        if (next == other->segment_count)
+            return false;
+        /* Leaping from one list to the other makes the cost that of the shorter. */
+        const uint32_t start = segment_at(other, next).start;
+        if (start > (write.position | 1)) {
+            i = definition_from(writer, start & ~1u);
             continue;
+        }
+        i++;
         const struct live_range *source =
-            write->copied_unit == NO_UNIT ? NULL : slot_of(coalescer, write->copied_unit);
+            write.copied_unit == NO_UNIT ? NULL : slot_of(coalescer, write.copied_unit);
         if (source != other && source != writer)
             return true;
     }
@@ -112,56 +129,68 @@ static bool can_overlay(const struct coalescer *coalescer, struct overlay overla
     return true;
 }
 
-/* Opens a gap of `added` items at `at`. A list with no room yet is not ours, and is copied. */
-static void *widen(struct arena *arena, const void *items, size_t size, uint32_t count,
-                   uint32_t *room, uint32_t at, uint32_t added)
+/* Moves a list's gap to `at`, and makes it hold `added` items. A list that has never had one is not
+ * ours, and is copied. Merges come mostly in the order of the program, so the gap has not far to go
+ * even in a register that takes a copy from each of thousands of paths. */
+static void *move_gap(struct arena *arena, const void *list, size_t size, uint32_t count,
+                      struct gap *gap, uint32_t at, uint32_t added)
 {
-    char *wider = (char *)items;
-    if (count + added > *room) {
-        *room = (count + added) * 3 / 2;
-        wider = memcpy(arena_allocate(arena, *room, size, _Alignof(uint32_t)), items, count * size);
+    char *items = (char *)list;
+    if (gap->size < added) {
+        const uint32_t room = added + (count + added) / 2;
+        char *wider = arena_allocate(arena, count + room, size, _Alignof(uint32_t));
+        memcpy(wider, items, gap->at * size);
+        memcpy(wider + (gap->at + room) * size, items + (gap->at + gap->size) * size,
+               (count - gap->at) * size);
+        items = wider;
+        gap->size = room;
     }
-    memmove(wider + (at + added) * size, wider + at * size, (count - at) * size);
-    return wider;
+    if (at < gap->at)
+        memmove(items + (at + gap->size) * size, items + at * size, (gap->at - at) * size);
+    else
+        memmove(items + gap->at * size, items + (gap->at + gap->size) * size, (at - gap->at) * size);
+    gap->at = at;
+    return items;
 }
 
 static void add_segments(struct arena *arena, struct live_range *range,
                          const struct live_range *more)
 {
-    const uint32_t added = more->segment_count, start = more->segments[0].start;
-    const uint32_t total = range->segment_count + added;
-    const uint32_t first = segment_after(range, start ? start - 1 : 0);
-    struct segment *segments = widen(arena, range->segments, sizeof *segments, range->segment_count,
-                                     &range->segment_room, first, added);
-    uint32_t count = first, i = first + added;
-    for (uint32_t j = 0;
-         j < added || (i < total && segments[i].start <= segments[count - 1].end);) {
-        const bool is_old =
-            j == added || (i < total && segments[i].start < more->segments[j].start);
-        const struct segment next = is_old ? segments[i++] : more->segments[j++];
+    const uint32_t added = more->segment_count, start = segment_at(more, 0).start;
+    struct gap *gap = &range->segment_gap;
+    struct segment *segments = move_gap(arena, range->segments, sizeof *segments, range->segment_count,
+                                        gap, segment_after(range, start ? start - 1 : 0), added);
+    const uint32_t end = range->segment_count + gap->size;
+    uint32_t count = gap->at, i = gap->at + gap->size;
+    for (uint32_t j = 0; j < added || (i < end && segments[i].start <= segments[count - 1].end);) {
+        const bool is_old = j == added || (i < end && segments[i].start < segment_at(more, j).start);
+        const struct segment next = is_old ? segments[i++] : segment_at(more, j++);
         if (count && segments[count - 1].end >= next.start)
             segments[count - 1].end = MAX(segments[count - 1].end, next.end);
         else
             segments[count++] = next;
     }
-    memmove(segments + count, segments + i, (total - i) * sizeof *segments);
+    *gap = (struct gap){count, i - count};
     range->segments = segments;
-    range->segment_count = count + total - i;
+    range->segment_count = end - gap->size;
 }
 
 static void add_definitions(struct arena *arena, struct live_range *range,
                             const struct live_range *more)
 {
-    const uint32_t added = more->definition_count, total = range->definition_count + added;
-    const uint32_t first = definition_from(range, more->definitions[0].position);
-    struct definition *list = widen(arena, range->definitions, sizeof *list,
-                                    range->definition_count, &range->definition_room, first, added);
-    for (uint32_t count = first, i = first + added, j = 0; j < added; count++)
-        list[count] = i < total && list[i].position < more->definitions[j].position
-                          ? list[i++]
-                          : more->definitions[j++];
+    const uint32_t added = more->definition_count;
+    struct gap *gap = &range->definition_gap;
+    struct definition *list =
+        move_gap(arena, range->definitions, sizeof *list, range->definition_count, gap,
+                 definition_from(range, definition_at(more, 0).position), added);
+    const uint32_t end = range->definition_count + gap->size;
+    for (uint32_t i = gap->at + gap->size, j = 0; j < added; gap->at++)
+        list[gap->at] = i < end && list[i].position < definition_at(more, j).position
+                            ? list[i++]
+                            : definition_at(more, j++);
+    gap->size -= added;
     range->definitions = list;
-    range->definition_count = total;
+    range->definition_count += added;
 }
 
 /* The shorter goes into the longer, since one register may take a copy from each of many paths. */
@@ -211,6 +240,26 @@ static void merge(struct coalescer *coalescer, struct overlay overlay)
     adopt_members(coalescer->bundles, overlay);
 }
 
+static bool is_large(const struct bundle *bundle)
+{
+    enum { LARGE = 64 };
+    return bundle->members + bundle->slots[0].definition_count >= LARGE;
+}
+
+/* Two large bundles take long to compare, and may have a copy between them on every path. */
+static void try_overlay(struct coalescer *coalescer, struct overlay overlay)
+{
+    const bool is_costly = is_large(overlay.host) && is_large(overlay.guest);
+    const uintptr_t key[] = {(uintptr_t)overlay.host, (uintptr_t)overlay.guest,
+                             (uintptr_t)overlay.shift};
+    if (is_costly && map_find(&coalescer->conflicts, key, sizeof key))
+        return;
+    if (can_overlay(coalescer, overlay))
+        merge(coalescer, overlay);
+    else if (is_costly)
+        *map_slot(&coalescer->conflicts, key, sizeof key) = overlay.host;
+}
+
 static void coalesce_copy(struct coalescer *coalescer, struct affinity copy)
 {
     const struct bundles *bundles = coalescer->bundles;
@@ -218,8 +267,8 @@ static void coalesce_copy(struct coalescer *coalescer, struct affinity copy)
                               bundle_shift(bundles, copy)};
     if (overlay.shift < 0 || (overlay.shift == 0 && overlay.guest->members > overlay.host->members))
         overlay = (struct overlay){overlay.guest, overlay.host, -overlay.shift};
-    if (overlay.host != overlay.guest && can_overlay(coalescer, overlay))
-        merge(coalescer, overlay);
+    if (overlay.host != overlay.guest)
+        try_overlay(coalescer, overlay);
 }
 
 static void coalesce_block(struct coalescer *coalescer, const struct block_copies *block)
@@ -248,7 +297,7 @@ void coalesce_copies(const struct mir_program *program, const struct liveness *l
                      const struct affinities *affinities, struct arena *arena,
                      struct bundles *bundles)
 {
-    struct coalescer coalescer = {&liveness->units, affinities, arena, bundles};
+    struct coalescer coalescer = {&liveness->units, affinities, arena, bundles, {.arena = arena}};
     uint32_t deepest = 0;
     for (uint32_t index = 0; index < program->blocks.count; index++)
         deepest = MAX(deepest, affinities->blocks[index].loop_depth);
@@ -256,4 +305,14 @@ void coalesce_copies(const struct mir_program *program, const struct liveness *l
     /* One merge can rule out another, so the copies that run most often choose first. */
     for (uint32_t depth = deepest + 1; depth--;)
         coalesce_at_depth(&coalescer, program->blocks.count, depth);
+
+    /* Assignment reads the segments as a plain list. */
+    for (struct bundle *bundle = bundles->all; bundle < bundles->all + program->registers.count; bundle++) {
+        for (uint32_t i = 0; bundle->members > 1 && i < bundle->width; i++) {
+            struct live_range *slot = &bundle->slots[i];
+            if (slot->segment_gap.size)
+                move_gap(arena, slot->segments, sizeof *slot->segments, slot->segment_count,
+                         &slot->segment_gap, slot->segment_count, 0);
+        }
+    }
 }

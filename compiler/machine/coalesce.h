@@ -10,7 +10,7 @@
 struct bundle {
     enum mir_class file;
     uint32_t width;
-    const struct live_range *slots;
+    struct live_range *slots;
     uint32_t alignment, phase; /* the first register is `phase` past a multiple of `alignment` */
     bool fixed;                /* it holds one of the MIR_FIXED_REGISTERS, at its first slot */
 

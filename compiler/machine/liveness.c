@@ -233,7 +233,7 @@ uint32_t segment_after(const struct live_range *range, uint32_t position)
     uint32_t low = 0, high = range->segment_count;
     while (low < high) {
         const uint32_t middle = (low + high) / 2;
-        if (range->segments[middle].end <= position)
+        if (range->segments[skip_gap(range->segment_gap, middle)].end <= position)
             low = middle + 1;
         else
             high = middle;
@@ -244,5 +244,5 @@ uint32_t segment_after(const struct live_range *range, uint32_t position)
 bool is_live_at(const struct live_range *range, uint32_t position)
 {
     const uint32_t index = segment_after(range, position);
-    return index < range->segment_count && range->segments[index].start <= position;
+    return index < range->segment_count && range->segments[skip_gap(range->segment_gap, index)].start <= position;
 }

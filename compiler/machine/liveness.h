@@ -18,12 +18,22 @@ struct definition {
     uint32_t copied_unit; /* or NO_UNIT */
 };
 
+/* Room within a list, before the item with the index `at`. */
+struct gap {
+    uint32_t at, size;
+};
+
+static inline uint32_t skip_gap(struct gap gap, uint32_t index)
+{
+    return index < gap.at ? index : index + gap.size;
+}
+
 /* Both lists are sorted, and the segments do not touch. */
 struct live_range {
     const struct segment *segments;
     const struct definition *definitions;
     uint32_t segment_count, definition_count;
-    uint32_t segment_room, definition_room; /* of lists that coalescing made, and may change */
+    struct gap segment_gap, definition_gap; /* only while copies are being coalesced */
 };
 
 struct units {
