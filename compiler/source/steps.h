@@ -26,6 +26,10 @@ struct spirv_binary source_select_entry_point(struct arena *arena,
                                               const struct shader_source *source,
                                               spirv_words module, const char *name);
 
+/* What is left for SPIRV-Tools to check: the module, with no branches in those long functions whose
+ * control flow is found sound. */
+spirv_words source_check_long_functions(struct arena *arena, spirv_words module);
+
 /* Also refuses a module whose lengths do not add up. */
 uint32_t source_count_instructions(struct arena *arena, const struct shader_source *source,
                                    spirv_words module);

@@ -115,7 +115,7 @@ static struct copy copy_for_validator(struct arena *arena, spirv_words module)
     return copy;
 }
 
-static struct verdict run_validator(spirv_words words)
+static struct verdict ask_validator(spirv_words words, bool with_names)
 {
     spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
     spv_validator_options options = spvValidatorOptionsCreate();
@@ -123,6 +123,7 @@ static struct verdict run_validator(spirv_words words)
     spvValidatorOptionsSetWorkgroupScalarBlockLayout(options, true);
     spvValidatorOptionsSetUniformBufferStandardLayout(options, true);
     spvValidatorOptionsSetAllowLocalSizeId(options, true);
+    spvValidatorOptionsSetFriendlyNames(options, with_names);
     spv_const_binary_t binary = {words.items, words.count};
     spv_diagnostic diagnostic = NULL;
     struct verdict verdict = {0};
@@ -135,6 +136,13 @@ static struct verdict run_validator(spirv_words words)
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
     return verdict;
+}
+
+/* Only a message needs names, and making them unique takes the square of how often each is used. */
+static struct verdict run_validator(spirv_words words)
+{
+    const struct verdict verdict = ask_validator(words, false);
+    return verdict.valid ? verdict : ask_validator(words, true);
 }
 
 const uint32_t *spirv_find_definition(spirv_words module, uint32_t id)
@@ -232,6 +240,7 @@ void source_validate(struct arena *arena, const struct shader_source *source, sp
     source_check_nesting(arena, source, module);
 
     struct copy copy = copy_for_validator(arena, module);
+    copy.words = source_check_long_functions(arena, copy.words);
     struct verdict verdict = run_validator(copy.words);
     struct verdict best = verdict;
     while (!verdict.valid && may_raise_version && version < spirv_version(6)) {
