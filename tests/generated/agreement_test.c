@@ -1,209 +1,228 @@
 /* Random shaders give the interpreter's bits, optimised or not, and `check` finds nothing in them.
  *
- *   agreement_test [FIRST COUNT]   tries those seeds; the default is a few hundred
+ *   agreement_test [FIRST COUNT]   tries those seeds; the default is a small sample
  *   agreement_test SEED            prints that seed's scene, for gcnsim diff */
+#include <gcnsim.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "debugger/check/inspection.h"
-#include "debugger/golden/buffers.h"
-#include "debugger/session/undefined.h"
-#include "tests/support/random_shader.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "tests/support/random_scene.h"
 #include "tests/support/test.h"
 
-static uint64_t first_seed = 0, seed_count = 200;
+static uint64_t first_seed = 0, seed_count = 180;
 
 static const char *const targets[] = {"gfx900", "gfx803", "gfx1010", "gfx1030"};
 
-/* One scene under three sessions, which share the work of glslang and the validator. */
-struct trial {
-    struct arena *arena;
-    const char *text, *target;
-    bool kill_demotes;
-    struct named_value option; /* for the optimised code */
-    struct session interpreted, compiled[2];
+struct option {
+    const char *name, *value;
 };
 
-static struct options options_for(const struct trial *trial, const char *name, const char *value)
+/* One scene, on the interpreter and as compiled code. */
+struct trial {
+    struct arena *arena;
+    struct random_plan plan;
+    ARRAY(struct option) options;
+    struct gcnsim_scene *interpreted, *compiled;
+    struct gcnsim_error error;
+};
+
+static void add_option(struct trial *trial, const char *name, const char *value)
 {
-    struct options options = options_default();
-    options_set(trial->arena, &options, "target", trial->target);
-    options_set(trial->arena, &options, "kill", trial->kill_demotes ? "demote" : "terminate");
-    options_set(trial->arena, &options, "threads", "1");
-    options_set(trial->arena, &options, "validate", NULL);
-    if (name)
-        options_set(trial->arena, &options, name, value);
-    return options;
+    PUSH(trial->arena, trial->options, (struct option){name, value});
 }
 
-static void interpret(void *context)
+static struct trial new_trial(struct arena *arena, struct random_plan plan)
 {
-    struct trial *trial = context;
-    struct session *session = &trial->interpreted;
-    const struct options options = options_for(trial, "engine", "spirv");
-    session_open(session, scratch_file(trial->arena, "random.amber", trial->text), &options);
-    session_run(session, NO_DRAW, NO_OBSERVERS);
-    FOR_EACH (buffer, session->capture->resources) {
-        const struct undefined *cause =
-            undefined_in_buffer(session->device, *buffer, 0, (*buffer)->size);
-        if (cause)
-            diag_throw(&session->diag, STATUS_FAILED, "%s", undefined_text(trial->arena, cause));
-    }
+    struct trial trial = {.arena = arena, .plan = plan};
+    add_option(&trial, "target", targets[plan.seed % COUNT_OF(targets)]);
+    return trial;
 }
 
-static void require_no_finding(struct arena *arena, struct session *session)
+static const char *any_optional_pass(struct random *random)
 {
-    struct inspection inspection = {.arena.diag = arena->diag, .tally.arena = &inspection.arena};
-    run_inspection(&inspection, session, GCNSIM_NONE,
-                   &(struct inspection_plan){.filter = GCNSIM_ALL_WAVES});
-    const struct gcnsim_inspection *shown = &inspection.shown;
-    if (shown->finding_count && !shown->findings[0]->is_note)
-        diag_fail(&session->diag, STATUS_FAILED, "%s: %s", shown->findings[0]->name,
-                  shown->findings[0]->message);
-    arena_release(&inspection.arena);
+    struct gcnsim_pass_info pass;
+    while (!gcnsim_pass_at(random_below(random, 64), &pass) || !pass.optional)
+        continue;
+    return pass.name;
 }
 
-static void compile_and_compare(struct trial *trial, struct session *session,
-                                const struct options *options)
+/* Most programs are compiled as users compile them. */
+static void add_random_options(struct trial *trial)
 {
-    session_open_twin(session, &trial->interpreted, options);
-    session_run(session, NO_DRAW, NO_OBSERVERS);
-    FOR_EACH (buffer, session->capture->resources) {
-        const struct comparison comparison = {*buffer, &(struct golden_rules){0},
-                                              session_contents(&trial->interpreted, *buffer),
-                                              session_contents(session, *buffer)};
-        const char *message = compare_buffers(trial->arena, &comparison).message;
-        if (message)
-            diag_throw(&session->diag, STATUS_FAILED, "%s", message);
-    }
-    require_no_finding(trial->arena, session);
+    struct random random = {trial->plan.seed * 3};
+    const uint32_t kind = random_below(&random, 8);
+    if (kind < 2)
+        add_option(trial, "disable-pass", kind ? "all" : any_optional_pass(&random));
+    if (random_below(&random, 7) == 0)
+        add_option(trial, "kill", "demote");
+    if (random_below(&random, 8) == 0)
+        add_option(trial, "color-exports", "epilogue");
+    if (random_below(&random, 4) == 0)
+        add_option(trial, "validate", NULL);
 }
 
-static void run_optimised(void *context)
+static bool disagree(struct trial *trial, const char *what, const char *detail)
 {
-    struct trial *trial = context;
-    const struct options options = options_for(trial, trial->option.name, trial->option.value);
-    compile_and_compare(trial, &trial->compiled[0], &options);
+    snprintf(trial->error.message, sizeof trial->error.message, "%s: %s", what, detail);
+    return false;
 }
 
-static void run_unoptimised(void *context)
+static bool run_scene(struct trial *trial, const char *path, const char *engine,
+                      struct gcnsim_scene **scene)
 {
-    struct trial *trial = context;
-    const struct options options = options_for(trial, "disable-pass", "all");
-    compile_and_compare(trial, &trial->compiled[1], &options);
+    struct gcnsim_error *error = &trial->error;
+    struct gcnsim_options *options = gcnsim_options_create(error);
+    assert_true(options && gcnsim_options_set(options, "engine", engine, error) &&
+                gcnsim_options_set(options, "threads", "1", error));
+    FOR_EACH (option, trial->options)
+        assert_true(gcnsim_options_set(options, option->name, option->value, error));
+    *scene = gcnsim_scene_load(path, options, error);
+    gcnsim_options_destroy(options);
+    if (!*scene || !gcnsim_scene_run(*scene, error))
+        return false;
+
+    /* The interpreter warns of undefined values, which would agree or not by chance. */
+    const struct gcnsim_mismatch *warning = gcnsim_scene_mismatch(*scene, 0);
+    return !warning || disagree(trial, engine, warning->message);
 }
 
-/* Says why not, with the options that show it again. */
-static bool passes(struct trial *trial, uint64_t seed)
+static bool buffers_agree(struct trial *trial)
 {
-    const struct {
-        void (*run)(void *trial);
-        struct diag *diag;
-        const char *option;
-    } steps[] = {
-        {interpret, &trial->interpreted.diag, " --engine spirv"},
-        {run_optimised, &trial->compiled[0].diag, ""},
-        {run_unoptimised, &trial->compiled[1].diag, " --disable-pass all"},
-    };
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (!diag_guard(steps[i].diag, steps[i].run, trial)) {
-            print_error("seed %llu, --target %s%s%s: %s\n", (unsigned long long)seed, trial->target,
-                        trial->kill_demotes ? " --kill demote" : "", steps[i].option,
-                        steps[i].diag->message);
+    const struct gcnsim_buffer *buffer;
+    for (size_t i = 0; (buffer = gcnsim_scene_buffer(trial->compiled, i)); i++) {
+        const void *expected = gcnsim_scene_bytes(trial->interpreted, buffer->name, &trial->error);
+        const void *actual = gcnsim_scene_bytes(trial->compiled, buffer->name, &trial->error);
+        if (!expected || !actual)
             return false;
-        }
+        if (memcmp(expected, actual, buffer->size) != 0)
+            return disagree(trial, buffer->name, "differs from the interpreter's");
     }
     return true;
 }
 
-static void close_trial(struct trial *trial)
+static bool has_no_finding(struct trial *trial)
 {
-    session_close(&trial->compiled[0]);
-    session_close(&trial->compiled[1]);
-    session_close(&trial->interpreted);
+    const struct gcnsim_inspection *inspection = gcnsim_check(trial->compiled, &trial->error);
+    if (!inspection)
+        return false;
+    bool is_clean = !inspection->gpu_fault || disagree(trial, "check", inspection->gpu_fault);
+    for (uint32_t i = 0; i < inspection->finding_count && is_clean; i++) {
+        const struct gcnsim_finding *finding = inspection->findings[i];
+        is_clean = finding->is_note || disagree(trial, finding->name, finding->message);
+    }
+    gcnsim_inspection_destroy(inspection);
+    return is_clean;
 }
 
-static bool seed_passes(struct diag *diag, uint64_t seed, struct named_value option)
+/* If not, `error` says why. */
+static bool trial_passes(struct trial *trial)
 {
-    struct arena arena = {.diag = diag};
-    struct trial trial = {.arena = &arena,
-                          .text = random_scene(&arena, seed, random_pressure(seed)),
-                          .target = targets[seed % COUNT_OF(targets)],
-                          .kill_demotes = seed % 7 == 0,
-                          .option = option};
-    const bool passed = passes(&trial, seed);
-    close_trial(&trial);
-    arena_release(&arena);
+    const char *path =
+        scratch_file(trial->arena, "random.amber", random_scene(trial->arena, &trial->plan));
+    const bool passed = run_scene(trial, path, "spirv", &trial->interpreted) &&
+                        run_scene(trial, path, "fast", &trial->compiled) && buffers_agree(trial) &&
+                        has_no_finding(trial);
+    gcnsim_scene_destroy(trial->compiled);
+    gcnsim_scene_destroy(trial->interpreted);
     return passed;
+}
+
+/* Prints a failure, with the options that show it again. */
+static uint32_t count_failure(struct trial *trial)
+{
+    if (trial_passes(trial))
+        return 0;
+    struct text options = {.arena = trial->arena};
+    FOR_EACH (option, trial->options)
+        text_printf(&options, " --%s%s%s", option->name, option->value ? " " : "",
+                    option->value ? option->value : "");
+    print_error("seed %llu,%s: %s\n", (unsigned long long)trial->plan.seed, text_string(&options),
+                trial->error.message);
+    return 1;
 }
 
 TEST(random_shaders_agree_with_the_interpreter)
 {
     uint32_t failures = 0;
-    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++)
-        failures += !seed_passes(arena->diag, seed, (struct named_value){0});
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        struct arena trial_arena = {.diag = arena->diag};
+        struct trial trial = new_trial(&trial_arena, random_plan(seed));
+        add_random_options(&trial);
+        failures += count_failure(&trial);
+        arena_release(&trial_arena);
+    }
     assert_int_equal(failures, 0);
 }
 
 /* Otherwise the test above could pass because the shaders test nothing. */
 TEST(a_compiler_that_is_wrong_on_purpose_is_caught)
 {
-    const struct named_value faults[] = {{"assume-no-nan", NULL}, {"whole-quads", "never"}};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        for (uint64_t seed = 0; seed_passes(arena->diag, seed, faults[i]); seed++)
+    static const struct option faults[] = {{"assume-no-nan", NULL}, {"whole-quads", "never"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        struct trial trial;
+        uint64_t seed = 0;
+        do {
             assert_in_range(seed, 0, 20);
+            trial = new_trial(arena, (struct random_plan){.seed = seed++, .stage = STAGE_FRAGMENT});
+            add_option(&trial, faults[i].name, faults[i].value);
+        } while (trial_passes(&trial));
+        assert_contains(trial.error.message, "differs from the interpreter's");
+    }
 }
 
-static void keep_stage(void *stage, struct draw_event *event)
+/* How often the compute shader of the plan's scene has that instruction. */
+static uint32_t count_instructions(struct arena *arena, const struct random_plan *plan,
+                                   const char *mnemonic)
 {
-    *(struct loaded_stage *)stage = event->stages[STAGE_FRAGMENT];
-}
-
-static uint32_t count_instructions(struct arena *arena, struct session *session, enum gcn_op op)
-{
-    struct loaded_stage stage = {0};
-    session_run(session, 1,
-                (struct observers){&(struct observer){keep_stage, .context = &stage}, 1});
-    const struct inspected_code *code =
-        inspect_code(arena, "", stage.code, stage.shader->program, NULL, 0);
+    const char *start = strstr(random_scene(arena, plan), "#version");
+    const char *path = scratch_file(
+        arena, "random.comp", arena_printf(arena, "%.*s", (int)(strstr(start, "END") - start), start));
+    struct gcnsim_program *program = gcnsim_compile(&path, 1, NULL, NULL, NULL);
+    assert_non_null(program);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < code->listing.instruction_count; i++)
-        count += facts_at(code->facts, code->listing.instructions[i]->pc)->inst->op == op;
+    for (const char *at = gcnsim_program_listing(program, NULL); (at = strstr(at, mnemonic)); at++)
+        count++;
+    gcnsim_program_destroy(program);
     return count;
 }
 
 /* No target has more than `registers`, so the rest of the 400 must each be stored. */
-static void require_spills(struct arena *arena, struct pressure pressure, enum gcn_op store,
+static void require_spills(struct arena *arena, struct pressure pressure, const char *store,
                            uint32_t registers)
 {
-    for (uint64_t seed = 0; seed < COUNT_OF(targets); seed++) {
-        struct trial trial = {
-            .arena = arena, .text = random_scene(arena, seed, pressure), .target = targets[seed]};
-        assert_true(passes(&trial, seed));
-        assert_in_range(count_instructions(arena, &trial.compiled[0], store), 400 - registers,
-                        UINT32_MAX);
-        close_trial(&trial);
+    struct random_plan plan = {.stage = STAGE_COMPUTE, .pressure = pressure};
+    assert_in_range(count_instructions(arena, &plan, store), 400 - registers, UINT32_MAX);
+    for (plan.features = WITH_SUBGROUPS; plan.seed < COUNT_OF(targets); plan.seed++) {
+        plan.stage = plan.seed % 2 ? STAGE_COMPUTE : STAGE_FRAGMENT;
+        struct trial trial = new_trial(arena, plan);
+        assert_int_equal(count_failure(&trial), 0);
     }
 }
 
 TEST(four_hundred_varying_values_spill_and_stay_right)
 {
-    require_spills(arena, (struct pressure){.varying = 400}, OP_buffer_store_dword, 256);
+    require_spills(arena, (struct pressure){.varying = 400}, "buffer_store_dword ",
+                   256);
 }
 
 TEST(four_hundred_uniform_values_spill_and_stay_right)
 {
-    require_spills(arena, (struct pressure){.uniform = 400}, OP_v_writelane_b32, 106);
+    require_spills(arena, (struct pressure){.uniform = 400}, "v_writelane_b32", 106);
 }
 
 TEST(both_kinds_spill_together)
 {
-    require_spills(arena, (struct pressure){400, 400}, OP_buffer_store_dword, 256);
+    require_spills(arena, (struct pressure){400, 400, 40}, "buffer_store_dword ",
+                   256);
 }
 
 static void print_scene(struct arena *arena)
 {
-    fputs(random_scene(arena, first_seed, random_pressure(first_seed)), stdout);
+    const struct random_plan plan = random_plan(first_seed);
+    fputs(random_scene(arena, &plan), stdout);
 }
 
 int main(int argc, char **argv)

@@ -1,22 +1,24 @@
-/* Statements nest freely, under one rule: a derivative is written only where every quad is whole,
- * so that it is defined. Every loop counts its trips, so helpers leave it too. */
+/* Statements nest freely, under two rules: a derivative or a quad operation is written only where
+ * every quad is whole, and a barrier only where the whole workgroup comes. Every loop counts its
+ * trips, so helpers leave it too. */
 #include "tests/support/random_shader.h"
 
 #include "base/array.h"
-#include "tests/support/random_expression.h"
+#include "tests/support/random_statement.h"
 
-enum { MAX_FUNCTIONS = 2, MAX_NESTING = 5, WIDTH = 16, HEIGHT = 8 };
+enum { MAX_FUNCTIONS = 2, MAX_NESTING = 5 };
 
 struct function {
     bool has_derivative, has_kill;
 };
 
 struct generator {
-    struct writer writer;
+    struct writer *writer;
     uint32_t statements_left;
     struct function functions[MAX_FUNCTIONS + 1]; /* the last so far is being written */
     uint32_t function_count;
-    bool is_main;
+    uint32_t branch_vectors; /* the pressure that is still to be put in some branch */
+    bool is_main, has_returned;
     bool is_torn; /* a kill or a return may have taken a part of a quad for good */
 };
 
@@ -35,16 +37,23 @@ static void write_statements(struct generator *g, struct place place, uint32_t c
 static void write_line(struct generator *g, struct place place, enum spread spread,
                        const char *pattern)
 {
-    text_printf(&g->writer.text, "%*s", (int)(2 * place.nesting + 2), "");
-    write_pattern(&g->writer, spread, pattern);
-    text_append(&g->writer.text, "\n");
+    text_printf(&g->writer->text, "%*s", (int)(2 * place.nesting + 2), "");
+    write_pattern(g->writer, spread, pattern);
+    text_append(&g->writer->text, "\n");
 }
 
-#define FORMAT(g, ...) arena_printf((g)->writer.text.arena, __VA_ARGS__)
+static void write_simple(struct generator *g, struct place place, enum statement_kind kind)
+{
+    const struct statement statement = pick_statement(g->writer, kind);
+    write_line(g, place, statement.spread, statement.pattern);
+    g->functions[g->function_count].has_derivative |= kind == QUAD_STATEMENT;
+}
+
+#define FORMAT(g, ...) arena_printf((g)->writer->text.arena, __VA_ARGS__)
 
 static enum spread any_spread(struct generator *g)
 {
-    return one_in(&g->writer, 2) ? VARYING : one_in(&g->writer, 2) ? SAME_IN_QUAD : SAME_IN_DRAW;
+    return one_in(g->writer, 2) ? VARYING : one_in(g->writer, 2) ? SAME_IN_QUAD : SAME_IN_DRAW;
 }
 
 static struct place inside(struct place place, enum spread spread)
@@ -62,8 +71,9 @@ static bool may_exit(struct place place, enum exit_rule rule)
 /* Writes one if the place allows the one that it picks. */
 static void write_jump(struct generator *g, struct place place)
 {
-    const uint32_t kind = pick(&g->writer, 8);
+    const uint32_t kind = pick(g->writer, 8);
     const bool may_leave = place.is_whole || !place.keeps_whole;
+    const bool may_kill = g->writer->plan->stage == STAGE_FRAGMENT;
     if (kind < 3 && may_exit(place, place.breaks)) {
         write_line(g, place, VARYING, "break;");
     } else if (kind < 5 && may_exit(place, place.continues)) {
@@ -72,29 +82,70 @@ static void write_jump(struct generator *g, struct place place)
         write_line(g, place, VARYING,
                    g->is_main ? "color = uvec4($U, u0, u1, u2); return;" : "return $U;");
         g->is_torn |= !place.is_whole;
-    } else if (kind == 6 && may_leave) {
+        g->has_returned |= g->is_main;
+    } else if (kind == 6 && may_kill && may_leave) {
         write_line(g, place, VARYING, "discard;");
         g->is_torn |= !place.is_whole;
         g->functions[g->function_count].has_kill = true;
-    } else if (kind == 7 && !place.keeps_whole) {
+    } else if (kind == 7 && may_kill && !place.keeps_whole) {
         write_line(g, place, VARYING, "if ((($U * 40503u) & 0x300u) == 0u) discard;");
         g->is_torn = g->functions[g->function_count].has_kill = true;
     }
 }
 
+/* Each comes from the one before, and they are used up from the last, so all are live between. */
+static void write_chain(struct text *text, char name, uint32_t first, uint32_t end,
+                        const char *start)
+{
+    for (uint32_t i = first; i < end; i++) {
+        if (i > first)
+            text_printf(text, "  uvec4 %c%u = 5u * %c%u + %c%u.yzwx;\n", name, i, name, i - 1, name,
+                        i - 1);
+        else
+            text_printf(text, "  uvec4 %c%u = %s;\n", name, i, start);
+    }
+}
+
+static void write_chain_use(struct text *text, char name, uint32_t first, uint32_t end)
+{
+    while (end-- > first)
+        text_printf(text, "  sum = sum.yzwx ^ (sum + %c%u);\n", name, end);
+}
+
+/* What the other lanes hold meanwhile must survive whatever is spilled here. */
+static void write_crowded_statements(struct generator *g, struct place place)
+{
+    struct writer *writer = g->writer;
+    const uint32_t first = writer->vectors;
+    writer->vectors += g->branch_vectors;
+    g->branch_vectors = 0;
+    g->statements_left += 3;
+    write_chain(&writer->text, 'v', first, writer->vectors, "k[3] * (u3 | 1u) + id");
+    write_statements(g, place, 2 + pick(writer, 4));
+    write_chain_use(&writer->text, 'v', first, writer->vectors);
+    writer->vectors = first;
+}
+
 static void write_block(struct generator *g, struct place place)
 {
-    write_statements(g, place, pick(&g->writer, 4));
-    if (one_in(&g->writer, 2))
+    if (g->branch_vectors && one_in(g->writer, 3))
+        write_crowded_statements(g, place);
+    else if (g->statements_left)
+        write_statements(g, place, pick(g->writer, 4));
+    else
+        write_simple(g, place, LANE_STATEMENT);
+    if (one_in(g->writer, 2))
         write_jump(g, place);
 }
 
 static void write_if(struct generator *g, struct place place)
 {
     const enum spread spread = any_spread(g);
-    write_line(g, place, spread, "if ($B) {");
+    /* The first form is sure to go both ways, unless it is uniform. */
+    write_line(g, place, spread,
+               spread == VARYING && one_in(g->writer, 2) ? "if (((id + $O) * 40503u & 0x700u) > 0x$200u) {" : "if ($B) {");
     write_block(g, inside(place, spread));
-    if (one_in(&g->writer, 2)) {
+    if (one_in(g->writer, 2)) {
         write_line(g, place, spread, "} else {");
         write_block(g, inside(place, spread));
     }
@@ -105,7 +156,7 @@ static void write_if(struct generator *g, struct place place)
 static struct place inside_construct(struct generator *g, struct place place, enum spread spread)
 {
     place = inside(place, spread);
-    place.is_whole &= !g->is_torn && one_in(&g->writer, 2);
+    place.is_whole &= !g->is_torn && one_in(g->writer, 2);
     place.breaks = place.is_whole ? WHOLE_QUADS_EXIT : ANY_LANE_EXITS;
     return place;
 }
@@ -114,16 +165,16 @@ static void write_switch(struct generator *g, struct place place)
 {
     const enum spread spread = any_spread(g);
     const struct place body = inside_construct(g, place, spread);
-    const uint32_t cases = 2 + pick(&g->writer, 3), default_case = pick(&g->writer, cases + 1);
-    const uint32_t first = pick(&g->writer, 5);
+    const uint32_t cases = 2 + pick(g->writer, 3), default_case = pick(g->writer, cases + 1);
+    const uint32_t first = pick(g->writer, 5);
     write_line(g, place, spread, "switch ($U % 5u) {");
     for (uint32_t i = 0; i < cases; i++) {
         write_line(g, place, spread,
                    i == default_case ? "default:" : FORMAT(g, "case %uu:", (first + 2 * i) % 5));
-        write_statements(g, body, pick(&g->writer, 3));
-        if (one_in(&g->writer, 4))
+        write_statements(g, body, pick(g->writer, 3));
+        if (one_in(g->writer, 4))
             write_jump(g, body);
-        if (i + 1 == cases || !one_in(&g->writer, 3))
+        if (i + 1 == cases || !one_in(g->writer, 3))
             write_line(g, body, spread, "break;");
     }
     write_line(g, place, spread, "}");
@@ -131,7 +182,7 @@ static void write_switch(struct generator *g, struct place place)
 
 static void write_loop(struct generator *g, struct place place)
 {
-    struct writer *writer = &g->writer;
+    struct writer *writer = g->writer;
     const enum spread spread = any_spread(g);
     struct place body = inside_construct(g, place, spread);
     body.continues = body.breaks;
@@ -153,28 +204,11 @@ static void write_loop(struct generator *g, struct place place)
     write_line(g, place, spread, form == 3 ? FORMAT(g, "} while (++i%u < 3u && $B); }", n) : "}");
 }
 
-/* Brings a wide float back within 256. */
-static void write_float(struct generator *g, struct place place, const char *value)
-{
-    write_line(g, place, VARYING,
-               FORMAT(g, "$x = %s; $x -= 256.0 * floor($x * 0.00390625);", value));
-}
-
-static void write_derivative(struct generator *g, struct place place)
-{
-    static const char *const forms[] = {"dFdxFine($W)", "dFdyFine($W)", "fwidthFine($F)"};
-    g->functions[g->function_count].has_derivative = true;
-    if (one_in(&g->writer, 3))
-        write_line(g, place, VARYING, "$u += texture(levels, vec2($N, $N) * 0.0625).x;");
-    else
-        write_float(g, place, forms[pick(&g->writer, COUNT_OF(forms))]);
-}
-
 static bool write_call(struct generator *g, struct place place)
 {
     if (!g->function_count)
         return false;
-    const uint32_t index = pick(&g->writer, g->function_count);
+    const uint32_t index = pick(g->writer, g->function_count);
     const struct function callee = g->functions[index];
     if ((callee.has_derivative && (!place.is_whole || g->is_torn)) ||
         (callee.has_kill && place.keeps_whole))
@@ -186,50 +220,22 @@ static bool write_call(struct generator *g, struct place place)
     return true;
 }
 
-static void write_assignment(struct generator *g, struct place place)
-{
-    static const char *const forms[] = {
-        "$u = $U;",
-        "$u += $U;",
-        "$u ^= $U;",
-        "{ uint held = u0; u0 = u1; u1 = u2; u2 = held; }",
-        "$b = $B;",
-        "$b = $b != $B;",
-        "$f = $F;",
-        "$u += digest($W);",
-        "$a = $U;",
-        "$a += $U;",
-        "slots[pixel] += $U;",
-        "atomicAdd(total, $U);",
-        "if ((($U * 40503u) & 0x300u) == 0u) demote;",
-        "$u += uint(helperInvocationEXT());",
-    };
-    struct writer *writer = &g->writer;
-    const uint32_t kind = pick(writer, COUNT_OF(forms) + 4);
-    if (kind < COUNT_OF(forms))
-        write_line(g, place, VARYING, forms[kind]);
-    else if (kind == COUNT_OF(forms))
-        write_line(g, place, SAME_IN_DRAW, "$u = $U;");
-    else if (kind == COUNT_OF(forms) + 1 && writer->vectors)
-        write_line(g, place, VARYING, FORMAT(g, "v%u.yz += $U;", pick(writer, writer->vectors)));
-    else
-        write_float(g, place, "$W");
-}
-
 static void write_statement(struct generator *g, struct place place)
 {
-    const uint32_t kind = pick(&g->writer, 20);
+    const uint32_t kind = pick(g->writer, 20);
     const bool may_nest = place.nesting < MAX_NESTING;
     if (kind < 4 && may_nest)
         write_if(g, place);
-    else if (kind < 7 && may_nest && g->writer.loop_depth < MAX_LOOP_DEPTH)
+    else if (kind < 7 && may_nest && g->writer->loop_depth < MAX_LOOP_DEPTH)
         write_loop(g, place);
     else if (kind == 7 && may_nest)
         write_switch(g, place);
-    else if (kind < 12 && place.is_whole && !g->is_torn)
-        write_derivative(g, place);
+    else if (kind < 11 && place.is_whole && !g->is_torn)
+        write_simple(g, place, QUAD_STATEMENT);
+    else if (kind < 14 && g->is_main && !place.nesting && !g->has_returned)
+        write_simple(g, place, WORKGROUP_STATEMENT);
     else if (kind < 18 || !write_call(g, place))
-        write_assignment(g, place);
+        write_simple(g, place, LANE_STATEMENT);
 }
 
 static void write_statements(struct generator *g, struct place place, uint32_t count)
@@ -243,144 +249,95 @@ static void write_statements(struct generator *g, struct place place, uint32_t c
 /* The parameters hide three of the global variables. */
 static void write_function(struct generator *g)
 {
-    const struct place top = {.is_whole = one_in(&g->writer, 3)};
-    text_printf(&g->writer.text, "uint function%u(uint u0, inout uint u1, float f0) {\n",
+    const struct place top = {.is_whole = one_in(g->writer, 3)};
+    text_printf(&g->writer->text, "uint function%u(uint u0, inout uint u1, float f0) {\n",
                 g->function_count);
-    g->statements_left = 2 + pick(&g->writer, 4);
+    g->statements_left = 2 + pick(g->writer, 4);
     write_statements(g, top, g->statements_left);
     write_line(g, top, VARYING, "return u0 + $U;\n}");
     g->function_count++;
     g->is_torn = false;
 }
 
-/* Each comes from the one before, and they are used up from the last, so all are live between. */
-static void write_chain(struct text *text, char name, uint32_t count, const char *start)
+static void write_first_values(struct writer *writer)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        if (i)
-            text_printf(text, "  %c%u = 5u * %c%u + (%c%u.yzwx >> 7);\n", name, i, name, i - 1,
-                        name, i - 1);
-        else
-            text_printf(text, "  %c0 = %s;\n", name, start);
-    }
-}
-
-static void write_chain_use(struct text *text, char name, uint32_t count)
-{
-    while (count--)
-        text_printf(text, "  color = color.yzwx + (color ^ %c%u);\n", name, count);
-}
-
-static void write_main(struct generator *g)
-{
-    struct writer *writer = &g->writer;
     struct text *text = &writer->text;
-    text_append(text, "void main() {\n"
-                      "  uvec2 at = uvec2(gl_FragCoord.xy);\n"
-                      "  pixel = at.x + 16u * at.y;\n"
-                      "  quad = ((at.x >> 1) + 8u * (at.y >> 1)) * 0x9e3779b1u >> 7;\n"
-                      "  u0 = pixel; u1 = pixel * 0x85ebca6bu >> 9; u2 = k[0].x;\n"
-                      "  u3 = u1 * k[0].y ^ quad; u4 = at.y; u5 = 5u;\n"
-                      "  f0 = float(at.x); f1 = float(u1 & 7u); f2 = 1.0;\n"
+    text_append(text, "  u0 = id; u1 = id * 0x85ebca6bu >> 9; u2 = k[0].x;\n"
+                      "  u3 = u1 * k[0].y ^ quad; u4 = id >> 4; u5 = 5u;\n"
+                      "  f0 = float(id & 15u); f1 = float(u1 & 7u); f2 = 1.0;\n"
                       "  f3 = (u1 & 24u) == 0u ? special[0] : 2.0;\n"
                       "  b0 = (u1 & 32u) == 0u; b1 = false;\n"
-                      "  for (int i = 0; i < a.length(); i++) a[i] = u1 + uint(i);\n");
-    write_chain(text, 's', writer->scalars, "k[1]");
-    write_chain(text, 'v', writer->vectors, "k[2] * u1 + pixel");
-
-    g->is_main = true;
-    g->statements_left = 6 + pick(writer, 14);
-    write_statements(g, (struct place){.is_whole = true}, g->statements_left);
-    text_append(text, "  color = uvec4(u0 + 3u * u1 + 5u * u2, u3 + 3u * u4 + 5u * u5,\n"
-                      "      uint(b0) + 2u * uint(b1) + 4u * a[pixel % uint(a.length())],\n"
-                      "      digest(f0) + 3u * digest(f1) + 5u * digest(f2) + 7u * digest(f3));\n");
-    write_chain_use(text, 'v', writer->vectors);
-    write_chain_use(text, 's', writer->scalars);
-    text_append(text, "}\n");
+                      "  for (int i = 0; i < a.length(); i++) a[i] = ELEMENT(u1 + uint(i));\n"
+                      "  uvec4 sum = uvec4(0);\n");
+    if (writer->plan->features & WITH_SIZED_TYPES)
+        text_append(text, "  n8 = u8vec2(u3, u2); n16 = u16vec2(u3 >> 8, u1);\n"
+                          "  n64 = u64vec2(pack64(uvec2(u1, u3)), table64[0]);\n"
+                          "  r16 = float16_t(f1); r64 = double(-f0);\n");
+    writer->scalars = writer->plan->pressure.uniform / 4;
+    writer->vectors = writer->plan->pressure.varying / 4;
+    write_chain(text, 's', 0, writer->scalars, "k[1]");
+    write_chain(text, 'v', 0, writer->vectors, "k[2] * u1 + id");
 }
 
-static void write_declarations(struct generator *g)
+static void write_result(struct writer *writer)
+{
+    struct text *text = &writer->text;
+    text_append(text, "  sum += uvec4(u0 + 3u * u1 + 5u * u2, u3 + 3u * u4 + 5u * u5,\n"
+                      "      uint(b0) + 2u * uint(b1) + 4u * uint(a[id % uint(a.length())]),\n"
+                      "      digest(f0) + 3u * digest(f1) + 5u * digest(f2) + 7u * digest(f3));\n");
+    if (writer->plan->features & WITH_SIZED_TYPES)
+        text_append(text, "  sum += uvec4(pack32(u8vec4(n8, int(r16), int(r64))), pack32(n16),\n"
+                          "      unpack32(n64.x + 3ul * n64.y));\n");
+    write_chain_use(text, 'v', 0, writer->vectors);
+    write_chain_use(text, 's', 0, writer->scalars);
+    text_append(text, "  color = sum;\n");
+}
+
+static void write_main(struct generator *g, const char *opening)
+{
+    const struct place top = {.is_whole = true};
+    text_printf(&g->writer->text, "void main() {\n%s", opening);
+    write_first_values(g->writer);
+
+    g->is_main = true;
+    g->has_returned = g->writer->plan->is_crowded;
+    g->branch_vectors = g->writer->plan->pressure.in_branch / 4;
+    g->statements_left = 6 + pick(g->writer, 12);
+    write_statements(g, top, g->statements_left);
+    while (g->branch_vectors)
+        write_if(g, top);
+    write_result(g->writer);
+    text_append(&g->writer->text, "}\n");
+}
+
+static void write_variables(struct writer *writer)
 {
     /* The compiler keeps a short array in registers, and a long one in scratch memory. */
     static const uint32_t array_lengths[] = {2, 3, 4, 4, 5, 8, 17};
-    struct text *text = &g->writer.text;
-    text_printf(text,
-                "#version 450\n"
-                "#extension GL_EXT_demote_to_helper_invocation : require\n"
-                "layout(location = 0) out uvec4 color;\n"
-                "layout(binding = 0) uniform Inputs { uvec4 k[%d]; vec4 special; };\n"
-                "layout(binding = 1) buffer Outputs { uint total; uint slots[]; };\n"
-                "layout(binding = 2) uniform usampler2D levels;\n"
-                "uint pixel, quad, u0, u1, u2, u3, u4, u5, a[%u];\n"
+    static const char *const elements[] = {"uint", "uint8_t", "int16_t", "uint64_t"};
+    const bool has_sized_types = writer->plan->features & WITH_SIZED_TYPES;
+    const char *element = has_sized_types ? ANY_OF(writer, elements) : "uint";
+    text_printf(&writer->text,
+                "#define ELEMENT %s\n"
+                "ELEMENT a[%u];\n"
+                "uint id, quad, u0, u1, u2, u3, u4, u5;\n"
                 "float f0, f1, f2, f3;\n"
                 "bool b0, b1;\n"
+                "%s"
                 "uint digest(float f) {\n"
                 "  return isnan(f) ? 77u : f == 0.0 ? 0u : floatBitsToUint(f);\n"
                 "}\n",
-                UNIFORM_VECTORS, array_lengths[pick(&g->writer, COUNT_OF(array_lengths))]);
-    for (uint32_t i = 0; i < g->writer.scalars; i++)
-        text_printf(text, "uvec4 s%u;\n", i);
-    for (uint32_t i = 0; i < g->writer.vectors; i++)
-        text_printf(text, "uvec4 v%u;\n", i);
+                element, ANY_OF(writer, array_lengths),
+                has_sized_types
+                    ? "u8vec2 n8; u16vec2 n16; u64vec2 n64; float16_t r16; double r64;\n"
+                    : "");
 }
 
-/* Two triangles with ragged edges, so that many quads have helpers. */
-static void write_commands(struct writer *writer)
+void write_shader_body(struct writer *writer, const char *opening)
 {
-    struct text *text = &writer->text;
-    text_append(text, "BUFFER inputs DATA_TYPE uint32 DATA");
-    for (uint32_t i = 0; i < 4 * UNIFORM_VECTORS; i++)
-        text_printf(text, " %u", (uint32_t)random_next(&writer->random));
-    text_append(text, "\n  0x7fc00000 0x7f800000 0xff800000 0 END # NaN, both infinities and 0\n"
-                      "BUFFER corners DATA_TYPE vec2<float> DATA");
-    for (uint32_t i = 0; i < 4; i++)
-        write_pattern(
-            writer, SAME_IN_DRAW,
-            (const char *[]){" -0.9$3 -1.0", " 1.0 -0.$3$3", " -0.$3$3 1.0", " 1.$2 1.0"}[i]);
-    text_printf(text,
-                " END\n"
-                "BUFFER outputs DATA_TYPE uint32 SIZE %d FILL 0\n"
-                "IMAGE levels FORMAT R32_UINT DIM_2D WIDTH 16 HEIGHT 16 MIP_LEVELS 5 "
-                "FILL_LEVELS 11 222 3333 44444 555555 END\n"
-                "SAMPLER nearest MAX_LOD 4.0\n"
-                "BUFFER image FORMAT R32G32B32A32_UINT\n"
-                "PIPELINE graphics pipeline\n"
-                "  ATTACH vs\n"
-                "  ATTACH fs\n"
-                "  VERTEX_DATA corners LOCATION 0\n"
-                "  FRAMEBUFFER_SIZE %d %d\n"
-                "  BIND BUFFER image AS color LOCATION 0\n"
-                "  BIND BUFFER inputs AS uniform DESCRIPTOR_SET 0 BINDING 0\n"
-                "  BIND BUFFER outputs AS storage DESCRIPTOR_SET 0 BINDING 1\n"
-                "  BIND BUFFER levels AS combined_image_sampler SAMPLER nearest "
-                "DESCRIPTOR_SET 0 BINDING 2\n"
-                "END\n"
-                "RUN pipeline DRAW_ARRAY AS TRIANGLE_STRIP START_IDX 0 COUNT 4\n",
-                1 + WIDTH * HEIGHT, WIDTH, HEIGHT);
-}
-
-struct pressure random_pressure(uint64_t seed)
-{
-    struct random random = {~seed};
-    const uint32_t kind = random_below(&random, 40);
-    return (struct pressure){.uniform = kind < 3 ? 80 + random_below(&random, 60)
-                                                 : random_below(&random, 8),
-                             .varying = kind == 2 || kind == 3 ? 220 + random_below(&random, 80)
-                                                               : random_below(&random, 8)};
-}
-
-const char *random_scene(struct arena *arena, uint64_t seed, struct pressure pressure)
-{
-    struct generator g = {.writer = {.random = {seed},
-                                     .text = {.arena = arena},
-                                     .scalars = pressure.uniform / 4,
-                                     .vectors = pressure.varying / 4}};
-    text_append(&g.writer.text, "#!amber\nSHADER vertex vs PASSTHROUGH\nSHADER fragment fs GLSL\n");
-    write_declarations(&g);
-    for (uint32_t count = pick(&g.writer, MAX_FUNCTIONS + 1); count--;)
+    struct generator g = {.writer = writer};
+    write_variables(writer);
+    for (uint32_t count = pick(writer, MAX_FUNCTIONS + 1); count--;)
         write_function(&g);
-    write_main(&g);
-    text_append(&g.writer.text, "END\n\n");
-    write_commands(&g.writer);
-    return text_string(&g.writer.text);
+    write_main(&g, opening);
 }
