@@ -100,8 +100,18 @@ static struct copy copy_for_validator(struct arena *arena, spirv_words module)
     ARRAY_RESERVE(arena, copy.words, module.count);
     spirv_append(arena, &copy.words, module.items, SPIRV_HEADER_WORDS);
     uint32_t index = 0;
+    bool owes_extension = false;
     FOR_EACH_SPIRV (inst, module.items, module.count) {
         uint32_t opcode = spirv_opcode(inst), length = spirv_length(inst), origin = index++;
+        /* Zink 22 declares the Vulkan memory model, but not the extension that brings it. */
+        if (opcode == SpvOpCapability) {
+            owes_extension |= length == 2 && inst[1] == SpvCapabilityVulkanMemoryModel &&
+                              module.items[SPIRV_VERSION_WORD] >= spirv_version(3);
+        } else if (owes_extension) {
+            PUSH(arena, copy.origins, origin);
+            spirv_write(arena, &copy.words, SpvOpExtension, NULL, 0, "SPV_KHR_vulkan_memory_model");
+            owes_extension = false;
+        }
         if (is_hidden(inst, non_semantic, module.items[SPIRV_BOUND_WORD]))
             continue;
         PUSH(arena, copy.origins, origin);
