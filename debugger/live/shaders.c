@@ -121,7 +121,7 @@ static void replace_with_spirv(struct arena *arena, struct pipeline_stage *stage
     const char *file = stage->source.spirv.source_name;
     if (!source_take_embedded_text(arena, &stage->source.spirv, &shader->source) && file &&
         access(file, R_OK) == 0)
-        shader->source = source_from_file(arena, file);
+        shader->source = (struct shader_source){.name = file, .bytes = file_read(arena, file)};
 }
 
 static void replace_with_code(struct arena *arena, const struct options *options,

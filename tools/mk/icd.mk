@@ -21,12 +21,7 @@ $(ICD_TABLES): tools/vulkan_tables.py $(VK_XML) driver/icd/advertised.txt
 $(ICD_OBJECTS): $(ICD_TABLES)
 $(addprefix tidy/,$(call sources_in,$(ICD_FOLDERS))): $(ICD_TABLES)
 
-# Without our one C++ object: SPIRV-Tools would take templates from it, and with them glslang.
-$(BUILD)/libgcnsim-c.a: $(filter-out %/glslang/bridge.o,$(LIBRARY_OBJECTS))
-	@rm -f $@
-	$(call say,AR)$(AR) qcsT $@ $^
-
-$(ICD_LIBRARY): $(ICD_OBJECTS) $(BUILD)/libgcnsim-c.a driver/icd/exports.map
+$(ICD_LIBRARY): $(ICD_OBJECTS) $(BUILD)/libgcnsim.a driver/icd/exports.map
 	$(call say,LINK)$(LINK) -shared $(if $(SANITIZE),,-Wl,--no-undefined) -Wl,--as-needed \
 	    -Wl,--version-script=driver/icd/exports.map $(filter-out %.map,$^) $(ICD_LIBS) -o $@
 
