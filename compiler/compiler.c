@@ -13,7 +13,7 @@
 /* One stage on its way through. */
 struct job {
     const struct compile_options *options;
-    const struct pipeline_state *state;
+    struct pipeline_state *state;
     const struct stage_source *source;
     struct arena *pass_arena, *compile_arena, *result_arena; /* by how long they last */
     struct ir_shader *ir;
@@ -48,6 +48,8 @@ static void translate(struct job *job)
     job->ir = spirv_to_ir(job->pass_arena, job->source, job->options);
     if (job->options->kill_demotes)
         ir_demote_kills(job->ir);
+    if (job->state->is_assumed)
+        ir_suit_state_to_outputs(job->ir, job->state);
 }
 
 static void promote(struct job *job)
@@ -333,6 +335,7 @@ struct compiled_pipeline compile_pipeline(struct arena *arena, const struct stag
 
     struct compiled_pipeline pipeline = {0};
     struct arena pass_arena = {.diag = arena->diag}, compile_arena = {.diag = arena->diag};
+    struct pipeline_state own_state = *state;
     struct job jobs[STAGE_COUNT] = {0};
     for (const struct stage_source *source = sources; source < sources + source_count; source++) {
         const enum shader_stage stage = source->spirv.stage;
@@ -340,7 +343,7 @@ struct compiled_pipeline compile_pipeline(struct arena *arena, const struct stag
             diag_throw(arena->diag, STATUS_BAD_INPUT, "%s and %s are both for the same stage",
                        jobs[stage].source->spirv.name, source->spirv.name);
         jobs[stage] = (struct job){options,
-                                   state,
+                                   &own_state,
                                    source,
                                    &pass_arena,
                                    &compile_arena,

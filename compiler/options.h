@@ -40,6 +40,7 @@ enum { NOT_PASSED = 0xff }; /* in varying_places */
 
 /* All zero: no attachments, one sample, triangles, and the first vertex provokes. */
 struct pipeline_state {
+    bool is_assumed;            /* there is no pipeline, so the state must suit every output */
     bool color_targets_unknown; /* the fragment shader is left for an epilogue to finish */
     struct color_target color_targets[MAX_COLOR_TARGETS];
     bool dual_source_blend;

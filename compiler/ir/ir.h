@@ -214,6 +214,8 @@ struct ir_modes {
     uint32_t shared_bytes;
     uint32_t clip_distances, cull_distances;
     uint64_t forwarded_locations; /* a bit for each that the next stage reads */
+    uint32_t integer_colors;      /* a bit for each colour output that is no float */
+    bool has_second_color;
     bool early_fragment_tests, post_depth_coverage;
     bool shades_per_sample;
     enum ir_depth_layout depth_layout;

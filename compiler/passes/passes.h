@@ -23,6 +23,11 @@ uint32_t ir_cost(const struct ir_inst *inst);
 
 bool ir_demote_kills(struct ir_shader *shader);
 bool ir_apply_views(struct ir_shader *shader, const struct pipeline_state *state);
+
+/* For a state that is only assumed: gives integers a target that takes all their bits, and a second
+ * colour a blend that takes it. */
+void ir_suit_state_to_outputs(const struct ir_shader *shader, struct pipeline_state *state);
+
 bool ir_remove_unused_outputs(struct ir_shader *shader, const struct pipeline_state *state);
 bool ir_spread_invariance(struct ir_shader *shader);
 

@@ -1,4 +1,5 @@
 /* Small rewrites that follow from the user's options and the pipeline's state. */
+#include "base/bits.h"
 #include "compiler/passes/passes.h"
 
 static struct ir_inst *demote(struct ir_builder *b, struct ir_inst *inst, void *context)
@@ -35,6 +36,16 @@ bool ir_apply_views(struct ir_shader *shader, const struct pipeline_state *state
     return ir_rewrite(shader, apply_view, (void *)state);
 }
 
+void ir_suit_state_to_outputs(const struct ir_shader *shader, struct pipeline_state *state)
+{
+    state->dual_source_blend |= shader->modes.has_second_color;
+    FOR_EACH_BIT (location, shader->modes.integer_colors) {
+        struct texel_format *format = &state->color_targets[location].format;
+        if (format->data != DATA_FORMAT_INVALID)
+            *format = (struct texel_format){DATA_FORMAT_32_32_32_32, NUMBER_FORMAT_UINT};
+    }
+}
+
 static bool color_is_used(const struct pipeline_state *state, uint32_t location, uint32_t channel)
 {
     enum { ALPHA = 3 };
@@ -55,7 +66,7 @@ static struct ir_inst *remove_output(struct ir_builder *b, struct ir_inst *inst,
         return NULL;
     const bool used =
         b->shader->stage == STAGE_VERTEX
-            ? location != IR_LOCATION_POINT_SIZE || state->draws_points
+            ? location != IR_LOCATION_POINT_SIZE || state->draws_points || state->is_assumed
             : location >= MAX_COLOR_TARGETS || color_is_used(state, location, inst->index % 4);
     if (used)
         return NULL;

@@ -271,6 +271,9 @@ static void store_port(struct translator *t, const struct variable *variable,
         spirv_refuse(t, "a second colour at a location other than 0");
     if (variable->decorations->index)
         slot += IR_SLOT(IR_LOCATION_SECOND_COLOR, 0);
+    t->shader->modes.has_second_color |= variable->decorations->index != 0;
+    if (t->shader->stage == STAGE_FRAGMENT && slot / 4 < MAX_COLOR_TARGETS && !type->is_float)
+        t->shader->modes.integer_colors |= 1u << slot / 4;
     if (type->bits == 64) {
         store_slot(t, port, slot, ir_convert(t->b, IR_U2U, 32, value), stored);
         store_slot(t, port, slot + 1, ir_op1(t->b, IR_HIGH_HALF, value), stored);

@@ -47,7 +47,7 @@ static struct texel_format color_format(struct diag *diag, const char *name)
 static struct pipeline_state state_from(struct diag *diag,
                                         const struct gcnsim_compile_settings *settings)
 {
-    struct pipeline_state state = {.samples = settings->samples};
+    struct pipeline_state state = {.is_assumed = true, .samples = settings->samples};
     if (state.samples > 8 || (state.samples & (state.samples - 1)))
         diag_throw(diag, STATUS_BAD_INPUT, "--samples takes 1|2|4|8, not %u", state.samples);
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)

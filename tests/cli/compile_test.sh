@@ -92,3 +92,24 @@ printf 'shader,stage,Instrs\n"a,vertex,1\n' >"$scratch/bad.csv"
 refused 'a quoted field has no end' report "$scratch/old.csv" "$scratch/bad.csv"
 refused 'expected the header' report "$scratch/old.csv" $suite/pairs
 refused 'no shader in common' report "$scratch/old.csv" "$scratch/odd.csv"
+
+# With no pipeline to say otherwise, every output reaches an export, and integers do so whole.
+cat >"$scratch/integers.frag" <<END
+#version 450
+layout(location = 0) out uvec4 whole;
+layout(location = 1) out vec4 real;
+void main() { whole = uvec4(gl_FragCoord); real = gl_FragCoord; }
+END
+expect 0 compile "$scratch/integers.frag"
+expect_output 'mrt0=32_ABGR mrt1=FP16_ABGR'
+cat >"$scratch/dual.frag" <<END
+#version 450
+layout(location = 0) out vec4 first;
+layout(location = 0, index = 1) out vec4 second;
+void main() { first = vec4(1); second = gl_FragCoord; }
+END
+expect 0 compile "$scratch/dual.frag"
+expect_output 'exp mrt1'
+printf '#version 450\nvoid main() { gl_Position = vec4(1); gl_PointSize = 4.0; }\n' >"$scratch/point.vert"
+expect 0 compile "$scratch/point.vert"
+expect_output 'exp pos1'

@@ -12,7 +12,7 @@
 #include "tests/support/random_scene.h"
 #include "tests/support/test.h"
 
-static uint64_t first_seed = 0, seed_count = 180;
+static uint64_t first_seed = 0, seed_count = 144;
 
 static const char *const targets[] = {"gfx900", "gfx803", "gfx1010", "gfx1030"};
 

@@ -1,7 +1,7 @@
-# `make test` tries a few hundred random shaders; `make test-generated` tries many more.
+# `make test` tries a sample of the random shaders; `make test-generated` tries many more.
 
 FIRST_SEED ?= 0
-SEEDS ?= 10000
+SEEDS ?= 20000
 
 .PHONY: test-generated
 
