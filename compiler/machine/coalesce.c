@@ -148,7 +148,8 @@ static void *move_gap(struct arena *arena, const void *list, size_t size, uint32
     if (at < gap->at)
         memmove(items + (at + gap->size) * size, items + at * size, (gap->at - at) * size);
     else
-        memmove(items + gap->at * size, items + (gap->at + gap->size) * size, (at - gap->at) * size);
+        memmove(items + gap->at * size, items + (gap->at + gap->size) * size,
+                (at - gap->at) * size);
     gap->at = at;
     return items;
 }
@@ -158,12 +159,14 @@ static void add_segments(struct arena *arena, struct live_range *range,
 {
     const uint32_t added = more->segment_count, start = segment_at(more, 0).start;
     struct gap *gap = &range->segment_gap;
-    struct segment *segments = move_gap(arena, range->segments, sizeof *segments, range->segment_count,
-                                        gap, segment_after(range, start ? start - 1 : 0), added);
+    struct segment *segments =
+        move_gap(arena, range->segments, sizeof *segments, range->segment_count, gap,
+                 segment_after(range, start ? start - 1 : 0), added);
     const uint32_t end = range->segment_count + gap->size;
     uint32_t count = gap->at, i = gap->at + gap->size;
     for (uint32_t j = 0; j < added || (i < end && segments[i].start <= segments[count - 1].end);) {
-        const bool is_old = j == added || (i < end && segments[i].start < segment_at(more, j).start);
+        const bool is_old =
+            j == added || (i < end && segments[i].start < segment_at(more, j).start);
         const struct segment next = is_old ? segments[i++] : segment_at(more, j++);
         if (count && segments[count - 1].end >= next.start)
             segments[count - 1].end = MAX(segments[count - 1].end, next.end);
@@ -307,7 +310,8 @@ void coalesce_copies(const struct mir_program *program, const struct liveness *l
         coalesce_at_depth(&coalescer, program->blocks.count, depth);
 
     /* Assignment reads the segments as a plain list. */
-    for (struct bundle *bundle = bundles->all; bundle < bundles->all + program->registers.count; bundle++) {
+    for (struct bundle *bundle = bundles->all; bundle < bundles->all + program->registers.count;
+         bundle++) {
         for (uint32_t i = 0; bundle->members > 1 && i < bundle->width; i++) {
             struct live_range *slot = &bundle->slots[i];
             if (slot->segment_gap.size)

@@ -244,5 +244,6 @@ uint32_t segment_after(const struct live_range *range, uint32_t position)
 bool is_live_at(const struct live_range *range, uint32_t position)
 {
     const uint32_t index = segment_after(range, position);
-    return index < range->segment_count && range->segments[skip_gap(range->segment_gap, index)].start <= position;
+    return index < range->segment_count &&
+           range->segments[skip_gap(range->segment_gap, index)].start <= position;
 }

@@ -162,7 +162,8 @@ struct ir_inst *build_double_to_wide(struct ir_builder *b, struct ir_inst *x, bo
 
 /* Going through a third size would round twice. So the low bits that it lacks are first folded into
  * the next, which keeps the number on the same side of every halfway point. */
-static struct ir_inst *with_sticky_bit(struct ir_builder *b, struct ir_inst *word, uint32_t lost_bits)
+static struct ir_inst *with_sticky_bit(struct ir_builder *b, struct ir_inst *word,
+                                       uint32_t lost_bits)
 {
     const uint32_t lost = (uint32_t)low_bits(lost_bits);
     struct ir_inst *sticky = ir_op_int(b, IR_IADD, ir_op_int(b, IR_IAND, word, lost), lost);
@@ -194,7 +195,8 @@ static struct ir_inst *double_to_half(struct ir_builder *b, enum ir_op op, struc
     enum { LOST_BITS = 29, LARGE = 0x47e00000, INFINITE = 0x7ff00000 /* high words */ };
     struct ir_inst *high = high_half(b, x);
     if (op == IR_F2F_RTZ) {
-        struct ir_inst *excess = ir_op_int(b, IR_ISUB, ir_op_int(b, IR_IAND, high, INT32_MAX), LARGE);
+        struct ir_inst *excess =
+            ir_op_int(b, IR_ISUB, ir_op_int(b, IR_IAND, high, INT32_MAX), LARGE);
         struct ir_inst *is_large = ir_op_int(b, IR_ULT, excess, INFINITE - LARGE);
         high = ir_op3(b, IR_SELECT, is_large, ir_op2(b, IR_ISUB, high, excess), high);
     }

@@ -1,10 +1,10 @@
 /* Checks the control flow of long functions, which takes SPIRV-Tools a time that grows with the
  * square of their blocks.
  *
- * This only ever accepts. It knows the form that compilers emit, in which each construct lies in one
- * piece between its header and its merge block. A function in that form, whose values dominate their
- * uses, loses its edges, and SPIRV-Tools checks the rest of it. Any other keeps them, and gets the
- * verdict and the message of SPIRV-Tools. */
+ * This only ever accepts. It knows the form that compilers emit, in which each construct lies in
+ * one piece between its header and its merge block. A function in that form, whose values dominate
+ * their uses, loses its edges, and SPIRV-Tools checks the rest of it. Any other keeps them, and
+ * gets the verdict and the message of SPIRV-Tools. */
 #include "compiler/source/spirv_tools.h"
 #include "compiler/source/steps.h"
 
@@ -415,8 +415,9 @@ static bool parse(struct survey *survey)
 {
     spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
     spv_diagnostic diagnostic = NULL;
-    const spv_result_t result = spvBinaryParse(context, survey, survey->module.items,
-                                               survey->module.count, NULL, note_operands, &diagnostic);
+    const spv_result_t result =
+        spvBinaryParse(context, survey, survey->module.items, survey->module.count, NULL,
+                       note_operands, &diagnostic);
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
     return result == SPV_SUCCESS;

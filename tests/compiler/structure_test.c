@@ -107,7 +107,8 @@ TEST(nothing_invalid_is_accepted_when_a_reference_is_changed_to_a_nearby_one)
         const spirv_words rest = source_check_long_functions(&trial_arena, module);
         if (*changed != before && !has_branches(rest) && is_valid(rest)) {
             if (!is_valid(module))
-                fail_msg("word %td changed from %u to %u", changed - module.items, before, *changed);
+                fail_msg("word %td changed from %u to %u", changed - module.items, before,
+                         *changed);
             accepted++;
         }
         arena_release(&trial_arena);

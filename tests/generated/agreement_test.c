@@ -178,8 +178,9 @@ static uint32_t count_instructions(struct arena *arena, const struct random_plan
                                    const char *mnemonic)
 {
     const char *start = strstr(random_scene(arena, plan), "#version");
-    const char *path = scratch_file(
-        arena, "random.comp", arena_printf(arena, "%.*s", (int)(strstr(start, "END") - start), start));
+    const char *path =
+        scratch_file(arena, "random.comp",
+                     arena_printf(arena, "%.*s", (int)(strstr(start, "END") - start), start));
     struct gcnsim_program *program = gcnsim_compile(&path, 1, NULL, NULL, NULL);
     assert_non_null(program);
     uint32_t count = 0;
@@ -204,8 +205,7 @@ static void require_spills(struct arena *arena, struct pressure pressure, const 
 
 TEST(four_hundred_varying_values_spill_and_stay_right)
 {
-    require_spills(arena, (struct pressure){.varying = 400}, "buffer_store_dword ",
-                   256);
+    require_spills(arena, (struct pressure){.varying = 400}, "buffer_store_dword ", 256);
 }
 
 TEST(four_hundred_uniform_values_spill_and_stay_right)
@@ -215,8 +215,7 @@ TEST(four_hundred_uniform_values_spill_and_stay_right)
 
 TEST(both_kinds_spill_together)
 {
-    require_spills(arena, (struct pressure){400, 400, 40}, "buffer_store_dword ",
-                   256);
+    require_spills(arena, (struct pressure){400, 400, 40}, "buffer_store_dword ", 256);
 }
 
 static void print_scene(struct arena *arena)

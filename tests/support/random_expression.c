@@ -194,8 +194,9 @@ static const char *const sized_uint_patterns[] = {
 };
 
 static const char *const sized_bool_patterns[] = {
-    "($I $C $I)", "($s($I) $C $s($I))", "(($I & $t(3)) $C $t($2))", "bool($J)",
-    "($V $C $V)", "!($V $C $R)",        "isnan($V)",                "isinf($V)",
+    "($I $C $I)", "($s($I) $C $s($I))", "(($I & $t(3)) $C $t($2))",
+    "bool($J)",   "($V $C $V)",         "!($V $C $R)",
+    "isnan($V)",  "isinf($V)",
 };
 
 static const char *const sized_number_patterns[] = {"float($Q)", "float($s($I) >> ($w - 8))"};

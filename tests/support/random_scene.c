@@ -169,7 +169,7 @@ static const struct workgroup {
     uint32_t x, y, z;
     uint32_t working; /* invocations */
     uint32_t count;
-} workgroups[] = {{64, 1, 1, 64, 1}, {8, 8, 1, 64, 1}, {20, 1, 1, 20, 2},
+} workgroups[] = {{64, 1, 1, 64, 1}, {8, 8, 1, 64, 1},  {20, 1, 1, 20, 2},
                   {4, 3, 7, 84, 1},  {12, 4, 1, 48, 1}, {100, 1, 1, 100, 1}},
   crowded_workgroup = {1024, 1, 1, 60, 1};
 
@@ -177,17 +177,18 @@ static struct frame compute_frame_for(struct writer *writer)
 {
     struct arena *arena = writer->text.arena;
     const struct random_plan *plan = writer->plan;
-    const struct workgroup group = plan->is_crowded ? crowded_workgroup : ANY_OF(writer, workgroups);
+    const struct workgroup group =
+        plan->is_crowded ? crowded_workgroup : ANY_OF(writer, workgroups);
     const bool has_sized_types = plan->features & WITH_SIZED_TYPES;
     struct frame frame = compute_frame;
-    frame.declarations = arena_printf(
-        arena,
-        "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n"
-        "#define GROUP %uu\n%s%s",
-        group.x, group.y, group.z, group.working, frame.declarations,
-        has_sized_types
-            ? "shared uint8_t tile8[128]; shared uint16_t tile16[128]; shared uint64_t tile64[128];\n"
-            : "");
+    frame.declarations =
+        arena_printf(arena,
+                     "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n"
+                     "#define GROUP %uu\n%s%s",
+                     group.x, group.y, group.z, group.working, frame.declarations,
+                     has_sized_types ? "shared uint8_t tile8[128]; shared uint16_t tile16[128]; "
+                                       "shared uint64_t tile64[128];\n"
+                                     : "");
     frame.opening = arena_printf(
         arena, "%s%s%s",
         plan->is_crowded ? "  if (gl_LocalInvocationIndex >= GROUP) return;\n" : "", frame.opening,

@@ -143,7 +143,9 @@ static void write_if(struct generator *g, struct place place)
     const enum spread spread = any_spread(g);
     /* The first form is sure to go both ways, unless it is uniform. */
     write_line(g, place, spread,
-               spread == VARYING && one_in(g->writer, 2) ? "if (((id + $O) * 40503u & 0x700u) > 0x$200u) {" : "if ($B) {");
+               spread == VARYING && one_in(g->writer, 2)
+                   ? "if (((id + $O) * 40503u & 0x700u) > 0x$200u) {"
+                   : "if ($B) {");
     write_block(g, inside(place, spread));
     if (one_in(g->writer, 2)) {
         write_line(g, place, spread, "} else {");
@@ -317,20 +319,19 @@ static void write_variables(struct writer *writer)
     static const char *const elements[] = {"uint", "uint8_t", "int16_t", "uint64_t"};
     const bool has_sized_types = writer->plan->features & WITH_SIZED_TYPES;
     const char *element = has_sized_types ? ANY_OF(writer, elements) : "uint";
-    text_printf(&writer->text,
-                "#define ELEMENT %s\n"
-                "ELEMENT a[%u];\n"
-                "uint id, quad, u0, u1, u2, u3, u4, u5;\n"
-                "float f0, f1, f2, f3;\n"
-                "bool b0, b1;\n"
-                "%s"
-                "uint digest(float f) {\n"
-                "  return isnan(f) ? 77u : f == 0.0 ? 0u : floatBitsToUint(f);\n"
-                "}\n",
-                element, ANY_OF(writer, array_lengths),
-                has_sized_types
-                    ? "u8vec2 n8; u16vec2 n16; u64vec2 n64; float16_t r16; double r64;\n"
-                    : "");
+    text_printf(
+        &writer->text,
+        "#define ELEMENT %s\n"
+        "ELEMENT a[%u];\n"
+        "uint id, quad, u0, u1, u2, u3, u4, u5;\n"
+        "float f0, f1, f2, f3;\n"
+        "bool b0, b1;\n"
+        "%s"
+        "uint digest(float f) {\n"
+        "  return isnan(f) ? 77u : f == 0.0 ? 0u : floatBitsToUint(f);\n"
+        "}\n",
+        element, ANY_OF(writer, array_lengths),
+        has_sized_types ? "u8vec2 n8; u16vec2 n16; u64vec2 n64; float16_t r16; double r64;\n" : "");
 }
 
 void write_shader_body(struct writer *writer, const char *opening)
