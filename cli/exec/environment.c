@@ -27,6 +27,8 @@ static const struct {
     {"LIBGL_ALWAYS_SOFTWARE", NULL},
     /* The driver shares no buffers with the X server, so Zink must not insist on DRI3. */
     {"LIBGL_KOPPER_DRI2", "true"},
+    /* In an OpenGL ES 2 context, Mesa 22's own thread drops the draws from client-side arrays. */
+    {"mesa_glthread", "false"},
 };
 
 /* In the build folder the manifest lies beside the program. */
