@@ -28,3 +28,5 @@ $(ICD_LIBRARY): $(ICD_OBJECTS) $(BUILD)/libgcnsim.a driver/icd/exports.map
 $(ICD_MANIFEST): $(ICD_LIBRARY)
 	$(call say,GEN)printf '{"file_format_version": "1.0.0", "ICD": %s}\n' \
 	    '{"library_path": "./$(<F)", "api_version": "$(ICD_VERSION).0"}' >$@
+
+$(BUILD)/tests/icd/%: LIBS += -lvulkan
