@@ -52,6 +52,7 @@ struct pass_builder {
     uint32_t absorbed; /* the first of them, which are clears that beginning the pass does */
     uint32_t draws;
     const struct command *last_draw; /* if it writes nothing but its attachments */
+    bool writes_depth_stencil;
     bool is_closed;
 };
 
@@ -144,6 +145,22 @@ static bool needs_resolves(const struct pass_builder *builder, uint32_t count)
     return false;
 }
 
+static bool writes_stencil(const struct stencil_face *face)
+{
+    return face->write_mask && (face->fail != STENCIL_KEEP || face->pass != STENCIL_KEEP ||
+                                face->depth_fail != STENCIL_KEEP);
+}
+
+static bool writes_depth_stencil(const struct command *command)
+{
+    if (command->kind != COMMAND_DRAW)
+        return command->attachment_clear.aspects != ASPECT_COLOR;
+    const struct graphics_state *state = command->draw.state;
+    return (state->depth.test && state->depth.write) ||
+           (state->stencil.test &&
+            (writes_stencil(&state->stencil.front) || writes_stencil(&state->stencil.back)));
+}
+
 static bool join_next(struct pass_builder *builder)
 {
     struct host *host = builder->host;
@@ -159,8 +176,17 @@ static bool join_next(struct pass_builder *builder)
     use_list_clear(candidate);
     if (is_draw)
         list_draw_uses(builder, command, candidate);
-    /* A draw that reads its own attachments has a pass to itself. */
-    builder->is_closed = any_conflicts(gathered, candidate) || pass_has_feedback(&builder->pass);
+    /* A draw that reads what it draws to has a pass to itself. */
+    const uint32_t depth_stencil = builder->pass.roles.depth_stencil;
+    builder->is_closed = pass_has_feedback(&builder->pass);
+    if (depth_stencil != VK_ATTACHMENT_UNUSED && !builder->writes_depth_stencil &&
+        writes_depth_stencil(command)) {
+        const struct use use = pass_use(host, &builder->pass, depth_stencil);
+        builder->is_closed |= use_list_conflicts(candidate, &use);
+        builder->writes_depth_stencil = true;
+        use_list_add(host, candidate, use);
+    }
+    builder->is_closed |= any_conflicts(gathered, candidate);
     if ((builder->is_closed && builder->count > 0) || needs_resolves(builder, skipped))
         return false;
 
@@ -183,13 +209,20 @@ static void gather(struct pass_builder *builder)
     struct use_list *gathered = &host->recording.gathered;
     describe_pass(host, builder->list.commands[0], pass);
     use_list_clear(gathered);
+    /* Draws may share depth and stencil as a texture until one of them writes it. */
     for (uint32_t i = 0; i < pass->attachment_count; i++)
-        use_list_add(host, gathered, pass_use(host, pass, i));
+        use_list_add(host, gathered,
+                     i == pass->roles.depth_stencil ? (struct use){0} : pass_use(host, pass, i));
     while (builder->count < builder->list.count && !builder->is_closed && join_next(builder)) {}
 
-    /* The clears that were absorbed may spare an attachment its loading. */
-    for (uint32_t i = 0; i < pass->attachment_count; i++)
-        gathered->all.items[i] = pass_use(host, pass, i);
+    /* The clears that were absorbed may now spare an attachment its loading. */
+    for (uint32_t i = 0; i < pass->attachment_count; i++) {
+        const struct use attached = gathered->all.items[i] = pass_use(host, pass, i);
+        FOR_EACH (use, gathered->all)
+            pass->roles.is_read_by_shaders |=
+                use->image == attached.image && use->layout != attached.layout &&
+                uses_overlap(use, &attached);
+    }
 }
 
 static void bind_vertices(struct host *host, const struct command *command)
@@ -322,7 +355,7 @@ uint32_t draws_record_pass(struct host *host, struct command_list list)
             pass_record_clear(host, &builder.pass, &command->attachment_clear);
         }
     }
-    pass_end(host);
+    pass_end(host, &builder.pass);
     queries_end_pass(host);
     return builder.count;
 }

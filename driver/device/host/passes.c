@@ -163,6 +163,18 @@ static VkAttachmentReference reference_to(const struct render_pass_key *key, uin
                                               : key->attachments[index].initialLayout};
 }
 
+/* From shaders' reads to the stores that end a pass. */
+static VkSubpassDependency dependency_of(const struct pass_roles *roles)
+{
+    return (VkSubpassDependency){
+        .srcStageMask = VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+        .dstStageMask = VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
+                        VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+        .dependencyFlags =
+            VK_DEPENDENCY_BY_REGION_BIT | (roles->view_mask ? VK_DEPENDENCY_VIEW_LOCAL_BIT : 0u),
+    };
+}
+
 static void create_render_pass(struct host *host, const struct render_pass_key *key,
                                VkRenderPass *handle)
 {
@@ -186,10 +198,11 @@ static void create_render_pass(struct host *host, const struct render_pass_key *
     };
     const VkRenderPassMultiviewCreateInfo multiview = {
         CREATE_INFO(RENDER_PASS_MULTIVIEW), .subpassCount = 1, .pViewMasks = &roles->view_mask};
+    const VkSubpassDependency dependency = dependency_of(roles);
     const VkRenderPassCreateInfo info = {
         CREATE_INFO(RENDER_PASS),      .pNext = roles->view_mask ? &multiview : NULL,
         .attachmentCount = key->count, .pAttachments = key->attachments,
-        .subpassCount = 1,             .pSubpasses = &subpass,
+        .subpassCount = 1,             .pSubpasses = &subpass, .dependencyCount = roles->is_read_by_shaders, .pDependencies = &dependency,
     };
     CREATE_CACHED(host, RenderPass, RENDER_PASS, &info, handle);
 }
@@ -325,8 +338,13 @@ void pass_record_clear(struct host *host, const struct pass *pass,
     host->CmdClearAttachments(host->commands, 1, &attachment, 1, &part);
 }
 
-void pass_end(struct host *host)
+void pass_end(struct host *host, const struct pass *pass)
 {
+    const VkSubpassDependency dependency = dependency_of(&pass->roles);
+    const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER};
+    if (pass->roles.is_read_by_shaders)
+        host->CmdPipelineBarrier(host->commands, dependency.srcStageMask, dependency.dstStageMask,
+                                 dependency.dependencyFlags, 1, &barrier, 0, NULL, 0, NULL);
     host->CmdEndRenderPass(host->commands);
     host->recording.is_in_pass = false;
 }
@@ -358,5 +376,5 @@ void pass_resolve(struct host *host, const struct image_transfer *transfer,
     pass.area = (VkRect2D){{box->x, box->y}, {(uint32_t)box->width, (uint32_t)box->height}};
     forms_prepare(host, (const struct use[]){pass_use(host, &pass, 0), pass_use(host, &pass, 1)}, 2);
     pass_begin(host, &pass);
-    pass_end(host);
+    pass_end(host, &pass);
 }

@@ -13,6 +13,7 @@ struct pass_roles {
     uint32_t depth_stencil;
     uint32_t resolve; /* of a pass with one colour */
     uint32_t view_mask;
+    VkBool32 is_read_by_shaders; /* some attachment is, which must happen before it is stored */
 };
 
 struct pass_attachment {
@@ -53,7 +54,7 @@ VkRenderPass pass_compatible(struct host *host, const struct pass *pass);
 void pass_begin(struct host *host, const struct pass *pass);
 void pass_record_clear(struct host *host, const struct pass *pass,
                        const struct attachment_clear *clear);
-void pass_end(struct host *host);
+void pass_end(struct host *host, const struct pass *pass);
 
 /* Only a pass can resolve in a format that is not the images' own. */
 void pass_resolve(struct host *host, const struct image_transfer *transfer,

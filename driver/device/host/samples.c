@@ -202,7 +202,7 @@ static void draw_plane(struct host *host, const struct sample_plane *plane)
         push_place(host, pipeline, place);
         host->CmdDraw(host->commands, 3, 1, 0, 0);
     }
-    pass_end(host);
+    pass_end(host, &pass);
     recording_finish(host); /* so that the next plane can have the same scratch memory */
 }
 
