@@ -223,6 +223,20 @@ static struct spot spot_at_pixel(struct diff *diff, pair_list pairs, uint32_t x,
     return (struct spot){0};
 }
 
+/* Two scenes are not the same just because what sets them apart has no name in common. */
+static void require_all_compared(struct diff *diff)
+{
+    for (uint32_t side = 0; side < COUNT_OF(diff->sides); side++) {
+        const struct capture *other = session_of(diff->sides[!side].scene)->capture;
+        FOR_EACH (each, session_of(diff->sides[side].scene)->capture->resources)
+            if ((*each)->is_written && (*each)->name && !capture_resource_named(other, (*each)->name))
+                diag_throw(&diff->diag, STATUS_BAD_INPUT,
+                           "the shared buffers agree, but only the %s side has '%s', which it "
+                           "writes; use --buffer to name the one to compare",
+                           side_name(side), (*each)->name);
+    }
+}
+
 struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *request)
 {
     struct arena *arena = &diff->arena;
@@ -243,6 +257,8 @@ struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *
                 first = spot_at(arena, &pair->comparison, level, found->element);
         }
     }
+    if (!differences.count && !request->buffer)
+        require_all_compared(diff);
     diff->shown.compared = pairs.count;
     diff->shown.difference_count = differences.count;
     diff->shown.differences = differences.items;

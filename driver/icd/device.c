@@ -135,7 +135,9 @@ static VkResult check_request(struct icd_device *device, const VkDeviceCreateInf
     }
     const VkPhysicalDeviceDepthClampZeroOneFeaturesEXT *clamp =
         ICD_FIND(info->pNext, VkPhysicalDeviceDepthClampZeroOneFeaturesEXT);
-    device->clamps_depth_zero_one = clamp && clamp->depthClampZeroOne;
+    /* With unrestricted depths, the feature leaves those of a float attachment alone. */
+    device->clamps_depth_zero_one = clamp && clamp->depthClampZeroOne &&
+                                    !device->extensions[EXTENSION_EXT_depth_range_unrestricted];
     return VK_SUCCESS;
 }
 

@@ -54,6 +54,12 @@ cp suite/kinds.amber original
 changed 's/RUN count 3/RUN count 4/' \
     'words: 1 of 1 elements differ; element 0 is 7 8 9 with 0x0a in byte 12, and was 7 8 9 with 0x00 in byte 12'
 
+# Nor does diff call two scenes the same without looking at all that they write.
+sed 's/\<words\>\( [AD]\)/renamed\1/' original >renamed.amber
+expect 2 diff original renamed.amber
+expect_error "only the first side has 'words'"
+expect 0 diff original renamed.amber --buffer samples
+
 # Findings are compared whichever engine draws.
 echo 'GOLDEN TOLERANCE 255' >>leaf.amber
 expect 0 test leaf.amber --update --findings

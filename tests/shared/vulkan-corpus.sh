@@ -1,8 +1,13 @@
 #!/bin/sh
-# --engine vulkan passes each graphics and compute file that passes under Amber on lavapipe.
+# On lavapipe, --engine vulkan passes the reference scenes and the corpus under the validation layer,
+# with its checks of synchronisation. A file may be refused only for what lavapipe 22.3 lacks.
 set -eu
-cd "$SHARED/corpus/amber"
-awk -F '\t' '$1 !~ /^extended/ && $4 == "pass" { print $1 }' MANIFEST.tsv |
-    xargs -n 20 -P "$(nproc)" "$GCNSIM" run --engine vulkan --device llvmpipe 2>&1 |
-    awk '/: ok, / { passed++; next } { print; failed = 1 }
-        END { print passed + 0 " pass on lavapipe"; exit failed || passed != 209 }'
+. tests/support/validated.sh
+lacks='depthClampZeroOne|shaderDenormPreserveFloat16|with [28] samples|64 samples'
+lacks="$lacks|subgroup_uniform_control_flow|early_and_late_fragment_tests"
+lacks="$lacks|workgroup_memory_explicit_layout|fragment_shader_barycentric"
+
+# Left out: files that the layer finds valid, and on which lavapipe's own compiler crashes.
+find "$SHARED/scenes" "$SHARED/corpus/amber" -name '*.amber' | sort |
+    grep -vE 'ldexp_.*_(int|i)(8|16|64)|helper_invocation_volatile_mem_model' |
+    run_validated "$lacks" --device llvmpipe

@@ -26,6 +26,9 @@ expect_color() {
 # One pixel of each quad is discarded, and the other three take derivatives from it.
 shows '.marked == 256' $kill --overlay discards
 expect_color 2 2 EA5F55
+{ cat $kill && echo 'GOLDEN OPTION kill demote'; } >"$scratch/own-option.amber"
+shows '.kill == "demote" and .failed == 0' "$scratch/own-option.amber"
+shows '.kill == "terminate" and .failed > 0' "$scratch/own-option.amber" --keys k
 shows '.marked == 256' $kill --overlay discards --kill demote
 expect_color 2 2 B28CF5
 shows '.marked == 768' $kill --overlay findings

@@ -367,9 +367,6 @@ static void check_dynamic_state(struct host *host, const struct graphics_state *
         host_need(host, "wideLines");
     if (state->raster.depth_bias_clamp != 0)
         host_need(host, "depthBiasClamp");
-    if (state->depth.clamp_zero_one &&
-        host->features.has_any_depths)
-        host_need(host, "depthClampZeroOne");
 }
 
 /* As words, so that two can be compared. */
