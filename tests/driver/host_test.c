@@ -40,7 +40,7 @@ static void on_both(struct arena *arena, const char *script, void (*body)(struct
 
     const struct scene *scene = scene_read(arena, scratch_file(arena, "scene.amber", script));
     const struct capture *capture = &lower_scene(arena, scene, &(struct source_options){0})->capture;
-    static const enum engine_kind engines[] = {ENGINE_FAST, ENGINE_VULKAN};
+    static const enum engine_kind engines[] = {ENGINE_FAST, ENGINE_SPIRV, ENGINE_VULKAN};
     for (size_t i = 0; i < COUNT_OF(engines); i++) {
         const struct device_options options = {.engine = engines[i],
                                                .compile.target = gcn_target_of(GCN_GFX9),
@@ -114,8 +114,9 @@ static struct image *add_image(struct bench *bench, const char *name, uint64_t o
         .dimension = IMAGE_2D,
         .format = format,
         .layout = {.texel_bytes = pixel_bytes(&format), .width = 2, .height = 2, .depth = layers,
-                   .levels = 1, .samples = samples},
+                   .levels = 1, .samples = samples, .block_shift = format_block_shift(format.texel)},
         .usage = pixel_is_depth_stencil(&format) ? IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT
+                 : format_is_compressed(format.texel) ? IMAGE_USAGE_SAMPLED
                                                  : IMAGE_USAGE_COLOR_ATTACHMENT,
     };
     assert_true(device_add(bench->device, bench->arena->diag, &image->object));
@@ -400,6 +401,119 @@ TEST(a_frame_is_submitted_as_an_application_would)
             run_frame);
 }
 
+static void run_blocks(struct bench *bench)
+{
+    const struct image *blocks = add_image(bench, "heap", 0, "BC1_RGBA_UNORM_BLOCK", 2, 1);
+    const struct image *plain = add_image(bench, "heap", 256, "R8G8B8A8_UNORM", 1, 1);
+    /* The second layer's block has blue and red, above transparent black and blue. */
+    write_words(bench, "data", WORDS(0, 0, 0xf800001f, 0x0304));
+    struct image_box layers = box_of(blocks, ASPECT_COLOR);
+    layers.depth = 2;
+    add(bench, (struct command){COMMAND_COPY_TO_IMAGE,
+                                .buffer_image_copy = {range_in(bench, "data", 0, 16), 4, 4, layers}});
+    struct image_box second = box_of(blocks, ASPECT_COLOR);
+    second.z = 1;
+    add(bench, (struct command){COMMAND_BLIT, .transfer = {second, box_of(plain, ASPECT_COLOR)}});
+    expect_words(bench, "heap", 256, WORDS(0xffff0000, 0xff0000ff, 0, 0xffff0000));
+    expect_words(bench, "heap", 0, WORDS(0, 0, 0xf800001f, 0x0304, 0));
+}
+
+TEST(compressed_images_are_copied_by_block_and_blitted_by_texel)
+{
+    on_both(arena, two_heaps, run_blocks);
+}
+
+static const char sampling_views[] =
+    "SHADER vertex vs GLSL TARGET_ENV spv1.3\n"
+    "#version 460\n"
+    "#extension GL_EXT_multiview : require\n"
+    "layout(location = 0) flat out uint view;\n"
+    "void main() {\n"
+    "    view = gl_ViewIndex;\n"
+    "    gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);\n"
+    "}\nEND\n"
+    "SHADER fragment fs GLSL TARGET_ENV spv1.3\n"
+    "#version 460\n"
+    "#extension GL_EXT_multiview : require\n"
+    "layout(binding = 0) uniform sampler2D image;\n"
+    "layout(location = 0) flat in uint view;\n"
+    "layout(location = 0) out uint color;\n"
+    "void main() {\n"
+    "    color = uint(texture(image, vec2(-1, 0)).r) + 10 * view + gl_ViewIndex;\n"
+    "}\nEND\n"
+    "BUFFER fb FORMAT R32_UINT\n"
+    "BUFFER heap DATA_TYPE uint32 SIZE 256 FILL 0\n"
+    "IMAGE image FORMAT R32_SFLOAT DIM_2D WIDTH 1 HEIGHT 1 FILL 0\n"
+    "SAMPLER sampler ADDRESS_MODE_U clamp_to_border\n"
+    "PIPELINE graphics p\nATTACH vs\nATTACH fs\nFRAMEBUFFER_SIZE 2 2\n"
+    "BIND BUFFER image AS combined_image_sampler SAMPLER sampler DESCRIPTOR_SET 0 BINDING 0\n"
+    "BIND BUFFER fb AS color LOCATION 0\nEND\n"
+    "RUN p DRAW_ARRAY AS TRIANGLE_LIST START_IDX 0 COUNT 3\n";
+
+/* Gives a copy of an object an id of its own. */
+static void add_copy(struct bench *bench, struct object *object)
+{
+    object->id = bench->next_id++;
+    device_add(bench->device, bench->arena->diag, object);
+    assert_string_equal(bench->arena->diag->message, "");
+}
+
+#define COPY_OF(bench, pointer) arena_copy((bench)->arena, pointer, sizeof *(pointer))
+
+static void run_views(struct bench *bench)
+{
+    struct command draw = *capture_draw(bench->capture, 0);
+    struct pipeline *pipeline = COPY_OF(bench, draw.draw.pipeline);
+    pipeline->is_multiview = true;
+    add_copy(bench, &pipeline->object);
+    const struct image_view layers = view_of(add_image(bench, "heap", 0, "R32_UINT", 3, 1));
+    /* Lavapipe 22.3 puts every view of this draw in the first view's layer, so it gets one at a time. */
+    const bool is_host = bench->device->options.engine == ENGINE_VULKAN;
+    const struct render_targets targets[] = {
+        {{&layers}, NULL, 2, 2, .samples = 1, .view_mask = is_host ? 2 : 6},
+        {{&layers}, NULL, 2, 2, .samples = 1, .view_mask = 4}};
+    draw.draw.pipeline = pipeline;
+    for (uint32_t i = 0; i <= is_host; i++) {
+        draw.draw.targets = &targets[i];
+        add(bench, draw);
+    }
+    expect_words(bench, "heap", 0, WORDS(0, 0, 0, 0, 11, 11, 11, 11, 22, 22, 22, 22));
+}
+
+TEST(multiview_draws_each_view_to_its_layer)
+{
+    on_both(arena, sampling_views, run_views);
+}
+
+static void run_borders(struct bench *bench)
+{
+    struct command draw = *capture_draw(bench->capture, 0);
+    const struct descriptor_set *original = draw.draw.bindings->sets[0].set;
+    struct bound_set sets[2] = {0};
+    for (uint32_t i = 0; i < COUNT_OF(sets); i++) {
+        struct sampler *sampler = COPY_OF(bench, original->descriptors->sampler);
+        sampler->state.border = BORDER_TABLE;
+        sampler->border_color[0] = float_bits((float)(7 + i));
+        add_copy(bench, &sampler->object);
+        struct descriptor_set *set = COPY_OF(bench, original);
+        set->descriptors = COPY_OF(bench, original->descriptors);
+        set->descriptors->sampler = sampler;
+        add_copy(bench, &set->object);
+        sets[i].set = set;
+    }
+    const struct bindings bindings[] = {{&sets[0], .set_count = 1}, {&sets[1], .set_count = 1}};
+    for (uint32_t i = 0; i < COUNT_OF(sets); i++) {
+        draw.draw.bindings = &bindings[i];
+        add(bench, draw);
+        expect_words(bench, "fb", 0, WORDS(7 + i));
+    }
+}
+
+TEST(each_sampler_has_its_own_border_colour)
+{
+    on_both(arena, sampling_views, run_borders);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -410,6 +524,9 @@ int main(void)
         cmocka_unit_test(indirect_commands_take_their_arguments_from_memory),
         cmocka_unit_test(a_query_spans_passes_and_submissions),
         cmocka_unit_test(a_frame_is_submitted_as_an_application_would),
+        cmocka_unit_test(compressed_images_are_copied_by_block_and_blitted_by_texel),
+        cmocka_unit_test(multiview_draws_each_view_to_its_layer),
+        cmocka_unit_test(each_sampler_has_its_own_border_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
