@@ -69,22 +69,34 @@ VEC_INLINE struct position position_of(const struct texture *texture,
     return position;
 }
 
-/* Where a quad spans faces, puts every lane in the plane of its first lane's face. */
-static inline void flatten_cube_quads(const struct position *position, vec coordinates[3])
+/* Where a quad spans faces, each lane measures the quad in the plane of its own face. */
+static inline void mend_cube_gradients(const struct position *position, vec gradients[2][3])
 {
-    vec leading = vec_quad_corner(position->face, 0);
-    uint32_t elsewhere = ~vec_mask_bits(vec_eq(position->face, leading)) & VEC_ALL_BITS;
+    const vec leading = vec_quad_corner(position->face, 0);
+    const uint32_t elsewhere = ~vec_mask_bits(vec_eq(position->face, leading)) & VEC_ALL_BITS;
     if (!elsewhere)
         return;
     uint32_t faces[VEC_LANES];
-    float s[VEC_LANES], t[VEC_LANES];
+    float places[2][VEC_LANES], changes[2][2][VEC_LANES];
     vec_store(faces, position->face);
-    vec_store(s, coordinates[0]);
-    vec_store(t, coordinates[1]);
-    FOR_EACH_BIT (lane, elsewhere)
-        cube_project(faces[lane], faces[lane & ~3u], &s[lane], &t[lane]);
-    coordinates[0] = vec_load(s);
-    coordinates[1] = vec_load(t);
+    for (uint32_t i = 0; i < 4; i++) {
+        vec_store(places[i % 2], position->coordinates[i % 2]);
+        vec_store(changes[i / 2][i % 2], gradients[i / 2][i % 2]);
+    }
+    FOR_EACH_BIT (lane, (elsewhere & 0xf ? 0xfu : 0) | (elsewhere & 0xf0 ? 0xf0u : 0)) {
+        float corners[3][2];
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t other = (lane & ~3u) + corner;
+            corners[corner][0] = places[0][other];
+            corners[corner][1] = places[1][other];
+            if (faces[other] != faces[lane])
+                cube_project(faces[other], faces[lane], &corners[corner][0], &corners[corner][1]);
+        }
+        for (uint32_t i = 0; i < 4; i++)
+            changes[i / 2][i % 2][lane] = corners[1 + i / 2][i % 2] - corners[0][i % 2];
+    }
+    for (uint32_t i = 0; i < 4; i++)
+        gradients[i / 2][i % 2] = vec_load(changes[i / 2][i % 2]);
 }
 
 /* Half the logarithm of a value that is not negative, within 10^-5; exact for powers of two. */
@@ -111,22 +123,23 @@ VEC_INLINE void find_gradients(const struct texture *texture, const struct textu
 {
     const struct image_descriptor *image = &texture->image;
     const uint32_t sides[3] = {image->width, image->height, image->depth};
-    vec coordinates[3] = {position->coordinates[0], position->coordinates[1],
-                          position->coordinates[2]};
+    for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
+        const vec coordinate = position->coordinates[axis];
+        for (uint32_t along = 0; along < 2; along++)
+            gradients[along][axis] = request->lod_from_quads
+                                         ? vec_sub_f32(vec_quad_corner(coordinate, 1 + along),
+                                                       vec_quad_corner(coordinate, 0))
+                                         : load_or_zero(request->gradients[along][axis], first);
+    }
     if (image->type == IMAGE_TYPE_CUBE && request->lod_from_quads)
-        flatten_cube_quads(position, coordinates);
+        mend_cube_gradients(position, gradients);
 
     squares[0] = squares[1] = vec_zero();
     for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
-        vec side = vec_splat_f32((float)MAX(sides[axis] >> image->base_level, 1));
+        const vec side = vec_splat_f32((float)MAX(sides[axis] >> image->base_level, 1));
         for (uint32_t along = 0; along < 2; along++) {
-            vec gradient = request->lod_from_quads
-                               ? vec_sub_f32(vec_quad_corner(coordinates[axis], 1 + along),
-                                             vec_quad_corner(coordinates[axis], 0))
-                               : load_or_zero(request->gradients[along][axis], first);
-            gradients[along][axis] = gradient;
-            gradient = vec_mul_f32(gradient, side);
-            squares[along] = vec_add_f32(squares[along], vec_mul_f32(gradient, gradient));
+            const vec texels = vec_mul_f32(gradients[along][axis], side);
+            squares[along] = vec_add_f32(squares[along], vec_mul_f32(texels, texels));
         }
     }
 }
@@ -136,7 +149,7 @@ VEC_INLINE vec lod_from_gradients(const struct texture *texture,
                                   const struct texture_request *request, uint32_t first,
                                   const struct position *position)
 {
-    vec gradients[2][3], squares[2];
+    vec gradients[2][3] = {0}, squares[2];
     find_gradients(texture, request, first, position, gradients, squares);
     /* As integers, so that a NaN is the largest. */
     return half_log2(vec_max_u32(vec_abs_f32(squares[0]), vec_abs_f32(squares[1])));

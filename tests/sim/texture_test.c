@@ -440,7 +440,8 @@ TEST(a_quad_across_two_faces_keeps_its_level)
     for (uint32_t lane = 0; lane < 4; lane++)
         aim(f, lane, lane % 2 ? 1.125f : 0.875f, 0, 1);
     RUN(f, texture_sample);
-    assert_float_equal(f->results[0].real[1], 1, 0);
+    assert_float_equal(f->results[0].real[0], 1, 0);
+    assert_float_equal(f->results[0].real[1], log2(8 * (1 / 0.875 - 1 / 1.125)), 1.0 / 256);
     gpu_memory_release(&f->memory);
 }
 
