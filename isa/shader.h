@@ -91,8 +91,8 @@ struct shader_abi {
     ARRAY(struct vertex_input) vertex_inputs;
     ARRAY(struct varying) varyings;
     bool shades_per_sample;
-    bool adds_base_vertex; /* the code does, so v0 must leave it out */
-    bool from_radv;        /* whose code takes liberties that the manuals do not grant */
+    bool adds_base_vertex;     /* the code does, so v0 must leave it out */
+    uint32_t unwritten_colors; /* channels that the source leaves out; four bits for each MRT */
 };
 
 /* Holds from `offset` to the next entry's. Zero means unknown. */

@@ -2,7 +2,7 @@
 #include "base/bits.h"
 #include "compiler/machine/effects.h"
 #include "compiler/machine/statistics.h"
-#include "isa/hazards/hazards.h"
+#include "isa/hazards/errata.h"
 #include "isa/state/registers.h"
 
 /* A word that depends on the layout. */
@@ -31,6 +31,9 @@ static void emit_instruction(struct emitter *emitter, struct mir_block *block,
         gcn_encode(program->target, &inst->gcn, &emitter->words.items[start], &why);
     if (!size)
         mir_refuse(program, inst, why);
+    const struct gcn_erratum *erratum = gcn_erratum_of(program->target, &inst->gcn, false);
+    if (erratum)
+        mir_refuse(program, inst, erratum->description);
     emitter->words.count += size;
 
     if (inst->target || inst->kind == MIR_DATA_ADDRESS)
@@ -45,7 +48,7 @@ static void emit_instruction(struct emitter *emitter, struct mir_block *block,
 static bool apply_fixups(struct emitter *emitter)
 {
     struct mir_program *program = emitter->program;
-    const uint16_t faulty_offset = gcn_faulty_branch_offset(program->target);
+    const uint16_t faulty_offset = gcn_errata_of(program->target)->faulty_branch_offset;
     bool settled = true;
     FOR_EACH (fixup, emitter->fixups) {
         uint32_t *words = &emitter->words.items[fixup->word];

@@ -13,7 +13,8 @@ static void cross(struct mir_program *program, struct mir_block *block, void *st
         struct gcn_accesses accesses, of_cure;
         struct gcn_hazard hazard;
         gcn_list_accesses(target, &inst->gcn, &accesses);
-        while (gcn_hazards_find(target, state, &inst->gcn, &accesses, &hazard)) {
+        while (gcn_hazards_find(target, state, &inst->gcn, &accesses, GCN_HAZARDS_WITH_PRECAUTIONS,
+                                &hazard)) {
             gcn_list_accesses(target, &hazard.cure, &of_cure);
             gcn_hazards_advance(target, state, &hazard.cure, &of_cure, 0);
             if (rewrite)

@@ -79,11 +79,11 @@ static void issue(const struct gcn_target *target, struct pending *pending, enum
         return;
 
     /* Each later member of an ordered queue gives one more of slack, up to what the field holds.
-     * Only VGPRs gain any: scalar loads are unordered. Exports are simply waited for in full. */
+     * Only VGPRs gain any: scalar loads are unordered. Exports are simply waited for in full.
+     * Samples and other loads share their order, since mir_emit() sets MEM_ORDERED. */
     uint8_t *urgency = pending->urgency[counter];
-    if (queue == GCN_QUEUE_VMEM || queue == GCN_QUEUE_LDS) {
-        const uint8_t least =
-            inverted((counter == GCN_VMCNT ? target->max_vmcnt : target->max_lgkmcnt) - 1);
+    if (counter == GCN_VMCNT || queue == GCN_QUEUE_LDS) {
+        const uint8_t least = inverted(gcn_counter_capacity(target, counter) - 1);
         for (uint32_t reg = GCN_SCALAR_CODES; reg < REGISTERS; reg++)
             urgency[reg] = (uint8_t)(urgency[reg] - (urgency[reg] > least));
     }

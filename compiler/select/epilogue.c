@@ -2,6 +2,7 @@
 #include "compiler/select/epilogue.h"
 
 #include "compiler/select/exports.h"
+#include "isa/hazards/errata.h"
 
 enum { COLOR_CHANNELS = MAX_COLOR_TARGETS * 4, HANDOVER_SLOTS = COLOR_CHANNELS + 3 };
 
@@ -70,6 +71,28 @@ static struct gcn_shader *compile_epilogue(struct arena *arena, const struct sha
     return epilogue;
 }
 
+static bool hands_over(const struct gcn_inst *inst, enum gcn_op previous)
+{
+    return inst->op == OP_s_endpgm && previous != OP_exp;
+}
+
+/* Where the epilogue can start, so that no branch to it has the target's faulty offset. */
+static uint32_t place_epilogue(const struct gcn_shader *body)
+{
+    const uint32_t faulty = gcn_errata_of(body->target)->faulty_branch_offset;
+    uint32_t start = body->code_words;
+    enum gcn_op previous = OP_INVALID;
+    struct gcn_inst inst;
+    /* Moving the start can bring only a later, nearer branch to that offset. */
+    for (uint32_t at = 0; faulty && at < body->code_words &&
+                          gcn_decode(body->target, &body->words[at], body->code_words - at, &inst);
+         at += inst.size) {
+        start += hands_over(&inst, previous) && start - (at + 1) == faulty;
+        previous = inst.op;
+    }
+    return start;
+}
+
 /* The body's s_endpgm becomes a branch to the epilogue at `start`, unless it ends an early exit.
  * The constant data has moved by `growth` words. */
 static void patch_body(struct diag *diag, const struct gcn_target *target, uint32_t *words,
@@ -81,7 +104,7 @@ static void patch_body(struct diag *diag, const struct gcn_target *target, uint3
          at += inst.size) {
         if (previous == OP_s_getpc_b64)
             words[at + 1] += 4 * growth;
-        if (inst.op == OP_s_endpgm && previous != OP_exp) {
+        if (hands_over(&inst, previous)) {
             const uint32_t distance = start - (at + 1);
             uint32_t branch[GCN_MAX_INST_WORDS];
             const char *why = "it is too far away";
@@ -101,12 +124,16 @@ struct gcn_shader *link_epilogue(struct arena *arena, const struct gcn_shader *b
                                  const struct compile_options *options)
 {
     const struct gcn_shader *epilogue = compile_epilogue(arena, &body->registers, state, options);
-    const uint32_t start = body->code_words, growth = epilogue->code_words;
+    const uint32_t end = body->code_words, start = place_epilogue(body);
+    const uint32_t growth = start - end + epilogue->code_words;
 
-    uint32_t *words = NEW_ARRAY(arena, uint32_t, body->word_count + growth);
-    memcpy(words, body->words, start * sizeof *words);
-    memcpy(words + start, epilogue->words, growth * sizeof *words);
-    memcpy(words + start + growth, body->words + start, (body->word_count - start) * sizeof *words);
+    uint32_t *words = NEW_ARRAY(arena, uint32_t, body->word_count + growth + GCN_MAX_INST_WORDS);
+    memcpy(words, body->words, end * sizeof *words);
+    const char *why;
+    for (uint32_t at = end; at < start; at++)
+        gcn_encode(body->target, &(struct gcn_inst){.op = OP_s_nop}, words + at, &why);
+    memcpy(words + start, epilogue->words, epilogue->code_words * sizeof *words);
+    memcpy(words + end + growth, body->words + end, (body->word_count - end) * sizeof *words);
     patch_body(arena->diag, body->target, words, start, growth);
 
     struct gcn_shader *linked = arena_copy(arena, body, sizeof *body);

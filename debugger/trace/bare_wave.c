@@ -87,7 +87,7 @@ static void load_code(struct bare_run *run, const struct shader_draft *draft,
 {
     struct arena *arena = &run->inspection->arena;
     *shader = draft->shader;
-    shader->abi.from_radv = draft->preset == ABI_RADV;
+    wave_grant_unstated(shader, &draft->stated);
     close_code(arena, shader);
     if (!register_get(&draft->stated, RSRC1_FLOAT_MODE)) {
         register_set(&shader->registers, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);

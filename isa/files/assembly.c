@@ -2,6 +2,7 @@
 #include "isa/files/assembly.h"
 
 #include "base/bits.h"
+#include "isa/hazards/errata.h"
 
 void assembly_add_words(struct assembly *assembly, const uint32_t *words, uint32_t count,
                         bool as_code)
@@ -91,7 +92,7 @@ void assembly_add_instruction(struct assembly *assembly, const struct inst_parse
         diag_throw(scanner->diag, STATUS_BAD_INPUT, "%s: %s", gcn_op_name(target, inst.op), why);
     if (label.length)
         PUSH(assembly->arena, assembly->branches,
-             (struct branch){plain_label(label), assembly->words.count, line});
+             (struct branch){plain_label(label), assembly->words.count, line, target});
     assembly_add_words(assembly, words, size, true);
     assembly->ended = gcn_op_is(inst.op, GCN_NO_FALLTHROUGH);
 }
@@ -114,9 +115,30 @@ void assembly_align(struct assembly *assembly, const struct gcn_target *target, 
             assembly_add_words(assembly, encoded, 1, false);
 }
 
+/* LLVM prints its code before its assembler pads the branches that have a faulty offset, so that is
+ * done here for its blocks, which it names like BB0_2. */
+static void pad_branches_to(struct assembly *assembly, struct word label)
+{
+    enum { FARTHEST_FAULTY_OFFSET = 0x3f };
+    struct word rest = label;
+    if (!word_strip_prefix(&rest, "BB") || !memchr(rest.chars, '_', (size_t)rest.length))
+        return;
+    for (uint32_t i = assembly->branches.count; i--;) {
+        const struct branch *branch = &assembly->branches.items[i];
+        const uint32_t offset = assembly->words.count - branch->at - 1;
+        if (offset > FARTHEST_FAULTY_OFFSET)
+            return;
+        if (offset && offset == gcn_errata_of(branch->target)->faulty_branch_offset &&
+            branch->label.length == label.length &&
+            memcmp(branch->label.chars, label.chars, (size_t)label.length) == 0)
+            assembly_align(assembly, branch->target, OP_s_nop, 1, 1);
+    }
+}
+
 bool assembly_define_label(struct assembly *assembly, struct word label)
 {
     label = plain_label(label);
+    pad_branches_to(assembly, label);
     void **slot = map_slot(&assembly->labels, label.chars, (size_t)label.length);
     if (*slot)
         return *(const uint32_t *)*slot == assembly->words.count;

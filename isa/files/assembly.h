@@ -14,6 +14,7 @@ struct shown_words {
 struct branch {
     struct word label;
     uint32_t at, line;
+    const struct gcn_target *target;
 };
 
 /* Starts as (struct assembly){.arena = arena, .labels.arena = arena}. */

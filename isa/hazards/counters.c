@@ -4,8 +4,8 @@
 
 const struct gcn_queue_info gcn_queues[GCN_QUEUE_COUNT] = {
     [GCN_QUEUE_VMEM] = {GCN_VMCNT, true},
+    [GCN_QUEUE_SAMPLE] = {GCN_VMCNT, true},
     [GCN_QUEUE_STORE] = {GCN_VSCNT, true},
-    [GCN_QUEUE_FLAT] = {GCN_VMCNT, false},
     [GCN_QUEUE_SMEM] = {GCN_LGKMCNT, false},
     [GCN_QUEUE_LDS] = {GCN_LGKMCNT, true},
     [GCN_QUEUE_MESSAGE] = {GCN_LGKMCNT, true},
@@ -33,9 +33,18 @@ enum gcn_queue gcn_queue_of(const struct gcn_target *target, const struct gcn_in
             return GCN_QUEUE_NONE; /* cache control */
         if (target->has_vscnt && inst->dst[0].kind == GCN_OPERAND_NONE && !inst->memory.lds)
             return GCN_QUEUE_STORE;
-        return gcn_op_info(inst->op)->format == GCN_FORMAT_FLAT ? GCN_QUEUE_FLAT : GCN_QUEUE_VMEM;
+        return gcn_op_is(inst->op, GCN_SAMPLE) ? GCN_QUEUE_SAMPLE : GCN_QUEUE_VMEM;
     default: return GCN_QUEUE_NONE;
     }
+}
+
+uint32_t gcn_counter_capacity(const struct gcn_target *target, enum gcn_counter counter)
+{
+    const uint32_t capacities[GCN_COUNTER_COUNT] = {[GCN_VMCNT] = target->max_vmcnt,
+                                                    [GCN_EXPCNT] = 7,
+                                                    [GCN_LGKMCNT] = target->max_lgkmcnt,
+                                                    [GCN_VSCNT] = 63};
+    return capacities[counter];
 }
 
 struct gcn_wait gcn_wait_of(const struct gcn_target *target, const struct gcn_inst *inst)
@@ -47,6 +56,7 @@ struct gcn_wait gcn_wait_of(const struct gcn_target *target, const struct gcn_in
         const struct gcn_waitcnt fields = gcn_waitcnt_unpack(target, inst->immediate);
         return (struct gcn_wait){{fields.vm, fields.exp, fields.lgkm, GCN_NO_WAIT}};
     }
+    case OP_s_wait_idle: return (struct gcn_wait){{0}};
     case OP_s_waitcnt_vmcnt: wait.counts[GCN_VMCNT] = count; break;
     case OP_s_waitcnt_expcnt: wait.counts[GCN_EXPCNT] = count; break;
     case OP_s_waitcnt_lgkmcnt: wait.counts[GCN_LGKMCNT] = count; break;

@@ -10,28 +10,34 @@ enum trigger {
     SALU_WROTE_M0,
     WIDE_STORE_READ,
     SETREG_WROTE,
+    HALF_OF_VCC_WRITTEN,
     LOAD_READ_SGPR,
     STORE_READ_SGPR,
     LDS_READ_SGPR,
     SMEM_READ_SGPR,
     SCALAR_READ_EXEC,
+    OTHER_READ_EXEC,
     VALU_WROTE_EXEC,
     LDS_ISSUED,
     VMEM_ISSUED,
     LDS_THEN_BRANCH,
     VMEM_THEN_BRANCH,
     LONG_IMAGE_ISSUED,
+    LANE_WRITTEN,
+    SALU_WROTE_EXEC,
+    FLOAT_ATOMIC_ISSUED,
     TRIGGER_COUNT,
 };
 
 #define BIT(n) (1u << (n))
 
+enum { VECTOR_READS = BIT(LOAD_READ_SGPR) | BIT(STORE_READ_SGPR) | BIT(LDS_READ_SGPR) };
+
 /* Wait states after which a trigger is harmless; 0 if only a certain instruction ends it. */
-static const uint8_t lifetimes[TRIGGER_COUNT] = {[VALU_WROTE] = 5,
-                                                 [SALU_WROTE_M0] = 1,
-                                                 [WIDE_STORE_READ] = 1,
-                                                 [SETREG_WROTE] = 2,
-                                                 [LONG_IMAGE_ISSUED] = 1};
+static const uint8_t lifetimes[TRIGGER_COUNT] = {
+    [VALU_WROTE] = 5,        [SALU_WROTE_M0] = 1, [WIDE_STORE_READ] = 1, [SETREG_WROTE] = 2,
+    [LONG_IMAGE_ISSUED] = 1, [LANE_WRITTEN] = 1,  [SALU_WROTE_EXEC] = 1, [FLOAT_ATOMIC_ISSUED] = 3,
+};
 
 enum { DEPCTR_VM_VSRC = 0x1c, DEPCTR_SA_SDST = 0x1, HWREG_ID = 0x3f };
 
@@ -82,6 +88,13 @@ static bool dpp_reads(const struct step *step, struct gcn_range range)
     return is_dpp(step) && is_vgpr(range) && reads(step, range);
 }
 
+static bool dpp_permutes(const struct step *step, struct gcn_range range)
+{
+    const struct gcn_range source = {(uint16_t)(GCN_FIRST_VGPR + step->inst->src[0].index), 1,
+                                     false};
+    return is_dpp(step) && gcn_ranges_overlap(range, source);
+}
+
 static bool dpp_uses_exec(const struct step *step, struct gcn_range range)
 {
     return is_dpp(step) && gcn_ranges_overlap(range, exec);
@@ -91,6 +104,11 @@ static bool vmem_reads_sgpr(const struct step *step, struct gcn_range range)
 {
     return gcn_op_is_vmem(step->inst->op) && !is_vgpr(range) &&
            any_overlaps(step->accesses->reads, step->accesses->read_count, range, false);
+}
+
+static bool vmem_uses_exec(const struct step *step, struct gcn_range range)
+{
+    return gcn_op_is_vmem(step->inst->op) && gcn_ranges_overlap(range, exec);
 }
 
 static bool selects_lane(const struct step *step, struct gcn_range range)
@@ -119,6 +137,12 @@ static bool reads_zero_flag(const struct step *step, struct gcn_range range)
     return false;
 }
 
+static bool reads_vccz(const struct step *step, struct gcn_range range)
+{
+    return step->inst->op == OP_s_cbranch_vccz || step->inst->op == OP_s_cbranch_vccnz ||
+           reads_zero_flag(step, range);
+}
+
 static bool valu_writes(const struct step *step, struct gcn_range range)
 {
     return gcn_op_is_valu(step->inst->op) && writes(step, range);
@@ -129,10 +153,17 @@ static bool scalar_writes(const struct step *step, struct gcn_range range)
     return step->format <= GCN_FORMAT_SMEM && writes(step, range);
 }
 
+/* Leaves out what is only implied, such as the EXEC of s_and_saveexec. */
+static bool scalar_names_as_result(const struct step *step, struct gcn_range range)
+{
+    return step->format <= GCN_FORMAT_SMEM &&
+           any_overlaps(step->accesses->writes, step->accesses->write_count, range, false);
+}
+
 static bool sends_m0(const struct step *step, struct gcn_range range)
 {
-    return reads(step, range) &&
-           (step->inst->ds.gds || gcn_op_info(step->inst->op)->cost == GCN_COST_MESSAGE);
+    return reads(step, range) && (step->inst->ds.gds || step->inst->op == OP_s_ttracedata ||
+                                  gcn_op_info(step->inst->op)->cost == GCN_COST_MESSAGE);
 }
 
 static bool addresses_by_m0(const struct step *step, struct gcn_range range)
@@ -181,40 +212,104 @@ static bool is_odd_buffer_access(const struct step *step, struct gcn_range range
            (step->inst->memory.offset & 6);
 }
 
-enum cure { NOPS, WAIT_FOR_VMEM_READS, WAIT_FOR_SCALAR_READS, ANY_SALU, ANY_VALU, WAIT_FOR_STORES };
+static bool is_nsa(const struct step *step, struct gcn_range range)
+{
+    (void)range;
+    return step->inst->memory.nsa;
+}
 
-enum { GFX9 = BIT(GCN_GFX9), GCN = BIT(GCN_GFX8) | GFX9, NAVI10 = BIT(GCN_GFX10_1) };
+/* Two words, and one more for each four addresses after the first. */
+static bool is_long_nsa(const struct step *step, struct gcn_range range)
+{
+    return is_nsa(step, range) && step->inst->src[GCN_SRC_ADDRESS].dwords > 5;
+}
 
+static bool sets_denormal_mode(const struct step *step, struct gcn_range range)
+{
+    (void)range;
+    return step->inst->op == OP_s_denorm_mode;
+}
+
+enum cure {
+    NOPS,
+    WAIT_FOR_VMEM_READS,
+    WAIT_FOR_SCALAR_READS,
+    ANY_SALU,
+    ANY_VALU,
+    WAIT_FOR_STORES,
+    REWRITE_VCC,
+};
+
+enum certainty { ALWAYS, AS_PRECAUTION, AFTER_EMPTY_EXEC };
+
+enum {
+    GFX9 = BIT(GCN_GFX9),
+    GCN = BIT(GCN_GFX8) | GFX9,
+    NAVI10 = BIT(GCN_GFX10_1),
+    RDNA = NAVI10 | BIT(GCN_GFX10_3),
+};
+
+/* The first that applies is found, so longer waits come first, and AFTER_EMPTY_EXEC last. */
 static const struct rule {
     uint32_t generations, triggers;
     bool (*suffers)(const struct step *step, struct gcn_range range);
     uint32_t wait_states;
     enum cure cure;
-    const char *description;
+    enum certainty certainty;
+    const char *name, *description;
 } rules[] = {
-    {GCN, BIT(VALU_WROTE), dpp_uses_exec, 5, NOPS, "DPP after a VALU write of EXEC"},
-    {GCN, BIT(VALU_WROTE), vmem_reads_sgpr, 5, NOPS, "VMEM reads an SGPR that a VALU wrote"},
-    {GCN, BIT(VALU_WROTE), reads_zero_flag, 5, NOPS, "VALU reads VCCZ or EXECZ after a VALU write"},
-    {GCN, BIT(VALU_WROTE), selects_lane, 4, NOPS, "the lane number is an SGPR that a VALU wrote"},
-    {GCN, BIT(VALU_WROTE), divides_with_vcc, 4, NOPS, "v_div_fmas after a VALU write of VCC"},
-    {GCN, BIT(VALU_WROTE), dpp_reads, 2, NOPS, "DPP reads a VGPR that a VALU wrote"},
-    {GCN, BIT(SETREG_WROTE), uses_hardware_register, 2, NOPS,
-     "a hardware register is used after s_setreg"},
-    {GCN, BIT(WIDE_STORE_READ), valu_writes, 1, NOPS,
+    {GCN, BIT(VALU_WROTE), dpp_uses_exec, 5, NOPS, ALWAYS, "checkDPPHazards",
+     "DPP follows a VALU write of EXEC"},
+    {GCN, BIT(VALU_WROTE), vmem_reads_sgpr, 5, NOPS, ALWAYS, "checkVMEMHazards",
+     "VMEM reads an SGPR that a VALU wrote"},
+    {GCN, BIT(VALU_WROTE), vmem_uses_exec, 5, NOPS, AS_PRECAUTION, "checkVMEMHazards",
+     "VMEM follows a VALU write of EXEC"},
+    {GCN, BIT(VALU_WROTE), reads_zero_flag, 5, NOPS, ALWAYS, "the ISA manual's wait states",
+     "a VALU reads VCCZ or EXECZ after a VALU write of the mask"},
+    {GCN, BIT(VALU_WROTE), selects_lane, 4, NOPS, ALWAYS, "checkRWLaneHazards",
+     "the lane number is an SGPR that a VALU wrote"},
+    {GCN, BIT(VALU_WROTE), divides_with_vcc, 4, NOPS, ALWAYS, "checkDivFMasHazards",
+     "v_div_fmas follows a VALU write of VCC"},
+    {GCN, BIT(VALU_WROTE), dpp_reads, 2, NOPS, AS_PRECAUTION, "checkDPPHazards",
+     "a DPP instruction reads a VGPR that a VALU wrote"},
+    {GCN, BIT(VALU_WROTE), dpp_permutes, 2, NOPS, ALWAYS, "checkDPPHazards",
+     "DPP reads a VGPR that a VALU wrote"},
+    {GCN, BIT(SETREG_WROTE), uses_hardware_register, 2, NOPS, ALWAYS,
+     "checkGetRegHazards, checkSetRegHazards", "a hardware register is used after s_setreg"},
+    {GCN, BIT(WIDE_STORE_READ), valu_writes, 1, NOPS, ALWAYS, "checkVALUHazards",
      "the data of a store of more than 64 bits is overwritten"},
-    {GCN, BIT(SALU_WROTE_M0), sends_m0, 1, NOPS, "GDS or a message after a SALU write of M0"},
-    {GFX9, BIT(SALU_WROTE_M0), addresses_by_m0, 1, NOPS, "M0 is used after a SALU wrote it"},
-    {NAVI10, BIT(LOAD_READ_SGPR) | BIT(STORE_READ_SGPR) | BIT(LDS_READ_SGPR), scalar_writes, 0,
-     WAIT_FOR_VMEM_READS, "a scalar write of a register that VMEM or LDS may still be reading"},
-    {NAVI10, BIT(SMEM_READ_SGPR), valu_writes, 0, ANY_SALU,
-     "a VALU write of an SGPR that SMEM may still be reading"},
-    {NAVI10, BIT(SCALAR_READ_EXEC), valu_writes, 0, WAIT_FOR_SCALAR_READS,
-     "a VALU write of EXEC after a scalar read of it"},
-    {NAVI10, BIT(VALU_WROTE_EXEC), is_permlane, 0, ANY_VALU, "v_permlane after v_cmpx"},
-    {NAVI10, BIT(LDS_THEN_BRANCH), is_vmem, 0, WAIT_FOR_STORES, "VMEM after LDS and a branch"},
-    {NAVI10, BIT(VMEM_THEN_BRANCH), is_lds, 0, WAIT_FOR_STORES, "LDS after VMEM and a branch"},
-    {NAVI10, BIT(LONG_IMAGE_ISSUED), is_odd_buffer_access, 1, NOPS,
-     "a buffer access after a long image instruction"},
+    {GCN, BIT(SALU_WROTE_M0), sends_m0, 1, NOPS, ALWAYS, "checkReadM0Hazards",
+     "GDS, a message or s_ttracedata follows a SALU write of M0"},
+    {GFX9, BIT(SALU_WROTE_M0), addresses_by_m0, 1, NOPS, ALWAYS, "checkReadM0Hazards",
+     "M0 is used after a SALU wrote it"},
+    {GCN, BIT(HALF_OF_VCC_WRITTEN), reads_vccz, 0, REWRITE_VCC, ALWAYS,
+     "partialVCCWritesUpdateVCCZ",
+     "VCCZ is read after a write of one half of VCC, which does not update it"},
+    {NAVI10, VECTOR_READS, scalar_writes, 0, WAIT_FOR_VMEM_READS, AS_PRECAUTION,
+     "VMEMtoScalarWriteHazard", "a scalar instruction changes EXEC or M0 that VMEM or LDS read"},
+    {NAVI10, VECTOR_READS, scalar_names_as_result, 0, WAIT_FOR_VMEM_READS, ALWAYS,
+     "VMEMtoScalarWriteHazard",
+     "a scalar instruction writes a register that VMEM or LDS may still be reading"},
+    {NAVI10, BIT(SMEM_READ_SGPR), valu_writes, 0, ANY_SALU, ALWAYS, "SMEMtoVectorWriteHazard",
+     "a VALU writes an SGPR that SMEM may still be reading"},
+    {NAVI10, BIT(SCALAR_READ_EXEC), valu_writes, 0, WAIT_FOR_SCALAR_READS, ALWAYS,
+     "VcmpxExecWARHazard", "a VALU writes EXEC after a scalar instruction read it"},
+    {NAVI10, BIT(OTHER_READ_EXEC), valu_writes, 0, WAIT_FOR_SCALAR_READS, AS_PRECAUTION,
+     "VcmpxExecWARHazard", "a VALU writes EXEC after a branch, an access or an export read it"},
+    {NAVI10, BIT(VALU_WROTE_EXEC), is_permlane, 0, ANY_VALU, ALWAYS, "VcmpxPermlaneHazard",
+     "v_permlane follows v_cmpx"},
+    {NAVI10, BIT(LDS_THEN_BRANCH), is_vmem, 0, WAIT_FOR_STORES, ALWAYS, "LdsBranchVmemWARHazard",
+     "VMEM follows LDS and a branch"},
+    {NAVI10, BIT(VMEM_THEN_BRANCH), is_lds, 0, WAIT_FOR_STORES, ALWAYS, "LdsBranchVmemWARHazard",
+     "LDS follows VMEM and a branch"},
+    {NAVI10, BIT(LONG_IMAGE_ISSUED), is_odd_buffer_access, 1, NOPS, ALWAYS, "NSAtoVMEMBug",
+     "a buffer access with bit 1 or 2 of its offset set follows a long NSA image instruction"},
+    {NAVI10, BIT(LANE_WRITTEN), is_nsa, 1, NOPS, ALWAYS, "waNsaCannotFollowWritelane",
+     "an NSA image instruction follows v_writelane"},
+    {RDNA, BIT(FLOAT_ATOMIC_ISSUED), sets_denormal_mode, 3, NOPS, ALWAYS,
+     "FPAtomicToDenormModeHazard", "s_denorm_mode follows a float atomic"},
+    {RDNA, BIT(SALU_WROTE_EXEC), is_long_nsa, 1, NOPS, AFTER_EMPTY_EXEC, "ACO's insert_NOPs",
+     "a long NSA image instruction follows the SALU write that ends an empty EXEC"},
 };
 
 static struct gcn_inst cure_for(enum cure cure, const struct gcn_inst *inst, uint32_t wait_states)
@@ -230,13 +325,16 @@ static struct gcn_inst cure_for(enum cure cure, const struct gcn_inst *inst, uin
         [ANY_SALU] = {.op = OP_s_mov_b32, .dst = {null}, .src = {zero}},
         [ANY_VALU] = {.op = OP_v_mov_b32, .dst = {inst->src[0]}, .src = {inst->src[0]}},
         [WAIT_FOR_STORES] = {.op = OP_s_waitcnt_vscnt, .src = {null}},
+        [REWRITE_VCC] = {.op = OP_s_mov_b64,
+                         .dst = {gcn_sgpr(GCN_VCC, 2)},
+                         .src = {gcn_sgpr(GCN_VCC, 2)}},
     };
     return cures[cure];
 }
 
 bool gcn_hazards_find(const struct gcn_target *target, const struct gcn_hazards *state,
                       const struct gcn_inst *inst, const struct gcn_accesses *accesses,
-                      struct gcn_hazard *found)
+                      enum gcn_hazard_scope scope, struct gcn_hazard *found)
 {
     const struct step step = {inst, accesses, gcn_op_info(inst->op)->format};
     uint32_t triggers = 0;
@@ -249,7 +347,8 @@ bool gcn_hazards_find(const struct gcn_target *target, const struct gcn_hazards 
         return false;
 
     for (const struct rule *rule = rules; triggers && rule < rules + COUNT_OF(rules); rule++) {
-        if (!(rule->generations & BIT(target->generation)) || !(rule->triggers & triggers))
+        if (!(rule->generations & BIT(target->generation)) || !(rule->triggers & triggers) ||
+            (rule->certainty == AS_PRECAUTION && scope == GCN_HAZARDS_AGREED))
             continue;
         const struct gcn_armed_hazard *youngest = NULL;
         for (const struct gcn_armed_hazard *armed = state->armed;
@@ -260,8 +359,13 @@ bool gcn_hazards_find(const struct gcn_target *target, const struct gcn_hazards 
         }
         if (youngest) {
             *found = (struct gcn_hazard){
-                rule->description, youngest->cause, youngest->age, rule->wait_states,
-                cure_for(rule->cure, inst, rule->wait_states - youngest->age)};
+                .name = rule->name,
+                .description = rule->description,
+                .needs_empty_exec = rule->certainty == AFTER_EMPTY_EXEC,
+                .cause = youngest->cause,
+                .wait_states = youngest->age,
+                .wait_states_needed = rule->wait_states,
+                .cure = cure_for(rule->cure, inst, rule->wait_states - youngest->age)};
             return true;
         }
     }
@@ -321,10 +425,24 @@ static void arm(struct gcn_hazards *state, enum trigger trigger, struct gcn_rang
     add(state, (struct gcn_armed_hazard){cause, range, (uint8_t)trigger, 0});
 }
 
+static uint32_t vcc_halves_written(const struct step *step)
+{
+    return (uint32_t)writes(step, (struct gcn_range){GCN_VCC, 1, true}) +
+           writes(step, (struct gcn_range){GCN_VCC_HI, 1, true});
+}
+
+static uint32_t ended_on_gcn(const struct gcn_target *target, const struct step *step)
+{
+    (void)target;
+    return vcc_halves_written(step) == 2 ? BIT(HALF_OF_VCC_WRITTEN) : 0;
+}
+
 static void arm_gcn(struct gcn_hazards *state, const struct step *step, uint32_t cause)
 {
     const struct gcn_inst *inst = step->inst;
     const struct gcn_operand data = inst->src[GCN_SRC_DATA];
+    if (inst->dst[0].kind == GCN_OPERAND_SGPR && vcc_halves_written(step) == 1)
+        arm(state, HALF_OF_VCC_WRITTEN, vcc, cause);
     if (gcn_op_is_valu(inst->op)) {
         for (uint32_t i = 0; i < step->accesses->write_count; i++)
             arm(state, VALU_WROTE, step->accesses->writes[i], cause);
@@ -343,6 +461,38 @@ static void arm_gcn(struct gcn_hazards *state, const struct step *step, uint32_t
     }
 }
 
+#define FLOAT_ATOMICS(family, suffix)                                                           \
+    [OP_##family##_atomic_fcmpswap##suffix] = true, [OP_##family##_atomic_fmin##suffix] = true, \
+    [OP_##family##_atomic_fmax##suffix] = true
+
+static const bool is_float_atomic[OP_COUNT] = {
+    FLOAT_ATOMICS(buffer, ),  FLOAT_ATOMICS(buffer, _x2), FLOAT_ATOMICS(flat, ),
+    FLOAT_ATOMICS(flat, _x2), FLOAT_ATOMICS(global, ),    FLOAT_ATOMICS(global, _x2),
+    FLOAT_ATOMICS(image, ),
+};
+
+static void arm_rdna(struct gcn_hazards *state, const struct step *step, uint32_t cause)
+{
+    if (is_float_atomic[step->inst->op])
+        arm(state, FLOAT_ATOMIC_ISSUED, nothing, cause);
+    else if (gcn_op_is_salu(step->inst->op) && writes(step, exec))
+        arm(state, SALU_WROTE_EXEC, nothing, cause);
+}
+
+static uint32_t ended_on_rdna(const struct gcn_target *target, const struct step *step)
+{
+    (void)target;
+    switch (step->inst->op) {
+    case OP_s_waitcnt:
+    case OP_s_waitcnt_vmcnt:
+    case OP_s_waitcnt_vscnt:
+    case OP_s_waitcnt_expcnt:
+    case OP_s_waitcnt_lgkmcnt:
+    case OP_s_wait_idle: return BIT(FLOAT_ATOMIC_ISSUED);
+    default: return gcn_op_is_valu(step->inst->op) ? BIT(FLOAT_ATOMIC_ISSUED) : 0;
+    }
+}
+
 static void arm_scalar_reads(struct gcn_hazards *state, const struct step *step,
                              enum trigger trigger, uint32_t cause)
 {
@@ -356,18 +506,21 @@ static void arm_scalar_reads(struct gcn_hazards *state, const struct step *step,
 static void arm_navi10(struct gcn_hazards *state, const struct step *step, uint32_t cause)
 {
     const struct gcn_inst *inst = step->inst;
-    if (gcn_op_is_vmem(inst->op)) {
+    arm_rdna(state, step, cause);
+    if (inst->op == OP_v_writelane_b32) {
+        arm(state, LANE_WRITTEN, nothing, cause);
+    } else if (gcn_op_is_vmem(inst->op)) {
         const bool loads = inst->dst[0].kind != GCN_OPERAND_NONE;
         arm_scalar_reads(state, step, loads ? LOAD_READ_SGPR : STORE_READ_SGPR, cause);
         arm(state, VMEM_ISSUED, nothing, cause);
-        if (inst->memory.nsa && inst->size >= 4)
+        if (is_long_nsa(step, nothing))
             arm(state, LONG_IMAGE_ISSUED, nothing, cause);
     } else if (step->format == GCN_FORMAT_DS) {
         arm_scalar_reads(state, step, LDS_READ_SGPR, cause);
         arm(state, LDS_ISSUED, nothing, cause);
     } else if (step->format == GCN_FORMAT_SMEM) {
         arm_scalar_reads(state, step, SMEM_READ_SGPR, cause);
-    } else if (gcn_op_is(inst->op, GCN_BRANCH)) {
+    } else if (gcn_op_info(inst->op)->cost == GCN_COST_BRANCH) {
         for (struct gcn_armed_hazard *armed = state->armed; armed < state->armed + state->count;
              armed++) {
             if (armed->trigger == LDS_ISSUED || armed->trigger == VMEM_ISSUED)
@@ -377,22 +530,22 @@ static void arm_navi10(struct gcn_hazards *state, const struct step *step, uint3
     if (valu_writes(step, exec))
         arm(state, VALU_WROTE_EXEC, nothing, cause);
     else if (!gcn_op_is_valu(inst->op) && reads(step, exec))
-        arm(state, SCALAR_READ_EXEC, exec, cause);
+        arm(state, step->format < GCN_FORMAT_SOPP ? SCALAR_READ_EXEC : OTHER_READ_EXEC, exec,
+            cause);
 }
 
-/* The lasting triggers that the instruction puts an end to. */
-static uint32_t ended_on_navi10(const struct gcn_target *target, const struct step *step)
+static uint32_t ended_on_navi10_alone(const struct gcn_target *target, const struct step *step)
 {
     const struct gcn_inst *inst = step->inst;
-    const uint32_t vector_reads = BIT(LOAD_READ_SGPR) | BIT(STORE_READ_SGPR) | BIT(LDS_READ_SGPR);
+    const uint32_t exec_reads = BIT(SCALAR_READ_EXEC) | BIT(OTHER_READ_EXEC);
     const uint32_t accesses =
         BIT(LDS_ISSUED) | BIT(VMEM_ISSUED) | BIT(LDS_THEN_BRANCH) | BIT(VMEM_THEN_BRANCH);
     if (gcn_op_is_valu(inst->op))
-        return vector_reads | (inst->op == OP_v_nop ? 0 : BIT(VALU_WROTE_EXEC)) |
-               (writes(step, (struct gcn_range){0, GCN_EXEC, true}) ? BIT(SCALAR_READ_EXEC) : 0);
+        return VECTOR_READS | (inst->op == OP_v_nop ? 0 : BIT(VALU_WROTE_EXEC)) |
+               (writes(step, (struct gcn_range){0, GCN_EXEC, true}) ? exec_reads : 0);
     if (inst->op == OP_s_waitcnt_depctr)
-        return (inst->immediate & DEPCTR_VM_VSRC ? 0 : vector_reads) |
-               (inst->immediate & DEPCTR_SA_SDST ? 0 : BIT(SCALAR_READ_EXEC));
+        return (inst->immediate & DEPCTR_VM_VSRC ? 0 : VECTOR_READS) |
+               (inst->immediate & DEPCTR_SA_SDST ? 0 : exec_reads);
     if (is_lds(step, nothing) || is_vmem(step, nothing))
         return accesses;
     if (gcn_op_is_salu(inst->op) && gcn_op_info(inst->op)->cost <= GCN_COST_SALU_SLOW)
@@ -404,14 +557,20 @@ static uint32_t ended_on_navi10(const struct gcn_target *target, const struct st
            (wait.counts[GCN_VSCNT] ? 0 : BIT(STORE_READ_SGPR) | accesses);
 }
 
-static const struct {
+static uint32_t ended_on_navi10(const struct gcn_target *target, const struct step *step)
+{
+    return ended_on_rdna(target, step) | ended_on_navi10_alone(target, step);
+}
+
+static const struct tracker {
     void (*arm)(struct gcn_hazards *state, const struct step *step, uint32_t cause);
+    /* The triggers that the instruction puts an end to, however young they are. */
     uint32_t (*ended)(const struct gcn_target *target, const struct step *step);
-    uint16_t faulty_branch_offset;
-} generations[GCN_GENERATION_COUNT] = {
-    [GCN_GFX8] = {.arm = arm_gcn},
-    [GCN_GFX9] = {.arm = arm_gcn},
-    [GCN_GFX10_1] = {arm_navi10, ended_on_navi10, 0x3f},
+} trackers[GCN_GENERATION_COUNT] = {
+    [GCN_GFX8] = {arm_gcn, ended_on_gcn},
+    [GCN_GFX9] = {arm_gcn, ended_on_gcn},
+    [GCN_GFX10_1] = {arm_navi10, ended_on_navi10},
+    [GCN_GFX10_3] = {arm_rdna, ended_on_rdna},
 };
 
 void gcn_hazards_advance(const struct gcn_target *target, struct gcn_hazards *state,
@@ -419,8 +578,8 @@ void gcn_hazards_advance(const struct gcn_target *target, struct gcn_hazards *st
                          uint32_t cause)
 {
     const struct step step = {inst, accesses, gcn_op_info(inst->op)->format};
-    const __typeof__(generations[0]) *generation = &generations[target->generation];
-    const uint32_t ended = generation->ended ? generation->ended(target, &step) : 0;
+    const struct tracker *tracker = &trackers[target->generation];
+    const uint32_t ended = state->count ? tracker->ended(target, &step) : 0;
     const uint32_t wait_states = inst->op == OP_s_nop ? (inst->immediate & 0xfu) + 1 : 1;
 
     uint32_t kept = 0;
@@ -429,12 +588,11 @@ void gcn_hazards_advance(const struct gcn_target *target, struct gcn_hazards *st
         const uint32_t lifetime = lifetimes[armed.trigger];
         if (lifetime)
             armed.age = (uint8_t)(armed.age + wait_states);
-        if (lifetime ? armed.age < lifetime : !(ended & BIT(armed.trigger)))
+        if ((!lifetime || armed.age < lifetime) && !(ended & BIT(armed.trigger)))
             state->armed[kept++] = armed;
     }
     state->count = kept;
-    if (generation->arm)
-        generation->arm(state, &step, cause);
+    tracker->arm(state, &step, cause);
 }
 
 bool gcn_hazards_join(struct gcn_hazards *into, const struct gcn_hazards *from)
@@ -452,9 +610,4 @@ uint32_t gcn_dpp_wait_states(const struct gcn_target *target)
             return rule->wait_states;
     }
     return 0;
-}
-
-uint16_t gcn_faulty_branch_offset(const struct gcn_target *target)
-{
-    return generations[target->generation].faulty_branch_offset;
 }

@@ -1,9 +1,6 @@
 /* Dependencies that the hardware does not track, so that software must keep the two instructions
- * apart. The compiler cures them and the checker reports them from the same rules.
- *
- * Sources: the wait-state tables of the GCN3 and Vega manuals, and for gfx1010 the errata that
- * Mesa and LLVM work around. Left out are the two rules about naming VCC by its SGPR number, which
- * machine code cannot show, and those about traps and VSKIP. */
+ * apart. The compiler cures them and the checker reports them from the same rules, which
+ * docs/hazards.md lists with their sources. */
 #ifndef GCNSIM_ISA_HAZARDS_HAZARDS_H
 #define GCNSIM_ISA_HAZARDS_HAZARDS_H
 
@@ -22,16 +19,21 @@ struct gcn_hazards {
 };
 
 struct gcn_hazard {
+    const char *name; /* in LLVM or ACO */
     const char *description;
+    bool needs_empty_exec;                    /* harmless unless EXEC was 0 before the cause */
     uint32_t cause;                           /* as given to gcn_hazards_advance() */
     uint32_t wait_states, wait_states_needed; /* both 0 where time does not help */
     struct gcn_inst cure;                     /* to be put just before the instruction */
 };
 
+/* A precaution is a rule that LLVM or ACO does without, in code that runs on the hardware. */
+enum gcn_hazard_scope { GCN_HAZARDS_AGREED, GCN_HAZARDS_WITH_PRECAUTIONS };
+
 /* Whether the instruction would meet a hazard if it issued next. There may be more than one. */
 bool gcn_hazards_find(const struct gcn_target *target, const struct gcn_hazards *state,
                       const struct gcn_inst *inst, const struct gcn_accesses *accesses,
-                      struct gcn_hazard *found);
+                      enum gcn_hazard_scope scope, struct gcn_hazard *found);
 
 /* Records that the instruction issued. `cause` is the caller's name for it, such as its pc. */
 void gcn_hazards_advance(const struct gcn_target *target, struct gcn_hazards *state,
@@ -43,8 +45,5 @@ bool gcn_hazards_join(struct gcn_hazards *into, const struct gcn_hazards *from);
 
 /* How many must lie between a VALU write of a VGPR and a DPP instruction that reads it. */
 uint32_t gcn_dpp_wait_states(const struct gcn_target *target);
-
-/* A branch with this offset misbehaves on the target; 0 if there is none. */
-uint16_t gcn_faulty_branch_offset(const struct gcn_target *target);
 
 #endif

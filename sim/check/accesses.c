@@ -1,11 +1,12 @@
 /* Memory instructions. Addresses and stored data are sinks, and what is loaded is defined. Scratch
  * memory is the exception: it stands in for registers, so it has shadows like theirs. */
+#include "isa/state/registers.h"
 #include "sim/check/state.h"
 
-/* Beyond this many dwords of a lane's scratch, everything counts as defined. */
-enum { SHADOWED_SCRATCH = 4096 };
+/* All the dwords that the 13 bits of TMPRING_SIZE.WAVESIZE can give a lane. */
+enum { SHADOWED_SCRATCH = (1 << 13) * (SCRATCH_SIZE_UNIT / 4 / WAVE_LANES) };
 
-static bool is_scratch(const struct checker *checker)
+bool is_scratch_access(const struct checker *checker)
 {
     const struct gcn_inst *inst = checker->facts->inst;
     const enum gcn_format format = gcn_op_info(inst->op)->format;
@@ -118,7 +119,7 @@ void track_memory(struct checker *checker)
     /* A sample of anywhere is harmless until its result is used. */
     if (!gcn_op_is(inst->op, GCN_SAMPLE))
         vector_to_sink(checker, &address, SINK_ADDRESS);
-    if (is_scratch(checker)) {
+    if (is_scratch_access(checker)) {
         track_scratch(checker, &address);
         return;
     }

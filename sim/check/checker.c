@@ -64,16 +64,17 @@ void checker_begin(struct checker *checker, struct wave *wave, const struct chec
     checker->facts = NULL;
     checker->pc = 0;
     checker->taken_branch_step = 0;
+    checker->exec = wave_exec(wave);
+    checker->has_overrun[false] = checker->has_overrun[true] = false;
+    if (checker->origins.count)
+        memset(checker->origin_buckets, 0, sizeof checker->origin_buckets);
     checker->origins.count = checker->findings.count = 0;
     checker->scratch.count = checker->live_stores.count = 0;
     checker->hazards.count = 0;
     checker->loop.turns = 0;
     checker->loop.stuck = checker->loop.has_snapshot = false;
     checker->exports = (struct export_history){.last_pc = NO_PC};
-    /* Numbering goes on from the last wave's, which makes all its accesses look finished. */
-    struct counters *counters = &checker->counters;
-    memcpy(counters->finished, counters->issued, sizeof counters->finished);
-    counters->in_flight = 0;
+    begin_waits(checker);
     begin_lanes(checker);
     reset_scalars(checker);
     reset_vectors(checker);
@@ -101,12 +102,17 @@ static void resolve_indexing(struct checker *checker)
 {
     const struct gcn_inst *inst = checker->facts->inst;
     const struct gcn_op_info *info = gcn_op_info(inst->op);
-    const bool relative = info->format == GCN_FORMAT_VOP1 && (info->flags & GCN_READS_M0);
-    if (!relative && !((checker->wave->state.mode & MODE_GPR_INDEXING) && gcn_op_is_valu(inst->op)))
+    const bool by_m0 = info->flags & GCN_READS_M0;
+    if (by_m0 && info->format == GCN_FORMAT_SOP1)
+        checker->indexed_inst = with_indexed_sgprs(checker->wave, inst);
+    else if ((by_m0 && info->format == GCN_FORMAT_VOP1) ||
+             ((checker->wave->state.mode & MODE_GPR_INDEXING) && gcn_op_is_valu(inst->op)))
+        checker->indexed_inst = with_indexed_vgprs(checker->wave, inst);
+    else
         return;
-    checker->indexed_inst = with_indexed_vgprs(checker->wave, inst);
     checker->indexed_facts = *checker->facts;
     checker->indexed_facts.inst = &checker->indexed_inst;
+    checker->indexed_facts.may_overrun = true;
     gcn_list_accesses(checker->wave->target, &checker->indexed_inst,
                       &checker->indexed_facts.accesses);
     checker->facts = &checker->indexed_facts;
@@ -121,10 +127,12 @@ void checker_before(struct checker *checker)
         return;
     resolve_indexing(checker);
     checker->step = wave->state.instructions;
+    checker->previous_exec = checker->exec;
     checker->exec = wave_exec(wave);
     checker->was_exact = checker->scalars[GCN_EXEC].exact;
     checker->sampled_wrap.lanes = 0;
-    check_timing(checker);
+    check_waits(checker);
+    check_hardware_rules(checker);
     track(checker);
 
     if (checker->sampled_wrap.lanes && !wave->memory_unit->log) {

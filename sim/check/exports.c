@@ -5,9 +5,9 @@
 static void check_valid_mask(struct checker *checker)
 {
     const struct wave_verdict *verdict = &checker->verdict;
-    /* Where nothing else needs exact mode, ACO keeps no live mask and leaves it to the rasteriser's
-     * coverage to drop the helpers. */
-    if (!checker->launch.facts->from_radv || checker->lanes.kept_live_mask)
+    /* Code that keeps no live mask leaves it to the rasteriser's coverage to drop the helpers, as
+     * ACO's does where nothing else needs exact mode. */
+    if (checker->lanes.kept_live_mask)
         report(checker, FINDING_HELPER_EXPORT, checker->pc, checker->lanes.wqm_pc,
                checker->exec & verdict->launched & ~verdict->covered);
     FOR_EACH_BIT (lane, checker->exec & checker->lanes.discarded)
@@ -32,8 +32,24 @@ static void check_format(struct checker *checker)
                                      mismatch ? checker->exec & live_lanes(checker) : 0);
     if (finding) {
         finding->phrase = mismatch;
-        finding->numbers[0] = export->target;
+        finding->export.target = export->target;
     }
+}
+
+/* Whether a source carries only colour channels that the shader's source leaves undefined. */
+static bool is_filler(const struct checker *checker, uint32_t slot)
+{
+    enum { ALPHA = 3 };
+    const struct gcn_export *export = &checker->facts->inst->exp;
+    const struct shader_registers *registers = checker->launch.registers;
+    if (!registers || export->target >= MAX_COLOR_TARGETS)
+        return false;
+    const bool moved_alpha =
+        nibble_at(registers->spi_shader_col_format, export->target) == EXPORT_FORMAT_32_AR &&
+        slot == launch_rules_of(checker->wave->target)->alpha_source_32_ar;
+    const uint32_t channels =
+        export->compressed ? 3u << 2 * slot : 1u << (moved_alpha ? ALPHA : slot);
+    return !(channels & ~nibble_at(checker->launch.facts->unwritten_colors, export->target));
 }
 
 void track_export(struct checker *checker)
@@ -41,7 +57,7 @@ void track_export(struct checker *checker)
     const struct gcn_inst *inst = checker->facts->inst;
     const bool position = inst->exp.target >= GCN_EXP_POS0 && inst->exp.target < GCN_EXP_PRIM;
     for (const struct gcn_operand *source = inst->src; source < inst->src + GCN_MAX_SRC; source++) {
-        if (source->kind != GCN_OPERAND_VGPR)
+        if (source->kind != GCN_OPERAND_VGPR || is_filler(checker, (uint32_t)(source - inst->src)))
             continue;
         struct vector_shadow value;
         clear_shadow(&value);
@@ -140,7 +156,7 @@ static void check_alpha_to_coverage(struct checker *checker,
                NO_PC, live_lanes(checker));
     if (finding) {
         finding->phrase = format < EXPORT_FORMAT_COUNT ? export_format_name(format) : "invalid";
-        finding->numbers[0] = sent;
+        finding->export.channels = sent;
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "isa/state/registers.h"
 #include "sim/check/finding.h"
 
 /* How far ahead the idioms of compilers are looked for. */
@@ -25,10 +26,10 @@ static const uint8_t truth_tables[OP_COUNT] = {
     BOTH_WIDTHS(orn1_saveexec, LOGIC_ORN1),
 };
 
-static bool writes_exec(const struct inst_facts *facts)
+static bool writes_pair(const struct inst_facts *facts, uint16_t first)
 {
     for (uint32_t i = 0; i < facts->accesses.write_count; i++) {
-        if (gcn_ranges_overlap(facts->accesses.writes[i], (struct gcn_range){GCN_EXEC, 2, true}))
+        if (gcn_ranges_overlap(facts->accesses.writes[i], (struct gcn_range){first, 2, true}))
             return true;
     }
     return false;
@@ -67,7 +68,7 @@ static void find_idioms(const struct program_facts *program, struct inst_facts *
     for (uint32_t i = 0; i < IDIOM_LENGTH && (next = facts_at(program, pc)); i++) {
         const enum gcn_op op = next->inst->op;
         scalar_so_far &= gcn_op_is_salu(op);
-        same_exec &= !writes_exec(next) && facts->next_store == NO_PC;
+        same_exec &= !writes_pair(next, GCN_EXEC) && facts->next_store == NO_PC;
         facts->rewakes_quads |= scalar_so_far && op == OP_s_wqm_b64;
         if (same_exec && gcn_op_is_vmem(op) && gcn_op_is(op, GCN_STORE | GCN_ATOMIC))
             facts->next_store = pc;
@@ -119,6 +120,16 @@ static struct inst_facts *facts_of(struct arena *arena, const struct gcn_target 
     return facts;
 }
 
+static bool overruns(const struct program_facts *program, const struct gcn_accesses *accesses)
+{
+    bool holds = true;
+    for (uint32_t i = 0; i < accesses->read_count; i++)
+        holds &= wave_grant_holds(&program->grant, program->target, accesses->reads[i]);
+    for (uint32_t i = 0; i < accesses->write_count; i++)
+        holds &= wave_grant_holds(&program->grant, program->target, accesses->writes[i]);
+    return !holds;
+}
+
 const struct program_facts *gather_facts(struct arena *arena, const struct gcn_shader *shader,
                                          const struct wave_program *program)
 {
@@ -127,15 +138,29 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
     *facts = (struct program_facts){.target = shader->target,
                                     .at = (const struct inst_facts **)at,
                                     .words = shader->code_words,
-                                    .from_radv = shader->abi.from_radv};
-    for (uint32_t word = 0; word < facts->words; word++) {
+                                    .grant = *wave_program_grant(program),
+                                    .in_wgp_mode = shader->stage == STAGE_COMPUTE &&
+                                                   register_get(&shader->registers, RSRC1_WGP_MODE),
+                                    .unwritten_colors = shader->abi.unwritten_colors};
+    bool uses_vcc = false;
+    for (uint32_t word = 0, clause_left = 0; word < facts->words; word++) {
         const struct gcn_inst *inst = wave_program_inst(program, 4 * word);
-        if (inst) {
-            at[word] = facts_of(arena, shader->target, inst);
-            note_attribute(facts, inst);
-        }
+        if (!inst)
+            continue;
+        at[word] = facts_of(arena, shader->target, inst);
+        at[word]->erratum = gcn_erratum_of(shader->target, inst, clause_left > 0);
+        clause_left = inst->op == OP_s_clause ? bit_field(inst->immediate, 0, 6) + 1
+                                              : MAX(clause_left, 1u) - 1;
+        uses_vcc |= writes_pair(at[word], GCN_VCC);
+        note_attribute(facts, inst);
     }
+    /* Where SGPRs come from a pool, VCC is the last two of the allocation. */
+    if (uses_vcc && shader->target->sgpr_pool)
+        facts->grant.sgprs -= 2;
+
     for (uint32_t word = 0; word < facts->words; word++) {
+        if (at[word])
+            at[word]->may_overrun = overruns(facts, &at[word]->accesses);
         if (at[word] && at[word]->logic)
             find_idioms(facts, at[word], 4 * word);
         if (at[word] && at[word]->guards_early_exit)

@@ -3,6 +3,7 @@
 #define GCNSIM_SIM_CHECK_FACTS_H
 
 #include "isa/hazards/counters.h"
+#include "isa/hazards/errata.h"
 #include "sim/wave/program.h"
 
 /* A function of two bits, a and b: bit (a + 2b) is the result. */
@@ -30,6 +31,8 @@ struct inst_facts {
     enum gcn_queue queue;
     struct gcn_wait wait;
     bool waits;
+    bool may_overrun;                  /* it names a register beyond the wave's allocation */
+    const struct gcn_erratum *erratum; /* or null */
 
     /* Of bitwise scalar instructions. For those that combine with EXEC, b is EXEC. */
     enum truth_table logic;
@@ -45,7 +48,9 @@ struct program_facts {
     const struct gcn_target *target;
     const struct inst_facts **at; /* by pc / 4; null where no instruction starts */
     uint32_t words;
-    bool from_radv;
+    struct wave_grant grant; /* less the SGPRs that VCC takes */
+    bool in_wgp_mode;
+    uint32_t unwritten_colors; /* as in struct shader_abi */
 
     /* For each attribute: whether it is interpolated, and which slots v_interp_mov reads. */
     uint32_t interpolated;

@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-#include "isa/hazards/counters.h"
+#include "base/array.h"
+#include "isa/encoding/instruction.h"
 
 struct row {
     struct finding_info info;
-    /* {lane} and {other} name lanes; {pc} and {cause} instructions; {reg} the register; {counter}
-     * the one numbered n0; {n0}..{n3} the numbers; {v0}..{v2} the values; {reader} and {phrase}
-     * stand for themselves. */
+    /* {lane} and {other} name lanes, {pc} and {cause} instructions, and {reg} the register.
+     * {reader} and {target} come from the caller. Any other field is a member of struct finding. */
     const char *message;
 };
 
@@ -28,7 +28,7 @@ static const struct row rows[FINDING_KIND_COUNT] = {
           "Take the derivative or sample before the branch, or give an explicit level or "
           "gradients."},
          "The {reader} at {pc} read {other}, which was switched off at {cause}, so its result in "
-         "{lane} is undefined. The branch left {n0} of the quad's 4 lanes active."},
+         "{lane} is undefined. The branch left {quad.lanes_on} of the quad's 4 lanes active."},
     [FINDING_SLEEPING_NEIGHBOUR] =
         {{"sleeping-neighbour", FAULT_COMPILED_CODE, "switched off",
           "Enter whole quad mode (s_wqm_b64) before it, and stay there until it has run."},
@@ -47,11 +47,11 @@ static const struct row rows[FINDING_KIND_COUNT] = {
          "whatever lane 0 holds."},
     [FINDING_HELPER_STORE] =
         {{"helper-store", FAULT_COMPILED_CODE, "helpers switched on",
-          "Return to exact mode first: s_and_b64 exec, exec, the live mask."},
+          "Return to exact mode first: AND exec with the live mask."},
          "The instruction at {pc} wrote memory for {lane}, which is a helper ({phrase})."},
     [FINDING_HELPER_EXPORT] =
         {{"helper-export", FAULT_COMPILED_CODE, "helpers switched on",
-          "Return to exact mode first: s_and_b64 exec, exec, the live mask."},
+          "Return to exact mode first: AND exec with the live mask."},
          "The export at {pc} reports {lane} as a surviving pixel, but it is a helper that the "
          "primitive does not cover."},
     [FINDING_HELPER_CHOSEN] =
@@ -61,21 +61,33 @@ static const struct row rows[FINDING_KIND_COUNT] = {
          "was dropped, and no live lane wrote."},
     [FINDING_KILLED_LANE_RETURNS] =
         {{"killed-lane-returns", FAULT_COMPILED_CODE, "discard",
-          "Clear the lane in every saved mask, and and-in the live mask before the export."},
+          "Clear the lane in every saved mask, and AND exec with the live mask before the export."},
          "The export at {pc} reports {lane} as a surviving pixel, but it was discarded at "
          "{cause}."},
     [FINDING_MISSING_WAIT] =
         {{"missing-wait", FAULT_COMPILED_CODE, "still in flight", "Add the wait before it."},
          "The instruction at {pc} {phrase} {reg} while the one at {cause} may still be using it; "
-         "s_waitcnt {counter}({n1}) is needed."},
+         "s_waitcnt {wait.counter}({wait.count}) is needed.{wait.reason}"},
     [FINDING_MISSING_WAIT_STATES] =
         {{"missing-wait-states", FAULT_COMPILED_CODE, "hazard opened",
           "Put s_nop, or independent instructions, between the two."},
-         "Hazard at {pc}, after {cause}: {phrase}; {n0} wait states, {n1} needed."},
-    [FINDING_UNCURED_ERRATUM] = {{"uncured-erratum", FAULT_COMPILED_CODE, "hazard opened",
-                                  "Put the instruction that the erratum calls for between the two; "
-                                  "time alone does not help."},
-                                 "Hazard at {pc}, after {cause}: {phrase}."},
+         "The instruction at {pc} comes too soon after the one at {cause}: {phrase} "
+         "({hazard.name}). Wait states between them: {hazard.wait_states}, of "
+         "{hazard.wait_states_needed} needed."},
+    [FINDING_UNCURED_ERRATUM] =
+        {{"uncured-erratum", FAULT_COMPILED_CODE, "hazard opened",
+          "Apply the workaround that the manual's table of hazards gives."},
+         "A hardware bug of {target} has no workaround at {pc}: {phrase} ({hazard.name})."},
+    [FINDING_UNALLOCATED_REGISTER] =
+        {{"unallocated-register", FAULT_COMPILED_CODE, NULL,
+          "Raise VGPRS or SGPRS in the shader's PGM_RSRC1."},
+         "The instruction at {pc} {phrase} {reg}, but PGM_RSRC1 gives the wave only "
+         "{allocation.count} {allocation.file}."},
+    [FINDING_MISALIGNED_LDS] =
+        {{"misaligned-lds", FAULT_COMPILED_CODE, NULL,
+          "Align the address, or split the access into narrower ones."},
+         "The instruction at {pc} uses LDS address {lds.address} for {lane}, but {target} needs a "
+         "multiple of {lds.alignment}{phrase}."},
     [FINDING_EMPTY_LOOP] =
         {{"empty-loop", FAULT_COMPILED_CODE, "emptied exec",
           "Stay in whole quad mode through the loop, or leave the loop when exec is empty."},
@@ -84,7 +96,8 @@ static const struct row rows[FINDING_KIND_COUNT] = {
         {{"helper-loop", FAULT_SHADER, "became a helper",
           "Let helpers take part in what the exit depends on, or leave the loop if "
           "helperInvocationEXT()."},
-         "The loop closed at {pc} makes no progress: only helpers remain, {n0} of them, such as "
+         "The loop closed at {pc} makes no progress: only helpers remain, {loop.helpers} of them, "
+         "such as "
          "{lane} ({phrase}). Their exit test cannot become true."},
     [FINDING_ENDLESS_LOOP] =
         {{"endless-loop", FAULT_SHADER, NULL,
@@ -100,7 +113,7 @@ static const struct row rows[FINDING_KIND_COUNT] = {
     [FINDING_EXPORT_FORMAT] = {{"export-format", FAULT_PIPELINE_STATE, NULL,
                                 "Make the export and its format agree."},
                                "The export at {pc} does not suit the format that "
-                               "SPI_SHADER_COL_FORMAT gives mrt{n0}: {phrase}."},
+                               "SPI_SHADER_COL_FORMAT gives mrt{export.target}: {phrase}."},
     [FINDING_LOST_DISCARD] =
         {{"lost-discard", FAULT_PIPELINE_STATE, "discard",
           "Allocate an export format (32_R will do), set KILL_ENABLE, and export null with done "
@@ -112,12 +125,13 @@ static const struct row rows[FINDING_KIND_COUNT] = {
           "Export alpha to mrt0 in a format that carries it (32_AR), even with no colour target."},
          "Alpha-to-coverage needs the alpha of colour output 0, but no export supplies it: "
          "SPI_SHADER_COL_FORMAT gives mrt0 the format {phrase}, and the wave enabled channel mask "
-         "{n0}."},
+         "{export.channels}."},
     [FINDING_WRONG_FLAT_VERTEX] =
         {{"wrong-flat-vertex", FAULT_COMPILED_CODE, NULL,
           "Set FLAT_SHADE, without passthrough, in the attribute's SPI_PS_INPUT_CNTL."},
-         "The read at {pc} takes P0 of attribute {n0} as a flat value. In primitive {n1}, P0 holds "
-         "vertex {n2}, but vertex {n3} provokes."},
+         "The read at {pc} takes P0 of attribute {order.attribute} as a flat value. In primitive "
+         "{order.primitive}, P0 holds vertex {order.p0}, but the provoking vertex is "
+         "{order.provoking}."},
     [NOTE_NAN_EXPORT] = {{"nan-export", FAULT_SHADER, "NaN arose",
                           "Guard the operation that makes it."},
                          "The export at {pc} sends NaN for {lane}. It arose at {cause}."},
@@ -126,7 +140,8 @@ static const struct row rows[FINDING_KIND_COUNT] = {
           "Take the gradients from the unwrapped coordinate (textureGrad), or let the sampler "
           "wrap."},
          "A coordinate of the sample at {pc} jumps inside the quad of {lane}, because it wraps at "
-         "{cause}: level {v0}, against {v1} in the quads beside it. All four lanes are valid."},
+         "{cause}: level {seam.level}, against {seam.usual_level} in the quads beside it. All four "
+         "lanes are valid."},
     [NOTE_EARLY_DEPTH_DISCARD] =
         {{"early-depth-discard", FAULT_PIPELINE_STATE, NULL,
           "Drop early_fragment_tests, or turn depth writes off for this draw."},
@@ -134,15 +149,16 @@ static const struct row rows[FINDING_KIND_COUNT] = {
          "cannot take that back. Later draws are tested against it."},
     [NOTE_EXTRAPOLATED_INPUT] =
         {{"extrapolated-input", FAULT_SHADER, NULL, "Declare the input centroid."},
-         "Attribute {n0}.{phrase} is {v0} in {lane}, outside its vertices' range {v1} to {v2}: the "
-         "primitive covers {n1} of {n2} samples, but not the point that is interpolated at {pc}."},
+         "Attribute {input.attribute}.{phrase} is {input.value} in {lane}, outside its vertices' "
+         "range {input.low} to {input.high}: the primitive covers {input.covered} of "
+         "{input.samples} samples, but not the point that is interpolated at {pc}."},
     [NOTE_VERTEX_ORDER] =
         {{"vertex-order", FAULT_COMPILED_CODE, NULL,
           "If the API's order matters, find the provoking vertex's slot by comparing with a flat "
           "input, or use ROTATE_PC_PTR on gfx1030."},
          "The read at {pc} takes per-vertex values in the hardware's order, and nothing tells the "
-         "code what that is. In primitive {n0}, slots P0, P10 and P20 hold vertices {n1}, {n2} and "
-         "{n3}."},
+         "code what that is. In primitive {order.primitive}, slots P0, P10 and P20 hold vertices "
+         "{order.p0}, {order.p10} and {order.p20}."},
 };
 
 const struct finding_info *finding_info(enum finding_kind kind)
@@ -160,12 +176,72 @@ static void append_register(struct text *out, const struct gcn_target *target, u
 {
     if (code == SCRATCH_REGISTER)
         text_append(out, "scratch memory");
+    else if (code == LDS_REGISTER || code == MEMORY_REGISTER)
+        text_append(out, code == LDS_REGISTER ? "LDS" : "memory");
     else if (code == GCN_SCC)
         text_append(out, "scc");
     else if (code >= GCN_FIRST_VGPR)
         gcn_print_operand(out, target, gcn_vgpr(code - GCN_FIRST_VGPR, 1));
     else
         gcn_print_operand(out, target, gcn_sgpr(code, code == GCN_EXEC ? 2 : 1));
+}
+
+enum member_type { MEMBER_TEXT, MEMBER_NUMBER, MEMBER_FLOAT };
+
+/* clang-format off */
+#define MEMBER(path) \
+    {#path "}", offsetof(struct finding, path), \
+     _Generic((struct finding){0}.path, const char *: MEMBER_TEXT, uint32_t: MEMBER_NUMBER, float: MEMBER_FLOAT)}
+/* clang-format on */
+
+static const struct member {
+    const char *field;
+    size_t offset;
+    enum member_type type;
+} members[] = {
+    MEMBER(phrase),
+    MEMBER(quad.lanes_on),
+    MEMBER(wait.counter),
+    MEMBER(wait.count),
+    MEMBER(wait.reason),
+    MEMBER(hazard.name),
+    MEMBER(hazard.wait_states),
+    MEMBER(hazard.wait_states_needed),
+    MEMBER(allocation.file),
+    MEMBER(allocation.count),
+    MEMBER(lds.address),
+    MEMBER(lds.alignment),
+    MEMBER(loop.helpers),
+    MEMBER(export.target),
+    MEMBER(export.channels),
+    MEMBER(seam.level),
+    MEMBER(seam.usual_level),
+    MEMBER(input.attribute),
+    MEMBER(input.covered),
+    MEMBER(input.samples),
+    MEMBER(input.value),
+    MEMBER(input.low),
+    MEMBER(input.high),
+    MEMBER(order.attribute),
+    MEMBER(order.primitive),
+    MEMBER(order.p0),
+    MEMBER(order.p10),
+    MEMBER(order.p20),
+    MEMBER(order.provoking),
+};
+
+static void append_member(struct text *out, const char *field, const struct finding *finding)
+{
+    for (const struct member *member = members; member < members + COUNT_OF(members); member++) {
+        if (strncmp(field, member->field, strlen(member->field)) != 0)
+            continue;
+        const void *value = (const char *)finding + member->offset;
+        switch (member->type) {
+        case MEMBER_TEXT: text_append(out, *(const char *const *)value); break;
+        case MEMBER_NUMBER: text_printf(out, "%u", *(const uint32_t *)value); break;
+        case MEMBER_FLOAT: text_printf(out, "%.3g", *(const float *)value); break;
+        }
+    }
 }
 
 static void append_field(struct text *out, const char *field, const struct finding *finding,
@@ -178,16 +254,12 @@ static void append_field(struct text *out, const char *field, const struct findi
     else if (IS("pc") || IS("cause"))
         text_append(
             out, names->place(names->context, out->arena, IS("pc") ? finding->pc : finding->cause));
-    else if (IS("reader") || IS("phrase"))
-        text_append(out, IS("reader") ? names->reader : finding->phrase);
+    else if (IS("reader") || IS("target"))
+        text_append(out, IS("reader") ? names->reader : names->target->name);
     else if (IS("reg"))
         append_register(out, names->target, finding->reg);
-    else if (IS("counter"))
-        text_append(out, gcn_counter_names[finding->numbers[0]]);
-    else if (field[0] == 'n')
-        text_printf(out, "%u", finding->numbers[field[1] - '0']);
     else
-        text_printf(out, "%.3g", finding->values[field[1] - '0']);
+        append_member(out, field, finding);
 #undef IS
 }
 

@@ -6,7 +6,11 @@
 #include "isa/target.h"
 
 #define NO_PC UINT32_MAX
+
+/* What a finding can name in place of a register. */
 #define SCRATCH_REGISTER UINT32_MAX
+#define LDS_REGISTER (UINT32_MAX - 1)
+#define MEMORY_REGISTER (UINT32_MAX - 2)
 
 enum finding_kind {
     /* Undefined values; reported only once they reach a sink. */
@@ -24,6 +28,8 @@ enum finding_kind {
     FINDING_MISSING_WAIT,
     FINDING_MISSING_WAIT_STATES,
     FINDING_UNCURED_ERRATUM,
+    FINDING_UNALLOCATED_REGISTER,
+    FINDING_MISALIGNED_LDS,
     FINDING_EMPTY_LOOP,
     FINDING_HELPER_LOOP,
     FINDING_ENDLESS_LOOP,
@@ -52,6 +58,16 @@ enum fault { FAULT_SHADER, FAULT_COMPILED_CODE, FAULT_PIPELINE_STATE };
 
 enum sink { SINK_NONE, SINK_EXPORT, SINK_STORE, SINK_ADDRESS, SINK_BRANCH };
 
+struct extrapolated_input {
+    uint32_t attribute, covered, samples;
+    float value, low, high;
+};
+
+/* Which vertices lie in a primitive's three slots. */
+struct vertex_order {
+    uint32_t attribute, primitive, p0, p10, p20, provoking;
+};
+
 /* One problem in one wave. Kind, pc and cause tell it from the others. */
 struct finding {
     enum finding_kind kind;
@@ -61,13 +77,44 @@ struct finding {
     enum sink sink;
     uint32_t sink_pc;
 
-    /* An example, for the message. What each field means depends on the kind. */
+    /* An example, for the message. */
     uint32_t lane, other_lane;
-    uint32_t reg; /* an operand code, or SCRATCH_REGISTER */
+    uint32_t reg; /* an operand code, or SCRATCH_REGISTER and its like */
     uint32_t via; /* the pc of a branch on the way, or NO_PC */
-    uint32_t numbers[4];
-    float values[3];
     const char *phrase;
+
+    /* The kind's message in finding.c shows which of these it has. */
+    union {
+        struct {
+            uint32_t lanes_on;
+        } quad;
+        struct {
+            const char *counter, *reason;
+            uint32_t count;
+        } wait;
+        struct {
+            const char *name;
+            uint32_t wait_states, wait_states_needed;
+        } hazard;
+        struct {
+            const char *file;
+            uint32_t count;
+        } allocation;
+        struct {
+            uint32_t address, alignment;
+        } lds;
+        struct {
+            uint32_t helpers;
+        } loop;
+        struct {
+            uint32_t target, channels;
+        } export;
+        struct {
+            float level, usual_level;
+        } seam;
+        struct extrapolated_input input;
+        struct vertex_order order;
+    };
 };
 
 struct finding_info {

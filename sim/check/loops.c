@@ -54,7 +54,7 @@ void diagnose_hang(struct checker *checker)
         const uint32_t discard = checker->verdict.discards[lowest_bit(exec)].pc;
         finding = report(checker, FINDING_HELPER_LOOP, pc, discard, exec);
         if (finding) {
-            finding->numbers[0] = count_bits(exec);
+            finding->loop.helpers = count_bits(exec);
             finding->phrase = discard == NO_PC ? "not covered" : "demoted";
         }
     } else {

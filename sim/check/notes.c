@@ -77,8 +77,8 @@ static void note_mip_seam(struct checker *checker)
     struct finding *finding =
         report(checker, NOTE_MIP_SEAM, checker->pc, checker->sampled_wrap.pc, seam);
     if (finding) {
-        finding->values[0] = log->level[finding->lane];
-        finding->values[1] = usual;
+        finding->seam.level = log->level[finding->lane];
+        finding->seam.usual_level = usual;
     }
 }
 
@@ -107,9 +107,12 @@ static void note_extrapolation(struct checker *checker, uint32_t samples)
         if (finding) {
             static const char *const channels[] = {"x", "y", "z", "w"};
             finding->phrase = channels[inst->interp.channel & 3];
-            memcpy(finding->values, (float[]){value, low, high}, sizeof finding->values);
-            memcpy(finding->numbers, (uint32_t[]){inst->interp.attribute, covered, samples, 0},
-                   sizeof finding->numbers);
+            finding->input = (struct extrapolated_input){.attribute = inst->interp.attribute,
+                                                         .covered = covered,
+                                                         .samples = samples,
+                                                         .value = value,
+                                                         .low = low,
+                                                         .high = high};
         }
     }
 }
@@ -154,12 +157,13 @@ static void check_vertex_order(struct checker *checker, uint32_t attribute)
         struct finding *finding =
             report(checker, passthrough ? NOTE_VERTEX_ORDER : FINDING_WRONG_FLAT_VERTEX,
                    checker->pc, NO_PC, lane_bit(lane));
-        const uint32_t order[] = {primitive->number, first->index,
-                                  hardware_vertex(primitive, 1)->index,
-                                  hardware_vertex(primitive, 2)->index};
-        const uint32_t mistake[] = {attribute, primitive->number, first->index, provoking->index};
         if (finding)
-            memcpy(finding->numbers, passthrough ? order : mistake, sizeof finding->numbers);
+            finding->order = (struct vertex_order){.attribute = attribute,
+                                                   .primitive = primitive->number,
+                                                   .p0 = first->index,
+                                                   .p10 = hardware_vertex(primitive, 1)->index,
+                                                   .p20 = hardware_vertex(primitive, 2)->index,
+                                                   .provoking = provoking->index};
     }
 }
 

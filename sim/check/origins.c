@@ -9,11 +9,11 @@ struct origin *origin_of(struct checker *checker, origin_id id)
 static origin_id find_or_add(struct checker *checker, enum finding_kind kind, uint32_t pc,
                              uint32_t cause, uint32_t reg)
 {
-    /* The latest is the likeliest. Past the limit, the last one stands for the rest. */
-    for (uint32_t id = checker->origins.count; id; id--) {
-        const struct finding *known = &checker->origins.items[id - 1].finding;
-        if ((known->pc == pc && known->kind == kind && known->cause == cause) || id == MAX_ORIGINS)
-            return (origin_id)id;
+    origin_id *bucket = &checker->origin_buckets[pc / 4 % ORIGIN_BUCKETS];
+    for (origin_id id = *bucket; id; id = origin_of(checker, id)->next_in_bucket) {
+        const struct finding *known = &origin_of(checker, id)->finding;
+        if (known->pc == pc && known->kind == kind && known->cause == cause)
+            return id;
     }
     PUSH(checker->arena, checker->origins,
          (struct origin){.finding = {.kind = kind,
@@ -22,8 +22,9 @@ static origin_id find_or_add(struct checker *checker, enum finding_kind kind, ui
                                      .sink_pc = NO_PC,
                                      .reg = reg,
                                      .via = NO_PC,
-                                     .phrase = ""}});
-    return (origin_id)checker->origins.count;
+                                     .phrase = ""},
+                         .next_in_bucket = *bucket});
+    return *bucket = checker->origins.count;
 }
 
 origin_id origin_here(struct checker *checker, enum finding_kind kind, uint32_t cause, uint32_t reg)
@@ -43,7 +44,7 @@ void reach_sink(struct checker *checker, origin_id id, uint64_t lanes, enum sink
         finding->lane = lowest_bit(lanes & readers ? lanes & readers : readers);
         if (origin->readers) {
             finding->other_lane = origin->read_from[finding->lane];
-            finding->numbers[0] = origin->quad_lanes_on[finding->lane];
+            finding->quad.lanes_on = origin->quad_lanes_on[finding->lane];
         }
     }
     finding->lanes |= lanes;
@@ -57,7 +58,7 @@ struct finding *report(struct checker *checker, enum finding_kind kind, uint32_t
         return NULL;
     struct finding *finding =
         &origin_of(checker, find_or_add(checker, kind, pc, cause, 0))->finding;
-    const bool is_new = !finding->lanes && finding->kind == kind;
+    const bool is_new = !finding->lanes;
     finding->lanes |= lanes;
     if (!is_new)
         return NULL;

@@ -278,12 +278,6 @@ static bool track_wide_shift(struct checker *checker)
     return true;
 }
 
-static void forget_scalars(struct checker *checker)
-{
-    for (uint32_t i = 0; i < GCN_VCC; i++)
-        checker->scalars[i].undefined = 0;
-}
-
 void track_scalar(struct checker *checker)
 {
     const enum gcn_op op = checker->facts->inst->op;
@@ -297,9 +291,6 @@ void track_scalar(struct checker *checker)
     } else if (gcn_op_is(op, GCN_BRANCH)) {
         track_branch(checker);
     } else if (!track_wide_shift(checker)) {
-        /* Relative addressing is not followed. */
-        if (gcn_op_info(op)->format == GCN_FORMAT_SOP1 && gcn_op_is(op, GCN_READS_M0))
-            forget_scalars(checker);
         track_arithmetic(checker);
     }
 }

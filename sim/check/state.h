@@ -7,12 +7,13 @@
 #include "sim/memory/access.h"
 
 /* Why a value is undefined: an index into checker.origins, plus one. */
-typedef uint16_t origin_id;
-enum { NEVER_WRITTEN = 0, MAX_ORIGINS = 1024 };
+typedef uint32_t origin_id;
+enum { NEVER_WRITTEN = 0, ORIGIN_BUCKETS = 256 };
 
 /* A finding in the making. Which lane to show is decided when it reaches a sink. */
 struct origin {
     struct finding finding;
+    origin_id next_in_bucket;
     uint64_t readers;
     uint8_t read_from[WAVE_LANES], quad_lanes_on[WAVE_LANES];
 };
@@ -75,18 +76,45 @@ struct lane_history {
     bool kept_live_mask; /* the code has copied the launch's EXEC */
 };
 
-/* A register that an instruction in flight has yet to write, or to read. */
+/* An instruction in flight that has yet to write something, or to read it. */
 struct pending_access {
     uint64_t lanes, step;
-    uint32_t serial, pc; /* its number in its queue, from 1 */
-    enum gcn_queue queue;
+    uint32_t serial, pc;  /* its number in its queue, from 1 */
+    enum gcn_queue queue; /* the one that it is counted in */
 };
+
+/* A register can wait for one of each at once, in different lanes. Only exports read. */
+enum pending_table {
+    PENDING_LOADS,
+    PENDING_SAMPLES,
+    PENDING_LGKM,
+    PENDING_EXPORTS,
+    PENDING_TABLES
+};
+
+struct byte_span {
+    uint32_t first, count;
+};
+
+/* A load to LDS, or a scalar store that a load could overtake. */
+struct pending_bytes {
+    struct pending_access access;
+    struct byte_span span;
+    uint32_t space; /* LDS_REGISTER or MEMORY_REGISTER */
+};
+
+/* More than vmcnt and lgkmcnt can hold together. */
+enum { MAX_PENDING_BYTE_WRITES = 128 };
 
 struct counters {
     uint32_t issued[GCN_QUEUE_COUNT], finished[GCN_QUEUE_COUNT];
-    uint32_t in_flight; /* a bit for each queue */
-    struct pending_access writes[GCN_FIRST_VGPR + GCN_VGPR_COUNT];
-    struct pending_access reads[GCN_FIRST_VGPR + GCN_VGPR_COUNT];
+    uint32_t in_flight;                 /* a bit for each queue */
+    uint32_t open_tables;               /* a bit for each that those queues have written to */
+    uint8_t tables_of[GCN_QUEUE_COUNT]; /* the same, by queue */
+    uint32_t byte_writes_seen;
+    struct pending_access last_store;
+    struct pending_bytes byte_writes[MAX_PENDING_BYTE_WRITES]; /* a ring */
+    struct pending_access registers[PENDING_TABLES][GCN_FIRST_VGPR + GCN_VGPR_COUNT];
 };
 
 struct loop_watch {
@@ -112,7 +140,7 @@ struct checker {
     struct inst_facts indexed_facts; /* what `facts` points to when M0 selects the registers */
     struct gcn_inst indexed_inst;
     uint32_t pc;
-    uint64_t step, exec;
+    uint64_t step, exec, previous_exec;
     bool was_exact;
     uint32_t taken_branch_pc;
     uint64_t taken_branch_step;
@@ -130,10 +158,12 @@ struct checker {
     struct lane_history lanes;
     struct counters counters;
     struct gcn_hazards hazards;
+    bool has_overrun[2]; /* its allocation of SGPRs, and of VGPRs */
     struct loop_watch loop;
     struct export_history exports;
     ARRAY(uint32_t) live_stores; /* the pcs at which a live lane wrote memory */
     ARRAY(struct origin) origins;
+    origin_id origin_buckets[ORIGIN_BUCKETS]; /* by pc; the latest origin of each */
     ARRAY(struct finding) findings;
 };
 
@@ -210,6 +240,7 @@ void absorb_quads(struct checker *checker, struct vector_shadow *value, uint32_t
 void track_lane_access(struct checker *checker);
 
 /* accesses.c */
+bool is_scratch_access(const struct checker *checker);
 void track_memory(struct checker *checker);
 void track_lds(struct checker *checker);
 
@@ -220,8 +251,12 @@ void follow_exec(struct checker *checker);
 void check_store_lanes(struct checker *checker);
 void settle_discards(struct checker *checker);
 
-/* timing.c */
-void check_timing(struct checker *checker);
+/* missing_waits.c */
+void begin_waits(struct checker *checker);
+void check_waits(struct checker *checker);
+
+/* hardware_rules.c */
+void check_hardware_rules(struct checker *checker);
 
 /* loops.c */
 void watch_loop(struct checker *checker);

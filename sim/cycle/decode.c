@@ -9,7 +9,10 @@ struct timed_program *timed_program_of(struct cycle_engine *engine, const struct
     void **slot = map_slot(&engine->programs, &code, sizeof code);
     if (!*slot) {
         struct timed_program *program = NEW(&engine->arena, struct timed_program);
-        *program = (struct timed_program){.code = code, .address = address};
+        *program =
+            (struct timed_program){.code = code,
+                                   .address = address,
+                                   .vmcnt_in_order = wave_program_grant(code)->vmcnt_in_order};
         const struct gcn_inst *inst;
         for (uint32_t pc = 0; (inst = wave_program_inst(code, pc)); pc += 4u * inst->size)
             program->sets_priority |= inst->op == OP_s_setprio;
@@ -147,14 +150,14 @@ static void describe(const struct timing_model *model, struct timed_inst *timed)
         timed->traits |= TRAIT_COUNTED;
 
     /* A counter that is full holds up the next instruction that it would count. */
-    const uint32_t capacities[GCN_COUNTER_COUNT] = {model->target->max_vmcnt, 7,
-                                                    model->target->max_lgkmcnt, MAX_OUTSTANDING};
     if (timed->queue != GCN_QUEUE_NONE) {
         enum gcn_counter counter = gcn_queues[timed->queue].counter;
-        timed->wait.counts[counter] = (uint8_t)(capacities[counter] - 1);
+        timed->wait.counts[counter] = (uint8_t)(gcn_counter_capacity(model->target, counter) - 1);
     }
-    if (timed->queue == GCN_QUEUE_FLAT)
-        timed->wait.counts[GCN_LGKMCNT] = (uint8_t)(capacities[GCN_LGKMCNT] - 1);
+    if (gcn_op_info(inst->op)->format == GCN_FORMAT_FLAT) {
+        timed->traits |= TRAIT_ALSO_LGKMCNT;
+        timed->wait.counts[GCN_LGKMCNT] = (uint8_t)(model->target->max_lgkmcnt - 1);
+    }
     for (enum gcn_counter counter = 0; counter < GCN_COUNTER_COUNT; counter++)
         if (timed->wait.counts[counter] != GCN_NO_WAIT)
             timed->traits |= TRAIT_WAITS;

@@ -335,7 +335,7 @@ static uint32_t issue_counted(struct cycle_engine *engine, struct resident *resi
 
     struct service service = serve_instruction(engine, resident, timed, cycle);
     if (timed->queue != GCN_QUEUE_NONE)
-        service.done = count_operation(resident, timed->queue, cycle, service.done);
+        service.done = count_operation(resident, timed, cycle, service.done);
     if (landing)
         landing_schedule(resident, landing, service.done);
     resident->simd->port_free[timed->port] =

@@ -55,7 +55,8 @@ enum trait {
     TRAIT_CLEARS_LANES = 1 << 9, /* s_andn2_b64 in place, of a mask other than EXEC */
     TRAIT_WAKES_QUADS = 1 << 10,
     TRAIT_SETS_PRIORITY = 1 << 11,
-    TRAIT_ALL_PASSES = 1 << 12, /* writes an SGPR, so that no half of the wave is skipped */
+    TRAIT_ALL_PASSES = 1 << 12,   /* writes an SGPR, so that no half of the wave is skipped */
+    TRAIT_ALSO_LGKMCNT = 1 << 13, /* a flat access, whose address might lie in LDS */
 };
 
 struct timed_inst {
@@ -75,7 +76,7 @@ struct timed_inst {
 struct timed_program {
     const struct wave_program *code;
     uint32_t address;
-    bool sets_priority;
+    bool sets_priority, vmcnt_in_order;
     bool has_retired;                   /* one of its waves */
     bool reads_early;                   /* one has read a register whose load was on its way */
     ARRAY(struct timed_inst *) by_word; /* filled in as instructions are reached */
@@ -89,7 +90,7 @@ struct counter {
 
 /* When what a wave has started will complete. */
 struct completion_times {
-    uint64_t queue_tails[GCN_QUEUE_COUNT];
+    uint64_t last_landed[GCN_QUEUE_COUNT], last_counted[GCN_QUEUE_COUNT];
     struct counter counters[GCN_COUNTER_COUNT];
     uint64_t register_ready[REGISTER_CODES];
 };
@@ -249,8 +250,9 @@ static inline uint64_t counter_drains(const struct counter *counter, uint32_t mo
     return counter->count > most ? counter->done[counter->count - most - 1] : 0;
 }
 
-/* Counts an operation, and returns when it completes: in an ordered queue, not before the last. */
-uint64_t count_operation(struct resident *resident, enum gcn_queue queue, uint64_t cycle,
+/* Counts an operation, and returns when its result lands: in an ordered queue, not before the last.
+ * Its counter may fall later still, if another queue shares the order of counting. */
+uint64_t count_operation(struct resident *resident, const struct timed_inst *timed, uint64_t cycle,
                          uint64_t done);
 
 /* Around an instruction's execution: remember its destination, then put the old values back and

@@ -29,14 +29,21 @@ static void count_in(struct counter *counter, uint64_t cycle, uint64_t done)
     counter->done[place] = done;
 }
 
-uint64_t count_operation(struct resident *resident, enum gcn_queue queue, uint64_t cycle,
+uint64_t count_operation(struct resident *resident, const struct timed_inst *timed, uint64_t cycle,
                          uint64_t done)
 {
-    if (gcn_queues[queue].ordered)
-        done = resident->times->queue_tails[queue] = MAX(done, resident->times->queue_tails[queue]);
-    count_in(&resident->times->counters[gcn_queues[queue].counter], cycle, done);
-    if (queue == GCN_QUEUE_FLAT)
-        count_in(&resident->times->counters[GCN_LGKMCNT], cycle, done);
+    struct completion_times *times = resident->times;
+    const enum gcn_queue queue = timed->queue;
+    uint64_t counted = done;
+    if (gcn_queues[queue].ordered) {
+        uint64_t *last =
+            &times->last_counted[gcn_counted_queue(queue, resident->program->vmcnt_in_order)];
+        done = times->last_landed[queue] = MAX(done, times->last_landed[queue]);
+        counted = *last = MAX(done, *last);
+    }
+    count_in(&times->counters[gcn_queues[queue].counter], cycle, counted);
+    if (timed->traits & TRAIT_ALSO_LGKMCNT)
+        count_in(&times->counters[GCN_LGKMCNT], cycle, counted);
     return done;
 }
 

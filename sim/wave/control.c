@@ -1,5 +1,6 @@
 /* Scalar instructions that steer the wave: branches, calls, barriers, hardware registers and
  * relative addressing. */
+#include "sim/wave/lanes.h"
 #include "sim/wave/step.h"
 
 enum hardware_register {
@@ -136,15 +137,15 @@ static const struct step *run_mode_change(struct wave *wave, const struct step *
 }
 
 /* A source out of range reads s0, and such a destination is not written. */
-static const struct step *run_relative_move(struct wave *wave, const struct step *step)
+struct gcn_inst with_indexed_sgprs(const struct wave *wave, const struct gcn_inst *inst)
 {
     const uint32_t m0 = wave->state.sgpr[GCN_M0];
     const uint32_t limit = wave->target->addressable_sgprs;
-    const enum gcn_op op = step->inst->op;
+    const enum gcn_op op = inst->op;
     const bool both = op == OP_s_movrelsd_2_b32;
     const bool from = op == OP_s_movrels_b32 || op == OP_s_movrels_b64;
 
-    struct gcn_inst move = *step->inst;
+    struct gcn_inst move = *inst;
     if ((from || both) && move.src[0].kind == GCN_OPERAND_SGPR) {
         const uint64_t index = (uint64_t)move.src[0].index + (both ? bit_field(m0, 0, 10) : m0);
         move.src[0].index = index + move.src[0].dwords <= limit ? (uint8_t)index : 0;
@@ -153,6 +154,12 @@ static const struct step *run_relative_move(struct wave *wave, const struct step
         const uint64_t index = (uint64_t)move.dst[0].index + (both ? bit_field(m0, 16, 10) : m0);
         move.dst[0].index = index + move.dst[0].dwords <= limit ? (uint8_t)index : GCN_NULL;
     }
+    return move;
+}
+
+static const struct step *run_relative_move(struct wave *wave, const struct step *step)
+{
+    const struct gcn_inst move = with_indexed_sgprs(wave, step->inst);
     write_scalar_result(wave, &move, wave_scalar_source64(wave, &move, 0));
     return step + 1;
 }

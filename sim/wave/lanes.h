@@ -23,4 +23,7 @@ uint64_t fetch_dpp(const struct wave *wave, const struct gcn_inst *inst,
  * becomes a v_mov_b32. A source out of range is v0; if the destination is, the opcode is v_nop. */
 struct gcn_inst with_indexed_vgprs(const struct wave *wave, const struct gcn_inst *inst);
 
+/* The same for s_movrels, s_movreld and s_movrelsd_2. */
+struct gcn_inst with_indexed_sgprs(const struct wave *wave, const struct gcn_inst *inst);
+
 #endif

@@ -112,12 +112,18 @@ static void find_instructions(struct arena *arena, struct wave_program *program,
 {
     const uint32_t word_count = program->word_count;
     program->steps = NEW_ARRAY(arena, struct step, word_count + 1);
+    program->as_written = NEW_ARRAY(arena, const struct gcn_inst *, word_count + 1);
     program->step_at_word = NEW_ARRAY(arena, uint32_t, word_count + 1);
     for (uint32_t word = 0; word < word_count;) {
         struct gcn_inst *inst = NEW(arena, struct gcn_inst);
         const bool valid = gcn_decode(program->target, words + word, word_count - word, inst);
+        program->as_written[program->step_count] = valid ? inst : NULL;
         program->steps[program->step_count] = (struct step){
-            .run = run_undecodable, .instructions = 1, .pc = 4 * word, .inst = valid ? inst : NULL};
+            .run = run_undecodable,
+            .instructions = 1,
+            .pc = 4 * word,
+            .inst =
+                valid ? wave_grant_confine(arena, &program->grant, program->target, inst) : NULL};
         program->step_at_word[word++] = program->step_count++;
         for (uint32_t i = 1; valid && i < inst->size; i++)
             program->step_at_word[word++] = NO_STEP;
@@ -136,6 +142,7 @@ struct wave_program *wave_program_create(struct arena *arena, const struct gcn_s
     program->address = address;
     program->mode = initial_mode(&shader->registers);
     program->host_mode = host_mode_for(float_mode_of(program->mode, true));
+    program->grant = wave_grant_of(shader);
     program->word_count = shader->code_words;
     program->translations = translations_create(arena);
     find_instructions(arena, program, shader->words);
@@ -160,7 +167,12 @@ struct wave_program *wave_program_create(struct arena *arena, const struct gcn_s
 const struct gcn_inst *wave_program_inst(const struct wave_program *program, uint32_t pc)
 {
     const uint32_t index = step_index_at(program, pc);
-    return index == NO_STEP ? NULL : program->steps[index].inst;
+    return index == NO_STEP ? NULL : program->as_written[index];
+}
+
+const struct wave_grant *wave_program_grant(const struct wave_program *program)
+{
+    return &program->grant;
 }
 
 bool wave_program_writes_memory(const struct wave_program *program)

@@ -3,6 +3,7 @@
 #ifndef GCNSIM_SIM_WAVE_STEP_H
 #define GCNSIM_SIM_WAVE_STEP_H
 
+#include "sim/wave/grant.h"
 #include "sim/wave/kernel/x86.h"
 #include "sim/wave/vector/lower.h"
 #include "sim/wave/wave.h"
@@ -59,11 +60,13 @@ struct wave_program {
     uint32_t host_mode;
     uint32_t vgprs; /* it touches none from here up */
     bool writes_memory;
+    struct wave_grant grant;
 
     uint32_t word_count, step_count;
     uint32_t *step_at_word;
-    struct step *steps;               /* and one more, which faults */
-    struct translation *translations; /* by enum stride */
+    const struct gcn_inst **as_written; /* by step, whose own is confined to the grant */
+    struct step *steps;                 /* and one more, which faults */
+    struct translation *translations;   /* by enum stride */
 };
 
 /* The index of the step at `pc`, or NO_STEP. The end of the code has one. */

@@ -73,14 +73,14 @@ done
 expect 4 wave --set v0=0x20000000 "$scratch/piece.lst"
 expect_error 'where nothing is mapped'
 
-# The manuals' wait states before DPP hold for every VGPR read, but in RADV's code only for the
-# one that is permuted.
-printf 'v_mov_b32 v1, 0\nv_sub_f32_dpp v2, v0, v1 quad_perm:[1,1,1,1]\n' >"$scratch/dpp.lst"
-expect 1 wave "$scratch/dpp.lst"
-echo ';! abi radv' >>"$scratch/dpp.lst"
-expect 0 wave "$scratch/dpp.lst"
-sed -i 's/v0, v1/v1, v0/' "$scratch/dpp.lst"
-expect 1 wave "$scratch/dpp.lst"
+# A verdict does not depend on the preset: only the operand that DPP permutes needs wait states.
+for preset in pal radv; do
+    printf ';! abi %s\nv_mov_b32 v1, 0\nv_sub_f32_dpp v2, v0, v1 quad_perm:[1,1,1,1]\n' $preset >"$scratch/dpp.lst"
+    expect 0 wave "$scratch/dpp.lst"
+    sed -i 's/v0, v1/v1, v0/' "$scratch/dpp.lst"
+    expect 1 wave "$scratch/dpp.lst"
+    expect_output missing-wait-states
+done
 
 # LLVM leaves the half of a pair that cannot matter unwritten.
 for case in '0 v_mad_u64_u32 v[4:5], s[8:9], v0, 7, v[6:7]' '1 v_mad_u64_u32 v[4:5], s[8:9], v0, 7, v[5:6]' \

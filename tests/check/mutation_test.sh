@@ -21,16 +21,26 @@ behaviour() {
     cksum <"$scratch/picture.png"
 }
 
+# Whether the line only guards a DPP operand that is not permuted, which ACO does without.
+is_precaution() {
+    sed -n "$(($1 - 1)),$(($1 + 1))p" "$correct" | tr -d , |
+        awk 'NR == 1 { written = $2 } NR == 3 { exit !($1 ~ /_dpp$/ && $3 != written) }'
+}
+
 try_mutant() {
     line=$1
     sed "$line$2" "$correct" >"$mutant"
     attempt check --target "$target" --shader "fs=$mutant" $scene
     if grep -q ': finding: ' "$out"; then
+        expect_status 1 4 # 4 if the mutant hangs too
         caught=$((caught + 1))
         return
     fi
+    expect_status 0
     grep -qx "$line" "$scratch/reached" || return 0
-    sed -n "${line}p" "$correct" | grep -qE 's_nop| vm' && fail "$program: line $line survives"
+    if sed -n "${line}p" "$correct" | grep -qE 's_nop| vm' && ! is_precaution "$line"; then
+        fail "$program: line $line survives"
+    fi
     [ "$(behaviour "$mutant")" = "$expected" ] || fail "$program: line $line matters, and survives"
     harmless=$((harmless + 1))
 }

@@ -26,6 +26,7 @@ struct one_wave *one_wave_create(struct arena *arena)
 void one_wave_start(struct arena *arena, struct one_wave *one, struct gcn_shader *shader,
                     uint32_t mode, enum wave_engine engine)
 {
+    wave_grant_unstated(shader, &(struct shader_registers){0});
     register_set(&shader->registers, RSRC1_FLOAT_MODE, bit_field(mode, 0, 8));
     register_set(&shader->registers, RSRC1_DX10_CLAMP, (mode & MODE_DX10_CLAMP) != 0);
     register_set(&shader->registers, RSRC1_IEEE_MODE, (mode & MODE_IEEE) != 0);

@@ -188,11 +188,11 @@ const struct gcn_shader *foreign_load(struct arena *arena, const struct gcn_targ
     check_supported(&inference);
     if (draft->shader.source_name)
         draft->shader.source_name = arena_string(arena, draft->shader.source_name);
-    draft->shader.abi.from_radv = draft->preset == ABI_RADV;
     if (draft->preset == ABI_EXPLICIT) {
         if (!is_stated(&inference, RSRC2_USER_SGPR))
             set_user_sgpr_count(draft->shader.target, &draft->shader.registers,
                                 draft->shader.abi.user_sgpr_count);
+        infer_allocation(&inference);
         return &draft->shader;
     }
 

@@ -34,6 +34,9 @@ static inline bool is_stated(const struct inference *inference, enum register_fi
 _Noreturn void give_up(const struct inference *inference, enum status status, const char *format,
                        ...) PRINTF_LIKE(3, 4);
 
+/* The register counts and MEM_ORDERED, which no code runs without; part of infer_registers(). */
+void infer_allocation(struct inference *inference);
+
 /* In this order. */
 void infer_registers(struct inference *inference);
 void infer_user_sgprs(struct inference *inference);

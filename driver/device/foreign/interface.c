@@ -64,7 +64,10 @@ static void note(struct ir_inst *inst, void *context)
     case IR_INTERPOLATE:
     case IR_LOAD_FLAT:
     case IR_LOAD_PER_VERTEX: note_input(interface, inst); break;
-    case IR_STORE_OUTPUT: interface->output_locations |= UINT64_C(1) << inst->index / 4; break;
+    case IR_STORE_OUTPUT:
+        interface->output_locations |= UINT64_C(1) << inst->index / 4;
+        interface->color_channels |= inst->index < 4 * MAX_COLOR_TARGETS ? 1U << inst->index : 0;
+        break;
     case IR_LOAD_PUSH: note_push(interface, inst); break;
     case IR_DESCRIPTOR: reading->descriptor_used[inst->index] = true; break;
     default: interface->kills |= inst->op == IR_TERMINATE || inst->op == IR_DEMOTE;

@@ -29,6 +29,7 @@ struct source_interface {
     uint32_t barycentrics;                        /* bits of SPI_PS_INPUT_ENA */
     enum interpolation inputs[IR_SLOT_COUNT];
     uint64_t output_locations;
+    uint32_t color_channels; /* written; four bits for each location */
     bool kills;
 };
 

@@ -192,6 +192,9 @@ static void infer_colors(struct inference *inference)
         slots = inference->code.pixel_channels[i] ? i + 1 : slots;
     FOR_EACH_BIT (target, color_targets(inference, slots)) {
         formats |= color_format(inference, slot, target) << 4 * slot;
+        if (writes(inference, target))
+            inference->shader->abi.unwritten_colors |=
+                nibble_at(~inference->source->color_channels, target) << 4 * slot;
         slot++;
     }
     /* With no export space the valid mask would be ignored. */
@@ -285,11 +288,8 @@ void infer_registers(struct inference *inference)
     const struct gcn_shader *shader = inference->shader;
     suggest_field(inference, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);
     suggest_field(inference, RSRC1_DX10_CLAMP, 1);
-    suggest_field(inference, mem_ordered_field(shader->stage),
-                  launch_rules_of(shader->target)->has_mem_ordered);
     infer_scratch(inference);
 
-    uint32_t input_vgprs = 4;
     if (shader->stage == STAGE_VERTEX) {
         infer_vertex(inference);
     } else if (shader->stage == STAGE_COMPUTE) {
@@ -298,8 +298,19 @@ void infer_registers(struct inference *inference)
         infer_pixel_inputs(inference);
         infer_colors(inference);
         infer_depth(inference);
-        input_vgprs = ps_input_vgpr(shader->registers.spi_ps_input_addr, PS_INPUT_COUNT);
     }
+    infer_allocation(inference);
+}
+
+void infer_allocation(struct inference *inference)
+{
+    const struct gcn_shader *shader = inference->shader;
+    const uint32_t input_vgprs =
+        shader->stage == STAGE_FRAGMENT
+            ? ps_input_vgpr(shader->registers.spi_ps_input_addr, PS_INPUT_COUNT)
+            : 4;
+    suggest_field(inference, mem_ordered_field(shader->stage),
+                  launch_rules_of(shader->target)->has_mem_ordered);
 
     enum { VCC_SGPRS = 2 };
     struct shader_registers counts = {0};
