@@ -108,7 +108,8 @@ static void add_edge(struct survey *survey, struct block *from, struct block *to
         PUSH(survey->arena, to->predecessors, from);
     if (to <= from || (!from->is_reached && to->dominator))
         return;
-    to->dominator = to->is_reached ? common_dominator(to->dominator, from) : from;
+    const bool has_other_way = to->dominator && to->is_reached;
+    to->dominator = has_other_way ? common_dominator(to->dominator, from) : from;
     to->is_reached = from->is_reached;
 }
 

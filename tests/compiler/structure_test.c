@@ -88,18 +88,18 @@ TEST(nothing_invalid_is_accepted_when_a_reference_is_changed_to_a_nearby_one)
 {
     enum { TRIALS = 2000, REACH = 8 };
     const spirv_words module = sample_module(arena);
-    ARRAY(uint32_t *) references = {0};
+    uint32_t **references = NEW_ARRAY(arena, uint32_t *, module.count), count = 0;
     FOR_EACH_SPIRV (inst, module.items, module.count)
         for (uint32_t word = 1; word < spirv_length(inst); word++)
             if (is_reference(inst, word))
-                PUSH(arena, references, inst + word);
+                references[count++] = inst + word;
 
     struct random random = {1};
     uint32_t accepted = 0;
     for (uint32_t trial = 0; trial < TRIALS; trial++) {
-        const uint32_t index = random_below(&random, references.count - REACH);
-        uint32_t *pair[] = {references.items[index],
-                            references.items[index + 1 + random_below(&random, REACH)]};
+        const uint32_t index = random_below(&random, count - REACH);
+        uint32_t *pair[] = {references[index],
+                            references[index + 1 + random_below(&random, REACH)]};
         uint32_t *changed = pair[trial % 2], before = *changed;
         *changed = *pair[1 - trial % 2];
 

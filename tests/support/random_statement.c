@@ -8,7 +8,7 @@
 #include "base/array.h"
 
 /* Brings a wide float back within 256. */
-#define SET_FLOAT(value) "$x = " value "; $x -= 256.0 * floor($x * 0.00390625);"
+#define SET_FLOAT(value) ("$x = " value "; $x -= 256.0 * floor($x * 0.00390625);")
 #define COORDINATES "vec2($U & 31u, $U & 15u) * 0.0625"
 
 static const char *const assignments[] = {
@@ -120,8 +120,8 @@ static const char *const first_lane_operations[] = {
     "$b = subgroupElect();",
     "$b = subgroupAllEqual($U & 1u);",
     "$u = subgroupShuffle($O, subgroupBallotFindMSB(subgroupBallot(true)));",
-    "for (uint key = $U & 3u;;) if (key == subgroupBroadcastFirst(key)) { $u += subgroupAdd($O); "
-    "break; }",
+    ("for (uint key = $U & 3u;;) if (key == subgroupBroadcastFirst(key)) { $u += subgroupAdd($O); "
+     "break; }"),
 };
 
 static const char *const sized_subgroup_operations[] = {
