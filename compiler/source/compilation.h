@@ -5,6 +5,7 @@
 
 #include "compiler/source/glslang/tree.h"
 #include "compiler/source/tokens.h"
+#include "compiler/source/words.h"
 
 struct compilation {
     struct arena *arena;
@@ -24,5 +25,8 @@ bool source_writes_child(struct tree_node *node, uint32_t index, bool is_written
 
 /* Makes each argument be evaluated once, and in its turn. */
 void source_order_evaluation(const struct compilation *unit);
+
+spirv_words source_add_decorations(struct arena *arena, spirv_words module,
+                                   spirv_words decorations);
 
 #endif

@@ -98,6 +98,19 @@ static spirv_words restore_lines(const struct compilation *unit, struct bridge_w
     return head;
 }
 
+spirv_words source_add_decorations(struct arena *arena, spirv_words module, spirv_words decorations)
+{
+    uint32_t types = SPIRV_HEADER_WORDS;
+    while (spirv_opcode(module.items + types) < SpvOpTypeVoid ||
+           spirv_opcode(module.items + types) > SpvOpTypeForwardPointer)
+        types += spirv_length(module.items + types);
+    spirv_words out = {0};
+    spirv_append(arena, &out, module.items, types);
+    spirv_append(arena, &out, decorations.items, decorations.count);
+    spirv_append(arena, &out, module.items + types, module.count - types);
+    return out;
+}
+
 /* A precise fma() rounds once, but glslang leaves no sign of which ones are precise. Any of them
  * may round once, and DXC asks that of every mad(). */
 static spirv_words fuse_multiply_adds(const struct compilation *unit, spirv_words module)
@@ -107,22 +120,17 @@ static spirv_words fuse_multiply_adds(const struct compilation *unit, spirv_word
         is_needed |= token_is(token, "precise");
     if (!is_needed)
         return module;
-    spirv_words head = {0}, decorations = {0};
+    spirv_words decorations = {0};
     uint32_t standard_set = 0;
     FOR_EACH_SPIRV (inst, module.items, module.count) {
         const uint32_t opcode = spirv_opcode(inst);
         if (opcode == SpvOpExtInstImport && strcmp(spirv_string(inst, 2), "GLSL.std.450") == 0)
             standard_set = inst[1];
-        if (!head.count && opcode >= SpvOpTypeVoid && opcode <= SpvOpTypeForwardPointer)
-            spirv_append(unit->arena, &head, module.items, (size_t)(inst - module.items));
         if (opcode == SpvOpExtInst && inst[3] == standard_set && inst[4] == GLSLstd450Fma)
             SPIRV_WRITE(unit->arena, &decorations, SpvOpDecorate, inst[2],
                         SpvDecorationNoContraction);
     }
-    const uint32_t split = head.count;
-    spirv_append(unit->arena, &head, decorations.items, decorations.count);
-    spirv_append(unit->arena, &head, module.items + split, module.count - split);
-    return head;
+    return source_add_decorations(unit->arena, module, decorations);
 }
 
 static spirv_words generate(const struct compilation *unit)
@@ -167,6 +175,7 @@ static void compile_hlsl(void *context)
     const struct bridge_words legal =
         bridge_legalise(unit->shader, (struct bridge_words){module.items, module.count});
     spirv_append(unit->arena, &job->module, legal.items, legal.count);
+    job->module = hlsl_spread_non_uniform(unit->arena, job->module);
     if (has_barycentrics)
         job->module = hlsl_supply_barycentrics(unit->arena, unit->source, job->module);
 }

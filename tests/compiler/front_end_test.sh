@@ -40,6 +40,7 @@ for unknown in 0 'zeros[0]'; do
 #define F(x) ((float)(x) + (float)$unknown)
 #define I(x) ((int)(x) + (int)$unknown)
 #define U(x) ((uint)(x) + (uint)$unknown)
+[[vk::constant_id(0)]] const int minus_seven = -7;
 groupshared int shared_int;
 static int calls, never_set;
 static const float2x2 squares = float2x2(1, 2, 3, 4) * float2x2(1, 2, 3, 4);
@@ -47,6 +48,7 @@ int next() { return ++calls; }
 int counter() { static int count = 5; return ++count; }
 int digits(int a, int b) { return a * 10 + b; }
 static int from_call = digits(4, 7) * sign(2.0);
+uint firstbitlow(uint2 own) { return 50; }
 int never_called() { int2x2 m = 1; return m[0][0]; }
 [numthreads(1, 1, 1)] void main() {
 END
@@ -78,7 +80,7 @@ expect_output 'no findings'
 # STATUS MESSAGE STATEMENT: the statement stands on line 4 of a pixel shader.
 refused() {
     cat >"$scratch/refused.hlsl" <<END
-RWByteAddressBuffer bytes; Texture2D textures[4]; struct S { float a; float3 b; };
+RWByteAddressBuffer bytes; struct S { float a; float3 b; };
 StructuredBuffer<S> packed; cbuffer C { float2x2 m; uint2 u; double d; };
 float main(float x : X) : SV_Target { int a[2] = {1, 2}, i = x; float r = 0;
 $3
@@ -98,7 +100,7 @@ refused 3 "HLSL's 'Store' is not supported for more than 32 bits" 'bytes.Store(0
 refused 3 "HLSL's 'msad4' is not supported" 'r = msad4(1u, u, u.xxyy).x;'
 refused 3 "HLSL's sign for these types is not supported" 'r = sign(m)[0][0];'
 refused 3 "HLSL's Load<T> is not supported" 'r = bytes.Load<float>(0);'
-refused 3 "HLSL's NonUniformResourceIndex is not" 'r = textures[NonUniformResourceIndex(i)][u].x;'
+refused 3 "HLSL's QuadAny is not supported" 'r = QuadAny(x > 0);'
 refused 3 "HLSL's int64_t is not supported" 'int64_t big = 1;'
 refused 3 'a matrix of integers or bools is not supported' 'int2x2 n = i; r = n[i][i];'
 refused 3 'asking for the stride' 'uint n, stride; packed.GetDimensions(n, stride); r = stride;'

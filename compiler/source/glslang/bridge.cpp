@@ -534,8 +534,10 @@ tree_facts tree_describe(tree_node *node)
     tree_facts facts = {};
     facts.name = "";
     facts.line = uint32_t(it->getLoc().line);
-    if (it->getAsTyped())
-        facts.type = type_from(it->getAsTyped()->getType());
+    if (const TIntermTyped *value = it->getAsTyped()) {
+        facts.type = type_from(value->getType());
+        facts.is_specialised = value->getQualifier().isSpecConstant();
+    }
     if (const TIntermOperator *operation = it->getAsOperator()) {
         const TOperator op = operation->getOp();
         facts.op = op == EOpNull ? TREE_SEQUENCE : op_from(op);
@@ -639,13 +641,14 @@ void tree_set_scalar(tree_node *node, tree_scalar scalar)
     typed(node)->getWritableType().setBasicType(basic_types[scalar]);
 }
 
-void tree_qualify(tree_node *symbol, uint32_t qualifiers)
+void tree_qualify(tree_node *node, uint32_t qualifiers)
 {
-    TQualifier &qualifier = typed(symbol)->getQualifier();
+    TQualifier &qualifier = typed(node)->getQualifier();
     qualifier.flat |= bool(qualifiers & TREE_FLAT);
     qualifier.nopersp |= bool(qualifiers & TREE_NO_PERSPECTIVE);
     qualifier.centroid |= bool(qualifiers & TREE_CENTROID);
     qualifier.sample |= bool(qualifiers & TREE_PER_SAMPLE);
+    qualifier.nonUniform |= bool(qualifiers & TREE_NON_UNIFORM);
     if (qualifiers & TREE_ZEROED_STATIC) {
         qualifier.storage = EvqGlobal;
         qualifier.setNullInit();

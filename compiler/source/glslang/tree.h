@@ -49,7 +49,8 @@ enum tree_qualifier {
     TREE_NO_PERSPECTIVE = 2,
     TREE_CENTROID = 4,
     TREE_PER_SAMPLE = 8,
-    TREE_ZEROED_STATIC = 16,
+    TREE_NON_UNIFORM = 16,
+    TREE_ZEROED_STATIC = 32,
 };
 
 struct bridge_shader;
@@ -60,8 +61,9 @@ struct tree_facts {
     enum tree_op op;
     struct tree_type type;
     uint32_t line, child_count;
-    bool has_effect;  /* it assigns, calls or is atomic; its children are not considered */
-    const char *name; /* of a symbol or a function */
+    bool has_effect;     /* it assigns, calls or is atomic; its children are not considered */
+    bool is_specialised; /* it is computed from specialisation constants alone */
+    const char *name;    /* of a symbol or a function */
 
     /* Of a symbol. */
     const struct tree_declaration *declaration;
@@ -80,7 +82,7 @@ bool tree_is_output(struct tree_node *call, uint32_t index); /* `out` or `inout`
 void tree_set_child(struct tree_node *node, uint32_t index, struct tree_node *child);
 void tree_set_op(struct tree_node *node, enum tree_op op);
 void tree_set_scalar(struct tree_node *node, enum tree_scalar scalar);
-void tree_qualify(struct tree_node *symbol, uint32_t qualifiers);
+void tree_qualify(struct tree_node *node, uint32_t qualifiers);
 
 /* A member of a struct, or of an array's structs, and the line of its declaration; or null. */
 const struct tree_declaration *tree_member(const struct tree_declaration *declaration,

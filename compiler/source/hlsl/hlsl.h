@@ -4,7 +4,6 @@
 #define GCNSIM_COMPILER_SOURCE_HLSL_HLSL_H
 
 #include "compiler/source/compilation.h"
-#include "compiler/source/words.h"
 
 /* Ends each refusal. */
 #define HLSL_ADVICE "; compile the shader with dxc -spirv"
@@ -28,9 +27,10 @@ void hlsl_drop_uncalled(const struct compilation *unit);
 void hlsl_mend_interface(struct compilation *unit);
 void hlsl_mend_operations(struct compilation *unit);
 
-/* On the module. Only the last comes after glslang has legalised it. */
+/* On the module. The last two come after glslang has legalised it. */
 void hlsl_mend_opcodes(spirv_words module);
 void hlsl_mend_layouts(const struct compilation *unit, spirv_words module);
+spirv_words hlsl_spread_non_uniform(struct arena *arena, spirv_words module);
 spirv_words hlsl_supply_barycentrics(struct arena *arena, const struct shader_source *source,
                                      spirv_words module);
 

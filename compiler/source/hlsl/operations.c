@@ -197,6 +197,8 @@ static struct tree_node *mend_shift(const struct site *site)
 static struct tree_node *mend_short_circuit(const struct site *site)
 {
     struct tree_node *const *operands = site->operands;
+    if (site->facts.is_specialised)
+        return site->node;
     if (site->facts.op == TREE_SELECT)
         return token_is(site->token, ":") && operands[2]
                    ? tree_select(operands[0], operands[1], operands[2])
@@ -251,6 +253,15 @@ static struct tree_node *mend_matrix_swizzle(const struct site *site)
     return combine(
         site, TREE_COMMA, saving,
         tree_apply(site->shader, TREE_CONSTRUCT, site->node, site->facts.type, parts, count));
+}
+
+static struct tree_node *mend_call(const struct site *site)
+{
+    if (strcmp(site->token->spelling, "gcnsim_NonUniformResourceIndex") != 0)
+        return site->node;
+    struct tree_node *copy = apply(site, TREE_COPY, site->facts.type, site->operands[0]);
+    tree_qualify(copy, TREE_NON_UNIFORM);
+    return copy;
 }
 
 static struct tree_node *mend_array_length(const struct site *site)
@@ -308,6 +319,7 @@ static struct tree_node *mend_vector_operation(const struct site *site)
     case TREE_SELECT: return mend_short_circuit(site);
     case TREE_ARRAY_LENGTH: return mend_array_length(site);
     case TREE_MATRIX_SWIZZLE: return mend_matrix_swizzle(site);
+    case TREE_CALL: return mend_call(site);
     case TREE_ATOMIC: return mend_atomic(site);
     case TREE_ABS: return type.scalar == TREE_U32 ? operands[0] : node;
     case TREE_ANY:
@@ -432,6 +444,8 @@ void hlsl_mend_opcodes(spirv_words module)
         for (size_t i = 0; i < COUNT_OF(opcodes); i++)
             if (opcode == opcodes[i][0])
                 inst[0] += opcodes[i][1] - opcode;
+        if (opcode == SpvOpSpecConstantOp && inst[3] == SpvOpSMod)
+            inst[3] = SpvOpSRem;
         if (opcode == SpvOpExtInstImport && strcmp(spirv_string(inst, 2), "GLSL.std.450") == 0)
             standard_set = inst[1];
         if (opcode == SpvOpExtInst && inst[3] == standard_set)

@@ -23,6 +23,7 @@ static const struct {
     {"WaveActiveAllEqual", "bool", "bool# @($# x) { return @((uint#)x); }"},
     {"modf", "float", "$# @($# x, out $# whole) { return modf(x, whole); }"},
     {"frexp", "float", "$# @($# x, out $# exponent) { return frexp(x, exponent); }"},
+    {"NonUniformResourceIndex", "int uint", "$# @($# x) { return x; }"},
     {"isnormal", "float", "bool# @($# x) { return (asuint(x) >> 23 & 255u) - 1u < 254u; }"},
 };
 
@@ -82,7 +83,6 @@ static const char *const missing_words[] = {
     "IsHelperLane",
     "msad4",
     "noise",
-    "NonUniformResourceIndex",
     "operator",
     "QuadAll",
     "QuadAny",
@@ -153,6 +153,26 @@ static void append_definition(struct text *text, const char *definition, const c
     text_append(text, "\n");
 }
 
+/* The user's functions of an intrinsic's name are renamed with it, and go before ours. */
+static bool is_overloaded(const struct respeller *respeller, const char *name, const char *type,
+                          uint32_t size)
+{
+    struct text signature = {.arena = respeller->unit->arena};
+    append_definition(&signature, "@($#", name, type, size);
+    return map_find(&respeller->declared, signature.chars, signature.length - 1);
+}
+
+/* Notes the name, and the name with the type of the first parameter, as in "sign(float3". */
+static void note_declaration(struct respeller *respeller, struct token *name)
+{
+    const struct token *type = name + 2;
+    while (token_is(type, "in") || token_is(type, "const"))
+        type++;
+    const char *signature = arena_printf(respeller->unit->arena, "%s(%s", name->text, type->text);
+    *map_slot(&respeller->declared, name->text, strlen(name->text)) = name;
+    *map_slot(&respeller->declared, signature, strlen(signature)) = name;
+}
+
 static void replace_intrinsic(struct respeller *respeller, struct token *token)
 {
     const bool is_defined = map_find(&respeller->replaced, token->text, strlen(token->text));
@@ -164,8 +184,9 @@ static void replace_intrinsic(struct respeller *respeller, struct token *token)
         for (const char *type = replaced_intrinsics[i].types; *type && !is_defined;
              type += strcspn(type, " "), type += *type == ' ')
             for (uint32_t size = 1; size <= 4; size++)
-                append_definition(&respeller->prelude, replaced_intrinsics[i].definition,
-                                  token->spelling, type, size);
+                if (!is_overloaded(respeller, token->text, type, size))
+                    append_definition(&respeller->prelude, replaced_intrinsics[i].definition,
+                                      token->spelling, type, size);
     }
 }
 
@@ -201,9 +222,9 @@ static void shield_operand(struct arena *arena, struct token *before)
 
 static void respell_call(struct respeller *respeller, struct token *token)
 {
+    replace_intrinsic(respeller, token);
     if (map_find(&respeller->declared, token->text, strlen(token->text)))
         return;
-    replace_intrinsic(respeller, token);
     rewrite_call(token);
     if (tokens_match(token - 1, ". Store") && token_is(token_find(token + 2, ","), ","))
         shield_operand(respeller->unit->arena, token_find(token + 2, ","));
@@ -264,7 +285,7 @@ const char *hlsl_respell(struct compilation *unit)
     text_append(&respeller.prelude, "static uint gcnsim_unused;\n");
     FOR_EACH (token, unit->tokens)
         if (declares_function(token))
-            *map_slot(&respeller.declared, token->text, strlen(token->text)) = token;
+            note_declaration(&respeller, token);
     FOR_EACH (token, unit->tokens)
         respell_token(&respeller, token);
     separate_initialisers(unit);
