@@ -14,16 +14,27 @@ static void print_summary(const char *path, const struct gcnsim_inspection *insp
     puts(inspection->gpu_fault ? ", up to where the GPU stopped" : "");
 }
 
+/* With --json they go to standard error, because every line of the output is then a finding. */
+static void print_pipeline_warnings(FILE *file, const char *path, const struct gcnsim_scene *scene)
+{
+    const struct gcnsim_mismatch *mismatch;
+    for (size_t i = 0; (mismatch = gcnsim_scene_mismatch(scene, i)); i++)
+        if (mismatch->buffer && !*mismatch->buffer)
+            fprintf(file, "%s:%u: warning: %s\n", path, mismatch->line, mismatch->message);
+}
+
 static enum gcnsim_status check_scene(const struct invocation *invocation, const char *path)
 {
     struct gcnsim_error error;
     struct gcnsim_scene *scene = load_scene(path, invocation->options, &error);
     const struct gcnsim_inspection *inspection = scene ? gcnsim_check(scene, &error) : NULL;
+    const bool json = flag_value(invocation, "json");
+    if (inspection)
+        print_pipeline_warnings(json ? stderr : stdout, path, scene);
     gcnsim_scene_destroy(scene);
     if (!inspection)
         return print_error(&error);
 
-    const bool json = flag_value(invocation, "json");
     print_findings(inspection, path, json);
     if (!json)
         print_summary(path, inspection);

@@ -56,6 +56,8 @@ static struct semantic_list used_semantics(struct arena *arena, const struct spi
 const char *source_semantic_mismatch(struct arena *arena, const struct spirv_binary *vertex,
                                      const struct spirv_binary *fragment)
 {
+    if (!vertex->words || !fragment->words)
+        return NULL;
     const struct semantic_list outputs = used_semantics(arena, vertex, true);
     const struct semantic_list inputs = used_semantics(arena, fragment, false);
 

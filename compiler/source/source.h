@@ -63,7 +63,8 @@ struct shader_source source_from_file(struct arena *arena, const char *path);
 
 /* Stages are matched by location, where Direct3D matches them by semantic. If that hands an input
  * the output of another semantic, this says so in a sentence; otherwise it gives null. It knows
- * the semantics of HLSL that we compiled, and those that DXC leaves in a module. */
+ * the semantics of HLSL that we compiled, and those that DXC leaves in a module. Either may have no
+ * words. */
 const char *source_semantic_mismatch(struct arena *arena, const struct spirv_binary *vertex,
                                      const struct spirv_binary *fragment);
 

@@ -61,7 +61,7 @@ static void add_includes(void *context)
     for (const char *line = text; *line; line += strspn(line, "\n")) {
         const char *name = included_name(search->arena, line);
         if (name)
-            add_path(search, path_beside(search->arena, path, name));
+            add_path(search, include_beside(search->arena, path, name));
         line += strcspn(line, "\n");
     }
 }

@@ -125,6 +125,9 @@ static void play(void *context)
     struct player *player = context;
     struct session *session = player->session;
     replay_rewind(session->capture, session->device, &session->diag, session->runs++ == 0);
+    FOR_EACH (warning, session->script->warnings)
+        PUSH(&session->run_arena, session->mismatches,
+             (struct gcnsim_mismatch){warning->message, warning->line, true, .buffer = ""});
     FOR_EACH (expectation, session->script->expectations) {
         if (expectation->position >= player->expectations_end)
             break;

@@ -260,6 +260,11 @@ const struct lowered_scene *lower_scene(struct arena *arena, const struct scene 
             lower_attachments(&lowering, *pipeline);
         if ((*pipeline)->is_run)
             lower_bindings(&lowering, *pipeline);
+        const struct pipeline_stage *stages = lowering.sources[(*pipeline)->index].stages;
+        const char *mismatch = source_semantic_mismatch(arena, &stages[STAGE_VERTEX].source.spirv,
+                                                        &stages[STAGE_FRAGMENT].source.spirv);
+        if (mismatch)
+            PUSH(arena, result->warnings, (struct scene_warning){mismatch, (*pipeline)->line});
     }
     for (uint32_t i = 0; i < scene->commands.count; i++) {
         const struct scene_command *statement = &scene->commands.items[i];

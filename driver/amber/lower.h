@@ -9,10 +9,16 @@ struct placed_expectation {
     const struct scene_command *statement;
 };
 
+struct scene_warning {
+    const char *message;
+    uint32_t line;
+};
+
 struct lowered_scene {
     const struct scene *scene;
     struct capture capture;
     ARRAY(struct placed_expectation) expectations;
+    ARRAY(struct scene_warning) warnings;
 };
 
 /* Runs the front end on the shaders too. The scene's buffers become the capture's resources.

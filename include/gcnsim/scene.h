@@ -51,7 +51,8 @@ struct gcnsim_statistics {
 GCNSIM_API const struct gcnsim_statistics *
 gcnsim_scene_statistics(const struct gcnsim_scene *scene);
 
-/* An EXPECT that failed in the last run, or that passed for a poor reason. */
+/* An EXPECT that failed in the last run, or that passed for a poor reason; or, with an empty
+ * `buffer`, a warning about a pipeline. */
 struct gcnsim_mismatch {
     const char *message;
     uint32_t line;

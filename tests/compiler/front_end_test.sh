@@ -66,7 +66,7 @@ void main() {
 END
 done
 
-for scene in $cases/hlsl-*.amber $cases/*-reconvergence.amber $cases/sign-int64-constant.amber; do
+for scene in "$cases"/hlsl-*.amber "$cases"/*-reconvergence.amber $cases/sign-int64-constant.amber; do
     expect 0 run --validate "$scene"
     expect 0 run --engine spirv "$scene"
 done
@@ -76,6 +76,14 @@ expect_output 'no findings'
 sed 's/clip(\(.*\));/if (\1 < 0) discard;/' $cases/clip.ps.hlsl >"$scratch/discard.ps.hlsl"
 expect 0 check "$scratch/discard.ps.hlsl"
 expect_output 'no findings'
+
+for command in run check; do
+    expect 0 $command $cases/semantics.amber
+    expect_output "semantics.amber:10: warning: the fragment shader's input TEXCOORD0 receives the \
+vertex shader's output COLOR0 at location 0"
+done
+expect 0 run --json $cases/hlsl-interface.amber
+expect_json '.[0].warnings == []'
 
 # STATUS MESSAGE STATEMENT: the statement stands on line 4 of a pixel shader.
 refused() {
@@ -105,6 +113,7 @@ refused 3 "HLSL's int64_t is not supported" 'int64_t big = 1;'
 refused 3 'a matrix of integers or bools is not supported' 'int2x2 n = i; r = n[i][i];'
 refused 3 'asking for the stride' 'uint n, stride; packed.GetDimensions(n, stride); r = stride;'
 refused 3 'vk::RawBufferLoad is not supported' 'r = vk::RawBufferLoad(0);'
+refused 2 "'Load' has too few arguments" 'r = bytes.Load();'
 refused 2 "'missing' : unknown variable" 'r = missing;'
 refused 2 'Could not perform requested binary operation' 'r = a * x;'
 

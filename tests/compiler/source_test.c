@@ -165,6 +165,35 @@ TEST(semantics_that_disagree_are_named)
                            "has no output of that semantic"));
 }
 
+/* One variable, named as DXC names it. */
+static struct spirv_binary dxc_stage(struct arena *arena, bool is_vertex, const char *name,
+                                     uint32_t location)
+{
+    const char *storage = is_vertex ? "Output" : "Input";
+    return try_text(
+        arena, SOURCE_SPIRV_TEXT,
+        arena_printf(arena,
+                     "OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+                     "OpEntryPoint %s %%main \"main\" %%v\n%s\nOpName %%v \"%s\"\n"
+                     "OpDecorate %%v Location %u\n%%void = OpTypeVoid\n%%float = OpTypeFloat 32\n"
+                     "%%pointer = OpTypePointer %s %%float\n%%v = OpVariable %%pointer %s\n"
+                     "%%type = OpTypeFunction %%void\n%%main = OpFunction %%void None %%type\n"
+                     "%%entry = OpLabel\nOpReturn\nOpFunctionEnd\n",
+                     is_vertex ? "Vertex" : "Fragment",
+                     is_vertex ? "" : "OpExecutionMode %main OriginUpperLeft", name, location,
+                     storage, storage));
+}
+
+TEST(semantics_are_read_from_the_names_that_dxc_gives)
+{
+    const struct spirv_binary vertex = dxc_stage(arena, true, "out.var.TEXCOORD", 1);
+    const struct spirv_binary right = dxc_stage(arena, false, "in.var.TEXCOORD0", 1);
+    const struct spirv_binary wrong = dxc_stage(arena, false, "in.var.TEXCOORD0", 0);
+    assert_null(source_semantic_mismatch(arena, &vertex, &right));
+    assert_non_null(strstr(source_semantic_mismatch(arena, &vertex, &wrong),
+                           "input TEXCOORD0 receives nothing at location 0"));
+}
+
 TEST(binaries_come_in_either_byte_order)
 {
     struct spirv_binary original = try_text(arena, SOURCE_SPIRV_TEXT, plain_module);
@@ -266,6 +295,7 @@ int main(void)
         cmocka_unit_test(includes_are_found_beside_the_shader),
         cmocka_unit_test(an_include_has_its_own_lines_and_may_be_read_once),
         cmocka_unit_test(semantics_that_disagree_are_named),
+        cmocka_unit_test(semantics_are_read_from_the_names_that_dxc_gives),
         cmocka_unit_test(binaries_come_in_either_byte_order),
         cmocka_unit_test(what_is_newer_than_the_validator_is_not_called_invalid),
         cmocka_unit_test(invalid_spirv_is_traced_to_its_variable),

@@ -106,6 +106,12 @@ static void lay_out_variable(struct layout *layout, const uint32_t *variable, bo
         lay_out_struct(layout, type, has_packoffset);
 }
 
+static bool has_computed_length(const struct layout *layout, const uint32_t *array)
+{
+    return spirv_opcode(layout->definitions[array[3]]) == SpvOpSpecConstantOp &&
+           decoration_of(layout, array[1], NO_MEMBER, SpvDecorationArrayStride);
+}
+
 void hlsl_mend_layouts(const struct compilation *unit, spirv_words module)
 {
     bool has_packoffset = false;
@@ -125,6 +131,10 @@ void hlsl_mend_layouts(const struct compilation *unit, spirv_words module)
                 opcode == SpvOpDecorate ? (struct decoration_key){inst[1], NO_MEMBER, inst[2]}
                                         : (struct decoration_key){inst[1], inst[2], inst[3]};
             *map_slot(&layout.decorations, &key, sizeof key) = inst + spirv_length(inst) - 1;
+        } else if (opcode == SpvOpTypeArray && has_computed_length(&layout, inst)) {
+            token_refuse(unit->arena, unit->source, NULL,
+                         "a buffer's array whose length is computed from a specialisation constant "
+                         "is not supported");
         } else if (opcode == SpvOpVariable) {
             lay_out_variable(&layout, inst, has_packoffset);
         }

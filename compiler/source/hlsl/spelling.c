@@ -99,6 +99,20 @@ static const char *const missing_words[] = {
     "WaveMatch",
 };
 
+/* glslang reads this many arguments of a buffer's methods without counting them. */
+static const struct {
+    const char *prefix;
+    uint32_t arguments;
+} method_minimums[] = {
+    {"Load", 1},
+    {"Store", 2},
+    {"Append", 1},
+    {"GetDimensions", 1},
+    {"Interlocked", 2},
+    {"InterlockedCompareStore", 3},
+    {"InterlockedCompareExchange", 4},
+};
+
 /* glslang skips any other attribute of this namespace. */
 static const char *const known_vk_attributes[] = {
     "binding",  "builtin",       "constant_id", "global_cbuffer_binding", "input_attachment_index",
@@ -220,11 +234,26 @@ static void shield_operand(struct arena *arena, struct token *before)
     end->closers++;
 }
 
+static void check_method(const struct compilation *unit, struct token *name)
+{
+    uint32_t count = name[1].span > 1;
+    for (struct token *at = name + 1; token_is(at = token_find(at + 1, ","), ",");)
+        count++;
+    for (size_t i = 0; i < COUNT_OF(method_minimums); i++)
+        if (strncmp(name->text, method_minimums[i].prefix, strlen(method_minimums[i].prefix)) ==
+                0 &&
+            count < method_minimums[i].arguments)
+            diag_throw(unit->arena->diag, STATUS_BAD_INPUT, "%s: '%s' has too few arguments",
+                       source_place(unit->arena, unit->source, name), name->text);
+}
+
 static void respell_call(struct respeller *respeller, struct token *token)
 {
     replace_intrinsic(respeller, token);
     if (map_find(&respeller->declared, token->text, strlen(token->text)))
         return;
+    if (token_is(token - 1, "."))
+        check_method(respeller->unit, token);
     rewrite_call(token);
     if (tokens_match(token - 1, ". Store") && token_is(token_find(token + 2, ","), ","))
         shield_operand(respeller->unit->arena, token_find(token + 2, ","));
