@@ -70,7 +70,8 @@ static void copy_golden(void *context)
 
     const uint32_t level = request->view->level;
     if (level >= level_count(request->image))
-        diag_throw(arena->diag, STATUS_BAD_INPUT, "'%s' has no level %u", request->image->name, level);
+        diag_throw(arena->diag, STATUS_BAD_INPUT, "'%s' has no level %u", request->image->name,
+                   level);
     const struct capture_resource *image = resource_at_level(arena, request->image, level);
     struct golden_item wanted = item_of_buffer(arena, image);
     wanted.level = level;
@@ -88,7 +89,8 @@ static void copy_golden(void *context)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "the golden of '%s' is damaged", wanted.name);
     struct gcnsim_view view = *request->view;
     view.level = 0;
-    copy_plane(&(struct request){.view = &view, .image = image, .snapshot = request->snapshot}, bytes);
+    copy_plane(&(struct request){.view = &view, .image = image, .snapshot = request->snapshot},
+               bytes);
 }
 
 static void find_image(void *context)

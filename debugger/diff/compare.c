@@ -194,8 +194,8 @@ static void take_pictures(struct diff *diff, const struct comparison *whole)
     const uint32_t layer = layer_to_show(comparison);
     diff->shown.image = arena_string(arena, comparison->buffer->name);
     for (uint32_t i = 0; i < COUNT_OF(diff->shown.pictures); i++) {
-        const struct raster raster = picture_of(arena, comparison->buffer,
-                                                i == 1 ? comparison->actual : comparison->expected, layer);
+        const struct raster raster = picture_of(
+            arena, comparison->buffer, i == 1 ? comparison->actual : comparison->expected, layer);
         if (i == 2)
             mark_differences(comparison, &raster);
         const struct gcnsim_picture picture = {raster.width, raster.height, raster.bytes};
@@ -229,7 +229,8 @@ static void require_all_compared(struct diff *diff)
     for (uint32_t side = 0; side < COUNT_OF(diff->sides); side++) {
         const struct capture *other = session_of(diff->sides[!side].scene)->capture;
         FOR_EACH (each, session_of(diff->sides[side].scene)->capture->resources)
-            if ((*each)->is_written && (*each)->name && !capture_resource_named(other, (*each)->name))
+            if ((*each)->is_written && (*each)->name &&
+                !capture_resource_named(other, (*each)->name))
                 diag_throw(&diff->diag, STATUS_BAD_INPUT,
                            "the shared buffers agree, but only the %s side has '%s', which it "
                            "writes; use --buffer to name the one to compare",

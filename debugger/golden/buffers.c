@@ -11,8 +11,8 @@ uint32_t stored_elements(const struct capture_resource *buffer)
     return buffer->elements * buffer->layout.samples;
 }
 
-const struct capture_resource *resource_at_level(struct arena *arena,
-                                                 const struct capture_resource *image, uint32_t number)
+const struct capture_resource *
+resource_at_level(struct arena *arena, const struct capture_resource *image, uint32_t number)
 {
     if (number == 0)
         return image;
@@ -61,8 +61,8 @@ struct golden_item item_of_buffer(struct arena *arena, const struct capture_reso
         text_printf(&shape, ", %u layers", layout->depth);
     if (layout->samples > 1)
         text_printf(&shape, ", %u samples", layout->samples);
-    return (struct golden_item){
-        kind_of(buffer), arena_string(arena, buffer->name), text_string(&shape), .level = 0};
+    return (struct golden_item){kind_of(buffer), arena_string(arena, buffer->name),
+                                text_string(&shape), .level = 0};
 }
 
 static struct raster raster_for(struct arena *arena, const struct capture_resource *image)
@@ -129,7 +129,8 @@ static bool pixels_agree(const struct comparison *comparison, const uint8_t *a, 
     /* Two patterns of bits can stand for one colour, as -128 and -127 do in SNORM. */
     if (!pixel_is_depth_stencil(format) && comparison->rules->color_tolerance <= 0) {
         const uint32_t bytes = pixel_bytes(format);
-        return memcmp(a, b, format->channels == 3 && !format->is_packed ? bytes / 4 * 3 : bytes) == 0;
+        return memcmp(a, b, format->channels == 3 && !format->is_packed ? bytes / 4 * 3 : bytes) ==
+               0;
     }
     const double rounding = 1e-4; /* of n / 255 as a float, times 255 */
     double tolerances[4] = {format->has_depth ? comparison->rules->depth_tolerance : 0};
@@ -266,7 +267,8 @@ struct raster picture_of(struct arena *arena, const struct capture_resource *ima
     const struct raster picture = {
         image->layout.width, image->layout.height, 4,
         NEW_ARRAY(arena, uint8_t, (size_t)4 * image->layout.width * image->layout.height)};
-    const struct plane plane = plane_of(arena->diag, image, bytes, &(struct gcnsim_view){.layer = layer});
+    const struct plane plane =
+        plane_of(arena->diag, image, bytes, &(struct gcnsim_view){.layer = layer});
     plane_to_rgba(&plane, GCNSIM_ASPECT_DEFAULT, picture.bytes);
     return picture;
 }
@@ -304,7 +306,8 @@ void leave_pictures(struct arena *arena, const struct comparison *comparison, co
     problem->actual = leave(arena, prefix, "actual", &actual);
     if (!comparison->expected)
         return;
-    const struct raster expected = picture_of(arena, comparison->buffer, comparison->expected, layer);
+    const struct raster expected =
+        picture_of(arena, comparison->buffer, comparison->expected, layer);
     problem->expected = leave(arena, prefix, "expected", &expected);
     mark_differences(comparison, &expected);
     problem->difference = leave(arena, prefix, "difference", &expected);

@@ -29,8 +29,8 @@ static inline uint32_t level_count(const struct capture_resource *buffer)
 }
 
 /* One level of an image, as if it were an image of its own. */
-const struct capture_resource *resource_at_level(struct arena *arena,
-                                                 const struct capture_resource *image, uint32_t number);
+const struct capture_resource *
+resource_at_level(struct arena *arena, const struct capture_resource *image, uint32_t number);
 struct comparison comparison_at_level(struct arena *arena, const struct comparison *whole,
                                       uint32_t number);
 

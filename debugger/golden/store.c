@@ -88,7 +88,8 @@ static struct golden_item read_item(const struct reading *reading, json_t *objec
     if (strchr(file, '/') || file[0] == '.' || !file[0])
         damaged(reading, "it names a file outside its folder");
 
-    struct golden_item item = {0, arena_string(arena, name), arena_string(arena, shape), .level = (uint32_t)level};
+    struct golden_item item = {0, arena_string(arena, name), arena_string(arena, shape),
+                               .level = (uint32_t)level};
     while (strcmp(kinds[item.kind].name, kind) != 0)
         if (++item.kind == ITEM_KIND_COUNT)
             damaged(reading, "an item is of no known kind");
@@ -117,11 +118,13 @@ static void read_manifest(void *context)
         int is_abridged = json_integer_value(version) == 1;
         if (!object)
             continue;
-        if (json_unpack(object, "{so s?I s?b}", "items", &items, "cycle_budget", &budget, "abridged", &is_abridged) != 0 ||
+        if (json_unpack(object, "{so s?I s?b}", "items", &items, "cycle_budget", &budget,
+                        "abridged", &is_abridged) != 0 ||
             !json_is_array(items) || budget < 0)
             damaged(reading, "a target lacks its items, or has a bad cycle_budget");
         struct golden_record *record = &reading->store->records[generation];
-        *record = (struct golden_record){.exists = true, .is_abridged = is_abridged, .cycle_budget = (uint64_t)budget};
+        *record = (struct golden_record){
+            .exists = true, .is_abridged = is_abridged, .cycle_budget = (uint64_t)budget};
         for (size_t i = 0; i < json_array_size(items); i++) {
             const struct golden_item item = read_item(reading, json_array_get(items, i));
             PUSH(reading->arena, record->items, item);
@@ -200,12 +203,12 @@ static void plan_record(struct writing *writing, enum gcn_generation generation)
         json_object_set_new(object, "abridged", json_true());
     FOR_EACH (item, record->items) {
         /* An item whose file is missing stays listed, so that it still fails. */
-        if (json_array_append_new(json_object_get(object, "items"),
-                                  json_pack("{ss ss so* ss* ss}", "kind", kinds[item->kind].name,
-                                            "name", item->name, "level",
-                                            item->level ? json_integer(item->level) : NULL, "shape",
-                                            *item->shape ? item->shape : NULL, "file",
-                                            item->bytes.data ? file_for(writing, item) : "missing")) != 0)
+        if (json_array_append_new(
+                json_object_get(object, "items"),
+                json_pack("{ss ss so* ss* ss}", "kind", kinds[item->kind].name, "name", item->name,
+                          "level", item->level ? json_integer(item->level) : NULL, "shape",
+                          *item->shape ? item->shape : NULL, "file",
+                          item->bytes.data ? file_for(writing, item) : "missing")) != 0)
             diag_throw(writing->arena->diag, STATUS_BAD_INPUT, "the name '%s' is not UTF-8",
                        item->name);
     }

@@ -105,7 +105,8 @@ uint64_t subject_cycles(struct golden_subject *subject)
     return session->statistics.cycles;
 }
 
-/* Returns the text that the work wrote; on failure it throws if it `must_succeed`, or gives null. */
+/* Returns the text that the work wrote; on failure it throws if it `must_succeed`, or gives null.
+ */
 static const char *inspect(void (*work)(void *context), struct call *call, bool must_succeed)
 {
     struct golden_subject *subject = call->subject;
@@ -163,6 +164,7 @@ const char *subject_cause(struct golden_subject *subject, uint32_t x, uint32_t y
 {
     if (subject->session.options.engine > ENGINE_CYCLE)
         return NULL;
-    const char *cause = inspect(explain, &(struct call){subject, .plan.filter = {.x = x, .y = y}}, false);
+    const char *cause =
+        inspect(explain, &(struct call){subject, .plan.filter = {.x = x, .y = y}}, false);
     return cause && *cause ? cause : NULL;
 }

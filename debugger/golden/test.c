@@ -63,8 +63,9 @@ static bool excuses(struct golden_test *test, const char *name, const char *part
     if (!test->old.is_abridged || test->updates)
         return false;
     PUSH(test->arena, test->notes,
-         arena_printf(test->arena, "%s: goldens of version 1 hold only %s; --update stores the rest",
-                      name, part));
+         arena_printf(test->arena,
+                      "%s: goldens of version 1 hold only %s; --update stores the rest", name,
+                      part));
     return true;
 }
 
@@ -96,8 +97,8 @@ static void hold_level(struct golden_test *test, struct comparison comparison, u
     if (!old || !old->bytes.data) {
         problem = add_remark(test, title, absence(test));
     } else if (strcmp(old->shape, item.shape) != 0) {
-        problem =
-            add_remark(test, title, arena_printf(arena, "it is %s, and was %s", item.shape, old->shape));
+        problem = add_remark(test, title,
+                             arena_printf(arena, "it is %s, and was %s", item.shape, old->shape));
     } else if (!(comparison.expected = decode_buffer(arena, comparison.buffer, old->bytes))) {
         problem = add_remark(test, title, "its golden file is damaged");
     } else {
@@ -108,7 +109,8 @@ static void hold_level(struct golden_test *test, struct comparison comparison, u
             PUSH(arena, test->new.items, *old);
             return;
         }
-        problem = add_difference(test, describe_difference(arena, &comparison, title, wrong, first));
+        problem =
+            add_difference(test, describe_difference(arena, &comparison, title, wrong, first));
     }
     show_pictures(test, &comparison, &item, problem);
     if (test->updates)
@@ -181,7 +183,8 @@ static void hold_all(struct golden_test *test, bool has_ended)
     FOR_EACH (buffer, test->subject.session.capture->resources)
         if (has_ended && (*buffer)->is_written)
             hold_buffer(test, *buffer);
-    if (flags & GCNSIM_GOLDEN_FINDINGS || test->rules->has_findings || has_text(test, ITEM_FINDINGS))
+    if (flags & GCNSIM_GOLDEN_FINDINGS || test->rules->has_findings ||
+        has_text(test, ITEM_FINDINGS))
         hold_text(test, ITEM_FINDINGS, subject_findings(&test->subject));
     if (flags & GCNSIM_GOLDEN_TRACES || test->rules->has_trace || has_text(test, ITEM_TRACE))
         hold_trace(test);
@@ -249,7 +252,8 @@ static void open_store(struct golden_test *test)
     test->old = test->store.records[test->options.target->generation];
 
     /* Version 1 filed a scene that chooses its own target under the one that the user chose. */
-    const struct golden_record *filed = &test->store.records[test->request->options.target->generation];
+    const struct golden_record *filed =
+        &test->store.records[test->request->options.target->generation];
     if (!test->old.exists && filed->is_abridged)
         test->old = *filed;
 }

@@ -366,7 +366,8 @@ struct options options_under_rules(struct arena *arena, const struct options *gi
 {
     struct options options = options_default();
     FOR_EACH (written, rules->options) {
-        if (diag_guard(arena->diag, set_scene_option, &(struct scene_option){arena, &options, written}))
+        if (diag_guard(arena->diag, set_scene_option,
+                       &(struct scene_option){arena, &options, written}))
             continue;
         diag_prefix(arena->diag, "%s:%u: ", path, written->line);
         diag_rethrow(arena->diag);

@@ -33,20 +33,23 @@ static void on_both(struct arena *arena, const char *script, void (*body)(struct
         arena,
         "khronos_validation.log_filename = %s\nkhronos_validation.report_flags = error\n"
         "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n",
+        "khronos_validation.enables = "
+        "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n",
         log);
     setenv("VK_LAYER_SETTINGS_PATH", scratch_file(arena, "vk_layer_settings.txt", settings), 1);
     setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
 
     const struct scene *scene = scene_read(arena, scratch_file(arena, "scene.amber", script));
-    const struct capture *capture = &lower_scene(arena, scene, &(struct source_options){0})->capture;
+    const struct capture *capture =
+        &lower_scene(arena, scene, &(struct source_options){0})->capture;
     static const enum engine_kind engines[] = {ENGINE_FAST, ENGINE_SPIRV, ENGINE_VULKAN};
     for (size_t i = 0; i < COUNT_OF(engines); i++) {
         const struct device_options options = {.engine = engines[i],
                                                .compile.target = gcn_target_of(GCN_GFX9),
                                                .threads = 1,
                                                .instruction_budget = 100000,
-                                               .host_device = "llvmpipe", .front_end = source_to_spirv};
+                                               .host_device = "llvmpipe",
+                                               .front_end = source_to_spirv};
         struct bench bench = {arena, capture, device_create(&options, arena->diag),
                               .next_id = capture->objects.count};
         assert_string_equal(arena->diag->message, "");
@@ -74,7 +77,8 @@ static void submit(struct bench *bench)
 static struct buffer_range range_in(const struct bench *bench, const char *name, uint64_t offset,
                                     uint64_t size)
 {
-    return (struct buffer_range){capture_resource_named(bench->capture, name)->buffer, offset, size};
+    return (struct buffer_range){capture_resource_named(bench->capture, name)->buffer, offset,
+                                 size};
 }
 
 static void write_words(struct bench *bench, const char *name, const uint32_t *words, size_t size)
@@ -113,11 +117,16 @@ static struct image *add_image(struct bench *bench, const char *name, uint64_t o
         .offset = offset,
         .dimension = IMAGE_2D,
         .format = format,
-        .layout = {.texel_bytes = pixel_bytes(&format), .width = 2, .height = 2, .depth = layers,
-                   .levels = 1, .samples = samples, .block_shift = format_block_shift(format.texel)},
-        .usage = pixel_is_depth_stencil(&format) ? IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT
+        .layout = {.texel_bytes = pixel_bytes(&format),
+                   .width = 2,
+                   .height = 2,
+                   .depth = layers,
+                   .levels = 1,
+                   .samples = samples,
+                   .block_shift = format_block_shift(format.texel)},
+        .usage = pixel_is_depth_stencil(&format)      ? IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT
                  : format_is_compressed(format.texel) ? IMAGE_USAGE_SAMPLED
-                                                 : IMAGE_USAGE_COLOR_ATTACHMENT,
+                                                      : IMAGE_USAGE_COLOR_ATTACHMENT,
     };
     assert_true(device_add(bench->device, bench->arena->diag, &image->object));
     return image;
@@ -130,8 +139,12 @@ static struct image_box box_of(const struct image *image, uint32_t aspects)
 
 static struct image_view view_of(const struct image *image)
 {
-    return (struct image_view){image, image->format, IMAGE_2D, image->layout.depth > 1,
-                               aspects_of(&image->format), .levels = 1,
+    return (struct image_view){image,
+                               image->format,
+                               IMAGE_2D,
+                               image->layout.depth > 1,
+                               aspects_of(&image->format),
+                               .levels = 1,
                                .layers = image->layout.depth};
 }
 
@@ -153,7 +166,8 @@ static void run_transfers(struct bench *bench)
     mirrored.width = -2;
     add(bench, (struct command){COMMAND_BLIT, .transfer = {box_of(first, ASPECT_COLOR), mirrored}});
     const struct image_view both_layers = view_of(layered);
-    add(bench, (struct command){COMMAND_CLEAR_IMAGE, .image_clear = {&both_layers, {.color = {9}}}});
+    add(bench,
+        (struct command){COMMAND_CLEAR_IMAGE, .image_clear = {&both_layers, {.color = {9}}}});
     struct image_box last_layer = box_of(layered, ASPECT_COLOR);
     last_layer.z = 1;
     add(bench, (struct command){COMMAND_COPY_IMAGE,
@@ -161,9 +175,9 @@ static void run_transfers(struct bench *bench)
     /* Bytes under an image, and then the image again. */
     add(bench, (struct command){COMMAND_WRITE_BUFFER,
                                 .buffer_write = {range_in(bench, "heap", 540, 4), .word = 7}});
-    add(bench, (struct command){COMMAND_COPY_FROM_IMAGE,
-                                .buffer_image_copy = {range_in(bench, "data", 32, 16), 2, 2,
-                                                      last_layer}});
+    add(bench,
+        (struct command){COMMAND_COPY_FROM_IMAGE,
+                         .buffer_image_copy = {range_in(bench, "data", 32, 16), 2, 2, last_layer}});
     expect_words(bench, "data", 32, WORDS(2, 1, 4, 7));
     expect_words(bench, "heap", 512, WORDS(9, 9, 9, 9, 2, 1, 4, 7));
     expect_words(bench, "heap", 0, WORDS(1, 2, 3, 4));
@@ -226,7 +240,8 @@ static void run_samples(struct bench *bench)
         uint32_t words[WORD_COUNT];
         /* Lavapipe reads a large 24-bit depth as a float one step off. */
         for (uint32_t word = 0; word < WORD_COUNT; word++)
-            words[word] = (word + 1) * 0x9e3779b9 & (targets.depth_stencil ? 0xff0fffff : UINT32_MAX);
+            words[word] =
+                (word + 1) * 0x9e3779b9 & (targets.depth_stencil ? 0xff0fffff : UINT32_MAX);
         write_words(bench, "heap", words, sizeof words);
         add(bench, (struct command){COMMAND_CLEAR_ATTACHMENT,
                                     .attachment_clear = {&targets, .aspects = view.aspects,
@@ -312,8 +327,8 @@ static void run_queries(struct bench *bench)
                                 .query_copy = {range_in(bench, "heap", 0, 2 * slot.size),
                                                range_in(bench, "data", 0, 16), 8,
                                                .with_availability = true}});
-    add(bench, (struct command){COMMAND_WRITE_TIMESTAMP,
-                                .query = range_in(bench, "heap", 64, slot.size)});
+    add(bench,
+        (struct command){COMMAND_WRITE_TIMESTAMP, .query = range_in(bench, "heap", 64, slot.size)});
     expect_words(bench, "data", 0, WORDS(12, 1, 0, 0));
     expect_words(bench, "heap", 64 + offsetof(struct query_slot, is_available), WORDS(1));
 }
@@ -409,8 +424,9 @@ static void run_blocks(struct bench *bench)
     write_words(bench, "data", WORDS(0, 0, 0xf800001f, 0x0304));
     struct image_box layers = box_of(blocks, ASPECT_COLOR);
     layers.depth = 2;
-    add(bench, (struct command){COMMAND_COPY_TO_IMAGE,
-                                .buffer_image_copy = {range_in(bench, "data", 0, 16), 4, 4, layers}});
+    add(bench,
+        (struct command){COMMAND_COPY_TO_IMAGE,
+                         .buffer_image_copy = {range_in(bench, "data", 0, 16), 4, 4, layers}});
     struct image_box second = box_of(blocks, ASPECT_COLOR);
     second.z = 1;
     add(bench, (struct command){COMMAND_BLIT, .transfer = {second, box_of(plain, ASPECT_COLOR)}});
@@ -467,7 +483,8 @@ static void run_views(struct bench *bench)
     pipeline->is_multiview = true;
     add_copy(bench, &pipeline->object);
     const struct image_view layers = view_of(add_image(bench, "heap", 0, "R32_UINT", 3, 1));
-    /* Lavapipe 22.3 puts every view of this draw in the first view's layer, so it gets one at a time. */
+    /* Lavapipe 22.3 puts every view of this draw in the first view's layer, so it gets one at a
+     * time. */
     const bool is_host = bench->device->options.engine == ENGINE_VULKAN;
     const struct render_targets targets[] = {
         {{&layers}, NULL, 2, 2, .samples = 1, .view_mask = is_host ? 2 : 6},

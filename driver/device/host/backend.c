@@ -85,7 +85,8 @@ static void make_state(void *context)
         host_image_add(call->host, (const struct image *)call->object, call->state);
         break;
     case OBJECT_PIPELINE:
-        host_pipeline_add(call->host, (const struct pipeline *)call->object, (struct host_pipeline **)call->state);
+        host_pipeline_add(call->host, (const struct pipeline *)call->object,
+                          (struct host_pipeline **)call->state);
         break;
     default: *call->state = call->host; /* not null, so that its removal clears the cache */
     }

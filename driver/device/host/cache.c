@@ -46,7 +46,8 @@ struct mapped_range cache_scratch(struct host *host, uint64_t size)
         const uint64_t offset = cache->scratch_used;
         if (offset + room <= block->size) {
             cache->scratch_used += room;
-            return (struct mapped_range){block->buffer, block->memory, offset, size, block->bytes + offset};
+            return (struct mapped_range){block->buffer, block->memory, offset, size,
+                                         block->bytes + offset};
         }
     }
 }

@@ -1,6 +1,6 @@
 /* The Vulkan objects that commands need and that no object of ours owns: views, samplers,
- * descriptor sets, render passes, framebuffers, pipelines and scratch memory. Each is found again by
- * what it was made from. All go together when anything that they could point to is removed. */
+ * descriptor sets, render passes, framebuffers, pipelines and scratch memory. Each is found again
+ * by what it was made from. All go together when anything that they could point to is removed. */
 #ifndef GCNSIM_DRIVER_DEVICE_HOST_CACHE_H
 #define GCNSIM_DRIVER_DEVICE_HOST_CACHE_H
 
@@ -70,7 +70,7 @@ void *cache_entry(struct host *host, enum cached_kind kind, const void *key, siz
 /* The cache will destroy the object that `handle` points to. */
 void cache_adopt(struct host *host, VkObjectType type, const void *handle);
 
-#define CREATE_CACHED(host, Name, TYPE, info, result)               \
+#define CREATE_CACHED(host, Name, TYPE, info, result)              \
     (CALL(host, Create##Name, (host)->handle, info, NULL, result), \
      cache_adopt(host, VK_OBJECT_TYPE_##TYPE, result))
 

@@ -191,11 +191,11 @@ static void write_image(struct host *host, const struct shader_resource *resourc
 {
     const enum binding_kind kind = resource->binding->kind;
     const struct image_view view = view_for(host, resource, descriptor->view);
-    written->image = host_image_view(host, &view,
-                                     kind == BINDING_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT
-                                     : kind == BINDING_INPUT_ATTACHMENT
-                                         ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT
-                                         : VK_IMAGE_USAGE_SAMPLED_BIT);
+    written->image =
+        host_image_view(host, &view,
+                        kind == BINDING_STORAGE_IMAGE      ? VK_IMAGE_USAGE_STORAGE_BIT
+                        : kind == BINDING_INPUT_ATTACHMENT ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT
+                                                           : VK_IMAGE_USAGE_SAMPLED_BIT);
     written->image_layout = host_image_of(host, view.image)->layouts[view.base_level];
 }
 

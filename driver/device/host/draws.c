@@ -44,6 +44,18 @@ static bool needs_draw_index(const struct host *host, const struct command *comm
     return command->draw.draw_index && host_pipeline_of(host, command)->reads_draw_index;
 }
 
+static struct use use_of_attribute(struct host *host, const struct draw *draw,
+                                   const struct vertex_attribute *attribute)
+{
+    struct buffer_range range = draw->vertex_buffers[attribute->binding];
+    if (!range.buffer || range.offset + attribute->offset > range.buffer->size)
+        host_forbids(host, "the vertex attribute at location %u to start outside any buffer",
+                     attribute->location);
+    range.offset += attribute->offset;
+    range.size -= MIN(range.size, attribute->offset);
+    return use_of_range(host, &range, false);
+}
+
 struct pass_builder {
     struct host *host;
     struct command_list list;
@@ -63,10 +75,11 @@ static void list_draw_uses(const struct pass_builder *builder, const struct comm
     const struct draw *draw = &command->draw;
     if (!has_same_bindings(command, builder->last_draw))
         descriptors_list_uses(host, command, uses);
+    const struct host_pipeline *pipeline = host_pipeline_of(host, command);
     if (!has_same_vertices(command, builder->last_draw))
-        FOR_EACH_BIT (index, graphics_used_bindings(host_pipeline_of(host, command)).given)
-            if (draw->vertex_buffers[index].buffer)
-                use_list_add(host, uses, use_of_range(host, &draw->vertex_buffers[index], false));
+        FOR_EACH (attribute, pipeline->description->attributes)
+            if (bit_field(graphics_read_locations(pipeline), attribute->location, 1))
+                use_list_add(host, uses, use_of_attribute(host, draw, attribute));
     if (draw->index_bytes)
         use_list_add(host, uses, use_of_range(host, &draw->indices, false));
     if (draw->indirect.buffer) {
@@ -123,7 +136,8 @@ static uint32_t count_repeated_resolves(const struct pass_builder *builder)
         again++;
     for (uint32_t i = 0; i < count; i++) {
         const struct image_box *later = resolved_box(list, again + i);
-        if (!later || later->image->memory == list.commands[again + i]->transfer.from.image->memory ||
+        if (!later ||
+            later->image->memory == list.commands[again + i]->transfer.from.image->memory ||
             !is_same_box(later, resolved_box(list, builder->count + i)))
             return 0;
     }
@@ -213,34 +227,34 @@ static void gather(struct pass_builder *builder)
     for (uint32_t i = 0; i < pass->attachment_count; i++)
         use_list_add(host, gathered,
                      i == pass->roles.depth_stencil ? (struct use){0} : pass_use(host, pass, i));
-    while (builder->count < builder->list.count && !builder->is_closed && join_next(builder)) {}
+    while (builder->count < builder->list.count && !builder->is_closed && join_next(builder)) {
+    }
 
     /* The clears that were absorbed may now spare an attachment its loading. */
     for (uint32_t i = 0; i < pass->attachment_count; i++) {
         const struct use attached = gathered->all.items[i] = pass_use(host, pass, i);
         FOR_EACH (use, gathered->all)
-            pass->roles.is_read_by_shaders |=
-                use->image == attached.image && use->layout != attached.layout &&
-                uses_overlap(use, &attached);
+            pass->roles.is_read_by_shaders |= use->image == attached.image &&
+                                              use->layout != attached.layout &&
+                                              uses_overlap(use, &attached);
     }
 }
 
 static void bind_vertices(struct host *host, const struct command *command)
 {
     enum { LARGEST_ATTRIBUTE = 16 };
-    const struct used_bindings used = graphics_used_bindings(host_pipeline_of(host, command));
-    FOR_EACH_BIT (index, used.given | used.zeros) {
+    const struct host_pipeline *pipeline = host_pipeline_of(host, command);
+    FOR_EACH_BIT (location, graphics_read_locations(pipeline)) {
+        const struct vertex_attribute *attribute = graphics_attribute_at(pipeline, location);
         struct mapped_range range;
-        if (bit_field(used.zeros, index, 1)) {
-            range = cache_scratch(host, LARGEST_ATTRIBUTE);
-            memset(range.bytes, 0, range.size);
-        } else if (command->draw.vertex_buffers[index].buffer) {
-            const struct use use = use_of_range(host, &command->draw.vertex_buffers[index], false);
+        if (attribute) {
+            const struct use use = use_of_attribute(host, &command->draw, attribute);
             range = mapped_range_of(&use);
         } else {
-            host_forbids(host, "a draw without a buffer at vertex binding %u", index);
+            range = cache_scratch(host, sizeof(uint32_t));
+            memset(range.bytes, 0, range.size);
         }
-        host->CmdBindVertexBuffers(host->commands, index, 1, &range.buffer, &range.offset);
+        host->CmdBindVertexBuffers(host->commands, location, 1, &range.buffer, &range.offset);
     }
 }
 
@@ -258,10 +272,9 @@ static void bind_indices(struct host *host, const struct draw *draw)
 static void record_indirect(struct host *host, const struct command *command)
 {
     const struct draw *draw = &command->draw;
-    const uint32_t direct[] = {draw->count, draw->instances,
-                               draw->index_bytes ? draw->first_index : draw->first_vertex,
-                               draw->index_bytes ? draw->first_vertex : draw->first_instance,
-                               draw->first_instance};
+    const uint32_t direct[] = {
+        draw->count, draw->instances, draw->index_bytes ? draw->first_index : draw->first_vertex,
+        draw->index_bytes ? draw->first_vertex : draw->first_instance, draw->first_instance};
     const uint32_t stride =
         draw->index_bytes ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
     struct mapped_range range = {0};
@@ -299,8 +312,8 @@ static void bind_state(struct host *host, struct pass_recorder *recorder,
     if (!has_same_state || last->pipeline != draw->pipeline || last->topology != draw->topology ||
         last->primitive_restart != draw->primitive_restart ||
         last->index_bytes != draw->index_bytes) {
-        VkPipeline pipeline =
-            graphics_pipeline_for(host, host_pipeline_of(host, command), draw, recorder->pass, recorder->compatible);
+        VkPipeline pipeline = graphics_pipeline_for(host, host_pipeline_of(host, command), draw,
+                                                    recorder->pass, recorder->compatible);
         if (pipeline != recorder->pipeline)
             host->CmdBindPipeline(host->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         recorder->pipeline = pipeline;
@@ -311,9 +324,9 @@ static void bind_state(struct host *host, struct pass_recorder *recorder,
         descriptors_bind(host, command);
     if (!has_same_vertices(command, recorder->last))
         bind_vertices(host, command);
-    if (draw->index_bytes &&
-        (!last || last->index_bytes != draw->index_bytes ||
-         last->indices.buffer != draw->indices.buffer || last->indices.offset != draw->indices.offset))
+    if (draw->index_bytes && (!last || last->index_bytes != draw->index_bytes ||
+                              last->indices.buffer != draw->indices.buffer ||
+                              last->indices.offset != draw->indices.offset))
         bind_indices(host, draw);
     recorder->last = command;
 }

@@ -28,7 +28,10 @@ static const struct feature {
     size_t offset;
     uint32_t bit;
 } features[] = {
-#define ROW(text, member, mask) {.name = (text), .offset = AT(member), .bit = (mask)}
+#define ROW(text, member, mask)                             \
+    {                                                       \
+        .name = (text), .offset = AT(member), .bit = (mask) \
+    }
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments name members */
 #define IN(structure, name) ROW(#name, structure.name, VK_TRUE)
 #define CORE(name) IN(core.features, name)

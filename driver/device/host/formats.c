@@ -30,12 +30,17 @@ VkFormat host_format(const struct host *host, const struct pixel_format *format)
     }
 }
 
+bool host_has_image_format(const struct host *host, const struct pixel_format *format,
+                           VkFormatFeatureFlags features)
+{
+    const VkFormatProperties properties = host_format_properties(host, host_format(host, format));
+    return (properties.optimalTilingFeatures & features) == features;
+}
+
 void host_need_image_format(struct host *host, const struct pixel_format *format,
                             VkFormatFeatureFlags feature, const char *purpose)
 {
-    const VkFormatProperties properties =
-        host_format_properties(host, host_format(host, format));
-    if ((properties.optimalTilingFeatures & feature) != feature)
+    if (!host_has_image_format(host, format, feature))
         host_lacks(host, "%s for %s", format->name, purpose);
 }
 

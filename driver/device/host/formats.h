@@ -17,6 +17,9 @@ bool format_is_widened(const struct host *host, const struct pixel_format *forma
 VkFormat host_format(const struct host *host, const struct pixel_format *format);
 VkFormatProperties host_format_properties(const struct host *host, VkFormat format);
 
+bool host_has_image_format(const struct host *host, const struct pixel_format *format,
+                           VkFormatFeatureFlags features);
+
 /* Throws, naming the format and the purpose, unless images of the format have the feature. */
 void host_need_image_format(struct host *host, const struct pixel_format *format,
                             VkFormatFeatureFlags feature, const char *purpose);

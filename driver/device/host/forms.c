@@ -81,8 +81,9 @@ static void record_copy(struct host *host, struct host_image *image, struct mapp
         FOR_EACH_BIT (bit, aspects_of(&image->description->format)) {
             const uint32_t aspect = 1u << bit;
             const uint64_t offset = !planes->texels ? start
- : aspect == ASPECT_STENCIL ? planes->stencil_offset + first_texel
- : planes->main_bytes * first_texel;
+                                    : aspect == ASPECT_STENCIL
+                                        ? planes->stencil_offset + first_texel
+                                        : planes->main_bytes * first_texel;
             regions[count++] = (VkBufferImageCopy){
                 .bufferOffset = range.offset + offset,
                 .imageSubresource = {aspect, level, 0, array_layers(layout)},

@@ -46,9 +46,8 @@ static VkBlendFactor factor_of(enum blend_factor factor, bool lacks_alpha)
     return (VkBlendFactor)factor;
 }
 
-static VkPipelineColorBlendAttachmentState blend_of(const struct host *host,
-                                                    const struct blend_state *blend,
-                                                    const struct image_view *view)
+static VkPipelineColorBlendAttachmentState
+blend_of(const struct host *host, const struct blend_state *blend, const struct image_view *view)
 {
     if (!view || !blend->enable || format_is_integer(view->format.texel))
         return (VkPipelineColorBlendAttachmentState){.colorWriteMask = blend->write_mask};
@@ -160,81 +159,55 @@ static void check_features(struct host *host, const struct variant *variant,
             host_need(host, needs[i].feature);
 }
 
-static uint64_t read_locations(const struct host_pipeline *pipeline)
+const struct vertex_attribute *graphics_attribute_at(const struct host_pipeline *pipeline,
+                                                     uint32_t location)
 {
-    return pipeline->inputs[SCALAR_FLOAT] | pipeline->inputs[SCALAR_SIGNED] |
-           pipeline->inputs[SCALAR_UNSIGNED];
-}
-
-struct used_bindings graphics_used_bindings(const struct host_pipeline *pipeline)
-{
-    struct used_bindings used = {0};
-    uint64_t missing = read_locations(pipeline);
-    FOR_EACH (attribute, pipeline->description->attributes) {
-        if (bit_field(missing, attribute->location, 1))
-            used.given |= 1u << attribute->binding;
-        missing &= ~(UINT64_C(1) << attribute->location);
-    }
-    used.zeros = missing ? ~used.given & (used.given + 1) : 0;
-    return used;
+    FOR_EACH (attribute, pipeline->description->attributes)
+        if (attribute->location == location)
+            return attribute;
+    return NULL;
 }
 
 struct vertex_layout {
-    VkVertexInputBindingDescription bindings[MAX_VERTEX_BINDINGS];
+    VkVertexInputBindingDescription bindings[MAX_VERTEX_ATTRIBUTES];
     VkVertexInputAttributeDescription attributes[MAX_VERTEX_ATTRIBUTES];
-    uint32_t binding_count, attribute_count;
+    uint32_t count;
 };
-
-static VkVertexInputAttributeDescription attribute_at(struct host *host,
-                                                      const struct host_pipeline *pipeline,
-                                                      uint32_t location, uint32_t zeros)
-{
-    FOR_EACH (attribute, pipeline->description->attributes) {
-        if (attribute->location != location)
-            continue;
-        const VkFormat format = attribute->format.vulkan;
-        if (!(host_format_properties(host, format).bufferFeatures &
-              VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
-            host_lacks(host, "%s for vertex buffers", attribute->format.name);
-        if (attribute->offset > host->limits->maxVertexInputAttributeOffset)
-            host_lacks(host, "vertex attributes at an offset of %u", attribute->offset);
-        return (VkVertexInputAttributeDescription){location, attribute->binding, format,
-                                                   attribute->offset};
-    }
-    const VkFormat format =
-        bit_field(pipeline->inputs[SCALAR_FLOAT], location, 1)    ? VK_FORMAT_R32_SFLOAT
-        : bit_field(pipeline->inputs[SCALAR_SIGNED], location, 1) ? VK_FORMAT_R32_SINT
-                                                                  : VK_FORMAT_R32_UINT;
-    return (VkVertexInputAttributeDescription){location, lowest_bit(zeros), format, 0};
-}
 
 static void describe_vertex_input(struct host *host, const struct host_pipeline *pipeline,
                                   struct vertex_layout *input)
 {
-    const struct used_bindings used = graphics_used_bindings(pipeline);
-    FOR_EACH_BIT (index, used.given | used.zeros) {
-        const struct vertex_binding binding = bit_field(used.given, index, 1)
-                                                  ? pipeline->description->vertex_bindings[index]
-                                                  : (struct vertex_binding){0};
-        if (index >= host->limits->maxVertexInputBindings ||
+    FOR_EACH_BIT (location, graphics_read_locations(pipeline)) {
+        const struct vertex_attribute *attribute = graphics_attribute_at(pipeline, location);
+        const struct vertex_binding binding =
+            attribute ? pipeline->description->vertex_bindings[attribute->binding]
+                      : (struct vertex_binding){0};
+        const VkFormat format =
+            attribute                                                 ? attribute->format.vulkan
+            : bit_field(pipeline->inputs[SCALAR_FLOAT], location, 1)  ? VK_FORMAT_R32_SFLOAT
+            : bit_field(pipeline->inputs[SCALAR_SIGNED], location, 1) ? VK_FORMAT_R32_SINT
+                                                                      : VK_FORMAT_R32_UINT;
+        if (attribute && !(host_format_properties(host, format).bufferFeatures &
+                           VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
+            host_lacks(host, "%s for vertex buffers", attribute->format.name);
+        if (location >= host->limits->maxVertexInputBindings ||
             binding.stride > host->limits->maxVertexInputBindingStride)
-            host_lacks(host, "a vertex binding %u with a stride of %u", index, binding.stride);
-        input->bindings[input->binding_count++] =
-            (VkVertexInputBindingDescription){index, binding.stride, binding.per_instance};
+            host_lacks(host, "a vertex binding %u with a stride of %u", location, binding.stride);
+        input->bindings[input->count] =
+            (VkVertexInputBindingDescription){location, binding.stride, binding.per_instance};
+        input->attributes[input->count++] =
+            (VkVertexInputAttributeDescription){location, location, format, 0};
     }
-    FOR_EACH_BIT (location, read_locations(pipeline))
-        input->attributes[input->attribute_count++] =
-            attribute_at(host, pipeline, location, used.zeros);
 }
 
 static void create_pipeline(struct host *host, const struct host_pipeline *pipeline,
                             const struct variant *variant, uint32_t color_count, VkPipeline *handle)
 {
     static const VkDynamicState dynamic[] = {
-        VK_DYNAMIC_STATE_VIEWPORT,          VK_DYNAMIC_STATE_SCISSOR,
-        VK_DYNAMIC_STATE_LINE_WIDTH,        VK_DYNAMIC_STATE_DEPTH_BIAS,
-        VK_DYNAMIC_STATE_BLEND_CONSTANTS,   VK_DYNAMIC_STATE_DEPTH_BOUNDS,
-        VK_DYNAMIC_STATE_STENCIL_REFERENCE, VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
+        VK_DYNAMIC_STATE_VIEWPORT,           VK_DYNAMIC_STATE_SCISSOR,
+        VK_DYNAMIC_STATE_LINE_WIDTH,         VK_DYNAMIC_STATE_DEPTH_BIAS,
+        VK_DYNAMIC_STATE_BLEND_CONSTANTS,    VK_DYNAMIC_STATE_DEPTH_BOUNDS,
+        VK_DYNAMIC_STATE_STENCIL_REFERENCE,  VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
         VK_DYNAMIC_STATE_STENCIL_WRITE_MASK,
     };
     struct vertex_layout input = {0};
@@ -268,9 +241,9 @@ static void create_pipeline(struct host *host, const struct host_pipeline *pipel
 
     const VkPipelineVertexInputStateCreateInfo vertex_input = {
         STATE_INFO(VERTEX_INPUT),
-        .vertexBindingDescriptionCount = input.binding_count,
+        .vertexBindingDescriptionCount = input.count,
         .pVertexBindingDescriptions = input.bindings,
-        .vertexAttributeDescriptionCount = input.attribute_count,
+        .vertexAttributeDescriptionCount = input.count,
         .pVertexAttributeDescriptions = input.attributes,
     };
     const VkPipelineInputAssemblyStateCreateInfo assembly = {

@@ -6,16 +6,21 @@
 #include "driver/device/host/passes.h"
 #include "driver/device/host/pipelines.h"
 
-/* The vertex bindings that a pipeline's shader reads. */
-struct used_bindings {
-    uint32_t given; /* a bit for each that the draw supplies */
-    uint32_t zeros; /* a bit for one more, if some inputs have no attribute and must read zeros */
-};
+/* Each location that the vertex shader reads has the Vulkan binding with its number. The
+ * attribute's offset goes with the buffer, where it has no limit. Null if there is none, and zeros
+ * are read. */
+const struct vertex_attribute *graphics_attribute_at(const struct host_pipeline *pipeline,
+                                                     uint32_t location);
 
-struct used_bindings graphics_used_bindings(const struct host_pipeline *pipeline);
+static inline uint64_t graphics_read_locations(const struct host_pipeline *pipeline)
+{
+    return pipeline->inputs[SCALAR_FLOAT] | pipeline->inputs[SCALAR_SIGNED] |
+           pipeline->inputs[SCALAR_UNSIGNED];
+}
 
-VkPipeline graphics_pipeline_for(struct host *host, const struct host_pipeline *pipeline, const struct draw *draw,
-                                 const struct pass *pass, VkRenderPass compatible);
+VkPipeline graphics_pipeline_for(struct host *host, const struct host_pipeline *pipeline,
+                                 const struct draw *draw, const struct pass *pass,
+                                 VkRenderPass compatible);
 
 /* Sets what differs from the previous draw's in the pass; `previous` is null for the first. */
 void graphics_set_dynamic_state(struct host *host, const struct graphics_state *state,

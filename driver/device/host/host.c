@@ -144,10 +144,10 @@ void host_open_device(struct host *host)
                                           .queueFamilyIndex = family};
     if (!host->command_pool)
         CALL(host, CreateCommandPool, host->handle, &pool, NULL, &host->command_pool);
-    const VkCommandBufferAllocateInfo buffer = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = host->command_pool,
-        .commandBufferCount = 1};
+    const VkCommandBufferAllocateInfo buffer = {.sType =
+                                                    VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                .commandPool = host->command_pool,
+                                                .commandBufferCount = 1};
     CALL(host, AllocateCommandBuffers, host->handle, &buffer, &host->commands);
 }
 

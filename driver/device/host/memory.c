@@ -75,7 +75,9 @@ static void *new_state(struct host *host, size_t size, void **state)
 void host_memory_add(struct host *host, const struct memory *description, void **state)
 {
     struct host_memory *memory = new_state(host, sizeof *memory, state);
-    *memory = (struct host_memory){.next = host->memories, .size = description->size};
+    *memory = (struct host_memory){host->memories, &host->memories, .size = description->size};
+    if (memory->next)
+        memory->next->link = &memory->next;
     host->memories = memory;
     if (!mapped_buffer_create(host, &memory->mapped, memory->size + MEMORY_SLACK))
         diag_rethrow(&host->diag);
@@ -84,10 +86,9 @@ void host_memory_add(struct host *host, const struct memory *description, void *
 
 void host_memory_remove(struct host *host, struct host_memory *memory)
 {
-    struct host_memory **link = &host->memories;
-    while (*link != memory)
-        link = &(*link)->next;
-    *link = memory->next;
+    *memory->link = memory->next;
+    if (memory->next)
+        memory->next->link = memory->link;
     for (struct host_image *image = memory->images; image; image = image->next)
         image->memory = NULL;
     host->DestroyBuffer(host->handle, memory->mapped.buffer, NULL);

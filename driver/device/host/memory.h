@@ -16,7 +16,7 @@ struct mapped_buffer {
 bool mapped_buffer_create(struct host *host, struct mapped_buffer *made, uint64_t size);
 
 struct host_memory {
-    struct host_memory *next;
+    struct host_memory *next, **link; /* `link` points to it */
     struct mapped_buffer mapped;
     uint64_t size;
     struct host_image *images; /* a list */

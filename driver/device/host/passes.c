@@ -141,7 +141,8 @@ struct use pass_use(struct host *host, const struct pass *pass, uint32_t attachm
     const struct pass_attachment *attached = &pass->attachments[attachment];
     const struct image_view *view = &attached->view;
     const struct image_layout *layout = &view->image->layout;
-    const uint32_t layers = pass->roles.view_mask ? count_bits(pass->roles.view_mask) : pass->layers;
+    const uint32_t layers =
+        pass->roles.view_mask ? count_bits(pass->roles.view_mask) : pass->layers;
     struct use use = use_of_levels(host_image_of(host, view->image), view->base_level, 1,
                                    layout_for(attached), true);
     use.replaces = attached->cleared_aspects == view->aspects && layout->levels == 1 &&
@@ -200,9 +201,14 @@ static void create_render_pass(struct host *host, const struct render_pass_key *
         CREATE_INFO(RENDER_PASS_MULTIVIEW), .subpassCount = 1, .pViewMasks = &roles->view_mask};
     const VkSubpassDependency dependency = dependency_of(roles);
     const VkRenderPassCreateInfo info = {
-        CREATE_INFO(RENDER_PASS),      .pNext = roles->view_mask ? &multiview : NULL,
-        .attachmentCount = key->count, .pAttachments = key->attachments,
-        .subpassCount = 1,             .pSubpasses = &subpass, .dependencyCount = roles->is_read_by_shaders, .pDependencies = &dependency,
+        CREATE_INFO(RENDER_PASS),
+        .pNext = roles->view_mask ? &multiview : NULL,
+        .attachmentCount = key->count,
+        .pAttachments = key->attachments,
+        .subpassCount = 1,
+        .pSubpasses = &subpass,
+        .dependencyCount = roles->is_read_by_shaders,
+        .pDependencies = &dependency,
     };
     CREATE_CACHED(host, RenderPass, RENDER_PASS, &info, handle);
 }
@@ -246,7 +252,8 @@ static void check_sizes(struct host *host, const struct pass *pass)
     const VkPhysicalDeviceLimits *limits = host->limits;
     if (pass->width > limits->maxFramebufferWidth || pass->height > limits->maxFramebufferHeight ||
         pass->layers > limits->maxFramebufferLayers ||
-        (!pass->attachment_count && !(limits->framebufferNoAttachmentsSampleCounts & pass->samples)))
+        (!pass->attachment_count &&
+         !(limits->framebufferNoAttachmentsSampleCounts & pass->samples)))
         host_lacks(host, "framebuffers of %u by %u with %u samples", pass->width, pass->height,
                    pass->samples);
     for (uint32_t i = 0; i < pass->attachment_count; i++) {
@@ -273,13 +280,15 @@ static VkFramebuffer framebuffer_of(struct host *host, const struct pass *pass)
         const struct pass_attachment *attachment = &pass->attachments[i];
         key.views[i] = host_image_view(
             host, &attachment->view,
-            attachment->usage | (attachment->is_fed_back ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT : 0));
+            attachment->usage |
+                (attachment->is_fed_back ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT : 0));
     }
     key.render_pass = pass_compatible(host, pass);
     VkFramebuffer *handle = CACHED(host, CACHED_FRAMEBUFFER, key, VkFramebuffer);
     const VkFramebufferCreateInfo info = {
-        CREATE_INFO(FRAMEBUFFER),  .renderPass = key.render_pass, .attachmentCount = key.count,
-        .pAttachments = key.views, .width = key.width,            .height = key.height,
+        CREATE_INFO(FRAMEBUFFER),     .renderPass = key.render_pass,
+        .attachmentCount = key.count, .pAttachments = key.views,
+        .width = key.width,           .height = key.height,
         .layers = key.layers,
     };
     if (!*handle)
@@ -374,7 +383,8 @@ void pass_resolve(struct host *host, const struct image_transfer *transfer,
                                                   .samples = box->image->layout.samples});
     pass.roles.resolve = attach(&pass, &to, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     pass.area = (VkRect2D){{box->x, box->y}, {(uint32_t)box->width, (uint32_t)box->height}};
-    forms_prepare(host, (const struct use[]){pass_use(host, &pass, 0), pass_use(host, &pass, 1)}, 2);
+    forms_prepare(host, (const struct use[]){pass_use(host, &pass, 0), pass_use(host, &pass, 1)},
+                  2);
     pass_begin(host, &pass);
     pass_end(host, &pass);
 }

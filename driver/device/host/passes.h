@@ -18,9 +18,9 @@ struct pass_roles {
 
 struct pass_attachment {
     struct image_view view;
-    VkImageUsageFlags usage; /* of the first role that it has */
-    bool is_fed_back;           /* it is drawn to, and is an input as well */
-    uint32_t cleared_aspects;   /* as the pass begins */
+    VkImageUsageFlags usage;  /* of the first role that it has */
+    bool is_fed_back;         /* it is drawn to, and is an input as well */
+    uint32_t cleared_aspects; /* as the pass begins */
     struct clear_value clear;
 };
 

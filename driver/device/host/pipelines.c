@@ -118,7 +118,8 @@ static void add_vertex_input(const struct stage_reader *reader,
     for (; spirv_opcode(type) >= SpvOpTypeVector && spirv_opcode(type) <= SpvOpTypeArray;
          type = reflection->definitions[type[2]])
         count *= spirv_opcode(type) == SpvOpTypeMatrix ? type[3] : array_length(reflection, type);
-    if (location + count > MIN(reader->host->limits->maxVertexInputAttributes, MAX_VERTEX_ATTRIBUTES))
+    if (location + count >
+        MIN(reader->host->limits->maxVertexInputAttributes, MAX_VERTEX_ATTRIBUTES))
         host_lacks(reader->host, "vertex inputs that reach past location %u", location);
     reader->pipeline->inputs[scalar_kind_of(type)] |= low_bits((uint32_t)count) << location;
 }
@@ -145,7 +146,8 @@ static uint64_t bytes_of_type(const struct reflection *reflection, uint32_t id,
                 reflection, type[2 + member],
                 decoration_value(reflection, id, member, SpvDecorationMatrixStride, 0),
                 decoration_of(reflection, id, member, SpvDecorationRowMajor));
-            const uint32_t offset = decoration_value(reflection, id, member, SpvDecorationOffset, 0);
+            const uint32_t offset =
+                decoration_value(reflection, id, member, SpvDecorationOffset, 0);
             end = MAX(end, offset + bytes);
         }
         return end;
@@ -184,9 +186,9 @@ static const VkSpecializationInfo *specialisation_of(const struct stage_reader *
             continue;
         const uint32_t *type = definitions[definitions[inst[1]][1]];
         PUSH(arena, entries,
-             (VkSpecializationMapEntry){
-                 found->id, values.count * (uint32_t)sizeof(uint64_t),
-                 spirv_opcode(type) == SpvOpTypeBool ? sizeof(VkBool32) : type[2] / 8});
+             (VkSpecializationMapEntry){found->id, values.count * (uint32_t)sizeof(uint64_t),
+                                        spirv_opcode(type) == SpvOpTypeBool ? sizeof(VkBool32)
+                                                                            : type[2] / 8});
         PUSH(arena, values, found->value);
     }
     const VkSpecializationInfo info = {entries.count, entries.items,
@@ -207,6 +209,16 @@ static const void *subgroup_size_of(const struct stage_reader *reader)
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo info = {
         CREATE_INFO(PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE), .requiredSubgroupSize = size};
     return arena_copy(&reader->pipeline->arena, &info, sizeof info);
+}
+
+/* Subgroups cannot all be full unless they fit a row of the workgroup, and then Vulkan does not
+ * allow asking for it. Some scripts do ask, to test the last subgroup. */
+static bool asks_for_full_subgroups(const struct host *host, const struct pipeline_stage *given)
+{
+    const uint32_t *workgroup = declared_workgroup(&given->source.spirv);
+    const uint32_t size = given->required_subgroup_size ? given->required_subgroup_size
+                                                        : host->features.subgroups.subgroupSize;
+    return given->requires_full_subgroups && (!workgroup || workgroup[0] % size == 0);
 }
 
 static void add_stage(struct host *host, struct host_pipeline *pipeline, enum shader_stage stage)
@@ -233,7 +245,7 @@ static void add_stage(struct host *host, struct host_pipeline *pipeline, enum sh
     VkPipelineShaderStageCreateInfo info = {
         CREATE_INFO(PIPELINE_SHADER_STAGE),
         .pNext = subgroup_size_of(&reader),
-        .flags = given->requires_full_subgroups
+        .flags = asks_for_full_subgroups(host, given)
                      ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
                      : 0,
         .stage = stage_bits[stage],
@@ -273,7 +285,8 @@ static void check_descriptor_counts(struct host *host, const struct host_pipelin
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].count > rows[i].limit)
-            host_lacks(host, "more than %u %s in one shader", (uint32_t)rows[i].limit, rows[i].name);
+            host_lacks(host, "more than %u %s in one shader", (uint32_t)rows[i].limit,
+                       rows[i].name);
 }
 
 static void create_layout(struct host *host, struct host_pipeline *pipeline)
@@ -304,7 +317,8 @@ static void create_layout(struct host *host, struct host_pipeline *pipeline)
     CALL(host, CreatePipelineLayout, host->handle, &info, NULL, &pipeline->layout);
 }
 
-void host_pipeline_add(struct host *host, const struct pipeline *description, struct host_pipeline **made)
+void host_pipeline_add(struct host *host, const struct pipeline *description,
+                       struct host_pipeline **made)
 {
     struct host_pipeline *pipeline = *made = malloc(sizeof *pipeline);
     if (!pipeline)

@@ -34,7 +34,8 @@ struct host_pipeline {
 };
 
 /* If this throws and has set `*made`, that must be removed. */
-void host_pipeline_add(struct host *host, const struct pipeline *description, struct host_pipeline **made);
+void host_pipeline_add(struct host *host, const struct pipeline *description,
+                       struct host_pipeline **made);
 void host_pipeline_remove(struct host *host, struct host_pipeline *pipeline);
 
 static inline const struct host_pipeline *host_pipeline_of(const struct host *host,

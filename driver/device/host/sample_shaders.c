@@ -8,28 +8,30 @@ static const char *const scalar_macros[] = {
     [SCALAR_FLOAT] = "#define TEXEL vec4\n#define TEXTURE texture2DMSArray\n",
 };
 
-#define PLANE(access)                                                               \
-    "layout(binding = 0) " access " buffer Plane { TEXEL texels[]; };\n"            \
+#define PLANE                                                        \
+    "layout(binding = 0) ACCESS buffer Plane { TEXEL texels[]; };\n" \
     "layout(push_constant) uniform Place { ivec2 size; int layer, index, bit; };\n"
 
-#define FRAGMENT_SHADER(declaration, statement)                                    \
-    PLANE("readonly")                                                              \
-    declaration "void main() {\n"                                                  \
-                "    TEXEL texel = texels[int(gl_FragCoord.y) * size.x + int(gl_FragCoord.x)];\n" \
-                "    gl_SampleMask[0] = 1 << index;\n" statement "}\n"
+#define FRAGMENT_START                                                                \
+    "#define ACCESS readonly\n" PLANE "layout(location = 0) out TEXEL color;\n"       \
+    "void main() {\n"                                                                 \
+    "    TEXEL texel = texels[int(gl_FragCoord.y) * size.x + int(gl_FragCoord.x)];\n" \
+    "    gl_SampleMask[0] = 1 << index;\n"
+
+static const char fetch_source[] =
+    "#define ACCESS writeonly\n" PLANE "layout(local_size_x = SIDE, local_size_y = SIDE) in;\n"
+    "layout(binding = 1) uniform TEXTURE image;\n"
+    "void main() {\n"
+    "    ivec2 at = ivec2(gl_GlobalInvocationID.xy);\n"
+    "    if (all(lessThan(at, size)))\n"
+    "        texels[at.y * size.x + at.x] = texelFetch(image, ivec3(at, layer), index);\n"
+    "}\n";
 
 static const char *const sources[SAMPLE_SHADER_COUNT] = {
-    [FETCH_SAMPLES] =
-        PLANE("writeonly") "layout(local_size_x = SIDE, local_size_y = SIDE) in;\n"
-        "layout(binding = 1) uniform TEXTURE image;\n"
-        "void main() {\n"
-        "    ivec2 at = ivec2(gl_GlobalInvocationID.xy);\n"
-        "    if (all(lessThan(at, size)))\n"
-        "        texels[at.y * size.x + at.x] = texelFetch(image, ivec3(at, layer), index);\n"
-        "}\n",
-    [DRAW_COLORS] = FRAGMENT_SHADER("layout(location = 0) out TEXEL color;\n", "color = texel;\n"),
-    [DRAW_DEPTHS] = FRAGMENT_SHADER("", "gl_FragDepth = texel.x;\n"),
-    [DRAW_STENCIL_BIT] = FRAGMENT_SHADER("", "if ((texel.x >> bit & 1u) == 0u) discard;\n"),
+    [FETCH_SAMPLES] = fetch_source,
+    [DRAW_COLORS] = FRAGMENT_START "    color = texel;\n}\n",
+    [DRAW_DEPTHS] = FRAGMENT_START "    gl_FragDepth = texel.x;\n}\n",
+    [DRAW_STENCIL_BIT] = FRAGMENT_START "    if ((texel.x >> bit & 1u) == 0u) discard;\n}\n",
 };
 
 static const char vertex_source[] =
@@ -75,8 +77,8 @@ const struct host_pipeline *sample_shader_for(struct host *host, enum sample_sha
 
     struct pipeline *pipeline = NEW(&host->arena, struct pipeline);
     pipeline->layout.sets[0] = &layout;
-    add_stage(host, pipeline, shader == FETCH_SAMPLES ? STAGE_COMPUTE : STAGE_FRAGMENT,
-              scalar, sources[shader]);
+    add_stage(host, pipeline, shader == FETCH_SAMPLES ? STAGE_COMPUTE : STAGE_FRAGMENT, scalar,
+              sources[shader]);
     if (shader != FETCH_SAMPLES)
         add_stage(host, pipeline, STAGE_VERTEX, scalar, vertex_source);
     host_pipeline_add(host, pipeline, made);

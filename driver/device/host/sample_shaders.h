@@ -6,7 +6,13 @@
 #include "driver/device/pixel_format.h"
 
 /* The first is a compute shader. The others draw one triangle over the framebuffer. */
-enum sample_shader { FETCH_SAMPLES, DRAW_COLORS, DRAW_DEPTHS, DRAW_STENCIL_BIT, SAMPLE_SHADER_COUNT };
+enum sample_shader {
+    FETCH_SAMPLES,
+    DRAW_COLORS,
+    DRAW_DEPTHS,
+    DRAW_STENCIL_BIT,
+    SAMPLE_SHADER_COUNT
+};
 
 /* The plane is a storage buffer with four words for each pixel, as a shader sees them. */
 enum { PLANE_BINDING, FETCHED_IMAGE_BINDING, FETCH_GROUP_SIDE = 8 };

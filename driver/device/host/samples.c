@@ -32,10 +32,10 @@ static void for_each_plane(struct host *host, struct host_image *image,
                    object_name(&description->object));
     FOR_EACH_BIT (bit, aspects_of(&description->format)) {
         const uint32_t aspect = 1u << bit;
-        const enum scalar_kind scalar =
-            aspect == ASPECT_STENCIL || number == NUMBER_FORMAT_UINT ? SCALAR_UNSIGNED
-            : number == NUMBER_FORMAT_SINT                           ? SCALAR_SIGNED
-                                                                     : SCALAR_FLOAT;
+        const enum scalar_kind scalar = aspect == ASPECT_STENCIL || number == NUMBER_FORMAT_UINT
+                                            ? SCALAR_UNSIGNED
+                                        : number == NUMBER_FORMAT_SINT ? SCALAR_SIGNED
+                                                                       : SCALAR_FLOAT;
         uint8_t *texels = image->memory->mapped.bytes + description->offset;
         for (uint32_t i = 0; i < layout->depth * layout->samples; i++) {
             const struct plane_place place = {layout->width, layout->height, i / layout->samples,

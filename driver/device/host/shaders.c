@@ -62,6 +62,14 @@ static void check_capability(struct host *host, enum shader_stage stage, SpvCapa
             host_need(host, capabilities[i].feature);
 }
 
+const uint32_t *declared_workgroup(const struct spirv_binary *module)
+{
+    FOR_EACH_SPIRV (inst, module->words, module->word_count)
+        if (spirv_opcode(inst) == SpvOpExecutionMode && inst[2] == SpvExecutionModeLocalSize)
+            return inst + 3;
+    return NULL;
+}
+
 static void check_workgroup(struct host *host, const uint32_t size[3])
 {
     const uint32_t *most = host->limits->maxComputeWorkGroupSize;
@@ -89,7 +97,7 @@ void host_check_module(struct host *host, const struct spirv_binary *module)
             check_capability(host, module->stage, inst[1]);
         else if (spirv_opcode(inst) == SpvOpExtension)
             check_extension(host, spirv_string(inst, 1));
-        else if (spirv_opcode(inst) == SpvOpExecutionMode && inst[2] == SpvExecutionModeLocalSize)
-            check_workgroup(host, inst + 3);
     }
+    if (declared_workgroup(module))
+        check_workgroup(host, declared_workgroup(module));
 }

@@ -7,4 +7,7 @@
 /* Its version, extensions, capabilities and size of workgroup. */
 void host_check_module(struct host *host, const struct spirv_binary *module);
 
+/* The three sizes, where the module gives them as numbers; else null. */
+const uint32_t *declared_workgroup(const struct spirv_binary *module);
+
 #endif

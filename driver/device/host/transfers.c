@@ -1,5 +1,6 @@
 #include "driver/device/host/transfers.h"
 
+#include "driver/device/host/blit_on_host.h"
 #include "driver/device/host/formats.h"
 #include "driver/device/host/forms.h"
 #include "driver/device/host/passes.h"
@@ -69,18 +70,27 @@ void transfers_copy_image(struct host *host, const struct command *command)
     host->CmdCopyImage(host->commands, IMAGE_IN(from), IMAGE_IN(to), 1, &region);
 }
 
+static bool can_blit(const struct host *host, const struct image_transfer *transfer)
+{
+    const struct pixel_format *from = &transfer->from.image->format;
+    const VkFormatFeatureFlags filter =
+        transfer->is_linear ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT : 0;
+    return !(transfer->is_linear && pixel_is_depth_stencil(from)) &&
+           host_has_image_format(host, from, VK_FORMAT_FEATURE_BLIT_SRC_BIT | filter) &&
+           host_has_image_format(host, &transfer->to.image->format, VK_FORMAT_FEATURE_BLIT_DST_BIT);
+}
+
 void transfers_blit(struct host *host, const struct command *command)
 {
     const struct image_transfer *transfer = &command->transfer;
     const struct pixel_format *source = &transfer->from.image->format;
-    host_need_image_format(host, source, VK_FORMAT_FEATURE_BLIT_SRC_BIT, "blits");
-    host_need_image_format(host, &transfer->to.image->format, VK_FORMAT_FEATURE_BLIT_DST_BIT,
-                           "blits");
-    if (transfer->is_linear && pixel_is_depth_stencil(source))
-        host_forbids(host, "linear blits of depth or stencil");
-    if (transfer->is_linear)
-        host_need_image_format(host, source, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT,
-                               "linear blits");
+    if (!can_blit(host, transfer)) {
+        if (format_is_integer(source->texel) || format_is_compressed(source->texel) ||
+            (transfer->from.aspects & ASPECT_STENCIL))
+            host_lacks(host, "blits from %s to %s", source->name, transfer->to.image->format.name);
+        blit_on_host(host, transfer);
+        return;
+    }
     struct placed_box from, to;
     prepare_transfer(host, transfer, &from, &to);
     const VkImageBlit region = {

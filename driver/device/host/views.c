@@ -119,9 +119,9 @@ VkBufferView host_buffer_view(struct host *host, struct mapped_range range,
     if (!(host_format_properties(host, key.format).bufferFeatures & key.feature))
         host_lacks(host, "%s for %s texel buffers", format->name,
                    is_storage ? "storage" : "uniform");
-    const VkBufferViewCreateInfo info = {CREATE_INFO(BUFFER_VIEW), .buffer = is_storage ? storage_alias_of(host, range) : key.buffer,
-                                         .format = key.format, .offset = key.offset,
-                                         .range = key.size};
+    const VkBufferViewCreateInfo info = {
+        CREATE_INFO(BUFFER_VIEW), .buffer = is_storage ? storage_alias_of(host, range) : key.buffer,
+        .format = key.format, .offset = key.offset, .range = key.size};
     CREATE_CACHED(host, BufferView, BUFFER_VIEW, &info, handle);
     return *handle;
 }
