@@ -15,14 +15,15 @@
 struct reading {
     struct arena *arena;
     int descriptor;
+    size_t limit;
     struct bytes bytes;
 };
 
-static void refuse_past_limit(struct arena *arena, size_t size)
+static void refuse_past_limit(const struct reading *reading, size_t size)
 {
-    if (size > FILE_SIZE_LIMIT)
-        diag_throw(arena->diag, STATUS_BAD_INPUT, "larger than the limit of %d MiB",
-                   FILE_SIZE_LIMIT >> 20);
+    if (size > reading->limit)
+        diag_throw(reading->arena->diag, STATUS_BAD_INPUT, "larger than the limit of %zu MiB",
+                   reading->limit >> 20);
 }
 
 static void read_to_end(void *context)
@@ -31,15 +32,15 @@ static void read_to_end(void *context)
     struct arena *arena = reading->arena;
     struct stat status;
     const size_t stated = fstat(reading->descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    refuse_past_limit(arena, stated);
+    refuse_past_limit(reading, stated);
 
     /* A pipe states no size, so the buffer must be able to grow. */
     uint8_t *data = NULL;
     size_t size = 0, capacity = 0;
     for (;;) {
         if (size == capacity) {
-            refuse_past_limit(arena, size);
-            capacity = MIN(MAX(stated, size * 4) + 1024, (size_t)FILE_SIZE_LIMIT + 1);
+            refuse_past_limit(reading, size);
+            capacity = MIN(MAX(stated, size * 4) + 1024, reading->limit + 1);
             uint8_t *larger = arena_allocate(arena, 1, capacity, _Alignof(max_align_t));
             data = size ? memcpy(larger, data, size) : larger;
         }
@@ -56,7 +57,13 @@ static void read_to_end(void *context)
 
 struct bytes file_read(struct arena *arena, const char *path)
 {
-    struct reading reading = {.arena = arena, .descriptor = open(path, O_RDONLY | O_CLOEXEC)};
+    return file_read_within(arena, path, FILE_SIZE_LIMIT);
+}
+
+struct bytes file_read_within(struct arena *arena, const char *path, size_t limit)
+{
+    struct reading reading = {
+        .arena = arena, .descriptor = open(path, O_RDONLY | O_CLOEXEC), .limit = limit};
     if (reading.descriptor < 0)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: cannot open: %s", path, strerror(errno));
     diag_guard(arena->diag, read_to_end, &reading);

@@ -14,8 +14,9 @@ struct bytes {
     size_t size;
 };
 
-/* These three throw through the arena's diag, with the name in the message. */
+/* These four throw through the arena's diag, with the name in the message. */
 struct bytes file_read(struct arena *arena, const char *path);
+struct bytes file_read_within(struct arena *arena, const char *path, size_t limit);
 const char *file_read_text(struct arena *arena, const char *path);
 
 /* UTF-8 with any byte order mark dropped and CRLF made LF. A zero byte is an error. */

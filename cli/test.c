@@ -97,7 +97,7 @@ static bool plan_suite(const struct invocation *invocation, struct suite *suite,
         if (!find_scenes(suite, invocation->operands[i]))
             return false;
     if (suite->scene_count == 0) {
-        print_failure(GCNSIM_BAD_INPUT, "found no .amber file to test");
+        print_failure(GCNSIM_BAD_INPUT, "found no .amber or .gcap file to test");
         return false;
     }
     keep_shard(suite, shard->index, shard->count);
@@ -232,7 +232,8 @@ const struct command test_command = {
     .max_operands = ANY_NUMBER,
     .summary = "Compare scenes with their golden images",
     .description =
-        "Runs the given scenes, and the .amber files under the given folders, and compares "
+        "Runs the given scenes, and the .amber and .gcap files under the given folders, and "
+        "compares "
         "every image and buffer that they write with the goldens in golden/NAME/ beside "
         "each. The comparison is exact unless the scene has a GOLDEN statement. Findings, "
         "traces and cycles, once stored, are always compared.",

@@ -8,6 +8,8 @@
 
 enum shader_stage { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COMPUTE, STAGE_COUNT };
 
+extern const char *const shader_stage_names[STAGE_COUNT];
+
 enum { MAX_USER_SGPRS = 32, MAX_PARAMETERS = 32, MAX_COLOR_TARGETS = 8 };
 
 /* The hardware registers that belong to a shader; isa/state/registers.h names their fields. */

@@ -83,6 +83,13 @@ int account_conclude(const struct account *account, struct program_end end)
                           "no pipeline used a shader of that name; --list-shaders shows the names");
     status = worst_status(status, check_carried_out(account, "png", GCNSIM_MESSAGE_SAVED,
                                                     "the program drew no such frame"));
+    if (gcnsim_options_get(account->options, "capture") &&
+        !has_heard(account, GCNSIM_MESSAGE_CAPTURED, 0))
+        status = worst_status(
+            status, account->failure
+                        ? account->failure
+                        : print_failure(GCNSIM_BAD_INPUT,
+                                        "nothing was captured: the program drew no such frame"));
 
     /* A check that could not see everything has not passed. */
     if (gcnsim_options_get(account->options, "check")) {

@@ -42,7 +42,7 @@ static bool search_folder(struct suite *suite, const char *folder)
             continue;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
             good = search_folder(suite, path);
-        else if (dot && strcasecmp(dot, ".amber") == 0)
+        else if (dot && (strcasecmp(dot, ".amber") == 0 || strcasecmp(dot, ".gcap") == 0))
             good = add_scene(suite, path);
         free(path);
     }

@@ -48,3 +48,13 @@ void gcnsim_diff_destroy(const struct gcnsim_diff *diff)
     arena_release(&handle->arena);
     free(handle);
 }
+
+struct gcnsim_picture *gcnsim_diff_side_by_side(const struct gcnsim_diff *diff,
+                                                const char *const titles[2],
+                                                struct gcnsim_error *error)
+{
+    struct diag diag = {0};
+    struct gcnsim_picture *picture = side_by_side(diff, titles, &diag);
+    api_report(&diag, error);
+    return picture;
+}

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "compiler/source/includes.h"
 #include "debugger/api/api.h"
-#include "driver/amber/scene.h"
+#include "debugger/session/session.h"
 #include "gcnsim/scene.h"
 
 /* Includes can name one file in ever longer ways. */
@@ -33,8 +33,7 @@ static void add_path(struct search *search, const char *path)
 static void add_named_files(void *context)
 {
     struct search *search = context;
-    const struct scene *scene = scene_read(search->arena, search->scene);
-    FOR_EACH (path, scene->files)
+    for (const char *const *path = session_files_of(search->arena, search->scene); *path; path++)
         add_path(search, *path);
 }
 
@@ -57,6 +56,8 @@ static void add_includes(void *context)
 {
     struct search *search = context;
     const char *path = search->paths.items[search->scanned];
+    if (path_has_extension(path, ".gcap"))
+        return;
     const char *text = (const char *)file_read(search->arena, path).data;
     for (const char *line = text; *line; line += strspn(line, "\n")) {
         const char *name = included_name(search->arena, line);

@@ -17,6 +17,11 @@ struct options options_of(const struct gcnsim_options *handle)
     return handle ? handle->options : options_default();
 }
 
+const struct gcnsim_option_info *gcnsim_option_at(size_t index)
+{
+    return option_at(index);
+}
+
 struct gcnsim_options *gcnsim_options_create(struct gcnsim_error *error)
 {
     struct gcnsim_options *handle = api_new_handle(sizeof *handle, error);

@@ -144,3 +144,8 @@ bool gcnsim_timing_parameter(const struct gcnsim_options *options, size_t index,
     return api_call(describe_parameter, &(struct describing){options_of(options), index, parameter},
                     error);
 }
+
+const char *gcnsim_stall_name(size_t index)
+{
+    return stall_name(index);
+}

@@ -117,6 +117,16 @@ bool gcnsim_scene_run_draws(struct gcnsim_scene *scene, uint32_t draws, struct g
     return api_guard(&scene->session.diag, run, &running, error);
 }
 
+static void keep_checkpoints(void *session)
+{
+    session_keep_checkpoints(session);
+}
+
+bool gcnsim_scene_keep_checkpoints(struct gcnsim_scene *scene, struct gcnsim_error *error)
+{
+    return api_guard(&scene->session.diag, keep_checkpoints, &scene->session, error);
+}
+
 bool gcnsim_scene_run(struct gcnsim_scene *scene, struct gcnsim_error *error)
 {
     return gcnsim_scene_run_draws(scene, NO_DRAW, error);

@@ -1,6 +1,6 @@
 #include "debugger/check/inspection.h"
 
-#include "debugger/trace/issues.h"
+#include "debugger/check/issue_cycles.h"
 #include "isa/files/description.h"
 
 struct inspected_run {
@@ -14,7 +14,10 @@ static void run_observed(void *context)
 {
     struct inspected_run *run = context;
     const struct observer observer = inspector_observer(&run->inspector);
-    session_run(run->session, run->end, (struct observers){&observer, 1});
+    const uint32_t only_draw = run->inspector.plan.filter.wave.draw;
+    session_run_from(run->session,
+                     only_draw < NO_DRAW && !device_clock(run->session->device) ? only_draw : 0,
+                     run->end, (struct observers){&observer, 1});
 }
 
 static void take_findings(void *context)
@@ -30,11 +33,10 @@ void run_inspection(struct inspection *inspection, struct session *session, uint
     if (session->options.engine > ENGINE_CYCLE)
         diag_throw(arena->diag, STATUS_UNSUPPORTED,
                    "only --engine fast and --engine cycle run machine code that can be inspected");
-    const struct footprint footprint = footprint_of(arena, session->capture);
-    struct inspected_run run = {inspection,
-                                session,
-                                last_draw < NO_DRAW ? last_draw + 1 : NO_DRAW,
-                                {*plan, arena, .footprint = &footprint}};
+    const uint32_t end = last_draw < NO_DRAW ? last_draw + 1 : NO_DRAW;
+    const struct footprint footprint =
+        footprint_of(arena, session->capture, capture_commands_through(session->capture, end));
+    struct inspected_run run = {inspection, session, end, {*plan, arena, .footprint = &footprint}};
     struct map issues;
     if (device_clock(session->device) && (plan->keeps_traces || plan->handler)) {
         issues = record_issues(arena, session, &plan->filter, run.end);

@@ -66,7 +66,8 @@ static void interpret(void *context)
         session_open_twin(session, given, &options);
     else
         session_open(session, given->capture->path, &options);
-    job->footprint = footprint_of(&session->arena, session->capture);
+    job->footprint =
+        footprint_of(&session->arena, session->capture, session->capture->commands.count);
     const struct observer narrower = {.before_draw = narrow_to_tile, .context = job};
 
     const struct result_watch watch = {STAGE_FRAGMENT, {spot->x, spot->y}, keep_result, account};

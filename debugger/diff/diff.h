@@ -23,6 +23,10 @@ struct diff {
  * follow, whose buffer is null if there is none. */
 struct spot compare_scenes(struct diff *diff, const struct gcnsim_diff_request *request);
 
+/* side_by_side.c: a picture to release with free(); null, with the failure recorded, if none. */
+struct gcnsim_picture *side_by_side(const struct gcnsim_diff *diff, const char *const titles[2],
+                                    struct diag *diag);
+
 /* cause.c */
 const struct gcnsim_diff_cause *find_cause(struct diff *diff, const struct spot *spot);
 

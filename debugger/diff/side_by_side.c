@@ -1,9 +1,9 @@
 /* A diff's three pictures as one, for a person to look at. */
 #include <stb_easy_font.h>
+#include <stdlib.h>
 
 #include "base/bits.h"
-#include "debugger/api/api.h"
-#include "gcnsim/diff.h"
+#include "debugger/diff/diff.h"
 
 enum {
     PANELS = 3,
@@ -65,25 +65,23 @@ static void draw_magnified(const struct gcnsim_picture *picture, uint32_t left, 
             fill(picture, (struct box){left + x * scale, top + y * scale, scale, scale}, color);
 }
 
-struct gcnsim_picture *gcnsim_diff_side_by_side(const struct gcnsim_diff *diff,
-                                                const char *const titles[2],
-                                                struct gcnsim_error *error)
+struct gcnsim_picture *side_by_side(const struct gcnsim_diff *diff, const char *const titles[2],
+                                    struct diag *diag)
 {
     const struct gcnsim_picture *first = diff->pictures[0];
     if (!first) {
-        struct diag diag = {0};
-        diag_fail(&diag, STATUS_BAD_INPUT, "no image was compared, so there is no picture");
-        api_report(&diag, error);
+        diag_fail(diag, STATUS_BAD_INPUT, "no image was compared, so there is no picture");
         return NULL;
     }
     const uint32_t scale = MAX(PANEL_SIZE / MAX(first->width, first->height), 1);
     const uint32_t panel_width = MAX(first->width * scale, PANEL_SIZE);
     const uint32_t width = PANELS * (panel_width + MARGIN) + MARGIN;
     const uint32_t height = TITLE_HEIGHT + first->height * scale + 2 * MARGIN;
-    struct gcnsim_picture *picture =
-        api_new_handle(sizeof *picture + (size_t)width * height * 4, error);
-    if (!picture)
+    struct gcnsim_picture *picture = calloc(1, sizeof *picture + (size_t)width * height * 4);
+    if (!picture) {
+        diag_fail(diag, STATUS_BAD_INPUT, "out of memory for a picture");
         return NULL;
+    }
 
     *picture = (struct gcnsim_picture){width, height, (uint8_t *)(picture + 1)};
     fill(picture, (struct box){0, 0, width, height}, background);

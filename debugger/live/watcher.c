@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "debugger/check/wording.h"
+#include "debugger/live/capture.h"
 #include "debugger/live/check.h"
 #include "debugger/live/draws.h"
 #include "debugger/live/pictures.h"
@@ -13,6 +14,7 @@ struct icd_watcher {
     struct icd_host *host;
     struct device *device;
     struct live_check check;
+    struct live_capture capture;
 
     uint64_t frame;                  /* the one being drawn, from 1 */
     uint32_t draws;                  /* in it so far */
@@ -23,7 +25,10 @@ struct icd_watcher *icd_watcher_open(struct icd_host *host, struct device *devic
 {
     struct icd_watcher *watcher = calloc(1, sizeof *watcher);
     if (watcher)
-        *watcher = (struct icd_watcher){.host = host, .device = device, .frame = 1};
+        *watcher = (struct icd_watcher){.host = host,
+                                        .device = device,
+                                        .capture = {.host = host, .device = device},
+                                        .frame = 1};
     reporter_say(&host->reporter, GCNSIM_MESSAGE_DEVICE, 0, "");
     return watcher;
 }
@@ -71,6 +76,7 @@ void icd_watcher_close(struct icd_watcher *watcher)
 {
     if (watcher->frame == 1 && watcher->draws)
         end_frame(watcher);
+    live_capture_close(&watcher->capture);
     live_check_release(&watcher->check);
     free(watcher);
 }
@@ -136,8 +142,9 @@ bool icd_watcher_submit(struct icd_watcher *watcher, struct diag *diag,
         reporter_say(&host->reporter, GCNSIM_MESSAGE_DRAW, 0, "");
 
     const bool checks = draws && host->options.program.checks && !is_past_last_frame(watcher);
-    const bool has_run = device_submit(
-        watcher->device, diag, list, checks ? live_check_observers(&watcher->check) : NO_OBSERVERS);
+    const bool has_run =
+        live_capture_submit(&watcher->capture, watcher->frame, diag, list,
+                            checks ? live_check_observers(&watcher->check) : NO_OBSERVERS);
     if (host->options.sources.replacements.count)
         report_remarks(watcher);
     if (checks)
@@ -156,6 +163,7 @@ void icd_watcher_present(struct icd_watcher *watcher, const struct image *image)
     if (!is_past_last_frame(watcher))
         live_picture_save(host, watcher->device, watcher->frame,
                           &(struct image_view){.image = image, .format = image->format});
+    live_capture_present(&watcher->capture, watcher->frame, image);
     end_frame(watcher);
     if (is_last)
         reporter_say(&host->reporter, GCNSIM_MESSAGE_LAST_FRAME, 0, "");

@@ -20,7 +20,7 @@ static const char *const stall_names[STALL_COUNT] = {
     [STALL_EXPORT_BUSY] = "export-busy",
 };
 
-const char *gcnsim_stall_name(size_t index)
+const char *stall_name(size_t index)
 {
     return index < STALL_COUNT ? stall_names[index] : NULL;
 }

@@ -46,6 +46,9 @@ void profile_scene(struct profile *profile, const char *path, const struct optio
 /* costs.c: sets the shaders and the total of `shown`. */
 void sum_costs(struct profile *profile, const struct cycle_engine *engine);
 
+/* costs.c: each in turn, then null. */
+const char *stall_name(size_t index);
+
 /* timeline.c */
 void print_timeline(struct text *out, const struct profile *profile);
 

@@ -200,6 +200,14 @@ static void add_picture(const struct setting *setting)
     PUSH(setting->arena, setting->options->program.pictures, picture);
 }
 
+static void set_capture(const struct setting *setting)
+{
+    if (!path_has_extension(setting->value, ".gcap"))
+        diag_throw(setting->arena->diag, STATUS_BAD_INPUT,
+                   "a capture's name must end in .gcap, and '%s' does not", setting->value);
+    setting->options->program.capture_path = setting->value;
+}
+
 static void set_list_frames(const struct setting *setting)
 {
     setting->options->program.lists_frames = switch_of(setting);
@@ -231,6 +239,9 @@ static const struct option_row {
       "has %d, else the last of --frames, else the first); may be repeated",
       GCNSIM_OPTIONS_PROGRAM},
      add_picture},
+    {{"capture", "FILE.gcap", "save the last frame of --frames, or else the first, as a capture",
+      GCNSIM_OPTIONS_PROGRAM},
+     set_capture},
     {{"list-frames", NULL, "print each frame's draws, wave instructions and cycles",
       GCNSIM_OPTIONS_PROGRAM},
      set_list_frames},
@@ -304,7 +315,7 @@ static const struct option_row {
      set_vulkan_device},
 };
 
-const struct gcnsim_option_info *gcnsim_option_at(size_t index)
+const struct gcnsim_option_info *option_at(size_t index)
 {
     return index < COUNT_OF(rows) ? &rows[index].info : NULL;
 }
@@ -415,6 +426,7 @@ struct device_options device_options_of(struct diag *diag, const struct options 
         .instruction_budget = options->instruction_budget,
         .progress = options->progress,
         .progress_context = options->progress_context,
+        .keeps_descriptions = options->program.capture_path != NULL,
         .host_device = options->vulkan_device,
     };
     if (options->engine == ENGINE_CYCLE)

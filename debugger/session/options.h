@@ -3,8 +3,8 @@
 #ifndef GCNSIM_DEBUGGER_SESSION_OPTIONS_H
 #define GCNSIM_DEBUGGER_SESSION_OPTIONS_H
 
-#include "driver/amber/sources.h"
 #include "driver/capture/golden_rules.h"
+#include "driver/capture/replacements.h"
 #include "driver/device/device.h"
 #include "gcnsim/options.h"
 
@@ -19,6 +19,7 @@ struct program_options {
     bool checks, lists_frames, lists_shaders, writes_json;
     uint64_t last_frame; /* 0 for no limit */
     ARRAY(struct saved_frames) pictures;
+    const char *capture_path;  /* of the last frame, or the first; may be null */
     const char *shader_folder; /* may be null */
 };
 
@@ -50,6 +51,9 @@ struct options {
 
     ARRAY(struct named_value) history; /* all that was set, in order */
 };
+
+/* Every option in turn, then null. */
+const struct gcnsim_option_info *option_at(size_t index);
 
 struct options options_default(void);
 

@@ -4,9 +4,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/bits.h"
 #include "debugger/session/undefined.h"
 #include "driver/amber/expect.h"
 #include "driver/amber/lower.h"
+#include "driver/capture/file/read.h"
 #include "driver/capture/replay.h"
 
 static double milliseconds_now(void)
@@ -22,10 +24,11 @@ static void take_options(struct session *session, const struct options *options)
     session->options = options_copy(&session->arena, options);
 }
 
-static void load(struct session *session, const struct lowered_scene *script)
+static void load(struct session *session, const struct capture *capture,
+                 const struct lowered_scene *script)
 {
     session->script = script;
-    session->capture = &script->capture;
+    session->capture = capture;
     struct device_options options = device_options_of(&session->diag, &session->options);
     options.front_end = source_to_spirv;
     session->device = device_create(&options, &session->diag);
@@ -34,18 +37,35 @@ static void load(struct session *session, const struct lowered_scene *script)
     replay_load(session->capture, session->device, &session->diag);
 }
 
+const char *const *session_files_of(struct arena *arena, const char *path)
+{
+    ARRAY(const char *) files = {0};
+    if (!is_capture_path(path)) {
+        const struct scene *scene = scene_read(arena, path);
+        FOR_EACH (file, scene->files)
+            PUSH(arena, files, *file);
+    }
+    PUSH(arena, files, NULL);
+    return files.items;
+}
+
 const struct golden_rules *session_rules_of(struct arena *arena, const char *path)
 {
-    return &scene_read(arena, path)->golden;
+    return is_capture_path(path) ? NEW(arena, struct golden_rules)
+                                 : &scene_read(arena, path)->golden;
 }
 
 void session_open(struct session *session, const char *path, const struct options *options)
 {
     take_options(session, options);
-    const struct scene *scene = scene_read(&session->arena, path);
-    session->options = options_under_rules(&session->arena, options, &scene->golden, path);
+    struct arena *arena = &session->arena;
+    const struct scene *scene = is_capture_path(path) ? NULL : scene_read(arena, path);
+    if (scene)
+        session->options = options_under_rules(arena, options, &scene->golden, path);
     const double start = milliseconds_now();
-    load(session, lower_scene(&session->arena, scene, &session->options.sources));
+    const struct source_options *sources = &session->options.sources;
+    const struct lowered_scene *script = scene ? lower_scene(arena, scene, sources) : NULL;
+    load(session, script ? &script->capture : capture_read(arena, path, sources), script);
     session->statistics.compile_ms = milliseconds_now() - start;
 }
 
@@ -53,7 +73,7 @@ void session_open_twin(struct session *session, const struct session *original,
                        const struct options *options)
 {
     take_options(session, options);
-    load(session, original->script);
+    load(session, original->capture, original->script);
 }
 
 void session_close(struct session *session)
@@ -63,38 +83,83 @@ void session_close(struct session *session)
     arena_release(&session->arena);
 }
 
+/* A checkpoint after an expectation would let a run skip it. */
+void session_keep_checkpoints(struct session *session)
+{
+    const struct lowered_scene *script = session->script;
+    if (session->options.engine == ENGINE_FAST && !session->checkpoints.arena)
+        session->checkpoints = checkpoints_plan(&session->arena, session->capture,
+                                                script && script->expectations.count
+                                                    ? script->expectations.items[0].position
+                                                    : UINT32_MAX);
+}
+
 enum complaint { COMPLAINT_NONE, COMPLAINT_WARNING, COMPLAINT_FAILURE };
 
 /* One run. */
 struct player {
     struct session *session;
     struct observers observers;
-    uint32_t position, end;     /* among the commands */
+    uint32_t position, end;  /* among the commands */
+    uint32_t first_observed; /* the same */
+    uint32_t last_skipped;   /* the same: how far a checkpoint may take it */
+    uint64_t skipped_instructions;
     uint32_t expectations_end;  /* those from this position on are left out */
     enum complaint *complaints; /* for each statement, so that a REPEAT complains once */
 };
 
-/* The time of a run leaves out copies and blits, which a script uses to make its inputs. */
-static bool is_timed(const struct command *command)
+/* The time of a script's run leaves out copies and blits, which it uses to make its inputs. */
+static bool is_timed(const struct session *session, uint32_t position)
 {
-    return command->kind != COMMAND_COPY_BUFFER && command->kind != COMMAND_BLIT;
+    const enum command_kind kind = session->capture->commands.items[position]->kind;
+    return !session->script || (kind != COMMAND_COPY_BUFFER && kind != COMMAND_BLIT);
 }
 
-static void play_until(struct player *player, uint32_t end)
+static void play_stretch(struct player *player, uint32_t end, struct observers observers)
 {
     struct session *session = player->session;
-    const struct command *const *commands = session->capture->commands.items;
     while (player->position < end) {
         const uint32_t first = player->position;
-        const bool counts = is_timed(commands[first]);
-        while (player->position < end && is_timed(commands[player->position]) == counts)
+        const bool counts = is_timed(session, first);
+        while (player->position < end && is_timed(session, player->position) == counts)
             player->position++;
         const double start = milliseconds_now();
         replay(session->capture, session->device, &session->diag, first, player->position,
-               player->observers);
+               observers);
         if (counts)
             session->statistics.draw_ms += milliseconds_now() - start;
     }
+}
+
+/* An observer may have a draw confined to one tile, so no checkpoint is saved under one. */
+static void play_until(struct player *player, uint32_t end)
+{
+    struct session *session = player->session;
+    const uint32_t unobserved = MIN(end, player->first_observed);
+    struct checkpoint *due;
+    while ((due = checkpoint_due_after(&session->checkpoints, player->position)) &&
+           due->position <= unobserved) {
+        play_stretch(player, due->position, NO_OBSERVERS);
+        due->wave_instructions =
+            player->skipped_instructions + device_statistics(session->device)->wave_instructions;
+        checkpoint_save(&session->checkpoints, due, session->device);
+    }
+    play_stretch(player, unobserved, NO_OBSERVERS);
+    play_stretch(player, end, player->observers);
+}
+
+static void start_playing(struct player *player)
+{
+    struct session *session = player->session;
+    const struct checkpoint *checkpoint =
+        checkpoint_before(&session->checkpoints, player->last_skipped);
+    if (!checkpoint) {
+        replay_rewind(session->capture, session->device, &session->diag, session->runs++ == 0);
+        return;
+    }
+    checkpoint_restore(&session->checkpoints, checkpoint, session->device);
+    player->position = checkpoint->position;
+    player->skipped_instructions = checkpoint->wave_instructions;
 }
 
 static void expect(struct player *player, const struct scene_command *statement)
@@ -124,11 +189,13 @@ static void play(void *context)
 {
     struct player *player = context;
     struct session *session = player->session;
-    replay_rewind(session->capture, session->device, &session->diag, session->runs++ == 0);
-    FOR_EACH (warning, session->script->warnings)
+    start_playing(player);
+    for (uint32_t i = 0; session->script && i < session->script->warnings.count; i++)
         PUSH(&session->run_arena, session->mismatches,
-             (struct gcnsim_mismatch){warning->message, warning->line, true, .buffer = ""});
-    FOR_EACH (expectation, session->script->expectations) {
+             (struct gcnsim_mismatch){session->script->warnings.items[i].message,
+                                      session->script->warnings.items[i].line, true, .buffer = ""});
+    for (uint32_t i = 0; session->script && i < session->script->expectations.count; i++) {
+        const struct placed_expectation *expectation = &session->script->expectations.items[i];
         if (expectation->position >= player->expectations_end)
             break;
         play_until(player, expectation->position);
@@ -145,6 +212,12 @@ static void play(void *context)
 
 void session_run(struct session *session, uint32_t end, struct observers observers)
 {
+    session_run_from(session, 0, end, observers);
+}
+
+void session_run_from(struct session *session, uint32_t first, uint32_t end,
+                      struct observers observers)
+{
     const struct capture *capture = session->capture;
     struct gcnsim_statistics *statistics = &session->statistics;
     arena_release(&session->run_arena);
@@ -155,15 +228,22 @@ void session_run(struct session *session, uint32_t end, struct observers observe
         .session = session,
         .observers = observers,
         .end = capture_commands_through(capture, end),
-        .complaints =
-            NEW_ARRAY(&session->run_arena, enum complaint, session->script->scene->commands.count),
+        .complaints = NEW_ARRAY(&session->run_arena, enum complaint,
+                                session->script ? session->script->scene->commands.count : 0),
     };
+    /* A whole run is what gets timed, so it skips nothing. */
+    player.first_observed = !observers.count ? player.end
+                            : first == 0     ? 0
+                            : first < capture->draws.count
+                                ? MIN(capture->draws.items[first], player.end)
+                                : player.end;
+    player.last_skipped = observers.count || end != NO_DRAW ? player.first_observed : 0;
     const bool ends_at_a_draw = end > 0 && end <= capture->draws.count;
     player.expectations_end = player.end + !ends_at_a_draw;
     const bool has_ended = diag_guard(&session->diag, play, &player);
 
     const struct device_statistics *counted = device_statistics(session->device);
-    statistics->wave_instructions = counted->wave_instructions;
+    statistics->wave_instructions = player.skipped_instructions + counted->wave_instructions;
     statistics->cycles = counted->cycles;
     statistics->draw_includes_compiling = counted->has_compiled;
     if (has_ended)
@@ -176,9 +256,9 @@ void session_run(struct session *session, uint32_t end, struct observers observe
 const uint8_t *session_contents(struct session *session, const struct capture_resource *resource)
 {
     const uint8_t *bytes =
-        device_map(session->device, &session->diag, resource->buffer->memory, MAP_TO_READ);
+        device_map(session->device, &session->diag, resource->memory, MAP_TO_READ);
     if (bytes)
-        return bytes;
+        return bytes + resource->offset;
     diag_prefix(&session->diag, "%s: ", session->capture->path);
     diag_rethrow(&session->diag);
 }

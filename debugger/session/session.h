@@ -5,7 +5,7 @@
 #define GCNSIM_DEBUGGER_SESSION_SESSION_H
 
 #include "debugger/session/options.h"
-#include "driver/capture/capture.h"
+#include "driver/capture/checkpoints.h"
 #include "gcnsim/scene.h"
 
 /* Starts zeroed, and does not move. */
@@ -14,9 +14,10 @@ struct session {
     struct arena arena;
     struct options options;
     const struct capture *capture;
-    const struct lowered_scene *script; /* with the expectations */
+    const struct lowered_scene *script; /* with the expectations; null for a capture file */
     struct device *device;
     uint32_t runs;
+    struct checkpoints checkpoints;
 
     /* Of the last run. */
     struct arena run_arena;
@@ -24,7 +25,9 @@ struct session {
     struct gcnsim_statistics statistics;
 };
 
-/* Without compiling anything. Throws through the arena's diag. */
+/* Without compiling anything: its rules, and the files that it names, which end with null. Both
+ * throw through the arena's diag. */
+const char *const *session_files_of(struct arena *arena, const char *path);
 const struct golden_rules *session_rules_of(struct arena *arena, const char *path);
 
 /* The capture's own options come before those given. */
@@ -39,6 +42,14 @@ void session_close(struct session *session);
 
 /* Runs the commands that come before draw number `end`; NO_DRAW runs them all. */
 void session_run(struct session *session, uint32_t end, struct observers observers);
+
+/* The same for observers that need see nothing before draw number `first`. */
+void session_run_from(struct session *session, uint32_t first, uint32_t end,
+                      struct observers observers);
+
+/* From now on, runs leave checkpoints behind, and a run that stops early starts from the nearest.
+ * Only the fast engine has them. */
+void session_keep_checkpoints(struct session *session);
 
 /* A resource as the last run left it. */
 const uint8_t *session_contents(struct session *session, const struct capture_resource *resource);

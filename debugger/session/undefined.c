@@ -6,7 +6,8 @@ const struct undefined *undefined_in_buffer(struct device *device,
 {
     const struct reference *reference = device_interpreter(device);
     return reference ? reference_undefined_at(
-                           reference, device_address(device, buffer->buffer->memory) + offset, size)
+                           reference,
+                           device_address(device, buffer->memory) + buffer->offset + offset, size)
                      : NULL;
 }
 

@@ -139,13 +139,12 @@ static struct descriptor read_through_floats(struct binder *binder, struct descr
                                       .size = texels * MAX_TEXEL_BYTES};
     lower_resource(lowering, copy);
     const struct image *from =
-        image_of_rows(lowering, resource->buffer->memory, resource->type.format, texels);
+        image_of_rows(lowering, resource->memory, resource->type.format, texels);
     struct image_box box = {from, ASPECT_COLOR, .width = (int32_t)from->layout.width,
                             .height = (int32_t)from->layout.height, .depth = 1};
     struct command *blit = NEW(lowering->arena, struct command);
     *blit = (struct command){COMMAND_BLIT, resource->line, .transfer = {.from = box, .to = box}};
-    blit->transfer.to.image =
-        image_of_rows(lowering, copy->buffer->memory, copy->type.format, texels);
+    blit->transfer.to.image = image_of_rows(lowering, copy->memory, copy->type.format, texels);
     PUSH(lowering->arena, binder->lowered->refreshes, blit);
     return (struct descriptor){.range = {copy->buffer, srgb.range.offset / bytes * MAX_TEXEL_BYTES,
                                          srgb.range.size / bytes * MAX_TEXEL_BYTES},

@@ -10,6 +10,7 @@ void lower_resource(struct lowering *lowering, struct capture_resource *resource
     *buffer = (struct buffer){named, memory, 0, resource->size};
     capture_add_object(lowering->arena, lowering->capture, &memory->object, OBJECT_MEMORY);
     capture_add_object(lowering->arena, lowering->capture, &buffer->object, OBJECT_BUFFER);
+    resource->memory = memory;
     resource->buffer = buffer;
     resource->index = lowering->capture->resources.count;
     PUSH(lowering->arena, lowering->capture->resources, resource);
@@ -23,7 +24,7 @@ const struct image *image_of_resource(struct lowering *lowering,
         lowering->scene->buffers.items[resource->index]->image = image =
             NEW(lowering->arena, struct image);
         *image = (struct image){.object = {.name = resource->name, .line = resource->line},
-                                .memory = resource->buffer->memory,
+                                .memory = resource->memory,
                                 .dimension = resource->dimension,
                                 .format = resource->type.format,
                                 .layout = resource->layout};

@@ -67,7 +67,6 @@ enum data_layout { LAYOUT_STD430, LAYOUT_STD140, LAYOUT_COUNT };
 void read_struct(struct reader *reader);
 struct data_type read_data_type(struct reader *reader); /* and the layout after it */
 struct data_type read_format_type(struct reader *reader);
-struct data_type type_of_format(struct arena *arena, struct pixel_format format);
 
 /* buffers.c */
 void read_buffer(struct reader *reader);

@@ -5,6 +5,7 @@
 #define GCNSIM_DRIVER_AMBER_SCENE_H
 
 #include "driver/capture/capture.h"
+#include "driver/capture/replacements.h"
 
 enum { WHOLE_BUFFER = INT32_MAX };
 
@@ -145,7 +146,7 @@ struct scene {
     ARRAY(const char *) files; /* that it names */
     struct golden_rules golden;
     ARRAY(struct requirement) requirements;
-    ARRAY(struct shader *) shaders;
+    shader_list shaders;
     ARRAY(struct capture_resource *) buffers;
     ARRAY(struct scene_pipeline *) pipelines;
     ARRAY(struct scene_command) commands;

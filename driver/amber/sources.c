@@ -9,46 +9,10 @@
 struct preparation {
     struct arena *arena;
     const struct source_options *options;
-    struct map replacements; /* by the shader's name */
-    struct map modules;      /* by the shader's name, stage and entry point */
-    struct map reflections;  /* by a module's words */
+    struct replacements replacements;
+    struct map modules;     /* by the shader's name, stage and entry point */
+    struct map reflections; /* by a module's words */
 };
-
-static void read_replacement(struct preparation *preparation, const struct scene *scene,
-                             const struct named_value *replacement)
-{
-    struct arena *arena = preparation->arena;
-    struct text names = {.arena = arena};
-    FOR_EACH (original, scene->shaders) {
-        text_printf(&names, " %s", (*original)->name);
-        if (strcmp((*original)->name, replacement->name) != 0)
-            continue;
-        struct shader *shader = arena_copy(arena, *original, sizeof *shader);
-        shader->is_gcn = !source_has_shader_extension(replacement->value);
-        shader->source = shader->is_gcn ? (struct shader_source){.name = replacement->value}
-                                        : source_from_file(arena, replacement->value);
-        *map_slot(&preparation->replacements, shader->name, strlen(shader->name)) = shader;
-        return;
-    }
-    diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: there is no shader '%s' to replace; it has:%s",
-               scene->path, replacement->name, text_string(&names));
-}
-
-static void add_abi_override(struct preparation *preparation, const struct scene *scene,
-                             const struct named_value *abi)
-{
-    struct arena *arena = preparation->arena;
-    void **shader = map_slot(&preparation->replacements, abi->name, strlen(abi->name));
-    FOR_EACH (original, scene->shaders)
-        if (!*shader && strcmp((*original)->name, abi->name) == 0)
-            *shader = arena_copy(arena, *original, sizeof **original);
-    struct shader *described = *shader;
-    if (!described || !described->is_gcn)
-        diag_throw(arena->diag, STATUS_BAD_INPUT,
-                   "%s: --abi names '%s', which is not a shader of GCN code", scene->path,
-                   abi->name);
-    PUSH(arena, described->abi_overrides, abi->value);
-}
 
 static struct spirv_binary module_of(struct preparation *preparation, const struct shader *shader,
                                      enum shader_stage stage, const char *entry_point)
@@ -106,7 +70,7 @@ static struct pipeline_stage input_of(struct preparation *preparation,
 {
     const struct scene_stage *attached = &pipeline->stages[stage];
     const char *name = attached->shader->name;
-    const struct shader *replacement = map_find(&preparation->replacements, name, strlen(name));
+    const struct shader *replacement = replacement_for(&preparation->replacements, name);
     struct pipeline_stage input = {.shader = replacement ? replacement : attached->shader,
                                    .required_subgroup_size = attached->required_subgroup_size,
                                    .requires_full_subgroups = attached->requires_full_subgroups};
@@ -139,13 +103,11 @@ const struct pipeline_sources *prepare_sources(struct arena *arena, const struct
                                                const struct source_options *options)
 {
     struct preparation preparation = {
-        arena, options, {.arena = arena}, {.arena = arena}, {.arena = arena}};
-    FOR_EACH (replacement, options->replacements)
-        read_replacement(&preparation, scene, replacement);
-
-    FOR_EACH (abi, options->abis)
-        add_abi_override(&preparation, scene, abi);
-
+        arena,
+        options,
+        replacements_read(arena, scene->path, scene->shaders, options),
+        {.arena = arena},
+        {.arena = arena}};
     struct pipeline_sources *sources =
         NEW_ARRAY(arena, struct pipeline_sources, scene->pipelines.count);
     FOR_EACH (pipeline, scene->pipelines) {

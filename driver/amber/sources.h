@@ -3,16 +3,7 @@
 #define GCNSIM_DRIVER_AMBER_SOURCES_H
 
 #include "driver/amber/scene.h"
-
-struct named_value {
-    const char *name, *value;
-};
-
-struct source_options {
-    const char *spirv_env;                  /* for shaders with no TARGET_ENV; may be null */
-    ARRAY(struct named_value) replacements; /* a shader's name, and a file */
-    ARRAY(struct named_value) abis; /* a shader's name, and a preset, a file or a statement */
-};
+#include "driver/capture/replacements.h"
 
 struct pipeline_sources {
     struct pipeline_stage stages[STAGE_COUNT];

@@ -126,15 +126,6 @@ static struct laid_out repeated(struct reader *reader, const struct laid_out *el
     return array;
 }
 
-static struct data_type vector_of(struct arena *arena, struct scalar_field scalar, uint32_t count)
-{
-    struct data_type vector = {.size = count * scalar.bytes};
-    for (uint32_t i = 0; i < count; i++)
-        PUSH(arena, vector.fields,
-             (struct scalar_field){scalar.kind, scalar.bytes, i * scalar.bytes});
-    return vector;
-}
-
 static struct laid_out lay_out(struct reader *reader, const struct type_name *name,
                                enum data_layout layout, uint32_t matrix_stride,
                                uint32_t array_stride)
@@ -143,7 +134,7 @@ static struct laid_out lay_out(struct reader *reader, const struct type_name *na
     if (name->structure) {
         result = name->structure->layouts[layout];
     } else {
-        result.type = vector_of(reader->arena, name->scalar, name->rows);
+        result.type = type_of_vector(reader->arena, name->scalar, name->rows);
         result.alignment = name->scalar.bytes * (name->rows == 3 ? 4 : name->rows);
         if (name->columns > 1)
             result = repeated(reader, &result, name->columns, matrix_stride, layout);
@@ -205,27 +196,6 @@ void read_struct(struct reader *reader)
             stride ? MAX(stride, whole->type.size) : round_up(whole->type.size, whole->alignment);
     }
     define_name(reader, NAMES_OF_STRUCTS, name, structure);
-}
-
-struct data_type type_of_format(struct arena *arena, struct pixel_format format)
-{
-    const enum number_format number = format.texel.number;
-    const bool is_signed = number == NUMBER_FORMAT_SNORM || number == NUMBER_FORMAT_SSCALED ||
-                           number == NUMBER_FORMAT_SINT;
-    struct scalar_field scalar = {.kind = SCALAR_UNSIGNED, .bytes = pixel_bytes(&format)};
-    const bool is_one_word = format.is_packed || format.texel.data == DATA_FORMAT_8_24;
-    if (!is_one_word) {
-        scalar.bytes = format_layout_of(format.texel.data)->width[0] / 8;
-        scalar.kind = number == NUMBER_FORMAT_FLOAT ? SCALAR_FLOAT
-                      : is_signed                   ? SCALAR_SIGNED
-                                                    : SCALAR_UNSIGNED;
-    }
-    struct data_type type = vector_of(arena, scalar, is_one_word ? 1 : format.channels);
-    if (format.texel.data == DATA_FORMAT_X24_8_32)
-        PUSH(arena, type.fields, (struct scalar_field){SCALAR_UNSIGNED, 1, sizeof(float)});
-    type.size = pixel_bytes(&format);
-    type.format = format;
-    return type;
 }
 
 /* Refuses a name that is shaped like one of Vulkan's formats, but is none of ours. */

@@ -25,9 +25,10 @@ struct capture_resource {
     const uint8_t *initial; /* the first `initial_size` bytes; the rest start as zeros */
     uint32_t initial_size;
 
-    /* It fills a memory of its own. */
-    const struct buffer *buffer;
-    const struct image *image; /* null unless a command uses it as one */
+    const struct memory *memory;
+    uint64_t offset;
+    const struct buffer *buffer; /* may be null for an image */
+    const struct image *image;   /* null unless a command uses it as one */
 };
 
 /* A Vulkan feature, property or extension, spelt as device_require() takes it. */

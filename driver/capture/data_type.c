@@ -74,3 +74,38 @@ const char *element_text(struct arena *arena, const struct data_type *type, cons
     }
     return text_string(&text);
 }
+
+struct data_type type_of_vector(struct arena *arena, struct scalar_field scalar, uint32_t count)
+{
+    struct data_type vector = {.size = count * scalar.bytes};
+    for (uint32_t i = 0; i < count; i++)
+        PUSH(arena, vector.fields,
+             (struct scalar_field){scalar.kind, scalar.bytes, i * scalar.bytes});
+    return vector;
+}
+
+struct data_type type_of_format(struct arena *arena, struct pixel_format format)
+{
+    const enum number_format number = format.texel.number;
+    const bool is_signed = number == NUMBER_FORMAT_SNORM || number == NUMBER_FORMAT_SSCALED ||
+                           number == NUMBER_FORMAT_SINT;
+    struct scalar_field scalar = {.kind = SCALAR_UNSIGNED, .bytes = pixel_bytes(&format)};
+    const bool is_one_word = format.is_packed || format.texel.data == DATA_FORMAT_8_24;
+    if (!is_one_word) {
+        scalar.bytes = format_layout_of(format.texel.data)->width[0] / 8;
+        scalar.kind = number == NUMBER_FORMAT_FLOAT ? SCALAR_FLOAT
+                      : is_signed                   ? SCALAR_SIGNED
+                                                    : SCALAR_UNSIGNED;
+    }
+    struct data_type type = type_of_vector(arena, scalar, is_one_word ? 1 : format.channels);
+    if (format.texel.data == DATA_FORMAT_X24_8_32)
+        PUSH(arena, type.fields, (struct scalar_field){SCALAR_UNSIGNED, 1, sizeof(float)});
+    type.size = pixel_bytes(&format);
+    type.format = format;
+    return type;
+}
+
+struct data_type type_of_words(struct arena *arena, uint64_t size)
+{
+    return type_of_vector(arena, (struct scalar_field){SCALAR_UNSIGNED, size % 4 ? 1 : 4, 0}, 1);
+}

@@ -17,6 +17,12 @@ struct data_type {
     struct pixel_format format; /* none for matrices, structures and 64-bit types */
 };
 
+struct data_type type_of_vector(struct arena *arena, struct scalar_field scalar, uint32_t count);
+struct data_type type_of_format(struct arena *arena, struct pixel_format format);
+
+/* For bytes of unknown meaning: words, if the size allows. */
+struct data_type type_of_words(struct arena *arena, uint64_t size);
+
 /* A number as a script writes it. An integer also has its value in `real`. */
 struct literal {
     bool is_integer;

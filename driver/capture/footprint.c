@@ -1,71 +1,32 @@
 #include "driver/capture/footprint.h"
 
-static void mark_buffer(const struct footprint *footprint, const struct buffer *buffer)
+#include "driver/capture/accesses.h"
+
+static bool *is_read(const struct footprint *footprint, const struct memory *memory)
 {
-    if (buffer)
-        footprint->is_read[buffer->memory->object.id] = true;
+    return &footprint->is_read[memory->object.id];
 }
 
-static void mark_image(const struct footprint *footprint, const struct image *image)
+static void mark_read(void *footprint, const struct access *access)
 {
-    footprint->is_read[image->memory->object.id] = true;
+    *is_read(footprint, access_memory(access)) |=
+        !access->writes || access->role == ACCESS_DESCRIPTOR;
 }
 
-static void mark_set(const struct footprint *footprint, const struct descriptor_set *set)
+/* A resolve that keeps each pixel where it is reads only if what it writes is read. */
+struct footprint footprint_of(struct arena *arena, const struct capture *capture, uint32_t end)
 {
-    for (uint32_t i = 0; i < set->layout->descriptor_count; i++) {
-        mark_buffer(footprint, set->descriptors[i].range.buffer);
-        if (set->descriptors[i].view)
-            mark_image(footprint, set->descriptors[i].view->image);
+    struct footprint footprint = {NEW_ARRAY(arena, bool, capture->objects.count)};
+    for (uint32_t i = 0; i < end; i++)
+        if (capture->commands.items[i]->kind != COMMAND_RESOLVE)
+            command_accesses(capture->commands.items[i], mark_read, &footprint);
+    for (uint32_t i = 0; i < end; i++) {
+        const struct image_transfer *resolve = &capture->commands.items[i]->transfer;
+        if (capture->commands.items[i]->kind == COMMAND_RESOLVE)
+            *is_read(&footprint, resolve->from.image->memory) |=
+                *is_read(&footprint, resolve->to.image->memory) ||
+                resolve->from.x != resolve->to.x || resolve->from.y != resolve->to.y;
     }
-}
-
-static void mark_draw(const struct footprint *footprint, const struct draw *draw)
-{
-    FOR_EACH (attribute, draw->pipeline->attributes)
-        mark_buffer(footprint, draw->vertex_buffers[attribute->binding].buffer);
-    mark_buffer(footprint, draw->indices.buffer);
-    mark_buffer(footprint, draw->indirect.buffer);
-}
-
-/* A resolve keeps each pixel where it is, so it reads only if what it writes is read. */
-static void mark_command(const struct footprint *footprint, const struct command *command)
-{
-    if (command_runs_shaders(command))
-        mark_buffer(footprint, command_bindings(command)->push_buffer);
-    switch (command->kind) {
-    case COMMAND_DRAW: mark_draw(footprint, &command->draw); break;
-    case COMMAND_DISPATCH: mark_buffer(footprint, command->dispatch.indirect.buffer); break;
-    case COMMAND_COPY_IMAGE:
-    case COMMAND_BLIT: mark_image(footprint, command->transfer.from.image); break;
-    case COMMAND_COPY_FROM_IMAGE:
-        mark_image(footprint, command->buffer_image_copy.image.image);
-        break;
-    case COMMAND_COPY_TO_IMAGE:
-        mark_buffer(footprint, command->buffer_image_copy.buffer.buffer);
-        break;
-    case COMMAND_COPY_BUFFER: mark_buffer(footprint, command->buffer_copy.from.buffer); break;
-    default: break;
-    }
-}
-
-static bool is_read(const struct footprint *footprint, const struct image *image)
-{
-    return footprint->is_read[image->memory->object.id];
-}
-
-struct footprint footprint_of(struct arena *arena, const struct capture *capture)
-{
-    const struct footprint footprint = {capture, NEW_ARRAY(arena, bool, capture->objects.count)};
-    FOR_EACH (object, capture->objects)
-        if ((*object)->kind == OBJECT_DESCRIPTOR_SET)
-            mark_set(&footprint, (const struct descriptor_set *)*object);
-    FOR_EACH (command, capture->commands)
-        mark_command(&footprint, *command);
-    FOR_EACH (resolve, capture->resolves)
-        if (is_read(&footprint, resolve->to.image) || resolve->from.x != resolve->to.x ||
-            resolve->from.y != resolve->to.y)
-            mark_image(&footprint, resolve->from.image);
     return footprint;
 }
 
@@ -78,9 +39,10 @@ void footprint_confine(const struct footprint *footprint, struct draw_event *eve
     const struct loaded_stage *fragment = &event->stages[STAGE_FRAGMENT];
     bool is_read_back =
         (fragment->shader && fragment->shader->writes_memory) ||
-        (targets->depth_stencil && is_read(footprint, targets->depth_stencil->image));
+        (targets->depth_stencil && *is_read(footprint, targets->depth_stencil->image->memory));
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        is_read_back |= targets->colors[i] && is_read(footprint, targets->colors[i]->image);
+        is_read_back |=
+            targets->colors[i] && *is_read(footprint, targets->colors[i]->image->memory);
     event->one_tile = !is_read_back;
     event->x = x;
     event->y = y;

@@ -7,11 +7,11 @@
 #include "driver/device/observer.h"
 
 struct footprint {
-    const struct capture *capture;
     bool *is_read; /* by a memory's id: something reads it other than as an attachment */
 };
 
-struct footprint footprint_of(struct arena *arena, const struct capture *capture);
+/* Of the commands before the position `end`. */
+struct footprint footprint_of(struct arena *arena, const struct capture *capture, uint32_t end);
 
 /* For an observer: confines the draw to the pixel's tile, if nothing else depends on it. */
 void footprint_confine(const struct footprint *footprint, struct draw_event *event, uint32_t x,

@@ -52,9 +52,10 @@ void replay_rewind(const struct capture *capture, struct device *device, struct 
         const struct capture_resource *resource = *each;
         if (is_fresh && !resource->initial_size)
             continue;
-        uint8_t *bytes = device_map(device, diag, resource->buffer->memory, MAP_TO_REPLACE);
+        uint8_t *bytes = device_map(device, diag, resource->memory, MAP_TO_REPLACE);
         if (!bytes)
             fail_at(capture, diag, resource->line);
+        bytes += resource->offset;
         if (resource->initial_size)
             memcpy(bytes, resource->initial, resource->initial_size);
         memset(bytes + resource->initial_size, 0, resource->size - resource->initial_size);

@@ -1,4 +1,5 @@
-/* What device.c asks of a back end. Each call runs under a guard on `diag`, and fails by throwing. */
+/* What device.c asks of a back end. Each call runs under a guard on `diag`, and fails by throwing.
+ */
 #ifndef GCNSIM_DRIVER_DEVICE_BACKEND_H
 #define GCNSIM_DRIVER_DEVICE_BACKEND_H
 
@@ -10,7 +11,7 @@ enum { OBJECTS_PER_PAGE = 1 << 12 };
 
 /* What a back end has made of one object. */
 struct object_slot {
-    bool is_added;
+    const struct object *object; /* null unless it has been added */
     enum object_kind kind;
     void *state;
 };
@@ -22,7 +23,7 @@ struct device {
     struct device_statistics statistics;
 
     /* Pages never move, so that a submission can look objects up without the lock. */
-    pthread_mutex_t lock;
+    pthread_mutex_t lock, removal_lock;
     struct object_slot *pages[MAX_OBJECTS / OBJECTS_PER_PAGE];
 };
 
@@ -34,7 +35,8 @@ static inline void *device_state_of(const struct device *device, const struct ob
 /* Either may be null, for a kind that needs nothing. If `add` throws, it must leave nothing behind
  * but `*state`, which is then given to `remove` unless it is null. */
 struct object_calls {
-    void (*add)(struct device *device, struct diag *diag, const struct object *object, void **state);
+    void (*add)(struct device *device, struct diag *diag, const struct object *object,
+                void **state);
     void (*remove)(struct device *device, void *state);
 };
 

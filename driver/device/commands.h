@@ -69,6 +69,13 @@ struct attachment_clear {
     struct clear_value value;
 };
 
+/* Null if nothing is attached there. */
+static inline const struct image_view *cleared_view(const struct attachment_clear *clear)
+{
+    return clear->aspects == ASPECT_COLOR ? clear->targets->colors[clear->color_target]
+                                          : clear->targets->depth_stencil;
+}
+
 /* All of the view's levels, layers and aspects. */
 struct image_clear {
     const struct image_view *view;
@@ -106,6 +113,7 @@ struct buffer_write {
     struct buffer_range to;
     const uint8_t *data; /* null to repeat `word` */
     uint32_t word;
+    bool is_from_host; /* it stands for what a program wrote to mapped memory */
 };
 
 /* A query lies in a buffer, and is reset by filling it with zeros. The device sets `is_available`

@@ -41,6 +41,7 @@ struct device *device_create(const struct device_options *options, struct diag *
     device->options = *options;
     device->statistics.failed_draw = NO_DRAW;
     pthread_mutex_init(&device->lock, NULL);
+    pthread_mutex_init(&device->removal_lock, NULL);
     if (host_state_guard(diag, start, &(struct call){.device = device, .diag = diag}))
         return device;
     device_destroy(device);
@@ -63,12 +64,13 @@ void device_destroy(struct device *device)
     for (uint32_t kind = OBJECT_KIND_COUNT; kind--;)
         for (uint32_t page = 0; page < COUNT_OF(device->pages); page++)
             for (uint32_t i = 0; device->pages[page] && i < OBJECTS_PER_PAGE; i++)
-                if (device->pages[page][i].is_added && device->pages[page][i].kind == kind)
+                if (device->pages[page][i].object && device->pages[page][i].kind == kind)
                     empty_slot(device, &device->pages[page][i]);
     device->backend->stop(device);
     for (uint32_t page = 0; page < COUNT_OF(device->pages); page++)
         free(device->pages[page]);
     pthread_mutex_destroy(&device->lock);
+    pthread_mutex_destroy(&device->removal_lock);
     free(device);
 }
 
@@ -112,7 +114,7 @@ bool device_add(struct device *device, struct diag *diag, const struct object *o
         return diag_fail(diag, STATUS_BAD_INPUT, "out of memory for an object");
     struct call call = {device, diag, .object = object};
     const bool is_added = host_state_guard(diag, add, &call);
-    *slot = (struct object_slot){is_added, object->kind, call.result};
+    *slot = (struct object_slot){is_added ? object : NULL, object->kind, call.result};
     if (!is_added)
         empty_slot(device, slot);
     return is_added;
@@ -120,8 +122,30 @@ bool device_add(struct device *device, struct diag *diag, const struct object *o
 
 void device_remove(struct device *device, const struct object *object)
 {
-    empty_slot(device,
-               &device->pages[object->id / OBJECTS_PER_PAGE][object->id % OBJECTS_PER_PAGE]);
+    struct object_slot *slot =
+        &device->pages[object->id / OBJECTS_PER_PAGE][object->id % OBJECTS_PER_PAGE];
+    pthread_mutex_lock(&device->removal_lock);
+    struct object_slot removed = *slot;
+    *slot = (struct object_slot){0};
+    pthread_mutex_unlock(&device->removal_lock);
+    empty_slot(device, &removed);
+}
+
+bool device_holds(const struct device *device, const struct object *object)
+{
+    const struct object_slot *page =
+        object->id < MAX_OBJECTS ? device->pages[object->id / OBJECTS_PER_PAGE] : NULL;
+    return page && page[object->id % OBJECTS_PER_PAGE].object == object;
+}
+
+void device_pin_objects(struct device *device)
+{
+    pthread_mutex_lock(&device->removal_lock);
+}
+
+void device_unpin_objects(struct device *device)
+{
+    pthread_mutex_unlock(&device->removal_lock);
 }
 
 void device_update_descriptors(struct device *device, const struct descriptor_set *set,

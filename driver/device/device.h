@@ -15,6 +15,8 @@ struct device_options {
     enum engine_kind engine;
     struct compile_options compile; /* with the target */
     bool uses_epilogues;
+    bool keeps_descriptions; /* asks the objects' owner to keep those of removed ones, for a
+                                recorder */
 
     uint32_t threads; /* 0 for one per processor */
     enum simd_path simd_path;
@@ -45,6 +47,13 @@ bool device_require(struct device *device, struct diag *diag, const char *name);
 /* Those that it points to must have been added. A pipeline is compiled here. */
 bool device_add(struct device *device, struct diag *diag, const struct object *object);
 void device_remove(struct device *device, const struct object *object);
+
+/* Whether this very object has been added and not removed. Its description must still be there. */
+bool device_holds(const struct device *device, const struct object *object);
+
+/* Between these two, device_remove() waits. */
+void device_pin_objects(struct device *device);
+void device_unpin_objects(struct device *device);
 
 /* Some of a set's descriptors have been changed. Their sampler objects have been added. */
 void device_update_descriptors(struct device *device, const struct descriptor_set *set,

@@ -171,6 +171,10 @@ static void free_device(struct icd_device *device)
     pthread_cond_destroy(&device->changed);
     pthread_mutex_destroy(&device->lock);
     free(device->ids.free);
+    for (struct icd_object *object = device->retired, *next; object; object = next) {
+        next = object->next_retired;
+        free(object);
+    }
     icd_object_destroy(device, device);
 }
 

@@ -26,6 +26,9 @@ struct icd_device {
     pthread_cond_t changed;
     struct icd_id_pool ids;
 
+    /* Destroyed objects, kept while a capture may meet descriptors that point to them. */
+    struct icd_object *_Atomic retired;
+
     atomic_bool is_lost;
     atomic_bool has_reported[STRUCTURE_COUNT + 1]; /* for icd_check_chain() */
 };

@@ -28,7 +28,14 @@ void *icd_object_create(struct icd_device *device, size_t size, const void *chai
 
 void icd_object_destroy(struct icd_device *device, void *object)
 {
-    if (object)
-        icd_object_finish(device, object);
-    free(object);
+    if (!object)
+        return;
+    icd_object_finish(device, object);
+    if (!device || object == device ||
+        !icd_host_options(device->instance->host)->keeps_descriptions) {
+        free(object);
+        return;
+    }
+    struct icd_object *retired = object;
+    retired->next_retired = atomic_exchange(&device->retired, retired);
 }

@@ -9,8 +9,9 @@
 
 struct gcnsim_scene;
 
-/* Reads AmberScript or a bare fragment shader, and compiles its pipelines. The options are
- * copied, and may be null. The scene's own GOLDEN OPTION statements set those that they leave. */
+/* Reads AmberScript, a bare fragment shader or a capture, and compiles its pipelines. The options
+ * are copied, and may be null. The scene's own GOLDEN OPTION statements set those that they leave.
+ */
 GCNSIM_API struct gcnsim_scene *gcnsim_scene_load(const char *path,
                                                   const struct gcnsim_options *options,
                                                   struct gcnsim_error *error);
@@ -37,6 +38,11 @@ GCNSIM_API bool gcnsim_scene_run(struct gcnsim_scene *scene, struct gcnsim_error
 /* The same, but stops as soon as it has run this many draws and dispatches. */
 GCNSIM_API bool gcnsim_scene_run_draws(struct gcnsim_scene *scene, uint32_t draws,
                                        struct gcnsim_error *error);
+
+/* For a tool that will ask about many draws: from now on runs leave checkpoints behind, in about as
+ * much memory as the scene's buffers take, and a run that stops early starts from the nearest. */
+GCNSIM_API bool gcnsim_scene_keep_checkpoints(struct gcnsim_scene *scene,
+                                              struct gcnsim_error *error);
 
 struct gcnsim_statistics {
     double compile_ms;            /* from source text to pipelines that are ready to run */

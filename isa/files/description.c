@@ -4,7 +4,6 @@
 #include "isa/encoding/instruction.h"
 #include "isa/state/registers.h"
 
-const char *const shader_stage_names[STAGE_COUNT] = {"vertex", "fragment", "compute"};
 const char *const abi_preset_names[ABI_PRESET_COUNT] = {NULL, "explicit", "radv", "pal"};
 
 static const char *const user_sgpr_names[] = {

@@ -37,7 +37,6 @@ struct shader_draft {
 
 typedef ARRAY(struct shader_draft) draft_list;
 
-extern const char *const shader_stage_names[STAGE_COUNT];
 extern const char *const abi_preset_names[ABI_PRESET_COUNT];
 
 /* Each line starts with `prefix`. Registers that are zero are left out. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "isa/files/description.h"
 
 /* A sampled image leaves room for an FMASK descriptor after its own. */
 const struct binding_traits binding_traits[BINDING_KIND_COUNT] = {
@@ -59,7 +58,8 @@ const struct set_binding *set_layout_binding(const struct set_layout *layout, ui
 static bool holds(const struct set_binding *binding, enum descriptor_kind kind)
 {
     const struct binding_traits *traits = &binding_traits[binding->kind];
-    return binding->count && (kind == DESCRIPTOR_SAMPLER ? traits->has_sampler : traits->main == kind);
+    return binding->count &&
+           (kind == DESCRIPTOR_SAMPLER ? traits->has_sampler : traits->main == kind);
 }
 
 const struct set_binding *pipeline_layout_place(const struct pipeline_layout *layout,
@@ -75,12 +75,14 @@ const struct set_binding *pipeline_layout_place(const struct pipeline_layout *la
     const struct set_layout *set = slot->set < MAX_DESCRIPTOR_SETS ? layout->sets[slot->set] : NULL;
     const struct set_binding *binding = set ? set_layout_binding(set, slot->binding) : NULL;
     if (!binding || !holds(binding, slot->kind))
-        diag_throw(diag, STATUS_BAD_INPUT,
-                   "the %s shader needs %s at DESCRIPTOR_SET %u BINDING %u, where the pipeline has %s",
-                   shader_stage_names[stage], names[slot->kind], slot->set, slot->binding,
-                   binding && binding->count ? binding_traits[binding->kind].name : "none");
+        diag_throw(
+            diag, STATUS_BAD_INPUT,
+            "the %s shader needs %s at DESCRIPTOR_SET %u BINDING %u, where the pipeline has %s",
+            shader_stage_names[stage], names[slot->kind], slot->set, slot->binding,
+            binding && binding->count ? binding_traits[binding->kind].name : "none");
     const struct binding_traits *traits = &binding_traits[binding->kind];
-    slot->offset = binding->offset + (slot->kind == DESCRIPTOR_SAMPLER ? traits->sampler_offset : 0);
+    slot->offset =
+        binding->offset + (slot->kind == DESCRIPTOR_SAMPLER ? traits->sampler_offset : 0);
     slot->stride = traits->stride;
     return binding;
 }

@@ -1,6 +1,6 @@
 # What every file is compiled and linked with.
 
-PACKAGES := libelf msgpack jansson stb
+PACKAGES := libelf msgpack jansson stb libzstd
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla

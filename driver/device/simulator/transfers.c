@@ -29,9 +29,7 @@ void transfer_clear_attachment(struct simulator *simulator, const struct command
 {
     const struct attachment_clear *clear = &command->attachment_clear;
     const struct render_targets *targets = clear->targets;
-    const struct image_view *view = clear->aspects == ASPECT_COLOR
-                                        ? targets->colors[clear->color_target]
-                                        : targets->depth_stencil;
+    const struct image_view *view = cleared_view(clear);
     const struct rectangle *area = &clear->area;
     if (!view || !area->width || !area->height || area->x >= targets->width ||
         area->y >= targets->height)

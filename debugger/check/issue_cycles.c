@@ -1,5 +1,5 @@
 /* Notes the cycle in which each instruction of the traced waves issues. */
-#include "debugger/trace/issues.h"
+#include "debugger/check/issue_cycles.h"
 
 /* Waves that start after this many have been noted get no cycles. */
 enum { MAX_NOTED_ISSUES = 16 << 20 };

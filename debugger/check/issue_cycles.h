@@ -1,7 +1,7 @@
 /* The cycles of a trace. Waves are watched one at a time, so a run on the cycle engine goes first
  * and notes when their instructions issue. */
-#ifndef GCNSIM_DEBUGGER_TRACE_ISSUES_H
-#define GCNSIM_DEBUGGER_TRACE_ISSUES_H
+#ifndef GCNSIM_DEBUGGER_CHECK_ISSUE_CYCLES_H
+#define GCNSIM_DEBUGGER_CHECK_ISSUE_CYCLES_H
 
 #include "base/map.h"
 #include "debugger/check/inspection.h"
