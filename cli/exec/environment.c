@@ -81,6 +81,7 @@ static void choose_drivers(const char *manifest)
         else
             unsetenv(fixed_variables[i].name);
     }
+    setenv("MESA_DEBUG", "silent", false); /* or it announces mesa_glthread in every program */
     if (access(mesa_egl, R_OK) == 0)
         setenv("__EGL_VENDOR_LIBRARY_FILENAMES", mesa_egl, true);
 

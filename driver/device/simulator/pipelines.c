@@ -71,9 +71,10 @@ static bool was_last_user(struct simulator *simulator, struct cache_entry *entry
 static void keep_remarks(void *context)
 {
     const struct loading *loading = context;
-    struct text *remarks = &loading->simulator->remarks;
-    if (!strstr(text_string(remarks), text_string(&loading->remarks)))
-        text_append(remarks, text_string(&loading->remarks));
+    struct simulator *simulator = loading->simulator;
+    const char *earlier = simulator->remarks, *added = text_string(&loading->remarks);
+    if (!strstr(earlier, added))
+        simulator->remarks = arena_printf(&simulator->lasting, "%s%s", earlier, added);
 }
 
 /* Returns whether there was any. */

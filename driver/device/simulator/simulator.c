@@ -43,7 +43,7 @@ static void start(struct device *device, struct diag *diag)
     const struct device_options *options = &device->options;
     pthread_mutex_init(&simulator->lasting_lock, NULL);
     simulator->lasting.diag = diag;
-    simulator->remarks.arena = &simulator->lasting;
+    simulator->remarks = "";
     const struct gpu_config config = {
         .target = simulator_target(simulator),
         .memory = &simulator->memory,
@@ -153,7 +153,7 @@ static bool is_simulator(const struct device *device)
 
 const char *device_remarks(const struct device *device)
 {
-    return is_simulator(device) ? text_string(&((const struct simulator *)device)->remarks) : "";
+    return is_simulator(device) ? ((const struct simulator *)device)->remarks : "";
 }
 
 struct cycle_engine *device_clock(struct device *device)
