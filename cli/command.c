@@ -201,8 +201,10 @@ static enum gcnsim_status run_parsed(const struct invocation *invocation)
 enum gcnsim_status command_main(const struct command *command, int argc, char **argv)
 {
     struct gcnsim_error error;
-    struct invocation invocation = {
-        .command = command, .arguments = argv, .options = gcnsim_options_create(&error)};
+    struct invocation invocation = {.command = command,
+                                    .arguments = argv,
+                                    .operands = argv,
+                                    .options = gcnsim_options_create(&error)};
     if (!invocation.options)
         return print_error(&error);
     if (isatty(STDERR_FILENO))
