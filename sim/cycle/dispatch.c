@@ -183,11 +183,12 @@ static struct resident *oldest_running(const struct cycle_engine *engine)
 }
 
 /* Thousands of waves that never end would take hours to reach their limit side by side. So when
- * none has ended for as long as one may run, the oldest is let through on its own. */
+ * none has ended for as long as one may run, the oldest is let through on its own. That
+ * falsifies its timing, so once a wave has ended, all get twice the instructions that it took. */
 static void watch_for_hangs(struct cycle_engine *engine)
 {
-    if (engine->in_flight < 2 ||
-        engine->instructions - engine->instructions_at_last_end < engine->limit)
+    const uint64_t patience = MAX(engine->limit, 2 * engine->in_flight * engine->longest_wave);
+    if (engine->in_flight < 2 || engine->instructions - engine->instructions_at_last_end < patience)
         return;
     struct resident *oldest = oldest_running(engine);
     if (oldest)
@@ -424,6 +425,7 @@ static uint64_t front_end_ticks(struct cycle_engine *engine, const struct launch
 static void start_command(struct cycle_engine *engine, uint32_t command)
 {
     engine->command = command;
+    engine->longest_wave = 0;
     for (enum cache_kind kind = CACHE_SCALAR; kind <= CACHE_ARRAY; kind++)
         for (uint32_t i = 0; i < engine->caches.counts[kind]; i++)
             cache_invalidate(&engine->caches.caches[kind][i]);

@@ -172,6 +172,8 @@ static void end_wave(struct cycle_engine *engine, struct resident *resident)
     resident->end = resident->ready;
     resident->group->running--;
     engine->instructions_at_last_end = engine->instructions;
+    if (resident->wave->state.status == WAVE_ENDED)
+        engine->longest_wave = MAX(engine->longest_wave, resident->wave->state.instructions);
     if (!resident->launch || resident->launch->id.stage == STAGE_COMPUTE) {
         struct resident **place = &engine->ended;
         while (*place)

@@ -208,6 +208,7 @@ struct cycle_engine {
     cycle_progress *progress;
     void *progress_context;
     uint64_t instructions, instructions_reported, instructions_at_last_end;
+    uint64_t longest_wave; /* the most instructions that one of this command has ended after */
     uint64_t finish, wave_cycles, lds_conflict_cycles, busy[UNIT_COUNT];
 };
 
