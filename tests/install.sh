@@ -11,6 +11,7 @@ try_out() {
     examples=$1/share/gcnsim
     expect 0 run "$examples/shaders/demote-derivative.amber"
     expect 1 check "$examples/shaders/kill-derivative.amber"
+    expect_output 'finding: killed-neighbour'
     expect 0 test "$examples/shaders/demote-derivative.amber"
     if "$GCNSIM" help view >/dev/null 2>&1; then
         expect 0 view "$examples/shaders/demote-derivative.amber" --screenshot view.png

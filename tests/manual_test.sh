@@ -19,7 +19,12 @@ for page in README.md docs/tutorial.md; do
             last_command="${line#\$ } (in $page)"
             status=0
             sh -c "${line#\$ }" >"$out" 2>"$err" </dev/null || status=$?
-            case $line in *' test '* | *' cp '*) expect_status 0 ;; *) expect_status 0 1 ;; esac
+            # The status is 1 just when there is a finding, a failed expectation or a difference.
+            if grep -qE ': finding: |: FAILED |pixels differ; ' "$out" "$err"; then
+                expect_status 1
+            else
+                expect_status 0
+            fi
             commands=$((commands + 1))
             ;;
         *) expect_output "$line" ;;

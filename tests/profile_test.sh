@@ -148,6 +148,32 @@ jq -e '[.traceEvents[] | select(.ph == "X")] | any(.name == "costly") and
         all($waves[.].args.cycle >= ($waves[. - 1].args | .cycle + .cycles))))' \
     "$scratch/waves.json" >/dev/null || fail "waves overlap in one slot of the timeline"
 
+# The watch for hangs runs one wave through, and leaves the timing of the other 79 alone.
+cat >"$scratch/long.amber" <<'SCENE'
+#!amber
+SHADER compute cs GLSL
+#version 450
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Data { uint words[]; };
+void main() {
+    uint at = gl_LocalInvocationIndex;
+    for (int i = 0; i < 300; i++)
+        at = words[at];
+    words[64 + gl_LocalInvocationIndex] = at;
+}
+END
+BUFFER data DATA_TYPE uint32 SIZE 128 FILL 0
+PIPELINE compute p
+  ATTACH cs
+  BIND BUFFER data AS storage DESCRIPTOR_SET 0 BINDING 0
+END
+RUN p 80 1 1
+SCENE
+expect 0 run "$scratch/long.amber" --engine cycle --timing compute_units=1 --json
+unwatched=$(jq .cycles "$out")
+expect 0 run "$scratch/long.amber" --engine cycle --timing compute_units=1 --json --max-instructions 3000
+expect_json ".[0].cycles / $unwatched | . > 0.98 and . < 1.02"
+
 # Traces have cycles, and a bare wave shows what a missing wait reads.
 expect 0 trace "$scratch/early.amber" --pixel 127,0 --engine cycle --json
 expect_json 'length > 100 and (map(.cycle) | . == sort and .[0] < .[-1])'
@@ -156,9 +182,9 @@ ds_read_b32 v1, v0
 v_cmpx_eq_u32 vcc, 5, v1
 s_endpgm
 LISTING
-attempt wave "$scratch/hasty.s" --set v1=5 --json
-expect_json '.[1].exec | test("^0x0+$")'
-attempt wave "$scratch/hasty.s" --set v1=5 --json --engine cycle
+expect 1 wave "$scratch/hasty.s" --set v1=5 --json
+expect_json '(.[1].exec | test("^0x0+$")) and .[-1].finding == "missing-wait"'
+expect 1 wave "$scratch/hasty.s" --set v1=5 --json --engine cycle
 expect_json '.[1] | .exec == "0xffffffffffffffff" and .cycle == 4'
 
 expect 0 timing --gpu rx570 --timing l2_latency=100 --json

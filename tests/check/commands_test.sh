@@ -89,8 +89,13 @@ for case in '0 v_mad_u64_u32 v[4:5], s[8:9], v0, 7, v[6:7]' '1 v_mad_u64_u32 v[4
     printf ';! register SPI_SHADER_PGM_RSRC2_PS.USER_SGPR 0\n;! register SPI_PS_INPUT_ENA 2\nv_mov_b32 v6, 1\ns_mov_b32 s20, 1\n%b\nexp mrt0 v4, v4, v4, v4 done vm\ns_endpgm\n' \
         "${case#* }" >"$scratch/halves.lst"
     expect "${case%% *}" check --shader "fs=$scratch/halves.lst" $scene
+    [ "$status" = 0 ] || expect_output 'finding: unwritten-register'
 done
 
 printf '; %080d\ns_endpgm\0\0\0\n' 0 >"$scratch/damaged.lst"
 expect 2 wave "$scratch/damaged.lst"
 expect_error 'zero byte'
+
+# Over a thousand undefined values that reach nothing do not take the blame for the one that does.
+expect 1 check --json tests/check/programs/many-origins.amber
+expect_json 'map(select(.finding) | [.finding, .instruction.line]) == [["inactive-neighbour", 20]]'

@@ -6,11 +6,18 @@ set -eu
 
 for faulty in shaders/gallery/*.faulty.amber; do
     diagnosis=$(sed -n 's/^# Diagnosis: //p' "$faulty")
-    attempt check --json "$faulty"
-    expect_json "any(.[]; (.finding // .note) == \"$diagnosis\" and .pixels > 0)"
     case $diagnosis in
-    missing-wait*) ;; # the fast engine delivers every result at once
-    *) attempt run --max-instructions 100000 "$faulty" && expect_status 1 4 ;;
+    *-loop) checked=4 ran=4 ;;
+    missing-wait*) checked=1 ran=0 ;; # the fast engine delivers every result at once
+    early-depth-discard | nan-export | vertex-order | extrapolated-input | mip-seam) checked=0 ran=1 ;;
+    *) checked=1 ran=1 ;;
+    esac
+    expect $checked check --json "$faulty"
+    expect_json "any(.[]; (.finding // .note) == \"$diagnosis\" and .pixels > 0)"
+    expect $ran run --max-instructions 100000 "$faulty"
+    case $ran in
+    1) expect_output ': FAILED ' ;;
+    4) expect_error 'has not ended after 100000 instructions' ;;
     esac
 done
 

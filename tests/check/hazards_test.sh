@@ -198,6 +198,7 @@ expect_json 'any(.[]; .finding == "missing-wait" and (.message | contains("MEM_O
 expect 0 run $cases/load-passes-sample.amber --target gfx1030 --engine cycle
 expect 1 run $cases/load-passes-sample.amber --target gfx1030 --engine cycle \
     --abi 'fs=register SPI_SHADER_PGM_RSRC1_PS.MEM_ORDERED 0'
+expect_output 'is 0 0 0 0, expected 255 255 255 255'
 
 # Stores of a vertex shader that exports no parameter.
 expect 1 check $cases/early-pixels.amber --target gfx1030 --json
@@ -212,6 +213,7 @@ expect_json 'map(select(.finding) | [.finding, (.message | sub(".* writes "; "")
     [["unallocated-register", "s60, but PGM_RSRC1 gives the wave only 16 SGPRs besides VCC."],
      ["unallocated-register", "v40, but PGM_RSRC1 gives the wave only 4 VGPRs."]]'
 expect 1 run $cases/vgpr-count.amber
+expect_output 'expected 255 255 255 255'
 sed 's/0x002c0000/0x002c01ca/' $cases/vgpr-count.amber >"$scratch/enough.amber"
 expect 0 check "$scratch/enough.amber"
 expect 0 run "$scratch/enough.amber"

@@ -32,7 +32,7 @@ try_mutant() {
     sed "$line$2" "$correct" >"$mutant"
     attempt check --target "$target" --shader "fs=$mutant" $scene
     if grep -q ': finding: ' "$out"; then
-        expect_status 1 4 # 4 if the mutant hangs too
+        if grep -qE ': finding: [a-z]*-loop' "$out"; then expect_status 4; else expect_status 1; fi
         caught=$((caught + 1))
         return
     fi

@@ -93,6 +93,7 @@ expect_output 'trace: line 1025 is'
 
 # Every command gives a scene its own options, and the user's come after them.
 expect 1 check leaf.amber
+expect_output 'finding: killed-neighbour'
 expect 0 run leaf.amber --kill demote --png demoted.png
 echo 'GOLDEN OPTION kill demote' >>leaf.amber
 expect 0 check leaf.amber
@@ -101,7 +102,9 @@ cmp demoted.png own.png
 expect 0 explain leaf.amber --pixel 0,0
 expect_output demoted
 expect 1 check leaf.amber --kill terminate
+expect_output 'finding: killed-neighbour'
 expect 1 diff leaf.amber --vs '--kill terminate'
+expect_output 'pixels differ'
 expect 0 test leaf.amber --kill terminate
 echo 'GOLDEN OPTION kill later' >>leaf.amber
 expect 2 run leaf.amber

@@ -33,6 +33,7 @@ expect_output 'depth: new'
 expect 0 test suite --update --targets gfx900,gfx1030
 expect_output '2 passed'
 expect 1 test suite --target gfx803
+expect_output 'no goldens for gfx803'
 
 # One step of colour, and the last bit of a depth.
 scene a.amber 101 0.50000006
@@ -45,10 +46,14 @@ scene a.amber 101 0.50000006 'GOLDEN TOLERANCE 1 DEPTH_TOLERANCE 1e-7'
 expect 0 test suite
 scene a.amber 102 0.5 'GOLDEN TOLERANCE 1 PIXELS 15'
 expect 1 test suite
+expect_output '16 of 16 pixels differ'
 
 # An update that cannot write leaves the old goldens, and an update of one target the others.
 cp -R suite/golden before
-(trap '' XFSZ && ulimit -f 0 && "$GCNSIM" test suite --update >/dev/null 2>&1) && fail 'wrote'
+# The limit holds for files, so the messages and the status leave through a pipe.
+(trap '' XFSZ && ulimit -f 0 && "$GCNSIM" test suite --update 2>&1 || echo "status $?") | cat >"$out"
+expect_output 'File too large'
+expect_output 'status 2'
 diff -r before suite/golden
 expect 0 test suite --update
 scene a.amber 100 0.5
@@ -57,13 +62,16 @@ expect 0 test suite --target gfx1030
 # A failing EXPECT is not stored unless the scene owns up to it.
 scene a.amber 100 0.5 'EXPECT fb IDX 0 0 SIZE 1 1 EQ_RGB 0 0 0'
 expect 1 test suite --update
+expect_output 'expected 0 0 0'
 echo 'GOLDEN STATUS 1' >>suite/a.amber
 expect 0 test suite --update
 
 echo '{' >suite/golden/a/golden.json
 expect 2 test suite
+expect_output 'golden.json'
 echo '{"version": 3}' >suite/golden/a/golden.json
 expect 3 test suite --update
+expect_output 'version 3'
 echo '{"version": 1}' >suite/golden/a/golden.json
 expect 0 test suite --update
 echo damaged >suite/golden/a/fb.png
@@ -96,3 +104,4 @@ rm suite/stuck.amber
 expect 3 test suite --shard 2/2 --json
 expect_json 'map(.scene) == ["suite/a.amber", "suite/geometry.amber"]'
 expect 2 test suite --shard 0/2
+expect_error '--shard takes I/N'

@@ -24,6 +24,7 @@ expect_error 'sparse.amber:1: unsupported: sparseBinding'
 expect 2 run --json "$scratch/sparse.amber" "$scratch/absent.amber" "$broken"
 expect_json 'map(.status) == [3, 2, 1] and .[2].failures[0].pixel == [1, 0]'
 expect 4 run shaders/gallery/05a-helpers-in-loop.faulty.amber --max-instructions 1000
+expect_error 'has not ended after 1000 instructions'
 
 # A replacement that is plain blue fails where the scene expects derivatives.
 printf '#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(0, 0, 1, 1); }\n' \
@@ -50,10 +51,15 @@ expect_output 'ok, 4 expectations'
 expect 2 run "$good" --target gfx9
 expect_error 'gfx803|gfx900|gfx1010|gfx1030'
 expect 2 run "$good" --threads
+expect_error '--threads needs a value'
 expect 2 run "$good" --nonsense
+expect_error 'no option --nonsense'
 expect 2 run "$good" --png "fb=$scratch/no/such/folder.png"
+expect_error 'folder.png: cannot write'
 expect 2 run
+expect_error 'run needs SCENE'
 expect 2 nonsense
+expect_error "no command 'nonsense'"
 expect 0 --version
 
 expect 0 --help

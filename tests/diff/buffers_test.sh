@@ -66,11 +66,13 @@ size_of() {
     od -An -tu1 -j16 -N8 "$1" | awk '{ print $3 * 256 + $4 "x" $7 * 256 + $8 }'
 }
 expect 1 diff "$a" "$b" --png "$scratch/marks.png" --side-by-side "$scratch/row.png"
+expect_output 'fb: 6 of 64 pixels differ'
 [ "$(size_of "$scratch/marks.png")" = 8x8 ] || fail "the difference image has another size"
 [ "$(size_of "$scratch/row.png")" = 1216x448 ] || fail "the pictures are not magnified"
 long_name=$scratch/$(printf 'é%.0s' $(seq 100)).amber
 cp "$b" "$long_name"
 expect 1 diff "$a" "$long_name" --side-by-side "$scratch/row.png"
+expect_output 'fb: 6 of 64 pixels differ'
 
 # Only the second level of this image differs.
 for fill in 2 3; do
@@ -83,11 +85,17 @@ expect_output "mips, level 1: 4 of 4 pixels differ; the first is (0,0), with 2 a
 expect 2 diff "$a"
 expect_error "--vs"
 expect 2 diff "$a" --vs '--kill gently'
+expect_error '--kill takes terminate|demote'
 expect 2 diff "$a" "$b" --tolerance -1
+expect_error '--tolerance takes a number that is 0 or more'
 expect 2 diff "$a" "$b" --pixel 8,0
+expect_error 'has a pixel 8,0'
 expect 2 diff "$a" "$b" --buffer missing
+expect_error "no buffer named 'missing'"
 expect 2 diff "$a" "$b" --buffer data --png "$scratch/none.png"
+expect_error 'no image was compared'
 expect 2 diff "$a" "$b" --png "$scratch/no/such/folder.png"
+expect_error 'folder.png: cannot write'
 expect 2 diff "$a" "$scratch/mips2.amber"
 expect_error "nothing to compare"
 expect 2 diff "$a" shaders/leaf.amber

@@ -15,6 +15,7 @@ LIBGL_DRIVERS_PATH=$scratch expect 0 exec -- true
 expect_error 'an OpenGL program needs Zink, which is missing'
 
 expect 2 exec
+expect_error 'exec needs -- PROGRAM'
 expect 2 exec -- no-such-program
 expect_error "cannot run 'no-such-program': there is no such program"
 expect 3 exec --engine vulkan -- true

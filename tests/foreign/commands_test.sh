@@ -17,6 +17,7 @@ expect 2 run unsized.amber
 expect_error "workgroup size"
 expect 0 run unsized.amber --abi "cs=register COMPUTE_NUM_THREAD_X 2"
 expect 2 run by-hand.amber --abi nobody=radv
+expect_error "--abi names 'nobody'"
 
 {
     scene_head

@@ -43,6 +43,7 @@ for target in gfx803 gfx1010 gfx1030 gfx900; do
 done
 
 expect 1 run scene.amber --shader smooth=halves.code
+expect_output 'smooth-0'
 expect 2 run scene.amber --shader smooth=smooth.code --target gfx803
 expect_error "add --target gfx900"
 expect 2 run scene.amber --shader vs=smooth.code

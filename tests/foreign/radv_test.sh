@@ -59,8 +59,10 @@ expect 0 run scene.amber --shader flat=flat.lst
 cp "$err" flat.abi
 expect 0 run scene.amber --shader flat=flat.lst --abi flat=flat.abi --abi flat=explicit
 expect 1 run scene.amber --shader flat=flat.lst --abi "flat=varying location=0 slot=0"
+expect_output 'flat-0'
 expect 1 run scene.amber --shader depth-only=depth-only.lst \
     --abi "depth-only=register DB_SHADER_CONTROL.KILL_ENABLE 0"
+expect_output 'depth-only-z'
 
 # Raw code does not show who made it.
 expect 0 asm flat.lst -o flat.bin

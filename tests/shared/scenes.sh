@@ -10,10 +10,12 @@ for target in gfx803 gfx900 gfx1010 gfx1030; do
     expect 0 check --target $target "$@" "$SHARED"/corpus/amber/graphics/*.amber \
         "$SHARED"/corpus/amber/compute/*.amber
     expect 1 run --target $target "$broken"
+    expect_output 'FAILED 2 of 4 expectations'
     expect 0 run --target $target --kill demote "$broken"
 done
-attempt check --json "$SHARED"/corpus/amber/extended/*.amber
-expect_status 0 3
+# corpus.sh holds the files that are refused to their messages.
+expect 0 check --json $(ls "$SHARED"/corpus/amber/extended/*.amber |
+    grep -vF "$(sed '/^#/d; s/\t.*//' tests/shared/corpus-refused.txt)")
 expect_json 'all(has("note"))'
 
 expect 0 compile -S "$SHARED/wqm-kill/shader.spvasm"

@@ -19,12 +19,9 @@ attempt() {
     "$GCNSIM" "$@" >"$out" 2>"$err" || status=$?
 }
 
-# expect_status N...: the last exit status was one of these.
+# expect_status N: the last exit status was this.
 expect_status() {
-    for allowed; do
-        [ "$status" != "$allowed" ] || return 0
-    done
-    fail "exit status $status, expected $*"
+    [ "$status" = "$1" ] || fail "exit status $status, expected $1"
 }
 
 # expect STATUS ARGUMENT...

@@ -59,6 +59,7 @@ expect_error 'outside the 32x32 image'
 expect 2 view $kill --screenshot "$picture" --overlay rainbow
 expect_error overdraw
 expect 2 view $kill --screenshot "$picture" --size 10x10
+expect_error '--size takes WIDTHxHEIGHT'
 sed 's/discard;/discard/' $kill >"$scratch/broken.amber"
 expect 2 view "$scratch/broken.amber" --screenshot "$scratch/none.png"
 expect_error broken.amber:
