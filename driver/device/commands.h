@@ -90,7 +90,8 @@ struct image_box {
     int32_t x, y, z, width, height, depth;
 };
 
-/* A copy, a blit or a resolve. Only a blit's boxes differ in size. */
+/* A copy, a blit or a resolve. Only a blit's boxes differ in size. A resolve of depth or stencil
+ * takes the first sample. */
 struct image_transfer {
     struct image_box from, to;
     bool is_linear;                         /* a blit's filter */

@@ -30,7 +30,22 @@ static uint32_t use_attachment(struct icd_render_pass *pass, struct icd_subpass 
     return reference->attachment;
 }
 
-static void read_subpass(struct icd_render_pass *pass, struct icd_subpass *subpass,
+/* False for any mode but the first sample's. */
+static bool read_depth_resolve(struct icd_render_pass *pass, struct icd_subpass *subpass,
+                               const VkSubpassDescriptionDepthStencilResolve *info)
+{
+    subpass->depth_stencil_resolve =
+        use_attachment(pass, subpass, info ? info->pDepthStencilResolveAttachment : NULL);
+    if (!info || subpass->depth_stencil_resolve == VK_ATTACHMENT_UNUSED)
+        return true;
+    const struct pixel_format *format = &pass->attachments[subpass->depth_stencil_resolve].format;
+    const VkResolveModeFlags depth = format->has_depth ? info->depthResolveMode : 0;
+    const VkResolveModeFlags stencil = format->has_stencil ? info->stencilResolveMode : 0;
+    subpass->resolved_aspects = (depth ? ASPECT_DEPTH : 0u) | (stencil ? ASPECT_STENCIL : 0u);
+    return (depth | stencil) <= VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
+}
+
+static bool read_subpass(struct icd_render_pass *pass, struct icd_subpass *subpass,
                          const VkSubpassDescription2 *description)
 {
     subpass->view_mask = description->viewMask;
@@ -45,6 +60,8 @@ static void read_subpass(struct icd_render_pass *pass, struct icd_subpass *subpa
     subpass->depth_stencil = use_attachment(pass, subpass, description->pDepthStencilAttachment);
     for (uint32_t i = 0; i < description->inputAttachmentCount; i++)
         use_attachment(pass, subpass, &description->pInputAttachments[i]);
+    return read_depth_resolve(
+        pass, subpass, ICD_FIND(description->pNext, VkSubpassDescriptionDepthStencilResolve));
 }
 
 VkResult icd_CreateRenderPass2(VkDevice handle, const VkRenderPassCreateInfo2 *info,
@@ -70,7 +87,12 @@ VkResult icd_CreateRenderPass2(VkDevice handle, const VkRenderPassCreateInfo2 *i
     for (size_t i = 0; i < subpasses; i++) {
         icd_check_chain(device, info->pSubpasses[i].pNext);
         pass->subpasses[i].first_views = first_views + i * attachments;
-        read_subpass(pass, &pass->subpasses[i], &info->pSubpasses[i]);
+        if (!read_subpass(pass, &pass->subpasses[i], &info->pSubpasses[i])) {
+            icd_device_report(device, STATUS_UNSUPPORTED,
+                              "depth and stencil can be resolved only to their first sample");
+            icd_object_destroy(device, pass);
+            return VK_ERROR_FEATURE_NOT_PRESENT;
+        }
     }
     *out = icd_render_pass_handle(pass);
     return VK_SUCCESS;

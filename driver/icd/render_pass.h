@@ -15,7 +15,8 @@ struct icd_attachment {
 /* Each reference is an attachment's number, or VK_ATTACHMENT_UNUSED. */
 struct icd_subpass {
     uint32_t colors[MAX_COLOR_TARGETS], resolves[MAX_COLOR_TARGETS];
-    uint32_t depth_stencil;
+    uint32_t depth_stencil, depth_stencil_resolve;
+    uint32_t resolved_aspects; /* of those two */
     uint32_t view_mask;
 
     /* For each attachment, the views that no earlier subpass uses. Without multiview, 1 or 0. */

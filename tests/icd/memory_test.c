@@ -35,7 +35,7 @@ static void draw_frame(const struct vulkan *vulkan, struct arena *arena, uint32_
 {
     const struct vulkan_job job = vulkan_job_create(vulkan);
     const struct vulkan_image image = vulkan_image_create(vulkan, VK_SAMPLE_COUNT_1_BIT);
-    VkRenderPass pass = vulkan_simple_pass(vulkan);
+    VkRenderPass pass = vulkan_simple_pass(vulkan, 0);
     VkFramebuffer framebuffer = vulkan_framebuffer(vulkan, pass, 1, &image.view);
     VkPipeline pipeline = vulkan_graphics_pipeline(
         vulkan, arena, pass, 0, VK_SAMPLE_COUNT_1_BIT,
@@ -46,7 +46,7 @@ static void draw_frame(const struct vulkan *vulkan, struct arena *arena, uint32_
     vulkan_begin_pass(job.commands, pass, framebuffer, VK_SUBPASS_CONTENTS_INLINE);
     vulkan_draw_columns(job.commands, pipeline, VULKAN_SIDE);
     vkCmdEndRenderPass(job.commands);
-    vulkan_job_read(&job, &image);
+    vulkan_job_read(&job, &image, 0);
     assert_vk(vulkan_job_run(&job));
     assert_int_equal(job.words[1], frame + 1);
 

@@ -94,7 +94,7 @@ TEST(a_subpass_reads_what_the_one_before_resolved)
     vkCmdNextSubpass(job.commands, VK_SUBPASS_CONTENTS_INLINE);
     vulkan_draw_columns(job.commands, swap_channels, 5);
     vkCmdEndRenderPass(job.commands);
-    vulkan_job_read(&job, &images[2]);
+    vulkan_job_read(&job, &images[2], 0);
     assert_vk(vulkan_job_run(&job));
 
     /* A quarter of 255 rounds to 0x40, and three quarters to 0xbf. */
@@ -136,29 +136,35 @@ static VkCommandBuffer record_secondary(const struct vulkan_job *job, VkRenderPa
     return secondary;
 }
 
+static VkQueryPool two_occlusion_queries(const struct vulkan_job *job)
+{
+    VkQueryPool queries;
+    const VkQueryPoolCreateInfo pool = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_OCCLUSION, .queryCount = 2};
+    assert_vk(vkCreateQueryPool(job->vulkan->device, &pool, NULL, &queries));
+    vkCmdResetQueryPool(job->commands, queries, 0, 2);
+    return queries;
+}
+
 TEST(a_secondary_buffer_draws_into_its_callers_pass_and_query)
 {
     const struct vulkan vulkan = vulkan_open(arena, "");
     const struct vulkan_job job = vulkan_job_create(&vulkan);
     const struct vulkan_image image = vulkan_image_create(&vulkan, VK_SAMPLE_COUNT_1_BIT);
-    VkRenderPass pass = vulkan_simple_pass(&vulkan);
+    VkRenderPass pass = vulkan_simple_pass(&vulkan, 0);
     VkFramebuffer framebuffer = vulkan_framebuffer(&vulkan, pass, 1, &image.view);
     VkPipeline red =
         vulkan_graphics_pipeline(&vulkan, arena, pass, 0, VK_SAMPLE_COUNT_1_BIT, red_text);
     VkCommandBuffer secondary = record_secondary(&job, pass, red);
-    VkQueryPool queries;
-    const VkQueryPoolCreateInfo pool = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                        .queryType = VK_QUERY_TYPE_OCCLUSION, .queryCount = 2};
-    assert_vk(vkCreateQueryPool(vulkan.device, &pool, NULL, &queries));
+    VkQueryPool queries = two_occlusion_queries(&job);
 
-    vkCmdResetQueryPool(job.commands, queries, 0, 2);
     vkCmdBeginQuery(job.commands, queries, 0, VK_QUERY_CONTROL_PRECISE_BIT);
     vulkan_begin_pass(job.commands, pass, framebuffer,
                       VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS);
     vkCmdExecuteCommands(job.commands, 2, (VkCommandBuffer[]){secondary, secondary});
     vkCmdEndRenderPass(job.commands);
     vkCmdEndQuery(job.commands, queries, 0);
-    vulkan_job_read(&job, &image);
+    vulkan_job_read(&job, &image, 0);
     assert_vk(vulkan_job_run(&job));
     assert_rows(job.words, (uint32_t[]){GREEN, RED, RED, BLUE, BLUE, BLUE, BLUE, BLUE});
 
@@ -179,11 +185,53 @@ TEST(a_secondary_buffer_draws_into_its_callers_pass_and_query)
     vulkan_close(&vulkan);
 }
 
+TEST(multiview_clears_draws_and_counts_each_view)
+{
+    const struct vulkan vulkan = vulkan_open(arena, "");
+    const struct vulkan_job first = vulkan_job_create(&vulkan), second = vulkan_job_create(&vulkan);
+    const struct vulkan_image image = vulkan_image_create(&vulkan, VK_SAMPLE_COUNT_1_BIT);
+    VkRenderPass pass = vulkan_simple_pass(&vulkan, 0x3);
+    VkFramebuffer framebuffer = vulkan_framebuffer(&vulkan, pass, 1, &image.view);
+    VkPipeline by_view = vulkan_graphics_pipeline(
+        &vulkan, arena, pass, 0, VK_SAMPLE_COUNT_1_BIT,
+        "layout(location = 0) out vec4 color;\n"
+        "void main() { color = vec4(gl_ViewIndex == 0, gl_ViewIndex == 1, 0, 1); }");
+    VkQueryPool queries = two_occlusion_queries(&first);
+
+    vulkan_begin_pass(first.commands, pass, framebuffer, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBeginQuery(first.commands, queries, 0, VK_QUERY_CONTROL_PRECISE_BIT);
+    vulkan_draw_columns(first.commands, by_view, 1);
+    vkCmdEndQuery(first.commands, queries, 0);
+    vkCmdEndRenderPass(first.commands);
+    vulkan_job_read(&first, &image, 0);
+    vulkan_job_read(&second, &image, 1);
+    assert_vk(vulkan_job_run(&first));
+    assert_vk(vulkan_job_run(&second));
+    assert_rows(first.words, (uint32_t[]){RED, BLUE, BLUE, BLUE, BLUE, BLUE, BLUE, BLUE});
+    assert_rows(second.words, (uint32_t[]){GREEN, BLUE, BLUE, BLUE, BLUE, BLUE, BLUE, BLUE});
+
+    /* A query takes a slot for each view, and only their sum is defined. */
+    uint32_t samples[2];
+    assert_vk(vkGetQueryPoolResults(vulkan.device, queries, 0, 2, sizeof samples, samples,
+                                    sizeof *samples, 0));
+    assert_int_equal(samples[0] + samples[1], 2 * VULKAN_SIDE);
+
+    vkDestroyQueryPool(vulkan.device, queries, NULL);
+    vkDestroyPipeline(vulkan.device, by_view, NULL);
+    vkDestroyFramebuffer(vulkan.device, framebuffer, NULL);
+    vkDestroyRenderPass(vulkan.device, pass, NULL);
+    vulkan_image_destroy(&vulkan, &image);
+    vulkan_job_destroy(&first);
+    vulkan_job_destroy(&second);
+    vulkan_close(&vulkan);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_subpass_reads_what_the_one_before_resolved),
         cmocka_unit_test(a_secondary_buffer_draws_into_its_callers_pass_and_query),
+        cmocka_unit_test(multiview_clears_draws_and_counts_each_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

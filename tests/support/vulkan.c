@@ -35,8 +35,11 @@ static void create_device(struct vulkan *vulkan)
     VkPhysicalDevice physical;
     assert_vk(vkEnumeratePhysicalDevices(vulkan->instance, &(uint32_t){1}, &physical));
 
+    VkPhysicalDeviceMultiviewFeatures views = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES,
+                                               .multiview = true};
     const VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, .timelineSemaphore = true};
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, &views,
+        .timelineSemaphore = true};
     const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueCount = 1, .pQueuePriorities = &(float){1}};
     const VkDeviceCreateInfo device = {
@@ -191,9 +194,9 @@ VkResult vulkan_job_run(const struct vulkan_job *job)
     return vkWaitForFences(job->vulkan->device, 1, &job->fence, true, UINT64_MAX);
 }
 
-void vulkan_job_read(const struct vulkan_job *job, const struct vulkan_image *image)
+void vulkan_job_read(const struct vulkan_job *job, const struct vulkan_image *image, uint32_t layer)
 {
-    const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+    const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, layer, 1},
                                       .imageExtent = {extent.width, extent.height, 1}};
     vkCmdCopyImageToBuffer(job->commands, image->image, VK_IMAGE_LAYOUT_GENERAL, job->buffer, 1,
                            &region);
@@ -208,7 +211,7 @@ struct vulkan_image vulkan_image_create(const struct vulkan *vulkan, VkSampleCou
         .format = format,
         .extent = {extent.width, extent.height, 1},
         .mipLevels = 1,
-        .arrayLayers = 1,
+        .arrayLayers = 2,
         .samples = samples,
         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT |
                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
@@ -220,8 +223,8 @@ struct vulkan_image vulkan_image_create(const struct vulkan *vulkan, VkSampleCou
     assert_vk(vkBindImageMemory(vulkan->device, image.image, image.memory, 0));
     const VkImageViewCreateInfo view = {
         VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image.image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = format,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+        .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY, .format = format,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 2}};
     assert_vk(vkCreateImageView(vulkan->device, &view, NULL, &image.view));
     return image;
 }
@@ -238,6 +241,7 @@ VkShaderModule vulkan_shader(const struct vulkan *vulkan, struct arena *arena,
 {
     char *whole = arena_printf(arena,
                                "#version 450\n"
+                               "#extension GL_EXT_multiview : enable\n"
                                "layout(binding = 0) buffer Words { uint words[]; };\n"
                                "layout(push_constant) uniform Pushed { vec4 pushed; };\n%s",
                                text);
@@ -326,7 +330,7 @@ VkPipeline vulkan_graphics_pipeline(const struct vulkan *vulkan, struct arena *a
     return pipeline;
 }
 
-VkRenderPass vulkan_simple_pass(const struct vulkan *vulkan)
+VkRenderPass vulkan_simple_pass(const struct vulkan *vulkan, uint32_t view_mask)
 {
     const VkAttachmentDescription attachment = {.format = format,
                                                 .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -335,9 +339,15 @@ VkRenderPass vulkan_simple_pass(const struct vulkan *vulkan)
     const VkSubpassDescription subpass = {.colorAttachmentCount = 1,
                                           .pColorAttachments =
                                               &(VkAttachmentReference){0, VK_IMAGE_LAYOUT_GENERAL}};
+    const VkRenderPassMultiviewCreateInfo views = {
+        VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO, .subpassCount = 1,
+        .pViewMasks = &view_mask};
     const VkRenderPassCreateInfo info = {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                         .attachmentCount = 1, .pAttachments = &attachment,
-                                         .subpassCount = 1, .pSubpasses = &subpass};
+                                         .pNext = &views,
+                                         .attachmentCount = 1,
+                                         .pAttachments = &attachment,
+                                         .subpassCount = 1,
+                                         .pSubpasses = &subpass};
     VkRenderPass pass;
     assert_vk(vkCreateRenderPass(vulkan->device, &info, NULL, &pass));
     return pass;

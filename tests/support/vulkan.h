@@ -33,7 +33,7 @@ struct vulkan_job {
     VkFence fence;
 };
 
-/* R8G8B8A8_UNORM, and VULKAN_SIDE pixels a side. */
+/* R8G8B8A8_UNORM, with two layers of VULKAN_SIDE pixels a side. */
 struct vulkan_image {
     VkImage image;
     VkDeviceMemory memory;
@@ -58,8 +58,9 @@ void vulkan_job_submit(const struct vulkan_job *job, VkSubmitInfo submit);
 /* Submits it and waits. */
 VkResult vulkan_job_run(const struct vulkan_job *job);
 
-/* Records a copy of the image's pixels into `words`. */
-void vulkan_job_read(const struct vulkan_job *job, const struct vulkan_image *image);
+/* Records a copy of one layer's pixels into `words`. */
+void vulkan_job_read(const struct vulkan_job *job, const struct vulkan_image *image,
+                     uint32_t layer);
 
 struct vulkan_image vulkan_image_create(const struct vulkan *vulkan, VkSampleCountFlagBits samples);
 void vulkan_image_destroy(const struct vulkan *vulkan, const struct vulkan_image *image);
@@ -76,8 +77,8 @@ VkPipeline vulkan_graphics_pipeline(const struct vulkan *vulkan, struct arena *a
                                     VkRenderPass pass, uint32_t subpass,
                                     VkSampleCountFlagBits samples, const char *fragment_text);
 
-/* One subpass, which clears its one colour attachment. */
-VkRenderPass vulkan_simple_pass(const struct vulkan *vulkan);
+/* One subpass, which clears its one colour attachment. A mask of 0 leaves multiview off. */
+VkRenderPass vulkan_simple_pass(const struct vulkan *vulkan, uint32_t view_mask);
 
 VkFramebuffer vulkan_framebuffer(const struct vulkan *vulkan, VkRenderPass pass, uint32_t count,
                                  const VkImageView *views);

@@ -111,7 +111,7 @@ void transfer_copy_image(struct simulator *simulator, const struct command *comm
 {
     const struct image_box *from = &command->transfer.from, *to = &command->transfer.to;
     for (int32_t slice = 0; slice < from->depth; slice++)
-        for (uint32_t sample = 0; sample < from->image->layout.samples; sample++)
+        for (uint32_t sample = 0; sample < to->image->layout.samples; sample++)
             copy(simulator, &(struct gpu_copy){.from = box_rows(simulator, from, slice, sample),
                                                .to = box_rows(simulator, to, slice, sample),
                                                .bytes = part_of(from).count,
@@ -214,6 +214,10 @@ void transfer_resolve(struct simulator *simulator, const struct command *command
 {
     const struct image_transfer *transfer = &command->transfer;
     const struct image_box *from = &transfer->from;
+    if (from->aspects != ASPECT_COLOR) {
+        transfer_copy_image(simulator, command);
+        return;
+    }
     for (int32_t slice = 0; from->width && from->height && slice < from->depth; slice++) {
         const struct gpu_resolve resolve = {
             box_surface(simulator, from, transfer->from_format, slice),

@@ -92,42 +92,47 @@ static void begin_subpass(struct icd_command_buffer *buffer)
 }
 
 static struct image_box render_area_in(const struct icd_pass_state *state,
-                                       const struct image_view *view, uint32_t first_layer,
-                                       uint32_t layers)
+                                       const struct image_view *view, uint32_t aspects,
+                                       uint32_t first_layer)
 {
     return (struct image_box){
         .image = view->image,
-        .aspects = view->aspects,
+        .aspects = aspects,
         .level = view->base_level,
         .x = (int32_t)state->area.x,
         .y = (int32_t)state->area.y,
         .z = (int32_t)(view->base_layer + first_layer),
         .width = (int32_t)state->area.width,
         .height = (int32_t)state->area.height,
-        .depth = (int32_t)layers,
+        .depth = state->subpass->view_mask ? 1 : (int32_t)state->framebuffer->layers,
     };
+}
+
+static void resolve(struct icd_command_buffer *buffer, uint32_t source, uint32_t destination,
+                    uint32_t aspects)
+{
+    const struct icd_pass_state *state = &buffer->pass;
+    const struct image_view *from = view_of(state, source), *to = view_of(state, destination);
+    if (!from || !to || !(aspects & from->aspects))
+        return;
+    FOR_EACH_BIT (layer, MAX(state->subpass->view_mask, 1)) {
+        const struct image_transfer transfer = {
+            .from = render_area_in(state, from, aspects & from->aspects, layer),
+            .to = render_area_in(state, to, aspects & from->aspects, layer),
+            .from_format = &from->format,
+            .to_format = &to->format,
+        };
+        icd_record(buffer, &(struct command){COMMAND_RESOLVE, .transfer = transfer});
+    }
 }
 
 static void end_subpass(struct icd_command_buffer *buffer)
 {
-    const struct icd_pass_state *state = &buffer->pass;
-    const uint32_t view_mask = state->subpass->view_mask;
-    const uint32_t layers = view_mask ? 1 : state->framebuffer->layers;
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
-        const struct image_view *from = view_of(state, state->subpass->colors[i]);
-        const struct image_view *to = view_of(state, state->subpass->resolves[i]);
-        if (!from || !to)
-            continue;
-        FOR_EACH_BIT (layer, MAX(view_mask, 1)) {
-            const struct image_transfer resolve = {
-                .from = render_area_in(state, from, layer, layers),
-                .to = render_area_in(state, to, layer, layers),
-                .from_format = &from->format,
-                .to_format = &to->format,
-            };
-            icd_record(buffer, &(struct command){COMMAND_RESOLVE, .transfer = resolve});
-        }
-    }
+    const struct icd_subpass *subpass = buffer->pass.subpass;
+    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+        resolve(buffer, subpass->colors[i], subpass->resolves[i], ASPECT_COLOR);
+    resolve(buffer, subpass->depth_stencil, subpass->depth_stencil_resolve,
+            subpass->resolved_aspects);
 }
 
 void icd_CmdBeginRenderPass2(VkCommandBuffer handle, const VkRenderPassBeginInfo *info,

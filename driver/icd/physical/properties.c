@@ -8,9 +8,9 @@
 #include "driver/icd/physical/limits.h"
 #include "generated/vulkan_properties.h"
 
-/* Neither is a number that Khronos has given to anyone. A real vendor's or driver's would make
- * programs switch on their workarounds for it. */
-enum { VENDOR_ID = 0x1ffff, DRIVER_ID = 0 };
+/* Khronos has given this number to no one. A real vendor's would make programs switch on their
+ * workarounds for its drivers. */
+enum { VENDOR_ID = 0x1ffff };
 
 enum { SUBGROUP_LANES = 64, ALL_DESCRIPTORS = ICD_MAX_SETS * ICD_MAX_DESCRIPTORS };
 
@@ -20,9 +20,6 @@ enum { SUBGROUP_LANES = 64, ALL_DESCRIPTORS = ICD_MAX_SETS * ICD_MAX_DESCRIPTORS
     }
 
 static const struct icd_properties properties = {
-    .driverID = (VkDriverId)DRIVER_ID,
-    .driverName = "gcnsim",
-    .driverInfo = "a simulated AMD GCN GPU",
     .deviceUUID = UUID,
     .driverUUID = UUID,
 
@@ -36,6 +33,10 @@ static const struct icd_properties properties = {
     .lineSubPixelPrecisionBits = 8,
     .maxCustomBorderColorSamplers = 4096,
     .provokingVertexModePerPipeline = true,
+    .supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+    .supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+    .independentResolveNone = true,
+    .independentResolve = true,
 
     .maxPerStageDescriptorUpdateAfterBindSamplers = ALL_DESCRIPTORS,
     .maxPerStageDescriptorUpdateAfterBindUniformBuffers = ALL_DESCRIPTORS,
