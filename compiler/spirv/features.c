@@ -126,6 +126,10 @@ static const uint32_t capabilities[] = {
 
 void check_capability(struct translator *t, const uint32_t *inst)
 {
+    t->lays_out_shared_memory |=
+        inst[1] == SpvCapabilityWorkgroupMemoryExplicitLayoutKHR ||
+        inst[1] == SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR ||
+        inst[1] == SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR;
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
         if (capabilities[i] == inst[1])
             return;

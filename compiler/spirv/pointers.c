@@ -317,9 +317,7 @@ struct pointer pointer_of(struct translator *t, uint32_t id)
 /* The first operand of OpPtrAccessChain, which treats the pointer as one into an array. */
 static void step_over(struct translator *t, struct pointer *pointer, uint32_t base, uint32_t index)
 {
-    uint32_t stride = type_of(t, base)->decorations->array_stride;
-    if (!stride)
-        stride = round_up(pointer->type->size, MAX(pointer->type->alignment, 1));
+    const uint32_t stride = pointer_stride(t, type_of(t, base));
     if (pointer->space == SPACE_GLOBAL) {
         advance_address(t, pointer, scalar_of(t, index), stride);
         return;
@@ -359,10 +357,7 @@ static void compare_pointers(struct translator *t, const uint32_t *inst, bool wa
 static void subtract_pointers(struct translator *t, const uint32_t *inst)
 {
     struct value x = value_of(t, inst[3]);
-    uint32_t last = x.type->scalar_count - 1, stride = x.type->decorations->array_stride;
-    const struct type *pointee = pointee_of(t, x.type);
-    if (!stride)
-        stride = round_up(pointee->size, MAX(pointee->alignment, 1));
+    uint32_t last = x.type->scalar_count - 1, stride = pointer_stride(t, x.type);
     struct ir_inst *bytes =
         ir_op2(t->b, IR_ISUB, x.parts[last], parts_of(t, inst[4], last + 1)[last]);
     struct ir_inst *elements = ir_op_int(t->b, IR_IDIV, bytes, stride);

@@ -92,6 +92,7 @@ struct type {
 
     /* In bytes: as decorated, or else packed. */
     uint32_t size, alignment, stride;
+    const struct type *packed; /* of an array or a struct: the same without its decorated layout */
 
     const uint32_t *declaration;
     const struct type *image; /* of an image or a sampled image, or an array of them */
@@ -199,7 +200,7 @@ struct translator {
     uint32_t id_bound;
     const uint32_t *entry_point;
     const struct type *uint_type;
-    bool has_64_bit_integers, all_exact;
+    bool has_64_bit_integers, all_exact, lays_out_shared_memory;
 
     ARRAY(struct variable *) resources;
     ARRAY(struct variable *) interface;
@@ -247,6 +248,9 @@ bool translate_type(struct translator *t, const uint32_t *inst);
 const struct type *type_of(struct translator *t, uint32_t id);
 const struct type *scalar_type(struct translator *t, enum type_kind kind, uint32_t bits);
 const struct type *pointee_of(struct translator *t, const struct type *pointer_type);
+
+/* The bytes between the elements of the array that such a pointer points into. */
+uint32_t pointer_stride(struct translator *t, const struct type *pointer_type);
 
 static inline const struct type *type_child(const struct type *type, uint32_t index)
 {

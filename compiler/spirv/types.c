@@ -11,12 +11,33 @@ const struct type *type_of(struct translator *t, uint32_t id)
     return type;
 }
 
+static const struct type *packed(const struct type *type)
+{
+    return type->packed ? type->packed : type;
+}
+
+/* Without that capability, strides and offsets mean nothing in shared memory. */
+static bool ignores_layout(const struct translator *t, const struct type *pointer_type)
+{
+    return pointer_type->declaration[2] == SpvStorageClassWorkgroup && !t->lays_out_shared_memory;
+}
+
 const struct type *pointee_of(struct translator *t, const struct type *pointer_type)
 {
     if (pointer_type->kind != TYPE_POINTER ||
         spirv_opcode(pointer_type->declaration) != SpvOpTypePointer)
         spirv_reject(t, "an operand is not a pointer");
-    return type_of(t, pointer_type->declaration[3]);
+    const struct type *pointee = type_of(t, pointer_type->declaration[3]);
+    return ignores_layout(t, pointer_type) ? packed(pointee) : pointee;
+}
+
+uint32_t pointer_stride(struct translator *t, const struct type *pointer_type)
+{
+    const struct type *pointee = pointee_of(t, pointer_type);
+    const uint32_t stride = pointer_type->decorations->array_stride;
+    return stride && !ignores_layout(t, pointer_type)
+               ? stride
+               : round_up(pointee->size, MAX(pointee->alignment, 1));
 }
 
 static uint32_t capped(uint64_t value, uint32_t cap)
@@ -91,16 +112,18 @@ static const struct type *with_matrix_layout(struct translator *t, const struct 
     return copy;
 }
 
-static struct type structure(struct translator *t, const uint32_t *inst)
+static struct type structure(struct translator *t, const uint32_t *inst, bool packs)
 {
     struct type type = {.kind = TYPE_STRUCT, .length = spirv_length(inst) - 2, .alignment = 1};
     struct member *members = NEW_ARRAY(t->arena, struct member, type.length + 1);
     for (uint32_t i = 0; i < type.length; i++) {
         const struct decorations *decorations = member_decorations(decorations_of(t, inst[1]), i);
         const struct type *part = type_of(t, inst[2 + i]);
-        if (decorations->matrix_stride)
+        if (packs)
+            part = packed(part);
+        else if (decorations->matrix_stride)
             part = with_matrix_layout(t, part, decorations);
-        uint32_t offset = decorations->marks & MARK_OFFSET
+        uint32_t offset = !packs && decorations->marks & MARK_OFFSET
                               ? decorations->offset
                               : round_up(type.size, MAX(part->alignment, 1));
         members[i] = (struct member){part, decorations, offset, type.scalar_count, type.leaf_count};
@@ -154,7 +177,7 @@ static bool read_type(struct translator *t, const uint32_t *inst, struct type *t
     case SpvOpTypeMatrix: *type = sequence(TYPE_MATRIX, type_of(t, inst[2]), inst[3], 0); break;
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: *type = array(t, inst); break;
-    case SpvOpTypeStruct: *type = structure(t, inst); break;
+    case SpvOpTypeStruct: *type = structure(t, inst, false); break;
     case SpvOpTypeForwardPointer:
     case SpvOpTypePointer: *type = pointer(t, inst[2]); break;
     case SpvOpTypeImage: *type = sequence(TYPE_IMAGE, t->uint_type, 2, 0); break;
@@ -166,6 +189,17 @@ static bool read_type(struct translator *t, const uint32_t *inst, struct type *t
     default: return false;
     }
     return true;
+}
+
+static const struct type *packed_twin(struct translator *t, const struct type *type)
+{
+    struct type *twin = NEW(t->arena, struct type);
+    *twin = type->kind == TYPE_STRUCT
+                ? structure(t, type->declaration, true)
+                : sequence(TYPE_ARRAY, packed(type->element), type->length, 0);
+    twin->declaration = type->declaration;
+    twin->decorations = type->decorations;
+    return twin;
 }
 
 bool translate_type(struct translator *t, const uint32_t *inst)
@@ -184,6 +218,9 @@ bool translate_type(struct translator *t, const uint32_t *inst)
     type->decorations = decorations_of(t, inst[1]);
     if (type->kind == TYPE_IMAGE)
         type->image = type;
+    if ((type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT) &&
+        t->shader->stage == STAGE_COMPUTE)
+        type->packed = packed_twin(t, type);
     entry->type = entry->own_type = type;
     return true;
 }
