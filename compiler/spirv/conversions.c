@@ -55,6 +55,9 @@ static enum ir_op float_conversion(struct translator *t, const uint32_t *inst)
     bool to_half = type_of(t, inst[1])->bits == 16;
     if (!(decorations->marks & MARK_ROUNDING))
         return to_half && (t->shader->modes.round_toward_zero & 16) ? IR_F2F_RTZ : IR_F2F;
+    if (decorations->rounding == SpvFPRoundingModeRTE &&
+        t->shader->modes.round_toward_zero & type_of(t, inst[1])->bits)
+        spirv_refuse(t, "FPRoundingMode RTE in a shader with RoundingModeRTZ");
     if (decorations->rounding == SpvFPRoundingModeRTE)
         return IR_F2F;
     if (decorations->rounding != SpvFPRoundingModeRTZ || !to_half)

@@ -69,6 +69,20 @@ static bool translate_miscellany(struct translator *t, const uint32_t *inst)
     }
 }
 
+/* A change of sign works on the bits, and several functions return a tiny operand as it is. Only
+ * real arithmetic flushes, so DenormFlushToZero has such a result multiplied by one. */
+static void flush_result(struct translator *t, uint32_t id)
+{
+    struct id_entry *entry = entry_of(t, id);
+    if (!entry->parts || !entry->type->is_float ||
+        !(t->shader->modes.must_flush & entry->type->bits))
+        return;
+    struct ir_inst **parts = NEW_ARRAY(t->arena, struct ir_inst *, entry->type->scalar_count);
+    for (uint32_t i = 0; i < entry->type->scalar_count; i++)
+        parts[i] = ir_op_float(t->b, IR_FMUL, entry->parts[i], 1);
+    entry->parts = parts;
+}
+
 void translate_instruction(struct translator *t, const uint32_t *inst)
 {
     uint32_t opcode = spirv_opcode(inst);
@@ -88,6 +102,8 @@ void translate_instruction(struct translator *t, const uint32_t *inst)
         !translate_conversion(t, inst) && !translate_image(t, inst) &&
         !translate_subgroup(t, inst) && !translate_atomic(t, inst) && !translate_constant(t, inst))
         spirv_refuse(t, "Op%s", spvOpcodeString(opcode));
+    if (t->shader->modes.must_flush && (opcode == SpvOpFNegate || opcode == SpvOpExtInst))
+        flush_result(t, result);
 }
 
 static void note_entry_point(struct translator *t, const uint32_t *inst)
