@@ -41,6 +41,7 @@ enum user_sgpr_kind {
     USER_SGPR_BASE_INSTANCE,
     USER_SGPR_DRAW_INDEX,
     USER_SGPR_WORKGROUP_COUNT, /* along axis `index` */
+    USER_SGPR_WORKGROUP_TABLE, /* points to all three */
     USER_SGPR_CONSTANT,        /* the value `index` */
     USER_SGPR_VIEW_INDEX,
 };
@@ -74,6 +75,7 @@ struct descriptor_slot {
 /* A vertex buffer descriptor, which carries the format of the attribute at `location`. */
 struct vertex_input {
     uint32_t location;
+    bool starts_at_buffer; /* the code adds the attribute's offset itself */
 };
 
 /* One 32-bit component of an interface variable, and the channel that carries it: of a parameter
@@ -104,6 +106,13 @@ struct line_entry {
     uint32_t spirv_id; /* the SPIR-V result that the code there computes */
 };
 
+/* A literal that is to hold half of an address inside the shader. Until the shader is loaded, that
+ * of the low half holds the offset in bytes, and that of the high half 0. */
+struct relocation {
+    uint32_t word;
+    bool is_high;
+};
+
 struct gcn_shader {
     const struct gcn_target *target;
     enum shader_stage stage;
@@ -111,6 +120,7 @@ struct gcn_shader {
     const uint32_t *words;
     uint32_t word_count; /* instructions, then any constant data */
     uint32_t code_words; /* instructions alone */
+    ARRAY(struct relocation) relocations;
 
     struct shader_registers registers;
     struct shader_abi abi;
@@ -118,5 +128,13 @@ struct gcn_shader {
     const char *source_name; /* may be null */
     ARRAY(struct line_entry) lines;
 };
+
+/* Fills in the addresses of `words`, a copy of the shader's that is loaded at `address`. */
+static inline void shader_relocate(const struct gcn_shader *shader, uint64_t address,
+                                   uint32_t *words)
+{
+    FOR_EACH (relocation, shader->relocations)
+        words[relocation->word] += (uint32_t)(relocation->is_high ? address >> 32 : address);
+}
 
 #endif

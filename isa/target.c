@@ -50,6 +50,7 @@ static const struct gcn_target targets[GCN_GENERATION_COUNT] = {
         .max_vmcnt = 63,
         .max_lgkmcnt = 63,
         .has_vop3_literal = true,
+        .has_wave32 = true,
         .has_vscnt = true,
     },
     {
@@ -66,6 +67,7 @@ static const struct gcn_target targets[GCN_GENERATION_COUNT] = {
         .max_vmcnt = 63,
         .max_lgkmcnt = 63,
         .has_vop3_literal = true,
+        .has_wave32 = true,
         .has_vscnt = true,
     },
 };

@@ -23,6 +23,7 @@ struct gcn_target {
     uint32_t constant_bus_limit; /* scalar sources of one vector instruction */
     uint32_t max_vmcnt, max_lgkmcnt;
     bool has_vop3_literal;
+    bool has_wave32; /* which is not simulated, so its code must be told from wave64's */
     bool gathers_integers_from_nearest; /* half a texel from where a linear filter would */
     bool has_vscnt;                     /* stores have a counter of their own */
 };

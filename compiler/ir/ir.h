@@ -206,6 +206,18 @@ struct ir_local {
     const uint32_t *table; /* if not null, the contents, which no store changes */
 };
 
+/* How a fragment shader declares an input, which decides where other compilers put it. */
+enum ir_input_trait {
+    IR_INPUT_FLAT = 1 << 0,
+    IR_INPUT_LINEAR = 1 << 1,
+    IR_INPUT_CENTROID = 1 << 2,
+    IR_INPUT_SAMPLE = 1 << 3,
+    IR_INPUT_PER_VERTEX = 1 << 4,
+    IR_INPUT_RELAXED = 1 << 5,
+    IR_INPUT_ODD_SIZED = 1 << 6, /* not of 32 bits */
+    IR_INPUT_HALF = 1 << 7,      /* a 16-bit float */
+};
+
 enum ir_depth_layout { IR_DEPTH_ANY, IR_DEPTH_GREATER, IR_DEPTH_LESS, IR_DEPTH_UNCHANGED };
 
 /* What the execution modes and the interface declare. */
@@ -236,9 +248,7 @@ struct ir_shader {
     ARRAY(struct ir_local) locals;
     ARRAY(struct descriptor_slot) descriptors; /* offset and stride are left to selection */
     const char *source_name;                   /* may be null */
-    /* By location, the components of a fragment shader's inputs that are not of 32 bits, and those
-     * among them that are 16-bit floats. Other compilers pass them in their own way. */
-    uint8_t odd_sized_inputs[MAX_PARAMETERS], half_inputs[MAX_PARAMETERS];
+    uint8_t input_traits[4 * MAX_PARAMETERS];  /* by slot: enum ir_input_trait */
     const uint8_t *declared_slots; /* once varyings are packed, the slot that each had before */
 
     bool simplifies;    /* besides folding constants, the builder applies the algebraic rules */

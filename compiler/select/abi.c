@@ -117,7 +117,7 @@ static void lay_out_user_sgprs(struct selector *s, uint32_t sets)
     FOR_EACH_BIT (set, sets)
         request(s, &pointers, USER_SGPR_DESCRIPTOR_SET, set, &launch->sets[set]);
 
-    const uint32_t room = s->e->target->max_user_sgprs - 2,
+    const uint32_t room = user_sgpr_limit(s->e->target, s->shader->stage) - 2,
                    push_dwords = count_bits(s->survey.push_dwords);
     const bool inlines_push =
         push_dwords <= MAX_INLINE_PUSH_DWORDS &&
@@ -144,7 +144,8 @@ static void lay_out_user_sgprs(struct selector *s, uint32_t sets)
 static uint32_t launch_vertices(struct selector *s)
 {
     FOR_EACH_BIT (location, s->survey.attributes)
-        PUSH(s->result_arena, s->out->abi.vertex_inputs, (struct vertex_input){location});
+        PUSH(s->result_arena, s->out->abi.vertex_inputs,
+             (struct vertex_input){.location = location});
 
     const bool instanced = uses(s, IR_SYSTEM_INSTANCE_INDEX) ||
                            (s->survey.attributes & s->state->instance_rate_inputs);

@@ -228,10 +228,10 @@ static const struct decoration_rule decoration_rules[] = {
     {SpvDecorationNonWritable, MARK_NON_WRITABLE, 0},
     {SpvDecorationNonUniform, MARK_NON_UNIFORM, 0},
     {SpvDecorationAliased, MARK_ALIASED, 0},
+    {SpvDecorationRelaxedPrecision, MARK_RELAXED, 0},
 
     /* Defaults, and promises or permissions that we do not use. */
     {SpvDecorationColMajor, 0, 0},
-    {SpvDecorationRelaxedPrecision, 0, 0},
     {SpvDecorationNonReadable, 0, 0},
     {SpvDecorationRestrict, 0, 0},
     {SpvDecorationRestrictPointer, 0, 0},

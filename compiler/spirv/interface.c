@@ -169,6 +169,23 @@ struct ir_inst *port_barycentric(struct translator *t, const struct port *port, 
                                                              : IR_AT_CENTER);
 }
 
+static uint8_t traits_of(const struct port *port)
+{
+    static const uint32_t marked[][2] = {
+        {MARK_FLAT, IR_INPUT_FLAT},
+        {MARK_NO_PERSPECTIVE, IR_INPUT_LINEAR},
+        {MARK_CENTROID, IR_INPUT_CENTROID},
+        {MARK_SAMPLE, IR_INPUT_SAMPLE},
+        {MARK_PER_VERTEX | MARK_EXPLICIT_VERTEX, IR_INPUT_PER_VERTEX},
+        {MARK_RELAXED, IR_INPUT_RELAXED},
+    };
+    uint32_t traits = port->type->bits == 32 ? 0 : IR_INPUT_ODD_SIZED;
+    traits |= !port->type->is_float ? IR_INPUT_FLAT : port->type->bits == 16 ? IR_INPUT_HALF : 0;
+    for (size_t i = 0; i < COUNT_OF(marked); i++)
+        traits |= port->marks & marked[i][0] ? marked[i][1] : 0;
+    return (uint8_t)traits;
+}
+
 struct ir_inst *load_slot(struct translator *t, const struct port *port, uint32_t slot,
                           const struct input_reading *reading)
 {
@@ -177,6 +194,8 @@ struct ir_inst *load_slot(struct translator *t, const struct port *port, uint32_
         return load_attribute(t, slot);
     if (t->shader->stage != STAGE_FRAGMENT)
         spirv_reject(t, "a compute shader has only built-in inputs");
+    if (slot < COUNT_OF(t->shader->input_traits))
+        t->shader->input_traits[slot] = traits_of(port);
     if (reading->op == IR_LOAD_PER_VERTEX)
         return IR_BUILD(b, .op = IR_LOAD_PER_VERTEX, .flags = IR_HARDWARE_ORDER, .index = slot,
                         .offset = reading->vertex);
@@ -190,24 +209,12 @@ struct ir_inst *load_slot(struct translator *t, const struct port *port, uint32_
     return IR_BUILD(b, .op = IR_INTERPOLATE, .index = slot, IR_ARGS(barycentric));
 }
 
-static void note_width(struct ir_shader *shader, const struct port *port)
-{
-    const uint32_t bits = port->type->bits, location = port->slot / 4;
-    if (bits == 32 || bits == 1 || location >= MAX_PARAMETERS)
-        return;
-    const uint8_t components = (uint8_t)((bits == 64 ? 3 : 1) << port->slot % 4);
-    shader->odd_sized_inputs[location] |= components;
-    if (bits == 16 && port->type->is_float)
-        shader->half_inputs[location] |= components;
-}
-
 /* A scalar of fewer than 32 bits travels widened, and one of 64 takes two slots. */
 static struct ir_inst *load_port(struct translator *t, const struct port *port,
                                  const struct input_reading *reading)
 {
     if (port->marks & MARK_BUILT_IN)
         return load_built_in(t, port, reading);
-    note_width(t->shader, port);
     struct ir_inst *low = load_slot(t, port, port->slot, reading);
     if (port->type->bits == 64)
         return ir_op2(t->b, IR_PACK, low, load_slot(t, port, port->slot + 1, reading));

@@ -42,6 +42,8 @@ enum mark {
     MARK_OFFSET = 1 << 17,
     MARK_SPEC_ID = 1 << 18,
     MARK_ROUNDING = 1 << 19,
+
+    MARK_RELAXED = 1 << 20,
 };
 
 struct decorations {

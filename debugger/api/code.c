@@ -5,6 +5,7 @@
 #include "debugger/session/options.h"
 #include "isa/files/assembler.h"
 #include "isa/files/code_object.h"
+#include "isa/files/support.h"
 
 struct conversion {
     const char *path;
@@ -40,6 +41,9 @@ static void require_room(struct arena *arena, const struct conversion *conversio
                 draft->first_line ? arena_printf(arena, "; pick one by its line, as in %s:%u",
                                                  conversion->path, draft->first_line)
                                   : "");
+        if (raw && draft->shader.relocations.count)
+            diag_throw(arena->diag, STATUS_UNSUPPORTED,
+                       "%s: raw code has no room for the relocations in it", conversion->path);
         stages |= 1U << draft->shader.stage;
     }
 }
@@ -48,6 +52,11 @@ static void convert(struct arena *arena, void *context)
 {
     struct conversion *conversion = context;
     const draft_list drafts = code_file_open(arena, conversion->target, conversion->path);
+    FOR_EACH (draft, drafts) {
+        const char *objection = draft_objection_to_writing(arena, draft);
+        if (objection)
+            diag_throw(arena->diag, STATUS_UNSUPPORTED, "%s: %s", conversion->path, objection);
+    }
     struct bytes bytes = {(const uint8_t *)drafts.items->shader.words,
                           drafts.items->shader.word_count * sizeof(uint32_t)};
     if (conversion->form == GCNSIM_CODE_LISTING)

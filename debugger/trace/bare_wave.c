@@ -4,6 +4,7 @@
 
 #include "debugger/trace/settings.h"
 #include "isa/files/code_object.h"
+#include "isa/files/support.h"
 #include "sim/cycle/engine.h"
 #include "sim/memory/access.h"
 
@@ -86,17 +87,22 @@ static void load_code(struct bare_run *run, const struct shader_draft *draft,
                       struct gcn_shader *shader)
 {
     struct arena *arena = &run->inspection->arena;
+    const char *objection = draft_objection_to_running(arena, draft);
+    if (objection)
+        diag_throw(arena->diag, STATUS_UNSUPPORTED, "%s: %s", run->request->path, objection);
     *shader = draft->shader;
     wave_grant_unstated(shader, &draft->stated);
     close_code(arena, shader);
-    if (!register_get(&draft->stated, RSRC1_FLOAT_MODE)) {
+    if (!register_get(&draft->stated, RSRC1_FLOAT_MODE))
         register_set(&shader->registers, RSRC1_FLOAT_MODE, FLOAT_MODE_DEFAULT);
+    if (!register_get(&draft->stated, RSRC1_DX10_CLAMP))
         register_set(&shader->registers, RSRC1_DX10_CLAMP, 1);
-    }
     const struct gpu_span block =
         gpu_memory_add_code(&run->memory, arena->diag, shader->words, shader->word_count);
     if (!block.data)
         diag_rethrow(arena->diag);
+    shader_relocate(shader, block.address, (void *)block.data);
+    shader->words = arena_copy(arena, block.data, shader->word_count * sizeof *shader->words);
     run->program = wave_program_create(arena, shader, block.address, run->options.simd_path);
     shader->stage = stage_of(run, draft);
 }

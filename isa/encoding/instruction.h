@@ -229,7 +229,8 @@ uint32_t gcn_encode(const struct gcn_target *target, const struct gcn_inst *inst
 bool gcn_decode(const struct gcn_target *target, const uint32_t *words, size_t count,
                 struct gcn_inst *inst);
 
-/* Appends LLVM's syntax, with no newline. A branch shows `label`, or its offset if that is null. */
+/* Appends LLVM's syntax, with no newline. A `label` that is not null stands in for a branch's
+ * offset or for a literal. */
 void gcn_print(struct text *out, const struct gcn_target *target, const struct gcn_inst *inst);
 void gcn_print_labelled(struct text *out, const struct gcn_target *target,
                         const struct gcn_inst *inst, const char *label);

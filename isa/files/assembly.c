@@ -1,7 +1,10 @@
 /* Collects a shader's words, and resolves its labels. */
 #include "isa/files/assembly.h"
 
+#include <stdlib.h>
+
 #include "base/bits.h"
+#include "isa/files/tables.h"
 #include "isa/hazards/errata.h"
 
 void assembly_add_words(struct assembly *assembly, const uint32_t *words, uint32_t count,
@@ -49,15 +52,33 @@ static void keep_literal(struct gcn_inst *inst, const struct gcn_inst *shown)
 }
 
 /* llvm-objdump assumes 32 lanes on GFX10, and so shows half of each mask. */
-static void widen_mask(struct diag *diag, struct gcn_operand *operand, enum gcn_type type,
-                       bool words_agree)
+static bool widen_mask(struct gcn_operand *operand, enum gcn_type type)
 {
     if (type != GCN_TYPE_MASK || operand->kind != GCN_OPERAND_SGPR || operand->dwords != 1 ||
         operand->index == GCN_NULL)
-        return;
-    if (!words_agree)
-        diag_throw(diag, STATUS_UNSUPPORTED, "a 32-bit lane mask: wave32 code is not supported");
+        return false;
     operand->dwords = 2;
+    return true;
+}
+
+static bool widen_masks(struct gcn_inst *inst)
+{
+    const struct gcn_op_info *info = gcn_op_info(inst->op);
+    bool widened = widen_mask(&inst->src[2], info->src[2]);
+    for (uint32_t i = 0; i < GCN_MAX_DST; i++)
+        widened |= widen_mask(&inst->dst[i], info->dst[i]);
+    return widened;
+}
+
+static void note_place(struct assembly *assembly, const struct shown_words *shown,
+                       bool is_unchanged)
+{
+    if (!shown->count)
+        return;
+    PUSH(assembly->arena, assembly->places,
+         (struct shown_place){assembly->words.count, shown->address, is_unchanged});
+    assembly->shows_addresses = shown->has_address;
+    assembly->shown_end = MAX(assembly->shown_end, shown->address + 4 * shown->count);
 }
 
 void assembly_add_instruction(struct assembly *assembly, const struct inst_parser *parser,
@@ -69,30 +90,34 @@ void assembly_add_instruction(struct assembly *assembly, const struct inst_parse
     const bool decodes =
         gcn_decode(target, shown->words, shown->count, &decoded) && decoded.size == shown->count;
     if (decodes && says_the_same(assembly, target, &decoded, *scanner)) {
+        note_place(assembly, shown, true);
         assembly_add_words(assembly, shown->words, shown->count, true);
         assembly->ended =
             gcn_op_is(decoded.op, GCN_NO_FALLTHROUGH) || (assembly->ended && !shown->words[0]);
         return;
     }
 
-    struct word label;
-    struct gcn_inst inst = scan_instruction(scanner, parser, &label);
+    struct symbol_use symbol;
+    struct gcn_inst inst = scan_instruction(scanner, parser, &symbol);
     if (decodes)
         keep_literal(&inst, &decoded);
-    if (target->generation >= GCN_GFX10_1) {
-        const struct gcn_op_info *info = gcn_op_info(inst.op);
-        for (uint32_t i = 0; i < GCN_MAX_DST; i++)
-            widen_mask(scanner->diag, &inst.dst[i], info->dst[i], decodes);
-        widen_mask(scanner->diag, &inst.src[2], info->src[2], decodes);
-    }
+    if (target->has_wave32 && widen_masks(&inst) && !(decodes && shown->has_address))
+        diag_throw(scanner->diag, STATUS_UNSUPPORTED,
+                   "a 32-bit lane mask: wave32 code is not supported");
     uint32_t words[GCN_MAX_INST_WORDS];
     const char *why;
     const uint32_t size = gcn_encode(target, &inst, words, &why);
     if (!size)
         diag_throw(scanner->diag, STATUS_BAD_INPUT, "%s: %s", gcn_op_name(target, inst.op), why);
-    if (label.length)
+    if (symbol.is_literal)
+        PUSH(assembly->arena, assembly->references,
+             (struct reference){symbol, assembly->words.count + size - 1, line});
+    else if (symbol.name.length)
         PUSH(assembly->arena, assembly->branches,
-             (struct branch){plain_label(label), assembly->words.count, line, target});
+             (struct branch){plain_label(symbol.name), assembly->words.count, line, target});
+    note_place(assembly, shown,
+               decodes && !symbol.name.length && inst.op == decoded.op &&
+                   inst.immediate == decoded.immediate && inst.literal == decoded.literal);
     assembly_add_words(assembly, words, size, true);
     assembly->ended = gcn_op_is(inst.op, GCN_NO_FALLTHROUGH);
 }
@@ -162,4 +187,127 @@ const struct branch *assembly_resolve(struct assembly *assembly)
         assembly->words.items[branch->at] |= (uint16_t)distance;
     }
     return NULL;
+}
+
+/* Offsets that a disassembler gave as numbers. They must follow the code when it is edited. */
+
+static int compare_addresses(const void *left, const void *right)
+{
+    const struct shown_place *a = left, *b = right;
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    return a->position < b->position ? -1 : a->position > b->position;
+}
+
+static bool has_moved(const struct assembly *assembly)
+{
+    const struct shown_place *first = assembly->places.items;
+    FOR_EACH (place, assembly->places)
+        if (place->address - first->address != 4 * (place->position - first->position))
+            return true;
+    return false;
+}
+
+/* The first of `count` places, in order of address, that is at or after an address. */
+static const struct shown_place *place_from(const struct shown_place *places, uint32_t count,
+                                            uint32_t address)
+{
+    while (count) {
+        const uint32_t half = count / 2;
+        const bool is_before = places[half].address < address;
+        places += is_before ? half + 1 : 0;
+        count = is_before ? count - half - 1 : half;
+    }
+    return places;
+}
+
+static void follow_branches(struct assembly *assembly, const struct gcn_target *target)
+{
+    const uint32_t count = assembly->places.count;
+    if (!assembly->shows_addresses || !has_moved(assembly))
+        return;
+    struct shown_place *sorted =
+        arena_copy(assembly->arena, assembly->places.items, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_addresses);
+    FOR_EACH (place, assembly->places) {
+        uint32_t *word = &assembly->words.items[place->position];
+        struct gcn_inst inst;
+        if (!place->is_unchanged || !gcn_decode(target, word, 1, &inst) ||
+            !gcn_op_is(inst.op, GCN_BRANCH))
+            continue;
+        const uint32_t address = gcn_branch_target(&inst, place->address);
+        if (address < sorted->address || address > sorted[count - 1].address)
+            continue;
+        const int64_t distance =
+            (int64_t)place_from(sorted, count, address)->position - place->position - 1;
+        if (distance < INT16_MIN || distance > INT16_MAX)
+            diag_throw(assembly->arena->diag, STATUS_BAD_INPUT,
+                       "the branch at 0x%x no longer reaches its target", place->address);
+        *word = (*word & ~(uint32_t)UINT16_MAX) | (uint16_t)distance;
+    }
+}
+
+/* ACO shows no addresses, but its code always points at the start of its data. */
+static void follow_tables(struct assembly *assembly, const struct gcn_shader *shader)
+{
+    const table_reference_list references = find_table_references(assembly->arena, shader);
+    uint32_t next = 0;
+    FOR_EACH (reference, references) {
+        const uint32_t position = reference->literal_word - 1;
+        uint32_t *literal = &assembly->words.items[reference->literal_word];
+        while (next < assembly->places.count && assembly->places.items[next].position < position)
+            next++;
+        if (next == assembly->places.count)
+            return;
+        const struct shown_place *place = &assembly->places.items[next];
+        if (place->position != position || !place->is_unchanged)
+            continue;
+        const int64_t into_data = (int64_t)place->address + (int32_t)*literal - assembly->shown_end;
+        if (assembly->aco_data_start)
+            *literal = 4 * (assembly->aco_data_start - position);
+        else if (assembly->shows_addresses && into_data >= 0)
+            *literal = 4 * (assembly->code_words - position) + (uint32_t)into_data;
+    }
+}
+
+/* Symbols */
+
+static const struct reference *resolve_references(struct assembly *assembly,
+                                                  const struct data_section *data,
+                                                  struct gcn_shader *shader)
+{
+    uint32_t data_start = 0;
+    FOR_EACH (reference, assembly->references) {
+        const struct symbol_use *symbol = &reference->symbol;
+        const struct word name = plain_label(symbol->name);
+        const uint32_t *position = map_find(&assembly->labels, name.chars, (size_t)name.length);
+        const uint32_t *offset = map_find(&data->labels, name.chars, (size_t)name.length);
+        if (!position && !offset)
+            return reference;
+        if (!position && !data_start) {
+            const uint32_t count = divide_up((uint32_t)data->bytes.length, 4);
+            uint32_t *words = NEW_ARRAY(assembly->arena, uint32_t, count + 1);
+            if (count)
+                memcpy(words, data->bytes.chars, data->bytes.length);
+            data_start = 4 * assembly->words.count;
+            assembly_add_words(assembly, words, count, false);
+        }
+        const int64_t place =
+            (position ? 4 * *position : data_start + *offset) + (int64_t)symbol->addend;
+        assembly->words.items[reference->word] = relocated_word(
+            assembly->arena, shader, reference->word, place, symbol->is_absolute, symbol->is_high);
+    }
+    return NULL;
+}
+
+const struct reference *assembly_finish(struct assembly *assembly, const struct data_section *data,
+                                        struct gcn_shader *shader)
+{
+    const struct reference *lost = resolve_references(assembly, data, shader);
+    shader->words = assembly->words.items;
+    shader->word_count = assembly->words.count;
+    shader->code_words = assembly->code_words;
+    follow_branches(assembly, shader->target);
+    follow_tables(assembly, shader);
+    return lost;
 }

@@ -9,12 +9,31 @@
 struct shown_words {
     uint32_t count, words[GCN_MAX_INST_WORDS];
     bool has_address; /* all but RADV put the offset first */
+    uint32_t address;
 };
 
 struct branch {
     struct word label;
     uint32_t at, line;
     const struct gcn_target *target;
+};
+
+/* A literal that names a symbol. */
+struct reference {
+    struct symbol_use symbol;
+    uint32_t word, line;
+};
+
+/* Where an instruction with shown words lies, and where it lay when it was disassembled. */
+struct shown_place {
+    uint32_t position, address;
+    bool is_unchanged; /* in its opcode and its offset or literal */
+};
+
+/* The constants that a listing's shaders share. */
+struct data_section {
+    struct text bytes;
+    struct map labels; /* to their offset */
 };
 
 /* Starts as (struct assembly){.arena = arena, .labels.arena = arena}. */
@@ -27,6 +46,12 @@ struct assembly {
     struct map labels; /* to their position in words */
     ARRAY(struct branch) branches;
     uint32_t resolved_branches;
+    ARRAY(struct reference) references;
+
+    ARRAY(struct shown_place) places; /* in order of position */
+    bool shows_addresses;
+    uint32_t shown_end;      /* the address after the last instruction */
+    uint32_t aco_data_start; /* in words; 0 if there is none */
     struct text scratch;
 };
 
@@ -47,5 +72,10 @@ bool assembly_define_label(struct assembly *assembly, struct word label);
 
 /* Patches the branches whose labels are known, and returns the first whose label is not. */
 const struct branch *assembly_resolve(struct assembly *assembly);
+
+/* Gives the shader its words, with a copy of `data` if it refers to that. Returns the first
+ * reference to a symbol that is nowhere, or null. */
+const struct reference *assembly_finish(struct assembly *assembly, const struct data_section *data,
+                                        struct gcn_shader *shader);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "isa/files/amdgpu_elf.h"
+#include "isa/files/chips.h"
 #include "isa/files/code_object.h"
 #include "isa/state/registers.h"
 
@@ -157,14 +158,23 @@ static const char *description_of(struct arena *arena, const struct shader_draft
     return text_string(&text);
 }
 
-/* A map from each symbol to its description, its size and its lines as (offset, line, id). */
+/* A map from each symbol to its description, its size, its lines as (offset, line, id), and any
+ * relocations as (word, whether it is a high half). */
 static void pack_our_note(msgpack_packer *packer, const struct object *object)
 {
     msgpack_pack_map(packer, 1 + object->drafts.count);
     pack_entry(packer, "version", DESCRIPTION_VERSION);
     FOR_EACH (draft, object->drafts) {
         pack_string(packer, symbol_of(draft));
-        msgpack_pack_map(packer, 3);
+        msgpack_pack_map(packer, draft->shader.relocations.count ? 4 : 3);
+        if (draft->shader.relocations.count) {
+            pack_string(packer, "relocations");
+            msgpack_pack_array(packer, 2 * draft->shader.relocations.count);
+        }
+        FOR_EACH (relocation, draft->shader.relocations) {
+            msgpack_pack_uint32(packer, relocation->word);
+            msgpack_pack_uint32(packer, relocation->is_high);
+        }
         pack_string(packer, "description");
         pack_string(packer, description_of(object->arena, draft));
         pack_entry(packer, "words", draft->shader.word_count);
@@ -225,7 +235,7 @@ static int64_t lay_out(Elf *elf, const struct object *object)
     header->e_ident[EI_OSABI] = OSABI_PAL;
     header->e_type = ET_REL;
     header->e_machine = EM_AMDGPU;
-    header->e_flags = elf_machine_of(object->drafts.items[0].shader.target->generation);
+    header->e_flags = elf_machine_of(object->drafts.items[0].shader.target);
     header->e_shstrndx = SECTION_STRINGS;
     for (uint32_t i = SECTION_TEXT; i < SECTION_COUNT; i++) {
         Elf_Scn *section = elf_newscn(elf);

@@ -2,6 +2,8 @@
 #include "isa/files/description.h"
 
 #include "isa/encoding/instruction.h"
+#include "isa/files/chips.h"
+#include "isa/files/register_rules.h"
 #include "isa/state/registers.h"
 
 const char *const abi_preset_names[ABI_PRESET_COUNT] = {NULL, "explicit", "radv", "pal"};
@@ -19,6 +21,7 @@ static const char *const user_sgpr_names[] = {
     [USER_SGPR_BASE_INSTANCE] = "base_instance",
     [USER_SGPR_DRAW_INDEX] = "draw_index",
     [USER_SGPR_WORKGROUP_COUNT] = "workgroup_count",
+    [USER_SGPR_WORKGROUP_TABLE] = "workgroup_table",
     [USER_SGPR_CONSTANT] = "constant",
     [USER_SGPR_VIEW_INDEX] = "view_index",
 };
@@ -48,17 +51,22 @@ static const struct {
 
 /* Printing */
 
+static void describe_quoted(struct text *out, const char *prefix, const char *keyword,
+                            const char *string)
+{
+    text_printf(out, "%s%s \"", prefix, keyword);
+    for (const char *c = string; *c; c++)
+        text_append_bytes(out, *c == '\n' || *c == '\r' ? "?" : c, 1);
+    text_append(out, "\"\n");
+}
+
 void describe_identity(struct text *out, const char *prefix, const struct gcn_shader *shader)
 {
     text_printf(out, "%sversion %d\n", prefix, DESCRIPTION_VERSION);
     text_printf(out, "%starget %s\n", prefix, shader->target->name);
     text_printf(out, "%sstage %s\n", prefix, shader_stage_names[shader->stage]);
-    if (!shader->source_name)
-        return;
-    text_printf(out, "%ssource \"", prefix);
-    for (const char *c = shader->source_name; *c; c++)
-        text_append_bytes(out, *c == '\n' || *c == '\r' ? "?" : c, 1);
-    text_append(out, "\"\n");
+    if (shader->source_name)
+        describe_quoted(out, prefix, "source", shader->source_name);
 }
 
 static void explain_register(struct text *out, const struct register_info *info, uint32_t value)
@@ -150,7 +158,8 @@ static void describe_abi_parts(struct text *out, const char *prefix, const struc
         describe_descriptor(out, slot);
     }
     FOR_EACH (input, abi->vertex_inputs)
-        text_printf(out, "%svertex_input location=%u\n", prefix, input->location);
+        text_printf(out, "%svertex_input location=%u%s\n", prefix, input->location,
+                    input->starts_at_buffer ? " starts_at_buffer" : "");
     describe_varyings(out, prefix, abi);
     if (abi->shades_per_sample)
         text_printf(out, "%sper_sample\n", prefix);
@@ -163,26 +172,39 @@ void describe_abi(struct text *out, const char *prefix, const struct gcn_shader 
     describe_abi_parts(out, prefix, &shader->abi, low_bits(shader->abi.user_sgpr_count));
 }
 
+static void describe_stated_bits(struct text *out, const char *prefix,
+                                 const struct register_info *info, uint32_t value, uint32_t stated)
+{
+    for (const struct field_info *field = field_table; field < field_table + field_table_size;
+         field++) {
+        if (register_has_field(info, field) && field_get(stated, field->field)) {
+            text_printf(out, "%sregister %s.%s %u\n", prefix, info->name, field->name,
+                        field_get(value, field->field));
+            stated = field_with(stated, field->field, 0);
+        }
+    }
+    if (value & stated)
+        text_printf(out, "%sregister %s 0x%x mask=0x%x\n", prefix, info->name, value & stated,
+                    stated);
+}
+
 void describe_draft(struct text *out, const char *prefix, const struct shader_draft *draft)
 {
     const enum abi_preset preset =
         !draft->preset && draft->has_pal_metadata ? ABI_PAL : draft->preset;
     if (preset)
         text_printf(out, "%sabi %s\n", prefix, abi_preset_names[preset]);
+    if (draft->refusal)
+        describe_quoted(out, prefix, "unsupported", draft->refusal);
     for (const struct register_info *info = register_table;
          info < register_table + register_table_size; info++) {
         const uint32_t value = register_read(&draft->shader.registers, info->reg);
         const uint32_t stated =
             info->stage == draft->shader.stage ? register_read(&draft->stated, info->reg) : 0;
-        if (stated == UINT32_MAX) {
+        if (stated == UINT32_MAX)
             describe_register(out, prefix, info, value);
-            continue;
-        }
-        for (const struct field_info *field = field_table; field < field_table + field_table_size;
-             field++)
-            if (register_has_field(info, field) && field_get(stated, field->field))
-                text_printf(out, "%sregister %s.%s %u\n", prefix, info->name, field->name,
-                            field_get(value, field->field));
+        else
+            describe_stated_bits(out, prefix, info, value, stated);
     }
     FOR_EACH_BIT (sgpr, draft->pal_user_data_mask)
         text_printf(out, "%sregister %s%u 0x%x\n", prefix,
@@ -220,9 +242,11 @@ static void read_version(const struct statement *statement)
 
 static void read_target(const struct statement *statement)
 {
-    const struct word name = scan_word(statement->scanner);
+    const struct word name = scan_chip(statement->scanner);
     const struct gcn_target *target = statement->draft->shader.target;
-    if (!word_is(name, target->name))
+    if (!name.length)
+        scan_fail(statement->scanner, "a target, such as gfx900,");
+    if (target_for_chip(statement->scanner->diag, name) != target)
         diag_throw(statement->scanner->diag, STATUS_BAD_INPUT,
                    "this describes %.*s code, but the code is for %s", name.length, name.chars,
                    target->name);
@@ -235,16 +259,25 @@ static void read_stage(const struct statement *statement)
     statement->draft->has_stage = true;
 }
 
-static void read_source(const struct statement *statement)
+static const char *scan_quoted(const struct statement *statement)
 {
     struct scanner *scanner = statement->scanner;
     scan_expect(scanner, '"');
-    const char *end = strrchr(scanner->at, '"');
+    const char *start = scanner->at, *end = strrchr(start, '"');
     if (!end)
         scan_fail(scanner, "a name and a closing quote");
-    statement->draft->shader.source_name =
-        arena_copy(statement->arena, scanner->at, (size_t)(end - scanner->at));
     scanner->at = end + 1;
+    return arena_copy(statement->arena, start, (size_t)(end - start));
+}
+
+static void read_source(const struct statement *statement)
+{
+    statement->draft->shader.source_name = scan_quoted(statement);
+}
+
+static void read_unsupported(const struct statement *statement)
+{
+    draft_refuse(statement->draft, scan_quoted(statement));
 }
 
 static void read_preset(const struct statement *statement)
@@ -253,39 +286,43 @@ static void read_preset(const struct statement *statement)
         scan_name(statement->scanner, abi_preset_names, ABI_PRESET_COUNT, "explicit, radv or pal");
 }
 
-static void state_bits(struct shader_draft *draft, uint32_t reg, uint32_t mask, uint32_t value)
+/* A register of the pipeline's will do for any stage, but not another stage's own. */
+static uint32_t register_for_stage(struct diag *diag, enum shader_stage stage, struct word name)
 {
-    register_write(&draft->shader.registers, reg,
-                   (register_read(&draft->shader.registers, reg) & ~mask) | value);
-    register_write(&draft->stated, reg, register_read(&draft->stated, reg) | mask);
+    const uint32_t number = register_number_of(name);
+    bool is_foreign = !number;
+    for (enum shader_stage other = 0; other < STAGE_COUNT; other++)
+        is_foreign |= other != stage && !register_numbered(stage, number) &&
+                      (register_numbered(other, number) ||
+                       number - pal_stages[other].user_data < MAX_USER_SGPRS);
+    if (is_foreign)
+        diag_throw(diag, STATUS_BAD_INPUT, "a %s shader has no register '%.*s'",
+                   shader_stage_names[stage], MIN(name.length, 60), name.chars);
+    return number;
 }
 
 static void read_register(const struct statement *statement)
 {
     struct scanner *scanner = statement->scanner;
-    const enum shader_stage stage = statement->draft->shader.stage;
+    struct shader_draft *draft = statement->draft;
     const struct word word = scan_word(scanner);
-    char *name = arena_copy(statement->arena, word.chars, (size_t)word.length);
-    char *field_name = strchr(name, '.');
-    if (field_name)
-        *field_name++ = '\0';
-    const struct register_info *info = register_named(stage, name);
-    uint32_t sgpr;
-    if (!info && !word_is_numbered(word, pal_stages[stage].user_data_name, &sgpr))
-        diag_throw(scanner->diag, STATUS_BAD_INPUT, "a %s shader has no register '%s'",
-                   shader_stage_names[stage], name);
-    scan_char(scanner, '=');
-    if (!info || !field_name) {
-        draft_set_register(statement->draft, register_number_of(word),
-                           scan_unsigned(scanner, UINT32_MAX));
-        return;
+    const char *dot = memchr(word.chars, '.', (size_t)word.length);
+    const struct word name = {dot ? (int)(dot - word.chars) : word.length, word.chars};
+    const uint32_t number = register_for_stage(scanner->diag, draft->shader.stage, name);
+    struct field_place place = {0, 32};
+    if (dot) {
+        const struct word field = {word.length - name.length - 1, dot + 1};
+        place = register_field_place(draft->shader.target, number, field);
+        if (!place.width)
+            diag_throw(scanner->diag, STATUS_BAD_INPUT, "%.*s has no field '%.*s'", name.length,
+                       name.chars, MIN(field.length, 60), field.chars);
     }
-    const struct field_info *field = field_named(info, field_name);
-    if (!field)
-        diag_throw(scanner->diag, STATUS_BAD_INPUT, "%s has no field '%s'", info->name, field_name);
-    const uint32_t value = scan_unsigned(scanner, field_get(UINT32_MAX, field->field));
-    state_bits(statement->draft, info->reg, field_with(0, field->field, UINT32_MAX),
-               field_with(0, field->field, value));
+    scan_char(scanner, '=');
+    const uint32_t value = scan_unsigned(scanner, (uint32_t)low_bits(place.width)) << place.low;
+    uint32_t mask = (uint32_t)low_bits(place.width) << place.low;
+    if (!dot)
+        scan_setting(scanner, "mask", UINT32_MAX, &mask);
+    draft_set_bits(statement->arena, draft, number, mask, value & mask);
 }
 
 static void read_address_high(const struct statement *statement)
@@ -352,6 +389,7 @@ static void read_vertex_input(const struct statement *statement)
     struct vertex_input input;
     if (!scan_setting(statement->scanner, "location", MAX_LOCATION, &input.location))
         scan_fail(statement->scanner, "location=N");
+    input.starts_at_buffer = scan_keyword(statement->scanner, "starts_at_buffer");
     PUSH(statement->arena, statement->draft->shader.abi.vertex_inputs, input);
 }
 
@@ -412,6 +450,7 @@ void draft_apply(struct arena *arena, struct shader_draft *draft, struct scanner
         {"target", read_target},
         {"stage", read_stage},
         {"source", read_source},
+        {"unsupported", read_unsupported},
         {"abi", read_preset},
         {"register", read_register},
         {"address_high", read_address_high},
@@ -471,28 +510,79 @@ void draft_apply_text(struct arena *arena, struct shader_draft *draft, const cha
 
 /* PAL's terms */
 
-void draft_set_register(struct shader_draft *draft, uint32_t number, uint32_t value)
+void draft_refuse(struct shader_draft *draft, const char *reason)
 {
+    if (!draft->refusal)
+        draft->refusal = reason;
+}
+
+/* Of the pipeline's registers, only a few bits are a shader's concern. */
+static void take_pipeline_register(struct arena *arena, struct shader_draft *draft, uint32_t number,
+                                   uint32_t value)
+{
+    enum { CS_W32_EN = 1 << 15, VS_W32_EN = 1 << 23, PS_ITER_SAMPLE = 1 << 16 };
+    struct gcn_shader *shader = &draft->shader;
+    if (shader->stage == STAGE_COMPUTE && number == REGISTER_DISPATCH_INITIATOR &&
+        (value & CS_W32_EN))
+        draft->wave32_sign = "CS_W32_EN";
+    if (shader->stage == STAGE_VERTEX && number == REGISTER_SHADER_STAGES_EN && (value & VS_W32_EN))
+        draft->wave32_sign = "VS_W32_EN";
+    if (shader->stage == STAGE_FRAGMENT && number == REGISTER_SC_MODE_CNTL_1)
+        shader->abi.shades_per_sample |= (value & PS_ITER_SAMPLE) != 0;
+    if (!draft->refusal)
+        draft->refusal = register_objection(arena, shader->target, shader->stage, number, value);
+}
+
+void draft_set_bits(struct arena *arena, struct shader_draft *draft, uint32_t number, uint32_t mask,
+                    uint32_t value)
+{
+    struct shader_registers *registers = &draft->shader.registers;
     const struct register_info *info = register_numbered(draft->shader.stage, number);
     const uint32_t sgpr = number - pal_stages[draft->shader.stage].user_data;
     if (info) {
-        state_bits(draft, info->reg, UINT32_MAX, value);
-    } else if (sgpr < draft->shader.target->max_user_sgprs) {
-        draft->pal_user_data[sgpr] = value;
-        draft->pal_user_data_mask |= 1U << sgpr;
+        register_write(registers, info->reg, (register_read(registers, info->reg) & ~mask) | value);
+        register_write(&draft->stated, info->reg, register_read(&draft->stated, info->reg) | mask);
+    } else if (sgpr < MAX_USER_SGPRS) {
+        draft_set_user_data(draft, sgpr, value);
+    } else {
+        take_pipeline_register(arena, draft, number, value);
+    }
+}
+
+void draft_set_register(struct arena *arena, struct shader_draft *draft, uint32_t number,
+                        uint32_t value)
+{
+    draft_set_bits(arena, draft, number, UINT32_MAX, value);
+}
+
+void draft_set_user_data(struct shader_draft *draft, uint32_t sgpr, uint32_t code)
+{
+    if (sgpr >= draft->shader.target->max_user_sgprs) {
+        draft_refuse(draft, "there is user data for more SGPRs than the target has");
+        return;
+    }
+    draft->pal_user_data[sgpr] = code;
+    draft->pal_user_data_mask |= 1U << sgpr;
+}
+
+void draft_set_scratch(struct shader_draft *draft, uint64_t wave_bytes)
+{
+    const uint64_t units = (wave_bytes + SCRATCH_SIZE_UNIT - 1) / SCRATCH_SIZE_UNIT;
+    if (units > field_get(UINT32_MAX, TMPRING_WAVESIZE)) {
+        draft_refuse(draft, "a wave needs more scratch memory than WAVESIZE can state");
+    } else if (units) {
+        register_set(&draft->shader.registers, TMPRING_WAVESIZE, (uint32_t)units);
+        draft->stated.tmpring_size = UINT32_MAX;
     }
 }
 
 uint32_t register_number_of(struct word name)
 {
-    for (uint32_t i = 0; i < register_table_size; i++)
-        if (word_is(name, register_table[i].name))
-            return register_table[i].number;
     for (uint32_t stage = 0, sgpr; stage < STAGE_COUNT; stage++)
         if (word_is_numbered(name, pal_stages[stage].user_data_name, &sgpr) &&
             sgpr < MAX_USER_SGPRS)
             return pal_stages[stage].user_data + sgpr;
-    return 0;
+    return register_number_named(name);
 }
 
 const char *entry_point_name(enum shader_stage stage)
@@ -503,10 +593,11 @@ const char *entry_point_name(enum shader_stage stage)
 bool draft_take_entry_point(struct shader_draft *draft, struct word name)
 {
     static const char *const others[] = {"_amdgpu_ls_main", "_amdgpu_hs_main", "_amdgpu_es_main",
-                                         "_amdgpu_gs_main"};
+                                         "_amdgpu_gs_main", "_amdgpu_vs_main_fetchless"};
     for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (word_is(name, pal_stages[stage].entry_point)) {
             draft->shader.stage = stage;
+            draft->other_stage = NULL;
             return draft->has_stage = true;
         }
     }

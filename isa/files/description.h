@@ -10,6 +10,9 @@
 
 enum { DESCRIPTION_VERSION = 1 };
 
+/* In PAL's user data, for an SGPR that nothing is put in. */
+#define PAL_NOT_MAPPED UINT32_MAX
+
 /* Who decides the parts of the ABI that no statement gives. */
 enum abi_preset {
     ABI_UNSTATED,
@@ -25,6 +28,8 @@ struct shader_draft {
     bool has_stage;
     const char *other_stage;        /* the name of a hardware stage that we do not have, or null */
     uint32_t first_line, last_line; /* in a listing */
+    const char *refusal;            /* the first thing in its file that cannot be obeyed, or null */
+    const char *wave32_sign;        /* what in its file says that it is wave32, or null */
 
     struct shader_registers stated; /* the bits of shader.registers that were given */
     enum abi_preset preset;
@@ -55,8 +60,18 @@ void draft_apply(struct arena *arena, struct shader_draft *draft, struct scanner
 void draft_apply_text(struct arena *arena, struct shader_draft *draft, const char *name,
                       const char *text);
 
-/* Takes a register by its hardware number; those that the stage does not have are ignored. */
-void draft_set_register(struct shader_draft *draft, uint32_t number, uint32_t value);
+void draft_refuse(struct shader_draft *draft, const char *reason);
+
+/* Both take a register by its hardware number, and treat it as register_rules.def says. */
+void draft_set_register(struct arena *arena, struct shader_draft *draft, uint32_t number,
+                        uint32_t value);
+void draft_set_bits(struct arena *arena, struct shader_draft *draft, uint32_t number, uint32_t mask,
+                    uint32_t value);
+
+void draft_set_user_data(struct shader_draft *draft, uint32_t sgpr, uint32_t code);
+
+/* A size of 0 says nothing. */
+void draft_set_scratch(struct shader_draft *draft, uint64_t wave_bytes);
 
 /* The number of a register of any stage, user data included; 0 if there is none. */
 uint32_t register_number_of(struct word name);

@@ -6,12 +6,15 @@
 
 enum { COMMENT_COLUMN = 64, DATA_WORDS_PER_LINE = 4, QUOTE_LIMIT = 100 };
 
+#define DATA_LABEL ".Ldata"
+
 static const char statement_prefix[] = ";! ";
 
 struct printer {
     struct text *out;
     const struct gcn_shader *shader;
-    uint32_t *labels; /* by word: the number of its label, or 0 */
+    uint32_t *labels;                      /* by word: the number of its label, or 0 */
+    const struct relocation **relocations; /* by word; null for most */
     ARRAY(const char *) source_lines;
     bool shows_lines;
     uint32_t next_entry, quoted_line;
@@ -74,19 +77,36 @@ static void print_line_entries(struct printer *printer, uint32_t offset)
     text_append(printer->out, "\n");
 }
 
+/* What stands in the text for a branch's offset or a relocated literal; null for nothing. */
+static const char *symbol_in(const struct printer *printer, const struct gcn_inst *inst,
+                             uint32_t at)
+{
+    const struct gcn_shader *shader = printer->shader;
+    struct arena *arena = printer->out->arena;
+    const uint32_t label = printer->labels[branch_word(shader, inst, at)],
+                   last = at + inst->size - 1;
+    if (label)
+        return arena_printf(arena, "BB%u", label);
+    const struct relocation *relocation = printer->relocations[last];
+    if (!relocation)
+        return NULL;
+    return relocation->is_high
+               ? DATA_LABEL "@abs32@hi"
+               : arena_printf(arena, DATA_LABEL "@abs32@lo%+d",
+                              (int32_t)(shader->words[last] - 4 * shader->code_words));
+}
+
 static uint32_t print_instruction(struct printer *printer, uint32_t at)
 {
     struct text *out = printer->out;
     const struct gcn_shader *shader = printer->shader;
     const struct gcn_inst inst = decode_at(shader, at);
-    const uint32_t label = printer->labels[branch_word(shader, &inst, at)];
     const size_t start = out->length;
     text_append(out, "        ");
     if (inst.op == OP_INVALID)
         text_printf(out, ".long 0x%08x", shader->words[at]);
     else
-        gcn_print_labelled(out, shader->target, &inst,
-                           label ? arena_printf(out->arena, "BB%u", label) : NULL);
+        gcn_print_labelled(out, shader->target, &inst, symbol_in(printer, &inst, at));
 
     const size_t width = out->length - start;
     text_printf(out, "%*s ; %04x:", (int)(COMMENT_COLUMN - MIN(width, COMMENT_COLUMN)), "", 4 * at);
@@ -100,12 +120,18 @@ static void print_code(struct printer *printer)
 {
     const struct gcn_shader *shader = printer->shader;
     printer->labels = number_labels(printer->out->arena, shader);
+    printer->relocations =
+        NEW_ARRAY(printer->out->arena, const struct relocation *, shader->code_words + 1);
+    FOR_EACH (relocation, shader->relocations)
+        printer->relocations[relocation->word] = relocation;
     for (uint32_t at = 0; at < shader->code_words; at += print_instruction(printer, at)) {
         if (printer->labels[at])
             text_printf(printer->out, "BB%u:\n", printer->labels[at]);
         if (printer->shows_lines)
             print_line_entries(printer, 4 * at);
     }
+    if (shader->relocations.count)
+        text_append(printer->out, DATA_LABEL ":\n");
     for (uint32_t at = shader->code_words; at < shader->word_count; at++) {
         const uint32_t column = (at - shader->code_words) % DATA_WORDS_PER_LINE;
         const bool ends_line = column == DATA_WORDS_PER_LINE - 1 || at + 1 == shader->word_count;

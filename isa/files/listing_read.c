@@ -7,78 +7,32 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "isa/files/assembly.h"
-
-enum { MAX_LINES = 1 << 20, MAX_REPEAT_DEPTH = 16 };
-
-enum section {
-    SECTION_CODE,
-    SECTION_CONFIG, /* LLVM's pairs of register address and value */
-    SECTION_OTHER,
-    SECTION_COMPILER_IR, /* ACO's, in which lines may start like instructions */
-};
-
-struct statement {
-    const char *text;
-    uint32_t line;
-};
-
-struct register_value {
-    uint32_t number, value;
-};
-
-struct unit {
-    struct shader_draft draft;
-    struct assembly assembly;
-    ARRAY(struct statement) statements; /* applied at the end, when the stage is known */
-    bool has_own_lines;
-    struct line_entry own_line;
-};
-
-/* A .rept block that is being read. */
-struct repeat {
-    const char *body;
-    uint32_t line, left;
-};
-
-struct reader {
-    struct arena *arena;
-    const char *name;
-    const char *rest;
-    uint32_t line;
-    struct repeat repeats[MAX_REPEAT_DEPTH];
-    uint32_t repeat_depth;
-
-    const struct gcn_target *target;
-    struct inst_parser parsers[GCN_GENERATION_COUNT];
-    enum section section;
-
-    ARRAY(struct unit *) units; /* the last is being filled */
-    bool separated;
-    uint32_t earlier_words;
-    ARRAY(struct register_value) registers; /* for the whole file */
-    bool has_pal_metadata;
-    uint32_t config_address;
-};
+#include "isa/files/chips.h"
+#include "isa/files/listing_reader.h"
 
 /* Shaders */
 
-static struct unit *start_unit(struct reader *reader)
+static void count_words(struct reader *reader, uint32_t words)
 {
-    reader->separated = false;
-    if (reader->units.count && LAST(reader->units)->assembly.code_words == 0)
-        return LAST(reader->units);
-    reader->earlier_words += reader->units.count ? LAST(reader->units)->assembly.words.count : 0;
+    reader->earlier_words += words;
     if (reader->units.count > MAX_SHADERS_IN_FILE || reader->earlier_words > MAX_SHADER_WORDS)
         diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
                    "there are more than %d shaders, or %d MiB of them", MAX_SHADERS_IN_FILE,
                    MAX_SHADER_WORDS >> 18);
+}
+
+struct unit *reader_start_unit(struct reader *reader)
+{
+    reader->separated = false;
+    if (reader->units.count && LAST(reader->units)->assembly.code_words == 0)
+        return LAST(reader->units);
+    count_words(reader, reader->units.count ? LAST(reader->units)->assembly.words.count : 0);
     struct unit *unit = NEW(reader->arena, struct unit);
     unit->assembly = (struct assembly){.arena = reader->arena, .labels.arena = reader->arena};
     return *PUSH(reader->arena, reader->units, unit);
 }
 
-static bool code_is_running(struct reader *reader)
+bool reader_code_is_running(const struct reader *reader)
 {
     const struct assembly *assembly = &LAST(reader->units)->assembly;
     return assembly->code_words && !assembly->ended;
@@ -87,21 +41,14 @@ static bool code_is_running(struct reader *reader)
 static struct unit *current_unit(struct reader *reader)
 {
     struct unit *unit = LAST(reader->units);
-    if (reader->separated && !code_is_running(reader) && !assembly_resolve(&unit->assembly))
-        return start_unit(reader);
+    if (reader->separated && !reader_code_is_running(reader) && !assembly_resolve(&unit->assembly))
+        return reader_start_unit(reader);
     reader->separated = false;
     return unit;
 }
 
-static void start_stage(struct reader *reader, enum shader_stage stage)
-{
-    struct shader_draft *draft = &start_unit(reader)->draft;
-    draft->shader.stage = stage;
-    draft->has_stage = true;
-}
-
 /* Notes where the next instruction comes from. */
-static struct assembly *prepare_instruction(struct reader *reader)
+struct assembly *reader_prepare_instruction(struct reader *reader)
 {
     struct unit *unit = current_unit(reader);
     struct gcn_shader *shader = &unit->draft.shader;
@@ -109,6 +56,7 @@ static struct assembly *prepare_instruction(struct reader *reader)
     if (!unit->assembly.code_words) {
         shader->target = reader->target;
         unit->draft.first_line = reader->line;
+        memcpy(unit->wave32_signs, reader->wave32_signs, sizeof unit->wave32_signs);
     }
     unit->draft.last_line = reader->line;
     struct line_entry entry =
@@ -120,89 +68,21 @@ static struct assembly *prepare_instruction(struct reader *reader)
     return &unit->assembly;
 }
 
-/* Headers */
-
-static void take_target(struct reader *reader, struct word name)
-{
-    static const char *const chips[GCN_GENERATION_COUNT] = {"polaris10", "vega10", "navi10",
-                                                            "navi21"};
-    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++)
-        if (word_is(name, chips[generation]) || word_is(name, gcn_target_of(generation)->name))
-            reader->target = gcn_target_of(generation);
-}
-
-/* Only a command line or a directive counts as naming the target; prose may mention any. */
-static void look_for_target(struct reader *reader, const char *text)
-{
-    if (!strstr(text, "-mcpu=") && !strstr(text, "aco-compile") && !strstr(text, "amdgcn-"))
-        return;
-    for (struct scanner scanner = {text, NULL}; scan_peek(&scanner);) {
-        const struct word word = scan_word(&scanner);
-        take_target(reader, word);
-        scanner.at += !word.length;
-    }
-}
-
-static void read_header(struct reader *reader, const char *text)
-{
-    static const char *const titles[STAGE_COUNT][3] = {
-        {"vertex: ", "Vertex Shader as VS:", "shader: MESA_SHADER_VERTEX"},
-        {"fragment: ", "Pixel Shader:", "shader: MESA_SHADER_FRAGMENT"},
-        {"compute: ", "Compute Shader:", "shader: MESA_SHADER_COMPUTE"},
-    };
-    look_for_target(reader, text);
-    text += strspn(text, " \t-");
-    for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        for (size_t i = 0; i < COUNT_OF(titles[stage]); i++)
-            if (strncmp(text, titles[stage][i], strlen(titles[stage][i])) == 0)
-                start_stage(reader, stage);
-}
-
-static void add_register(struct reader *reader, uint32_t number, int64_t value)
-{
-    enum { MAX_REGISTERS = 1024 };
-    FOR_EACH (entry, reader->registers) {
-        if (entry->number == number) {
-            entry->value = (uint32_t)value;
-            return;
-        }
-    }
-    if (reader->registers.count == MAX_REGISTERS)
-        diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
-                   "there are more than %d different registers", MAX_REGISTERS);
-    PUSH(reader->arena, reader->registers, (struct register_value){number, (uint32_t)value});
-}
-
-/* Takes "NAME = 0x2", "NAME 0x2" and LLVM's "0xa1b3 (NAME): 0x2". */
-static bool read_register_value(struct reader *reader, struct scanner scanner)
-{
-    int64_t value;
-    scan_char(&scanner, '\'');
-    if (scan_try_integer(&scanner, &value) && !scan_char(&scanner, '('))
-        return false;
-    const uint32_t number = register_number_of(scan_word(&scanner));
-    scanner.at += strspn(scanner.at, " \t)':=");
-    if (!number || !scan_try_integer(&scanner, &value))
-        return false;
-    add_register(reader, number, value);
-    return true;
-}
-
 static void read_prose(struct reader *reader, struct scanner *scanner)
 {
-    if (read_register_value(reader, *scanner))
+    if (reader_take_register(reader, *scanner))
         return;
-    if (code_is_running(reader) && !strpbrk(scanner->at, "*=") && !strstr(scanner->at, ": "))
+    if (reader_code_is_running(reader) && !strpbrk(scanner->at, "*=") && !strstr(scanner->at, ": "))
         diag_throw(scanner->diag, STATUS_BAD_INPUT, "unknown instruction '%.60s'", scanner->at);
-    reader->separated = !code_is_running(reader);
-    read_header(reader, scanner->at);
+    reader->separated = !reader_code_is_running(reader);
+    reader_take_header(reader, scanner->at);
 }
 
 /* Our own statements */
 
 static void read_statement(struct reader *reader, struct scanner scanner)
 {
-    const struct statement statement = {scanner.at, reader->line};
+    const struct listed_statement statement = {scanner.at, reader->line};
     if (scan_keyword(&scanner, "line")) {
         struct unit *unit = current_unit(reader);
         unit->has_own_lines = true;
@@ -212,120 +92,15 @@ static void read_statement(struct reader *reader, struct scanner scanner)
         return;
     }
     if (scan_keyword(&scanner, "stage")) {
-        start_stage(reader, scan_name(&scanner, shader_stage_names, STAGE_COUNT,
-                                      "vertex, fragment or compute"));
-    } else if (scan_keyword(&scanner, "target")) {
-        start_unit(reader);
-        take_target(reader, scan_word(&scanner));
+        const enum shader_stage stage =
+            scan_name(&scanner, shader_stage_names, STAGE_COUNT, "vertex, fragment or compute");
+        draft_take_entry_point(&reader_start_unit(reader)->draft, word_of(entry_point_name(stage)));
+    } else if (scan_keyword(&scanner, "target") && scan_peek_word(&scanner).length) {
+        reader_start_unit(reader);
+        reader_take_chip(reader, scan_chip(&scanner));
     }
     struct unit *unit = current_unit(reader);
     PUSH(reader->arena, unit->statements, statement);
-}
-
-/* Directives */
-
-static void read_data(struct reader *reader, struct scanner *scanner)
-{
-    struct assembly *assembly = &LAST(reader->units)->assembly;
-    do {
-        const uint32_t word = (uint32_t)scan_integer(scanner, INT32_MIN, UINT32_MAX);
-        if (reader->section == SECTION_CODE) {
-            assembly_add_words(assembly->ended ? assembly : prepare_instruction(reader), &word, 1,
-                               !assembly->ended);
-        } else if (reader->config_address) {
-            add_register(reader, reader->config_address / 4, word);
-            reader->config_address = 0;
-        } else {
-            reader->config_address = word;
-        }
-    } while (scan_char(scanner, ','));
-    scan_expect_end(scanner);
-}
-
-static void read_section(struct reader *reader, struct scanner *scanner)
-{
-    scan_char(scanner, '"');
-    struct word name = scan_word(scanner);
-    if (word_is(name, ".AMDGPU.config"))
-        reader->section = SECTION_CONFIG;
-    else
-        reader->section = word_strip_prefix(&name, ".text") ? SECTION_CODE : SECTION_OTHER;
-}
-
-static void read_register_pairs(struct reader *reader, struct scanner *scanner)
-{
-    do {
-        const uint32_t number = scan_unsigned(scanner, UINT32_MAX);
-        scan_expect(scanner, ',');
-        add_register(reader, number, scan_unsigned(scanner, UINT32_MAX));
-    } while (scan_char(scanner, ','));
-}
-
-static void begin_repeat(struct reader *reader, struct scanner *scanner)
-{
-    if (reader->repeat_depth == MAX_REPEAT_DEPTH)
-        diag_throw(scanner->diag, STATUS_BAD_INPUT, ".rept is nested more than %d deep",
-                   MAX_REPEAT_DEPTH);
-    const uint32_t times = (uint32_t)scan_integer(scanner, 1, MAX_LINES);
-    scan_expect_end(scanner);
-    reader->repeats[reader->repeat_depth++] = (struct repeat){reader->rest, reader->line, times};
-}
-
-static void end_repeat(struct reader *reader)
-{
-    if (!reader->repeat_depth)
-        diag_throw(reader->arena->diag, STATUS_BAD_INPUT, ".endr has no .rept");
-    struct repeat *repeat = &reader->repeats[reader->repeat_depth - 1];
-    if (--repeat->left) {
-        reader->rest = repeat->body;
-        reader->line = repeat->line;
-    } else {
-        reader->repeat_depth--;
-    }
-}
-
-static void read_directive(struct reader *reader, struct scanner *scanner)
-{
-    static const char *const word_directives[] = {".long", ".int", ".4byte"};
-    static const char *const refused[] = {".macro",   ".irp",    ".if",   ".ifdef", ".ifndef",
-                                          ".include", ".incbin", ".byte", ".short", ".quad",
-                                          ".float",   ".zero",   ".space"};
-    const struct word name = scan_peek_word(scanner);
-    const bool in_code = reader->section == SECTION_CODE;
-    if (scan_try_name(scanner, word_directives, COUNT_OF(word_directives)) != NOT_LISTED) {
-        if (in_code || reader->section == SECTION_CONFIG)
-            read_data(reader, scanner);
-        return;
-    }
-    if (in_code && scan_try_name(scanner, refused, COUNT_OF(refused)) != NOT_LISTED)
-        diag_throw(scanner->diag, STATUS_UNSUPPORTED, "the directive %.*s is not supported",
-                   name.length, name.chars);
-
-    if (scan_keyword(scanner, ".rept")) {
-        begin_repeat(reader, scanner);
-        return;
-    }
-    if (scan_keyword(scanner, ".endr")) {
-        end_repeat(reader);
-        return;
-    }
-    if (scan_keyword(scanner, ".p2align")) {
-        const uint32_t bytes = 1U << scan_unsigned(scanner, 16);
-        if (in_code && code_is_running(reader))
-            assembly_align(&LAST(reader->units)->assembly, reader->target, OP_s_nop, 0,
-                           divide_up(bytes, 4));
-        return;
-    }
-    reader->separated = !code_is_running(reader);
-    reader->has_pal_metadata |= strstr(scanner->at, "amdgpu_pal_metadata") != NULL;
-    if (scan_keyword(scanner, ".text"))
-        reader->section = SECTION_CODE;
-    else if (scan_keyword(scanner, ".section"))
-        read_section(reader, scanner);
-    else if (scan_keyword(scanner, ".amd_amdgpu_pal_metadata"))
-        read_register_pairs(reader, scanner);
-    else
-        look_for_target(reader, scanner->at);
 }
 
 /* Code */
@@ -342,9 +117,11 @@ static bool scan_hex_word(struct scanner *scanner, uint32_t *value)
 static struct shown_words read_shown_words(const char *comment)
 {
     struct scanner scanner = {comment, NULL};
-    scan_word(&scanner);
+    const struct word address = scan_word(&scanner);
     struct shown_words shown = {.has_address = scan_char(&scanner, ':')};
-    if (!shown.has_address)
+    if (shown.has_address)
+        shown.address = (uint32_t)strtoull(address.chars, NULL, 16);
+    else
         scanner.at = comment;
     while (shown.count < GCN_MAX_INST_WORDS && scan_hex_word(&scanner, &shown.words[shown.count]))
         shown.count++;
@@ -360,8 +137,10 @@ static bool read_aco_data(struct reader *reader, struct scanner scanner)
     if (!assembly->ended || !scan_char(&scanner, '[') || scan_word(&scanner).length != 6 ||
         !scan_char(&scanner, ']'))
         return false;
-    if (assembly->words.count == assembly->code_words)
+    if (assembly->words.count == assembly->code_words) {
         assembly_align(assembly, reader->target, OP_s_code_end, PADDING_WORDS, LINE_WORDS);
+        assembly->aco_data_start = assembly->words.count;
+    }
     while (scan_hex_word(&scanner, &word))
         assembly_add_words(assembly, &word, 1, false);
     return true;
@@ -390,16 +169,53 @@ static bool looks_like_instruction(struct scanner scanner)
             word_is(operand, "exec") || word_is(operand, "vcc") || word_is(operand, "m0"));
 }
 
+/* Counts the line for each target on which its words are the instruction that it names. */
+static void note_agreement(struct reader *reader, struct scanner scanner,
+                           const struct shown_words *shown)
+{
+    struct word mnemonic = scan_word(&scanner);
+    for (enum gcn_encoding encoding = 0; encoding < GCN_ENCODING_COUNT; encoding++)
+        if (encoding_suffixes[encoding])
+            word_strip_suffix(&mnemonic, encoding_suffixes[encoding]);
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++) {
+        const struct gcn_target *target = gcn_target_of(generation);
+        struct gcn_inst inst;
+        reader->agreeing_lines[generation] +=
+            gcn_decode(target, shown->words, shown->count, &inst) &&
+            word_is(mnemonic, gcn_op_name(target, inst.op));
+    }
+}
+
+/* Text for one target often assembles for another, on which it means something else. */
+static void require_words_of_target(const struct reader *reader)
+{
+    uint32_t most = 0;
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++)
+        most = MAX(most, reader->agreeing_lines[generation]);
+    if (reader->names_target || reader->agreeing_lines[reader->target->generation] == most)
+        return;
+    struct text choices = {.arena = reader->arena};
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++)
+        if (reader->agreeing_lines[generation] == most)
+            text_printf(&choices, "%s--target %s", choices.length ? " or " : "",
+                        gcn_target_of(generation)->name);
+    diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
+               "the words in the comments are not those of %s: add %s", reader->target->name,
+               choices.chars);
+}
+
 static void read_instruction(struct reader *reader, struct scanner *scanner,
                              const struct shown_words *shown)
 {
-    struct assembly *assembly = prepare_instruction(reader);
+    struct assembly *assembly = reader_prepare_instruction(reader);
     const struct gcn_target *target = LAST(reader->units)->draft.shader.target;
     struct inst_parser *parser = &reader->parsers[target->generation];
     if (!parser->target)
         *parser = inst_parser_create(reader->arena, target);
     if (shown->count && !shown->has_address)
         LAST(reader->units)->draft.preset = ABI_RADV;
+    if (shown->count && !reader->names_target)
+        note_agreement(reader, *scanner, shown);
     assembly_add_instruction(assembly, parser, scanner, shown, reader->line);
 }
 
@@ -424,14 +240,14 @@ static void read_label(struct reader *reader, struct word label, bool is_symbol)
 {
     struct shader_draft probe = {0};
     if (draft_take_entry_point(&probe, label))
-        draft_take_entry_point(&start_unit(reader)->draft, label);
+        draft_take_entry_point(&reader_start_unit(reader)->draft, label);
 
     /* A function's name, or the first block's, as opposed to a later block's. */
     struct word rest = label;
     const bool is_block = word_strip_prefix(&rest, "BB") || word_strip_prefix(&rest, ".L");
     if (word_is(label, "main") || word_is(label, "BB0") || (is_symbol && !is_block)) {
         if (is_symbol && !assembly_resolve(&LAST(reader->units)->assembly))
-            start_unit(reader);
+            reader_start_unit(reader);
         reader->separated = true;
     }
     if (!assembly_define_label(&current_unit(reader)->assembly, label)) {
@@ -440,6 +256,19 @@ static void read_label(struct reader *reader, struct word label, bool is_symbol)
             diag_throw(reader->arena->diag, STATUS_BAD_INPUT, "the label %.*s is defined twice",
                        label.length, label.chars);
     }
+    struct unit *unit = LAST(reader->units);
+    if (!is_block && !unit->assembly.code_words)
+        unit->symbol = arena_copy(reader->arena, label.chars, (size_t)label.length);
+}
+
+static void read_data_label(struct reader *reader, struct word label)
+{
+    const uint32_t offset = (uint32_t)reader->data.bytes.length;
+    void **slot = map_slot(&reader->data.labels, label.chars, (size_t)label.length);
+    if (*slot)
+        diag_throw(reader->arena->diag, STATUS_BAD_INPUT, "the label %.*s is defined twice",
+                   label.length, label.chars);
+    *slot = arena_copy(reader->arena, &offset, sizeof offset);
 }
 
 /* Lines */
@@ -477,7 +306,7 @@ static bool read_aco_remark(struct reader *reader, struct scanner scanner,
     /* Its words for what LLVM's disassembler could not read. */
     if (shown->count &&
         (strstr(scanner.at, "(invalid instruction)") || strstr(scanner.at, " + "))) {
-        assembly_add_words(prepare_instruction(reader), shown->words, shown->count, true);
+        assembly_add_words(reader_prepare_instruction(reader), shown->words, shown->count, true);
         return true;
     }
     return read_aco_data(reader, scanner);
@@ -487,13 +316,13 @@ static void read_line(struct reader *reader, char *line)
 {
     if (strstr(line, "/* logical preds:"))
         reader->section = SECTION_COMPILER_IR;
-    const char *comment = cut_comment(line);
+    const char *comment = is_string_directive(line) ? "" : cut_comment(line);
     struct scanner scanner = {line + strspn(line, " \t>"), reader->arena->diag};
     if (!scan_peek(&scanner) || strncmp(scanner.at, "```", 3) == 0) {
         if (*comment == '!')
             read_statement(reader, (struct scanner){comment + 1, scanner.diag});
-        else if (!code_is_running(reader))
-            read_header(reader, comment);
+        else if (!reader_code_is_running(reader))
+            reader_take_header(reader, comment);
         return;
     }
 
@@ -505,21 +334,24 @@ static void read_line(struct reader *reader, char *line)
             reader->section = SECTION_CODE;
         if (reader->section == SECTION_CODE)
             read_label(reader, label, is_symbol);
+        if (reader->section == SECTION_DATA)
+            read_data_label(reader, label);
     }
     const struct shown_words shown = read_shown_words(comment);
     if (!scan_peek(&scanner) || (reader->section == SECTION_COMPILER_IR && !shown.count) ||
         read_aco_remark(reader, scanner, &shown))
         return;
     if (*scanner.at == '.')
-        read_directive(reader, &scanner);
+        reader_take_directive(reader, &scanner);
     else if (looks_like_instruction(scanner))
         read_instruction(reader, &scanner, &shown);
     else
         read_prose(reader, &scanner);
 }
 
-static void finish_unit(struct reader *reader, struct unit *unit)
+static void finish_unit(struct reader *reader, uint32_t number)
 {
+    struct unit *unit = reader->units.items[number];
     struct shader_draft *draft = &unit->draft;
     const struct branch *lost = assembly_resolve(&unit->assembly);
     if (lost) {
@@ -527,18 +359,17 @@ static void finish_unit(struct reader *reader, struct unit *unit)
         diag_throw(reader->arena->diag, STATUS_BAD_INPUT, "there is no label %.*s",
                    lost->label.length, lost->label.chars);
     }
-    draft->shader.words = unit->assembly.words.items;
-    draft->shader.word_count = unit->assembly.words.count;
-    draft->shader.code_words = unit->assembly.code_words;
-    if (!draft->shader.target)
-        draft->shader.target = reader->target;
-    draft_guess_stage(draft);
-    if (!draft->has_stage)
-        draft->shader.stage = STAGE_COMPUTE;
-
-    draft->has_pal_metadata = reader->has_pal_metadata;
-    FOR_EACH (entry, reader->registers)
-        draft_set_register(draft, entry->number, entry->value);
+    reader->line = draft->first_line;
+    const struct reference *undefined =
+        assembly_finish(&unit->assembly, &reader->data, &draft->shader);
+    if (undefined) {
+        reader->line = undefined->line;
+        diag_throw(reader->arena->diag, STATUS_UNSUPPORTED,
+                   "the symbol %.*s is not in the listing, so the code needs a linker",
+                   MIN(undefined->symbol.name.length, 60), undefined->symbol.name.chars);
+    }
+    count_words(reader, draft->shader.word_count);
+    reader_apply_notes(reader, number);
     FOR_EACH (statement, unit->statements) {
         reader->line = statement->line;
         draft_apply(reader->arena, draft, &(struct scanner){statement->text, reader->arena->diag});
@@ -552,6 +383,7 @@ static void read_lines(struct reader *reader)
     enum { MAX_REPEATED_BYTES = 16 << 20 };
     size_t repeated = 0;
     for (reader->line = 1; *reader->rest; reader->line++) {
+        const char *start = reader->rest;
         const size_t length = strcspn(reader->rest, "\n");
         char *line = arena_copy(reader->arena, reader->rest, length);
         reader->rest += length + (reader->rest[length] == '\n');
@@ -561,7 +393,8 @@ static void read_lines(struct reader *reader)
             diag_throw(reader->arena->diag, STATUS_BAD_INPUT,
                        ".rept makes more than the limit of %d MiB of text",
                        MAX_REPEATED_BYTES >> 20);
-        read_line(reader, line);
+        if (reader->repeat_depth || !reader_take_metadata(reader, start))
+            read_line(reader, line);
     }
     if (reader->repeat_depth) {
         reader->line = reader->repeats[reader->repeat_depth - 1].line;
@@ -572,12 +405,12 @@ static void read_lines(struct reader *reader)
 static void read_listing(void *context)
 {
     struct reader *reader = context;
-    start_unit(reader);
+    reader_start_unit(reader);
 
     /* llc names the target below the code. */
     const char *triple = strstr(reader->rest, "\"amdgcn-");
     if (triple)
-        look_for_target(reader, arena_copy(reader->arena, triple, strcspn(triple, "\n")));
+        reader_look_for_target(reader, arena_copy(reader->arena, triple, strcspn(triple, "\n")));
     read_lines(reader);
 
     /* Statements below the last shader are about it. */
@@ -586,8 +419,41 @@ static void read_listing(void *context)
         FOR_EACH (statement, last->statements)
             PUSH(reader->arena, LAST(reader->units)->statements, *statement);
     }
-    FOR_EACH (unit, reader->units)
-        finish_unit(reader, *unit);
+    reader->line = reader->units.count ? reader->units.items[0]->draft.first_line : 1;
+    require_words_of_target(reader);
+    reader->earlier_words = 0;
+    for (uint32_t number = 0; number < reader->units.count; number++)
+        finish_unit(reader, number);
+}
+
+static struct reader reader_of(struct arena *arena, const struct gcn_target *target,
+                               const char *name, const char *text)
+{
+    return (struct reader){.arena = arena,
+                           .name = arena_string(arena, name),
+                           .rest = text,
+                           .target = target,
+                           .data = {.bytes.arena = arena, .labels.arena = arena}};
+}
+
+/* A listing that names no target and does not assemble may be for another. */
+static _Noreturn void rethrow_with_advice(const struct reader *failed, const char *text)
+{
+    struct arena *arena = failed->arena;
+    const enum status status = arena->diag->status;
+    const char *message = arena_string(arena, arena->diag->message), *advice = "";
+    const bool may_help = !failed->names_target && !strstr(message, "--target");
+    for (enum gcn_generation generation = 0; may_help && generation < GCN_GENERATION_COUNT;
+         generation++) {
+        struct reader other = reader_of(arena, gcn_target_of(generation), failed->name, text);
+        diag_clear(arena->diag);
+        if (other.target != failed->target && diag_guard(arena->diag, read_listing, &other)) {
+            advice = arena_printf(arena, " (it assembles with --target %s)", other.target->name);
+            break;
+        }
+    }
+    diag_clear(arena->diag);
+    diag_throw(arena->diag, status, "%s:%u: %s%s", failed->name, failed->line, message, advice);
 }
 
 draft_list listing_read(struct arena *arena, const struct gcn_target *target, const char *name,
@@ -596,15 +462,12 @@ draft_list listing_read(struct arena *arena, const struct gcn_target *target, co
     uint32_t lines = 0;
     for (const char *end = text; (end = strchr(end, '\n')); end++)
         lines++;
-    if (lines > MAX_LINES)
+    if (lines > MAX_LISTING_LINES)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: longer than the limit of %d lines", name,
-                   MAX_LINES);
-    struct reader reader = {
-        .arena = arena, .name = arena_string(arena, name), .rest = text, .target = target};
-    if (!diag_guard(arena->diag, read_listing, &reader)) {
-        diag_prefix(arena->diag, "%s:%u: ", name, reader.line);
-        diag_rethrow(arena->diag);
-    }
+                   MAX_LISTING_LINES);
+    struct reader reader = reader_of(arena, target, name, text);
+    if (!diag_guard(arena->diag, read_listing, &reader))
+        rethrow_with_advice(&reader, text);
     if (!reader.units.count)
         diag_throw(arena->diag, STATUS_BAD_INPUT, "%s: there are no GCN instructions in it", name);
 

@@ -192,6 +192,13 @@ struct buffer_descriptor scratch_buffer_descriptor(uint64_t address)
 
 #define FIELD(name) buffer_fields[BUFFER_FIELD_##name][target->generation]
 
+struct texel_format typed_instruction_format(const struct gcn_target *target, uint32_t field)
+{
+    return FIELD(UNIFIED_FORMAT).width ? format_from_unified(field)
+                                       : (struct texel_format){(enum data_format)(field & 15),
+                                                               (enum number_format)(field >> 4)};
+}
+
 void buffer_descriptor_pack(const struct gcn_target *target, const struct buffer_descriptor *buffer,
                             uint32_t words[BUFFER_DESCRIPTOR_WORDS])
 {

@@ -71,6 +71,9 @@ enum buffer_field {
     BUFFER_FIELD_COUNT,
 };
 
+/* What the format field of an MTBUF instruction means. */
+struct texel_format typed_instruction_format(const struct gcn_target *target, uint32_t field);
+
 enum { BUFFER_RECORDS_WORD = 2 }; /* on every target, the whole of it */
 
 struct descriptor_field buffer_field_of(const struct gcn_target *target, enum buffer_field field);
@@ -91,7 +94,7 @@ struct image_layout {
     uint32_t width, height;
     uint32_t depth; /* of a volume; otherwise the number of layers, six for each cube */
     uint32_t levels, samples;
-    bool is_volume; /* the depth halves with each level too */
+    bool is_volume;       /* the depth halves with each level too */
     uint32_t block_shift; /* as format_block_shift() gives it */
 };
 
@@ -236,7 +239,7 @@ struct sampler_descriptor {
     float min_lod, max_lod, lod_bias; /* packing clamps them, and keeps 8 bits of fraction */
     bool unnormalized;
     bool truncates; /* TRUNC_COORD: set it when both filters are POINT, as Vulkan's floor needs */
-    bool no_cube_wrap; /* filtering stops at the edge of a face */
+    bool no_cube_wrap;     /* filtering stops at the edge of a face */
     uint32_t border_index; /* for BORDER_TABLE */
 };
 

@@ -1,8 +1,6 @@
 /* The register name tables, and what the registers say about a wave's launch state. */
 #include "isa/state/registers.h"
 
-#include <strings.h>
-
 #define INPUT_CNTL(n) \
     {"SPI_PS_INPUT_CNTL_" #n, 0xa191 + (n), REG_SPI_PS_INPUT_CNTL + (n), STAGE_FRAGMENT},
 #define INPUT_CNTL_4(a, b, c, d) INPUT_CNTL(a) INPUT_CNTL(b) INPUT_CNTL(c) INPUT_CNTL(d)
@@ -59,22 +57,6 @@ const struct register_info *register_numbered(enum shader_stage stage, uint32_t 
     for (uint32_t i = 0; i < register_table_size; i++)
         if (register_table[i].stage == stage && register_table[i].number == number)
             return &register_table[i];
-    return NULL;
-}
-
-const struct register_info *register_named(enum shader_stage stage, const char *name)
-{
-    for (uint32_t i = 0; i < register_table_size; i++)
-        if (register_table[i].stage == stage && strcasecmp(register_table[i].name, name) == 0)
-            return &register_table[i];
-    return NULL;
-}
-
-const struct field_info *field_named(const struct register_info *info, const char *name)
-{
-    for (uint32_t i = 0; i < field_table_size; i++)
-        if (register_has_field(info, &field_table[i]) && strcasecmp(field_table[i].name, name) == 0)
-            return &field_table[i];
     return NULL;
 }
 

@@ -225,6 +225,12 @@ struct launch_rules {
 
 const struct launch_rules *launch_rules_of(const struct gcn_target *target);
 
+/* COMPUTE_USER_DATA has 16 registers on every target. */
+static inline uint32_t user_sgpr_limit(const struct gcn_target *target, enum shader_stage stage)
+{
+    return stage == STAGE_COMPUTE ? 16 : target->max_user_sgprs;
+}
+
 uint32_t user_sgpr_count(const struct gcn_target *target, const struct shader_registers *registers);
 void set_user_sgpr_count(const struct gcn_target *target, struct shader_registers *registers,
                          uint32_t count);
@@ -275,9 +281,7 @@ extern const uint32_t field_table_size;
 
 bool register_has_field(const struct register_info *info, const struct field_info *field);
 
-/* All three give null when there is none. Names match in any case. */
+/* Null when the stage has none. */
 const struct register_info *register_numbered(enum shader_stage stage, uint32_t number);
-const struct register_info *register_named(enum shader_stage stage, const char *name);
-const struct field_info *field_named(const struct register_info *info, const char *name);
 
 #endif

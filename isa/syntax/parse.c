@@ -13,7 +13,7 @@ struct parse {
     const struct gcn_target *target;
     struct gcn_inst inst;
     struct gcn_operand data, channels[4];
-    struct word label;
+    struct symbol_use symbol;
 };
 
 /* Mnemonics */
@@ -120,14 +120,36 @@ static bool scan_call(struct scanner *scanner, const char *function)
     return true;
 }
 
+static bool starts_symbol(struct scanner *scanner)
+{
+    struct word name = scan_peek_word(scanner);
+    return name.chars[name.length] == '@' || word_strip_prefix(&name, "SCRATCH_RSRC_DWORD");
+}
+
+static void scan_symbol(struct parse *parse, uint32_t slot)
+{
+    static const char *const kinds[] = {"rel32", "abs32"}, *const halves[] = {"lo", "hi"};
+    struct scanner *scanner = parse->scanner;
+    const struct word name = scan_word(scanner);
+    const uint32_t kind = scan_char(scanner, '@') ? scan_try_name(scanner, kinds, 2) : NOT_LISTED;
+    const uint32_t half = scan_char(scanner, '@') ? scan_try_name(scanner, halves, 2) : NOT_LISTED;
+    if (kind == NOT_LISTED || half == NOT_LISTED || parse->symbol.name.length ||
+        !gcn_set_literal(&parse->inst, slot, 0))
+        diag_throw(scanner->diag, STATUS_UNSUPPORTED, "the relocation %.*s needs a linker",
+                   (int)MIN(strcspn(name.chars, ", \t"), 60U), name.chars);
+    const bool adds = scan_char(scanner, '+') || scan_peek(scanner) == '-';
+    parse->symbol = (struct symbol_use){
+        name, true, kind, half, adds ? (int32_t)scan_integer(scanner, INT32_MIN, INT32_MAX) : 0};
+}
+
 static void scan_constant(struct parse *parse, uint32_t slot)
 {
     struct scanner *scanner = parse->scanner;
+    if (starts_symbol(scanner)) {
+        scan_symbol(parse, slot);
+        return;
+    }
     const bool as_literal = scan_call(scanner, "lit");
-    const struct word symbol = scan_peek_word(scanner);
-    if (symbol.chars[symbol.length] == '@')
-        diag_throw(scanner->diag, STATUS_UNSUPPORTED,
-                   "relocations are not supported in listings; load the object file instead");
     if (!starts_number(scanner) || !gcn_type_dwords(gcn_op_info(parse->inst.op)->src[slot]))
         scan_fail(scanner, "an operand");
 
@@ -235,7 +257,7 @@ static void scan_item(struct parse *parse, enum syntax_item item)
     case ITEM_IMMEDIATE:
         if (gcn_op_is(inst->op, GCN_BRANCH) && !starts_number(scanner) &&
             scan_peek_word(scanner).length)
-            parse->label = scan_word(scanner);
+            parse->symbol.name = scan_word(scanner);
         else
             inst->immediate = scan_immediate(scanner, parse->target, inst->op);
         break;
@@ -315,7 +337,7 @@ static uint32_t count_commas(const char *text)
 }
 
 struct gcn_inst scan_instruction(struct scanner *scanner, const struct inst_parser *parser,
-                                 struct word *label)
+                                 struct symbol_use *symbol)
 {
     struct parse parse = {.scanner = scanner, .target = parser->target};
     struct gcn_inst *inst = &parse.inst;
@@ -345,6 +367,6 @@ struct gcn_inst scan_instruction(struct scanner *scanner, const struct inst_pars
     if (parse.data.kind)
         place_data(&parse);
     place_channels(&parse);
-    *label = parse.label;
+    *symbol = parse.symbol;
     return parse.inst;
 }

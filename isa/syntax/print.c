@@ -123,10 +123,13 @@ void gcn_print_labelled(struct text *out, const struct gcn_target *target,
     const struct syntax syntax = syntax_of(target, inst);
     for (uint32_t i = 0; i < syntax.count; i++) {
         text_append(out, i ? ", " : " ");
-        if (syntax.items[i] == ITEM_IMMEDIATE && label && gcn_op_is(inst->op, GCN_BRANCH))
+        const enum syntax_item item = syntax.items[i];
+        if (label && (item == ITEM_IMMEDIATE
+                          ? gcn_op_is(inst->op, GCN_BRANCH)
+                          : item <= ITEM_SRC3 && inst->src[item].kind == GCN_OPERAND_LITERAL))
             text_append(out, label);
         else
-            print_item(out, target, inst, syntax.items[i]);
+            print_item(out, target, inst, item);
     }
     print_modifiers(out, target, inst);
 }

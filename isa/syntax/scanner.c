@@ -123,6 +123,11 @@ uint32_t scan_name(struct scanner *scanner, const char *const *names, size_t cou
     return index;
 }
 
+struct word word_of(const char *string)
+{
+    return (struct word){(int)strnlen(string, INT_MAX), string};
+}
+
 bool word_is(struct word word, const char *string)
 {
     return word_strip_prefix(&word, string) && word.length == 0;

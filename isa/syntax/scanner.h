@@ -42,6 +42,8 @@ uint32_t scan_name(struct scanner *scanner, const char *const *names, size_t cou
                    const char *what);
 _Noreturn void scan_fail(struct scanner *scanner, const char *what);
 
+struct word word_of(const char *string);
+
 /* Case does not matter. */
 bool word_is(struct word word, const char *string);
 

@@ -64,8 +64,15 @@ struct inst_parser {
 
 struct inst_parser inst_parser_create(struct arena *arena, const struct gcn_target *target);
 
-/* Reads to the end of the line. A branch to a name leaves it in *label, which else is empty. */
+/* A name in place of a branch's offset, or of a literal, as in "table@rel32@lo+4". */
+struct symbol_use {
+    struct word name; /* empty if there is none */
+    bool is_literal, is_absolute, is_high;
+    int32_t addend;
+};
+
+/* Reads to the end of the line. */
 struct gcn_inst scan_instruction(struct scanner *scanner, const struct inst_parser *parser,
-                                 struct word *label);
+                                 struct symbol_use *symbol);
 
 #endif

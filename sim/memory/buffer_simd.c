@@ -275,11 +275,7 @@ static void typed_store(const struct wave *wave, const struct gcn_inst *inst,
 static void take_format_from(const struct gcn_target *target, const struct gcn_inst *inst,
                              struct buffer_descriptor *buffer)
 {
-    uint32_t field = inst->memory.format;
-    buffer->format = target->generation >= GCN_GFX10_1
-                         ? format_from_unified(field)
-                         : (struct texel_format){(enum data_format)(field & 15),
-                                                 (enum number_format)(field >> 4)};
+    buffer->format = typed_instruction_format(target, inst->memory.format);
     for (uint32_t i = 0; i < 4; i++)
         buffer->swizzle[i] = SWIZZLE_X + i;
 }

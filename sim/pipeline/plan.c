@@ -69,10 +69,9 @@ static struct geometry_plan plan_geometry(const struct gpu_draw *draw)
     return geometry;
 }
 
-/* Vulkan's standard patterns. Each starts at the index that is its number of samples. */
 #define SIXTEENTHS(x, y) {(x)*16, (y)*16},
 /* clang-format off */
-static const struct sample_offset sample_offsets[2 * MAX_SAMPLES] = {
+const struct sample_offset standard_sample_offsets[2 * MAX_SAMPLES] = {
     [1] = SIXTEENTHS(0, 0)
     [2] = SIXTEENTHS(4, 4) SIXTEENTHS(-4, -4)
     [4] = SIXTEENTHS(-2, -6) SIXTEENTHS(6, -2) SIXTEENTHS(-6, 2) SIXTEENTHS(2, 6)
@@ -284,7 +283,7 @@ void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
     plan->pixel.sample_offsets =
         draw->state->raster.line_mode == LINES_BRESENHAM && draws_lines(draw)
             ? pixel_centres
-            : &sample_offsets[samples];
+            : &standard_sample_offsets[samples];
     plan->pixel.enabled_samples = bit_field(draw->state->multisample.sample_mask, 0, samples);
     plan->pixel.covers_simply =
         samples == 1 && plan->pixel.enabled_samples && !plan->geometry.stipples;

@@ -139,8 +139,8 @@ struct color_plan {
 struct pixel_plan {
     uint32_t samples;
     const struct sample_offset *sample_offsets;
-    uint32_t enabled_samples; /* a bit for each */
-    bool covers_simply;       /* one sample, which is enabled, and no stipple */
+    uint32_t enabled_samples;  /* a bit for each */
+    bool covers_simply;        /* one sample, which is enabled, and no stipple */
     bool counts_before_shader; /* its samples count as passed, whatever it then discards */
     bool shades_per_sample;
     uint8_t input_vgprs[PS_INPUT_COUNT];
@@ -173,5 +173,8 @@ static inline size_t plan_bytes(const struct draw_plan *plan)
 /* Fills in all but the assembly. Throws through `diag` at state that no GPU takes. */
 void plan_draw(struct draw_plan *plan, struct gpu *gpu, struct diag *diag,
                const struct gpu_draw *draw);
+
+/* Vulkan's patterns. Each starts at the index that is its number of samples. */
+extern const struct sample_offset standard_sample_offsets[2 * MAX_SAMPLES];
 
 #endif

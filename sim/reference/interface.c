@@ -197,7 +197,7 @@ void describe_interface(struct program *program)
     memcpy(abi->user_sgprs, arguments, sizeof arguments);
     abi->user_sgpr_count = ARGUMENT_FIRST_SET;
     for (uint32_t i = 0; program->source.stage == STAGE_VERTEX && i < MAX_PARAMETERS; i++)
-        PUSH(program->arena, abi->vertex_inputs, (struct vertex_input){i});
+        PUSH(program->arena, abi->vertex_inputs, (struct vertex_input){.location = i});
 
     FOR_EACH (each, program->globals) {
         const struct instruction *variable = *each;

@@ -93,6 +93,44 @@ TEST(comments_supply_what_the_text_cannot_say)
                  0x80808001);
 }
 
+TEST(offsets_from_a_disassembler_follow_the_code_when_it_is_edited)
+{
+    assert_words(only_shader(arena, "s_cbranch_execz 1 // 000000000100: BF880001\n"
+                                    "s_nop 1\n"
+                                    "s_nop 0 // 000000000104: BF800000\n"
+                                    "s_endpgm // 000000000108: BF810000\n"),
+                 0xbf880002, 0xbf800001, 0xbf800000, 0xbf810000);
+    assert_words(only_shader(arena, "s_branch 1 ; 0000: bf820001\ns_endpgm ; 0008: bf810000\n"),
+                 0xbf820000, 0xbf810000);
+    static const char *const tables[] = {
+        "s_getpc_b64 s[0:1] ; be801c00\ns_add_u32 s0, s0, 12 ; 8000ff00 0000000c\ns_nop 0\n"
+        "s_endpgm ; bf810000\n[000000] 00000007\n",
+        "s_getpc_b64 s[0:1] ; 0000: be801c00\ns_add_u32 s0, s0, 12 ; 0004: 8000ff00 0000000c\n"
+        "s_nop 0\ns_endpgm ; 000c: bf810000\n.long 7\n",
+        "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, table@rel32@lo+4\ns_nop 0\ns_endpgm\n"
+        ".section .rodata\ntable:\n.byte 7\n.ascii \"\\000\"\n.zero 2\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        assert_words(only_shader(arena, tables[i]), 0xbe801c00, 0x8000ff00, 16, 0xbf800000,
+                     0xbf810000, 7);
+}
+
+TEST(each_shader_takes_the_registers_that_stand_beside_it)
+{
+    static const char *const listings[] = {
+        "SPI_PS_INPUT_ENA 1\n_amdgpu_ps_main:\ns_endpgm\nSPI_PS_INPUT_ENA 2\n_amdgpu_ps_main:\n"
+        "s_endpgm\n",
+        "_amdgpu_ps_main:\ns_endpgm\nSPI_PS_INPUT_ENA 1\n_amdgpu_ps_main:\ns_endpgm\n"
+        "SPI_PS_INPUT_ENA 2\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(listings); i++) {
+        const draft_list drafts = read_text(arena, listings[i]);
+        assert_int_equal(drafts.count, 2);
+        assert_int_equal(drafts.items[0].shader.registers.spi_ps_input_ena, 1);
+        assert_int_equal(drafts.items[1].shader.registers.spi_ps_input_ena, 2);
+    }
+}
+
 TEST(repeats_and_constant_data_are_read)
 {
     const struct gcn_shader *shader =
@@ -171,7 +209,7 @@ static const struct gcn_shader *sample_shader(struct arena *arena)
     };
     PUSH(arena, shader->abi.descriptors,
          (struct descriptor_slot){DESCRIPTOR_IMAGE, 3, 7, 0, 64, 32, IMAGE_CUBE, true, true});
-    PUSH(arena, shader->abi.vertex_inputs, (struct vertex_input){5});
+    PUSH(arena, shader->abi.vertex_inputs, (struct vertex_input){5, true});
     PUSH(arena, shader->abi.varyings, (struct varying){4, 1, 0, 2, false});
     PUSH(arena, shader->abi.varyings, (struct varying){4, 2, 0, 3, true});
     PUSH(arena, shader->lines, (struct line_entry){0, 2, 17});
@@ -198,7 +236,9 @@ static void expect_same_shader(const struct gcn_shader *actual, const struct gcn
     assert_memory_equal(slot, expected->abi.descriptors.items,
                         offsetof(struct descriptor_slot, written));
     assert_true(slot->written && actual->abi.shades_per_sample);
-    assert_same_items(actual->abi.vertex_inputs, expected->abi.vertex_inputs);
+    assert_int_equal(actual->abi.vertex_inputs.count, 1);
+    assert_int_equal(actual->abi.vertex_inputs.items->location, 5);
+    assert_true(actual->abi.vertex_inputs.items->starts_at_buffer);
     assert_same_items(actual->abi.varyings, expected->abi.varyings);
     assert_same_items(actual->lines, expected->lines);
     assert_string_equal(actual->source_name, expected->source_name);
@@ -286,6 +326,8 @@ int main(void)
         cmocka_unit_test(every_way_of_pasting_gives_the_same_words),
         cmocka_unit_test(edited_text_wins_over_the_words_in_its_comment),
         cmocka_unit_test(comments_supply_what_the_text_cannot_say),
+        cmocka_unit_test(offsets_from_a_disassembler_follow_the_code_when_it_is_edited),
+        cmocka_unit_test(each_shader_takes_the_registers_that_stand_beside_it),
         cmocka_unit_test(repeats_and_constant_data_are_read),
         cmocka_unit_test(stages_are_told_apart_and_keep_their_lines),
         cmocka_unit_test(mistakes_are_named_with_their_line),

@@ -54,7 +54,7 @@ static const char *text_of(struct comparison *comparison, const struct gcn_inst 
 
 static const char *assemble(struct comparison *comparison, const char *text)
 {
-    struct word label;
+    struct symbol_use label;
     uint32_t words[GCN_MAX_INST_WORDS];
     const struct gcn_inst inst = scan_instruction(&(struct scanner){text, comparison->arena->diag},
                                                   &comparison->parser, &label);

@@ -1,6 +1,6 @@
 # What every file is compiled and linked with.
 
-PACKAGES := libelf msgpack jansson stb libzstd
+PACKAGES := libelf msgpack jansson stb libzstd yaml-0.1
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla

@@ -6,6 +6,7 @@
 #include "driver/device/foreign/inference.h"
 #include "isa/files/assembler.h"
 #include "isa/files/code_object.h"
+#include "isa/files/support.h"
 
 void give_up(const struct inference *inference, enum status status, const char *format, ...)
 {
@@ -124,9 +125,9 @@ static void apply_override(struct arena *arena, struct shader_draft *draft, cons
 
 static void check_supported(const struct inference *inference)
 {
-    enum { PS_W32_EN = 1 << 15 };
-    if (inference->code.is_wave32 || (inference->shader->registers.spi_ps_in_control & PS_W32_EN))
-        give_up(inference, STATUS_UNSUPPORTED, "wave32 code is not supported");
+    const char *objection = draft_objection_to_running(inference->arena, inference->draft);
+    if (objection)
+        give_up(inference, STATUS_UNSUPPORTED, "%s", objection);
     if (inference->code.is_primitive_shader)
         give_up(inference, STATUS_UNSUPPORTED,
                 "NGG vertex code is not supported (RADV_DEBUG=nongg gives the legacy kind)");
@@ -174,16 +175,18 @@ const struct gcn_shader *foreign_load(struct arena *arena, const struct gcn_targ
     FOR_EACH (override, shader->abi_overrides)
         apply_override(arena, draft, *override);
 
+    const struct shader *partner =
+        inputs[stage == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX].shader;
     struct inference inference = {
         .arena = arena,
         .name = shader->name,
         .draft = draft,
         .shader = &draft->shader,
         .is_radv = draft->preset == ABI_RADV,
+        .is_llpc = draft->preset == ABI_PAL && draft->pal_user_data_mask,
         .code = survey_code(arena, &draft->shader),
         .pipeline = pipeline,
-        .follows_foreign_vertex_shader =
-            inputs[STAGE_VERTEX].shader && inputs[STAGE_VERTEX].shader->is_gcn,
+        .has_foreign_partner = partner && partner->is_gcn,
     };
     check_supported(&inference);
     if (draft->shader.source_name)
@@ -214,8 +217,11 @@ void foreign_place_varyings(const struct gcn_shader *foreign, struct pipeline_st
 {
     state->places_varyings = true;
     memset(state->varying_places, NOT_PASSED, sizeof state->varying_places);
-    FOR_EACH (varying, foreign->abi.varyings)
-        if (varying->location < MAX_PARAMETERS)
-            state->varying_places[IR_SLOT(varying->location, varying->component)] =
-                (uint8_t)IR_SLOT(varying->slot, varying->channel);
+    FOR_EACH (varying, foreign->abi.varyings) {
+        if (varying->location >= MAX_PARAMETERS)
+            continue;
+        state->varying_places[IR_SLOT(varying->location, varying->component)] =
+            (uint8_t)IR_SLOT(varying->slot, varying->channel);
+        state->half_channels[varying->slot] |= (uint8_t)(varying->is_half << varying->channel);
+    }
 }

@@ -30,13 +30,10 @@ static void note_barycentric(struct source_interface *interface, const struct ir
 
 static void note_input(struct source_interface *interface, const struct ir_inst *inst)
 {
-    enum interpolation way =
-        inst->op == IR_LOAD_FLAT ? INTERPOLATION_FLAT : INTERPOLATION_PER_VERTEX;
-    if (inst->op == IR_INTERPOLATE)
-        way = (inst->args[0]->flags & IR_LINEAR ? INTERPOLATION_LINEAR_CENTER
-                                                : INTERPOLATION_SMOOTH_CENTER) -
-              sampling_of(inst->args[0]);
-    interface->inputs[inst->index] = MAX(interface->inputs[inst->index], way);
+    const enum input_read read = inst->op == IR_INTERPOLATE ? INPUT_INTERPOLATED
+                                 : inst->op == IR_LOAD_FLAT ? INPUT_FLAT
+                                                            : INPUT_PER_VERTEX;
+    interface->input_reads[inst->index] = MAX(interface->input_reads[inst->index], read);
 }
 
 static void note_push(struct source_interface *interface, const struct ir_inst *inst)
@@ -80,6 +77,10 @@ static void read_interface(void *context)
     struct ir_shader *shader = spirv_to_ir(reading->arena, reading->source, &reading->options);
     ir_optimise(shader, &reading->options);
     reading->interface->modes = shader->modes;
+    memcpy(reading->interface->input_traits, shader->input_traits, sizeof shader->input_traits);
+    FOR_EACH (local, shader->locals)
+        reading->interface->local_bytes +=
+            local->table ? 0 : local->length * divide_up(local->bits, 32) * 4;
     reading->descriptor_used = NEW_ARRAY(reading->arena, bool, shader->descriptors.count + 1);
     ir_visit(&shader->body, note, reading);
     for (uint32_t i = 0; i < shader->descriptors.count; i++)

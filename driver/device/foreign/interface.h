@@ -6,19 +6,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/options.h"
 
-/* In the order in which RADV packs them. */
-enum interpolation {
-    INTERPOLATION_UNREAD,
-    INTERPOLATION_SMOOTH_SAMPLE,
-    INTERPOLATION_SMOOTH_CENTROID,
-    INTERPOLATION_SMOOTH_CENTER,
-    INTERPOLATION_FLAT,
-    INTERPOLATION_LINEAR_SAMPLE,
-    INTERPOLATION_LINEAR_CENTROID,
-    INTERPOLATION_LINEAR_CENTER,
-    INTERPOLATION_PER_VERTEX,
-    INTERPOLATION_COUNT,
-};
+enum input_read { INPUT_UNREAD, INPUT_INTERPOLATED, INPUT_FLAT, INPUT_PER_VERTEX };
 
 struct source_interface {
     struct ir_modes modes;
@@ -27,7 +15,9 @@ struct source_interface {
     uint8_t system_values[IR_SYSTEM_VALUE_COUNT]; /* a bit for each component */
     uint32_t attributes;                          /* a bit for each location */
     uint32_t barycentrics;                        /* bits of SPI_PS_INPUT_ENA */
-    enum interpolation inputs[IR_SLOT_COUNT];
+    enum input_read input_reads[IR_SLOT_COUNT];
+    uint8_t input_traits[4 * MAX_PARAMETERS]; /* enum ir_input_trait */
+    uint32_t local_bytes;                     /* of its arrays, for a lane */
     uint64_t output_locations;
     uint32_t color_channels; /* written; four bits for each location */
     bool kills;

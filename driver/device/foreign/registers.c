@@ -14,11 +14,6 @@ void suggest_field(struct inference *inference, enum register_field field, uint3
         register_set(&inference->shader->registers, field, value);
 }
 
-static uint32_t system_value(const struct inference *inference, enum ir_system_value value)
-{
-    return inference->source ? inference->source->system_values[value] : 0;
-}
-
 static bool writes(const struct inference *inference, uint32_t location)
 {
     return inference->source && (inference->source->output_locations >> location & 1);
@@ -34,7 +29,7 @@ static void infer_vertex(struct inference *inference)
         parameters = code->parameter_channels[i] ? i + 1 : parameters;
     for (uint32_t i = 0; i < MIN(code->positions, 4U); i++)
         formats |= (uint32_t)POS_FORMAT_4COMP << 4 * i;
-    suggest_field(inference, RSRC1_VGPR_COMP_CNT, highest_bit(code->read_vgprs % 16 | 1));
+    suggest_field(inference, RSRC1_VGPR_COMP_CNT, highest_bit(code->maybe_read_vgprs % 16 | 1));
     suggest_field(inference, VS_OUT_VS_EXPORT_COUNT, MAX(parameters, 1U) - 1);
     suggest_register(inference, REG_SPI_SHADER_POS_FORMAT, formats);
 
@@ -114,12 +109,20 @@ static uint32_t inputs_from_code(const struct code_survey *code)
     return inputs | (uint32_t)low_bits(MIN(rest, 4U)) << PS_INPUT_POS_X;
 }
 
+static bool reads_beyond(const struct inference *inference, uint32_t inputs)
+{
+    return inference->code.read_vgprs >> ps_input_vgpr(inputs, PS_INPUT_COUNT) != 0;
+}
+
 /* The source is no guide to code that reads more than it would. */
 static uint32_t likely_inputs(const struct inference *inference)
 {
     if (inference->source) {
-        const uint32_t inputs = inputs_from_source(inference);
-        if (!(inference->code.read_vgprs >> ps_input_vgpr(inputs, PS_INPUT_COUNT)))
+        uint32_t inputs = inputs_from_source(inference);
+        /* For ACO, RADV adds the centre to W even when there is another perspective pair. */
+        if (inference->is_radv && (inputs >> PS_INPUT_POS_W & 1) && reads_beyond(inference, inputs))
+            inputs |= 1U << PS_INPUT_PERSP_CENTER;
+        if (!reads_beyond(inference, inputs))
             return inputs;
         /* On gfx1030, RADV corrects the depth by the shading rate. */
         if (inference->is_radv)
@@ -262,7 +265,7 @@ static void infer_compute(struct inference *inference)
     suggest_field(inference, RSRC2_TGID_EN,
                   source ? source->system_values[IR_SYSTEM_WORKGROUP_ID] : has_x);
     suggest_field(inference, RSRC2_TG_SIZE_EN, code->workgroup_info_sgpr != NO_SGPR);
-    suggest_field(inference, RSRC2_TIDIG_COMP_CNT, highest_bit(code->read_vgprs % 8 | 1));
+    suggest_field(inference, RSRC2_TIDIG_COMP_CNT, highest_bit(code->maybe_read_vgprs % 8 | 1));
     const uint32_t lds_bytes = source && source->modes.shared_bytes
                                    ? MIN(source->modes.shared_bytes, (uint32_t)ALL_LDS)
                                    : ALL_LDS;
@@ -272,15 +275,20 @@ static void infer_compute(struct inference *inference)
 
 /* Every stage */
 
+/* Spills lie at offsets that the code shows, but only the source shows the size of an array. */
 static void infer_scratch(struct inference *inference)
 {
-    enum { ASSUMED_BYTES_PER_LANE = 2048 };
+    enum { SPARE_BYTES = 2048, LANE_BYTES_PER_UNIT = SCRATCH_SIZE_UNIT / WAVE_LANES };
     const struct code_survey *code = &inference->code;
-    const bool uses_radv_ring = inference->is_radv && (code->read_sgprs & 1);
+    const bool uses_radv_ring = inference->is_radv && (code->read_sgprs & 1) &&
+                                (code->writes_memory || code->uses_flat_scratch);
     suggest_field(inference, RSRC2_SCRATCH_EN, code->uses_flat_scratch || uses_radv_ring);
+    const uint64_t lane_bytes = (uint64_t)SPARE_BYTES + code->highest_store_offset +
+                                (inference->source ? inference->source->local_bytes : 0);
     if (register_get(&inference->shader->registers, RSRC2_SCRATCH_EN))
         suggest_field(inference, TMPRING_WAVESIZE,
-                      ASSUMED_BYTES_PER_LANE * WAVE_LANES / SCRATCH_SIZE_UNIT);
+                      (uint32_t)MIN(lane_bytes / LANE_BYTES_PER_UNIT,
+                                    field_get(UINT32_MAX, TMPRING_WAVESIZE)));
 }
 
 void infer_registers(struct inference *inference)

@@ -3,62 +3,39 @@
 
 #include <stdlib.h>
 
-enum origin_kind {
-    FROM_ELSEWHERE,
-    FROM_LAUNCH,     /* `sgpr` itself, or that plus `offset` */
-    FROM_MEMORY,     /* what `sgpr` points to, at `offset` */
-    FROM_LIVE_MASK,  /* EXEC as it was at entry */
-    FROM_WHOLE_MASK, /* that, widened to whole quads */
-};
-
-struct origin {
-    enum origin_kind kind;
-    uint32_t sgpr, offset;
-    bool offset_varies;
-};
+#include "driver/device/foreign/blocks.h"
+#include "driver/device/foreign/origins.h"
+#include "isa/files/tables.h"
 
 struct surveyor {
     struct arena *arena;
-    const struct gcn_target *target;
+    const struct gcn_shader *shader;
     struct code_survey survey;
-    struct origin sgprs[GCN_SCALAR_CODES];
-    struct origin vgprs[GCN_VGPR_COUNT]; /* a waterfall loop takes its pointers through them */
-    uint64_t written_vgprs;
+    uint64_t maybe_read_sgprs;
+    struct origins *now;
+
+    code_block_list blocks;
+    struct origins **entries;    /* by block: what has arrived in this pass, or null */
+    struct origins **loop_heads; /* by block: what holds on every trip; null for most */
+    ARRAY(struct origins *) spare;
 };
-
-static uint64_t bit(uint32_t index)
-{
-    return index < 64 ? UINT64_C(1) << index : 0;
-}
-
-static struct origin origin_of(const struct surveyor *surveyor, struct gcn_operand operand,
-                               uint32_t dword)
-{
-    if (operand.kind == GCN_OPERAND_VGPR)
-        return surveyor->vgprs[operand.index];
-    const bool known = operand.kind == GCN_OPERAND_SGPR && operand.index != GCN_NULL;
-    return known ? surveyor->sgprs[operand.index + dword] : (struct origin){FROM_ELSEWHERE};
-}
 
 static uint64_t launch_sgpr(struct origin origin)
 {
-    return origin.kind == FROM_LAUNCH ? bit(origin.sgpr) : 0;
+    return origin.kind == FROM_LAUNCH ? register_bit(origin.sgpr) : 0;
 }
 
 static uint64_t launch_vgpr(const struct surveyor *surveyor, struct gcn_operand operand)
 {
-    return operand.kind == GCN_OPERAND_VGPR ? bit(operand.index) & ~surveyor->written_vgprs : 0;
-}
-
-static bool is_constant(struct gcn_operand operand)
-{
-    return operand.kind == GCN_OPERAND_INLINE || operand.kind == GCN_OPERAND_LITERAL;
+    return operand.kind == GCN_OPERAND_VGPR
+               ? register_bit(operand.index) & ~surveyor->now->maybe_written_vgprs
+               : 0;
 }
 
 static bool has_constant(const struct gcn_inst *inst, uint64_t value)
 {
-    return (is_constant(inst->src[0]) && gcn_constant_value(inst, 0) == value) ||
-           (is_constant(inst->src[1]) && gcn_constant_value(inst, 1) == value);
+    return (operand_is_constant(inst->src[0]) && gcn_constant_value(inst, 0) == value) ||
+           (operand_is_constant(inst->src[1]) && gcn_constant_value(inst, 1) == value);
 }
 
 /* Uses */
@@ -69,7 +46,7 @@ static void note_descriptor(struct surveyor *surveyor, const struct gcn_inst *in
     const struct gcn_operand operand = inst->src[slot];
     uint64_t launched = 0;
     for (uint32_t dword = 0; dword < operand.dwords; dword++) {
-        const struct origin origin = origin_of(surveyor, operand, dword);
+        const struct origin origin = origins_of_operand(surveyor->now, operand, dword);
         launched |= launch_sgpr(origin);
         if (origin.kind == FROM_MEMORY && origin.offset >= 4 * dword) {
             PUSH(surveyor->arena, surveyor->survey.descriptors,
@@ -80,6 +57,41 @@ static void note_descriptor(struct surveyor *surveyor, const struct gcn_inst *in
     }
     if (count_bits(launched) == operand.dwords)
         surveyor->survey.descriptor_sgprs |= launched;
+}
+
+static void note_fetch(struct surveyor *surveyor, const struct gcn_inst *inst)
+{
+    const struct origin descriptor =
+        origins_of_operand(surveyor->now, inst->src[GCN_SRC_RESOURCE], 0);
+    const struct gcn_operand scalar_offset = inst->src[GCN_SRC_SOFFSET];
+    const bool is_typed = gcn_op_info(inst->op)->format == GCN_FORMAT_MTBUF;
+    const bool is_plain = inst->op == OP_buffer_load_dword || inst->op == OP_buffer_load_dwordx2 ||
+                          inst->op == OP_buffer_load_dwordx3 || inst->op == OP_buffer_load_dwordx4;
+    if (descriptor.kind != FROM_MEMORY || inst->memory.offen || !(is_typed || is_plain) ||
+        !gcn_op_is(inst->op, GCN_LOAD) || !operand_is_constant(scalar_offset))
+        return;
+    struct vertex_fetch fetch = {descriptor.sgpr, descriptor.offset,
+                                 (uint32_t)inst->memory.offset +
+                                     (uint32_t)gcn_constant_value(inst, GCN_SRC_SOFFSET),
+                                 .channels = inst->dst[0].dwords};
+    if (is_typed) {
+        fetch.format = typed_instruction_format(surveyor->shader->target, inst->memory.format);
+        fetch.channels = MIN(fetch.channels, format_layout_of(fetch.format.data)->channels);
+    }
+    PUSH(surveyor->arena, surveyor->survey.fetches, fetch);
+}
+
+static void note_pointer(struct surveyor *surveyor, const struct gcn_inst *inst)
+{
+    struct code_survey *survey = &surveyor->survey;
+    const struct gcn_operand resource = inst->src[GCN_SRC_RESOURCE];
+    survey->pointer_sgprs |= launch_sgpr(origins_of_operand(surveyor->now, resource, 0));
+    survey->address_high_sgprs |= launch_sgpr(origins_of_operand(surveyor->now, resource, 1));
+    const struct origin loaded = origins_of_load(surveyor->now, inst);
+    if (gcn_op_info(inst->op)->format == GCN_FORMAT_SMEM && loaded.kind == FROM_MEMORY)
+        PUSH(surveyor->arena, survey->loads,
+             (struct table_load){loaded.sgpr, loaded.offset, inst->dst[0].dwords,
+                                 loaded.offset_varies});
 }
 
 static void note_memory(struct surveyor *surveyor, const struct gcn_inst *inst)
@@ -96,10 +108,15 @@ static void note_memory(struct surveyor *surveyor, const struct gcn_inst *inst)
     } else if (resource.dwords == 4) {
         note_descriptor(surveyor, inst, GCN_SRC_RESOURCE,
                         inst->memory.idxen ? DESCRIPTOR_TEXEL_BUFFER : DESCRIPTOR_BUFFER);
+        if (inst->memory.idxen)
+            note_fetch(surveyor, inst);
     } else if (resource.dwords == 2) {
-        survey->pointer_sgprs |= launch_sgpr(origin_of(surveyor, resource, 0));
-        survey->address_high_sgprs |= launch_sgpr(origin_of(surveyor, resource, 1));
+        note_pointer(surveyor, inst);
     }
+    if (gcn_op_is(inst->op, GCN_STORE) && inst->memory.offset > 0 &&
+        (info->format == GCN_FORMAT_SCRATCH || info->format == GCN_FORMAT_MUBUF))
+        survey->highest_store_offset =
+            MAX(survey->highest_store_offset, (uint32_t)inst->memory.offset);
 }
 
 static void note_interpolation(struct surveyor *surveyor, const struct gcn_inst *inst)
@@ -107,8 +124,8 @@ static void note_interpolation(struct surveyor *surveyor, const struct gcn_inst 
     struct code_survey *survey = &surveyor->survey;
     const uint32_t attribute = inst->interp.attribute % MAX_PARAMETERS;
     survey->attribute_channels[attribute] |= (uint8_t)(1 << inst->interp.channel);
-    if (surveyor->sgprs[GCN_M0].kind == FROM_LAUNCH)
-        survey->primitive_mask_sgpr = surveyor->sgprs[GCN_M0].sgpr;
+    if (surveyor->now->sgprs[GCN_M0].kind == FROM_LAUNCH)
+        survey->primitive_mask_sgpr = surveyor->now->sgprs[GCN_M0].sgpr;
     if (inst->op != OP_v_interp_mov_f32)
         survey->interpolated_attributes |= 1U << attribute;
     else if (inst->interp.parameter != GCN_INTERP_P0)
@@ -116,13 +133,16 @@ static void note_interpolation(struct surveyor *surveyor, const struct gcn_inst 
     if (inst->op == OP_v_interp_p1_f32 || inst->op == OP_v_interp_p1ll_f16 ||
         inst->op == OP_v_interp_p1lv_f16)
         survey->barycentric_vgprs |= launch_vgpr(surveyor, inst->src[0]);
+    if (inst->op == OP_v_interp_p1ll_f16 || inst->op == OP_v_interp_p1lv_f16)
+        *(inst->interp.high ? &survey->high_half_attributes : &survey->low_half_attributes) |=
+            1U << attribute;
 }
 
 static void note_export(struct surveyor *surveyor, const struct gcn_export *fields)
 {
     struct code_survey *survey = &surveyor->survey;
     survey->exports = true;
-    survey->may_kill |= fields->valid_mask && surveyor->sgprs[GCN_EXEC].kind < FROM_LIVE_MASK;
+    survey->may_kill |= fields->valid_mask && surveyor->now->sgprs[GCN_EXEC].kind < FROM_LIVE_MASK;
     if (fields->target <= GCN_EXP_MRTZ) {
         survey->pixel_channels[fields->target] |= fields->enable;
         survey->compressed_targets |= (uint32_t)fields->compressed << fields->target;
@@ -141,8 +161,8 @@ static void note_idioms(struct surveyor *surveyor, const struct gcn_inst *inst)
     struct code_survey *survey = &surveyor->survey;
     const uint64_t vgprs =
         launch_vgpr(surveyor, inst->src[0]) | launch_vgpr(surveyor, inst->src[1]);
-    const uint64_t sgprs = launch_sgpr(origin_of(surveyor, inst->src[0], 0)) |
-                           launch_sgpr(origin_of(surveyor, inst->src[1], 0));
+    const uint64_t sgprs = launch_sgpr(origins_of_operand(surveyor->now, inst->src[0], 0)) |
+                           launch_sgpr(origins_of_operand(surveyor->now, inst->src[1], 0));
     const struct gcn_op_info *info = gcn_op_info(inst->op);
     if (inst->op == OP_v_rcp_f32)
         survey->inverted_vgprs |= vgprs;
@@ -154,8 +174,6 @@ static void note_idioms(struct surveyor *surveyor, const struct gcn_inst *inst)
         survey->workgroup_info_sgpr = lowest_bit(sgprs);
     survey->packs_normalised |=
         inst->op == OP_v_cvt_pknorm_u16_f32 || inst->op == OP_v_cvt_pknorm_i16_f32;
-    survey->is_wave32 |= gcn_op_is(inst->op, GCN_WRITES_EXEC) && info->dst[0] == GCN_TYPE_B32;
-    survey->is_wave32 |= inst->op == OP_s_wqm_b32 && inst->dst[0].index == GCN_EXEC;
 }
 
 static void note_range(struct code_survey *survey, struct gcn_range range)
@@ -167,141 +185,47 @@ static void note_range(struct code_survey *survey, struct gcn_range range)
         survey->sgprs = MAX(survey->sgprs, end);
 }
 
-static void note_reads(struct surveyor *surveyor, const struct gcn_inst *inst,
-                       const struct gcn_accesses *accesses)
+/* LLVM merges lanes into a mask that it has not set, so what is combined with EXEC is no input. */
+static bool combines_with_exec(const struct gcn_inst *inst)
 {
+    bool names_exec = false;
+    for (uint32_t slot = 0; slot < 2; slot++)
+        names_exec |= inst->src[slot].kind == GCN_OPERAND_SGPR && inst->src[slot].index == GCN_EXEC;
+    return names_exec && (inst->op == OP_s_andn2_b64 || inst->op == OP_s_and_b64 ||
+                          inst->op == OP_s_or_b64 || inst->op == OP_s_xor_b64);
+}
+
+static void note_read(struct surveyor *surveyor, uint32_t code, uint32_t dwords)
+{
+    struct code_survey *survey = &surveyor->survey;
+    const struct origins *now = surveyor->now;
+    if (code >= GCN_FIRST_VGPR) {
+        survey->read_vgprs |= register_bit(code - GCN_FIRST_VGPR) & ~now->maybe_written_vgprs;
+        survey->maybe_read_vgprs |= register_bit(code - GCN_FIRST_VGPR) & ~now->written_vgprs;
+    } else if (code < GCN_SCALAR_CODES && !now->sgprs[code].on_some_paths) {
+        survey->read_sgprs |= launch_sgpr(now->sgprs[code]);
+    } else if (code < GCN_SCALAR_CODES && dwords == 1) {
+        surveyor->maybe_read_sgprs |= launch_sgpr(now->sgprs[code]);
+    }
+}
+
+static void note_accesses(struct surveyor *surveyor, const struct gcn_inst *inst,
+                          const struct gcn_accesses *accesses)
+{
+    for (uint32_t i = 0; i < accesses->write_count; i++)
+        note_range(&surveyor->survey, accesses->writes[i]);
     for (const struct gcn_range *read = accesses->reads;
          read < accesses->reads + accesses->read_count; read++) {
         note_range(&surveyor->survey, *read);
         /* No input is 64 bits wide, and LLVM fills the idle half of a pair with any register. */
         if (gcn_op_is_valu(inst->op) && read->first >= GCN_FIRST_VGPR && read->count == 2)
             continue;
-        if (read->implicit &&
-            (inst->op == OP_v_writelane_b32 || !gcn_op_is(inst->op, GCN_READS_DST)))
+        if (combines_with_exec(inst) || (read->implicit && (inst->op == OP_v_writelane_b32 ||
+                                                            !gcn_op_is(inst->op, GCN_READS_DST))))
             continue;
-        for (uint32_t code = read->first; code < read->first + read->count; code++) {
-            if (code >= GCN_FIRST_VGPR)
-                surveyor->survey.read_vgprs |=
-                    bit(code - GCN_FIRST_VGPR) & ~surveyor->written_vgprs;
-            else if (code < GCN_SCALAR_CODES)
-                surveyor->survey.read_sgprs |= launch_sgpr(surveyor->sgprs[code]);
-        }
+        for (uint32_t code = read->first; code < read->first + read->count; code++)
+            note_read(surveyor, code, read->count);
     }
-}
-
-/* Results */
-
-static struct origin combine_masks(struct origin a, struct origin b, bool is_union)
-{
-    if (is_union)
-        return a.kind > b.kind ? a : b; /* what was saved on entering a branch holds all of it */
-    return a.kind < b.kind ? a : b;
-}
-
-static struct origin sum_origin(const struct surveyor *surveyor, const struct gcn_inst *inst)
-{
-    for (uint32_t slot = 0; slot < 2; slot++) {
-        struct origin sum = origin_of(surveyor, inst->src[slot], 0);
-        if (sum.kind != FROM_LAUNCH)
-            continue;
-        if (is_constant(inst->src[!slot]))
-            sum.offset += (uint32_t)gcn_constant_value(inst, !slot);
-        else
-            sum.offset_varies = true;
-        return sum;
-    }
-    return (struct origin){FROM_ELSEWHERE};
-}
-
-/* Only what may be a pointer plus an offset is followed through vector instructions. */
-static struct origin vector_origin(const struct surveyor *surveyor, const struct gcn_inst *inst)
-{
-    struct origin result = {FROM_ELSEWHERE};
-    switch (inst->op) {
-    case OP_v_mov_b32:
-    case OP_v_readfirstlane_b32: result = origin_of(surveyor, inst->src[0], 0); break;
-    case OP_v_add_u32:
-    case OP_v_add_co_u32: result = sum_origin(surveyor, inst); break;
-    case OP_v_lshl_add_u32:
-    case OP_v_mad_u32_u24:
-    case OP_v_mad_i32_i24:
-    case OP_v_mad_u64_u32:
-        result = origin_of(surveyor, inst->src[2], 0);
-        result.offset_varies = true;
-        break;
-    default: break;
-    }
-    return result.kind == FROM_LAUNCH ? result : (struct origin){FROM_ELSEWHERE};
-}
-
-static struct origin result_origin(const struct surveyor *surveyor, const struct gcn_inst *inst,
-                                   uint32_t dword)
-{
-    if (gcn_op_is_valu(inst->op))
-        return vector_origin(surveyor, inst);
-    if (gcn_op_info(inst->op)->format == GCN_FORMAT_SMEM) {
-        const struct origin base = origin_of(surveyor, inst->src[GCN_SRC_RESOURCE], 0);
-        if (base.kind != FROM_LAUNCH || inst->src[GCN_SRC_RESOURCE].dwords != 2)
-            return (struct origin){FROM_ELSEWHERE};
-        return (struct origin){FROM_MEMORY, base.sgpr,
-                               base.offset + (uint32_t)inst->memory.offset + 4 * dword,
-                               base.offset_varies || inst->src[GCN_SRC_SOFFSET].kind};
-    }
-
-    const struct origin first =
-        origin_of(surveyor, inst->src[0], dword % MAX(inst->src[0].dwords, 1U));
-    const struct origin second =
-        origin_of(surveyor, inst->src[1], dword % MAX(inst->src[1].dwords, 1U));
-    struct origin result = {FROM_ELSEWHERE};
-    switch (inst->op) {
-    case OP_s_mov_b32:
-    case OP_s_mov_b64: return first;
-    case OP_s_add_u32:
-    case OP_s_add_i32: return sum_origin(surveyor, inst);
-    case OP_s_wqm_b64:
-        return (struct origin){.kind =
-                                   first.kind >= FROM_LIVE_MASK ? FROM_WHOLE_MASK : FROM_ELSEWHERE};
-    case OP_s_and_b64:
-    case OP_s_or_b64:
-        result = combine_masks(first, second, inst->op == OP_s_or_b64);
-        return result.kind >= FROM_LIVE_MASK ? result : (struct origin){FROM_ELSEWHERE};
-    default:
-        return gcn_op_info(inst->op)->cost == GCN_COST_SALU_SLOW && dword < 2
-                   ? surveyor->sgprs[GCN_EXEC + dword]
-                   : result;
-    }
-}
-
-static void note_writes(struct surveyor *surveyor, const struct gcn_inst *inst,
-                        const struct gcn_accesses *accesses)
-{
-    struct origin results[16], exec = {FROM_ELSEWHERE};
-    const uint32_t count = inst->dst[0].kind == GCN_OPERAND_SGPR && inst->dst[0].index != GCN_NULL
-                               ? inst->dst[0].dwords
-                               : 0;
-    for (uint32_t i = 0; i < count; i++)
-        results[i] = result_origin(surveyor, inst, i);
-    const struct origin vector = vector_origin(surveyor, inst);
-    if (inst->op == OP_s_and_saveexec_b64 &&
-        origin_of(surveyor, inst->src[0], 0).kind >= FROM_LIVE_MASK)
-        exec =
-            combine_masks(origin_of(surveyor, inst->src[0], 0), surveyor->sgprs[GCN_EXEC], false);
-
-    for (const struct gcn_range *write = accesses->writes;
-         write < accesses->writes + accesses->write_count; write++) {
-        note_range(&surveyor->survey, *write);
-        for (uint32_t code = write->first; code < write->first + write->count; code++) {
-            if (code >= GCN_FIRST_VGPR) {
-                surveyor->written_vgprs |= bit(code - GCN_FIRST_VGPR);
-                surveyor->vgprs[code - GCN_FIRST_VGPR] =
-                    code == write->first ? vector : (struct origin){FROM_ELSEWHERE};
-            } else if (code < GCN_SCALAR_CODES) {
-                surveyor->sgprs[code] = code >= GCN_EXEC ? exec : (struct origin){FROM_ELSEWHERE};
-            }
-        }
-    }
-    memcpy(&surveyor->sgprs[inst->dst[0].index % GCN_SCALAR_CODES], results,
-           count * sizeof *results);
 }
 
 static void survey_instruction(struct surveyor *surveyor, const struct gcn_inst *inst)
@@ -319,9 +243,83 @@ static void survey_instruction(struct surveyor *surveyor, const struct gcn_inst 
         note_idioms(surveyor, inst);
 
     struct gcn_accesses accesses;
-    gcn_list_accesses(surveyor->target, inst, &accesses);
-    note_reads(surveyor, inst, &accesses);
-    note_writes(surveyor, inst, &accesses);
+    gcn_list_accesses(surveyor->shader->target, inst, &accesses);
+    note_accesses(surveyor, inst, &accesses);
+    origins_step(surveyor->now, inst, &accesses);
+}
+
+/* Blocks */
+
+static struct origins *copy_origins(struct surveyor *surveyor, const struct origins *from)
+{
+    struct origins *copy = surveyor->spare.count ? surveyor->spare.items[--surveyor->spare.count]
+                                                 : NEW(surveyor->arena, struct origins);
+    return memcpy(copy, from, sizeof *copy);
+}
+
+static void arrive(struct surveyor *surveyor, struct origins **entry)
+{
+    if (*entry)
+        origins_join(*entry, surveyor->now);
+    else
+        *entry = copy_origins(surveyor, surveyor->now);
+}
+
+static void survey_block(struct surveyor *surveyor, uint32_t number)
+{
+    const struct code_block *block = &surveyor->blocks.items[number];
+    struct origins *head = surveyor->loop_heads[number];
+    if (head) {
+        origins_join_loop(surveyor->now, head);
+        *head = *surveyor->now;
+    }
+    struct gcn_inst inst;
+    for (uint32_t at = block->first;
+         at < block->end && shader_next_instruction(surveyor->shader, &at, &inst);)
+        if (inst.op != OP_INVALID)
+            survey_instruction(surveyor, &inst);
+}
+
+/* Returns whether a loop has shown that the pass began it with too much certainty. */
+static bool survey_pass(struct surveyor *surveyor)
+{
+    struct origins *anywhere = NULL; /* what the jumps through registers bring */
+    bool must_repeat = false;
+    surveyor->survey =
+        (struct code_survey){.primitive_mask_sgpr = NO_SGPR, .workgroup_info_sgpr = NO_SGPR};
+    surveyor->maybe_read_sgprs = 0;
+    origins_at_launch(surveyor->entries[0] = NEW(surveyor->arena, struct origins));
+    for (uint32_t number = 0; number < surveyor->blocks.count; number++) {
+        const struct code_block *block = &surveyor->blocks.items[number];
+        surveyor->now = surveyor->entries[number];
+        surveyor->entries[number] = NULL;
+        if (!surveyor->now && !anywhere)
+            continue;
+        surveyor->now = surveyor->now ? surveyor->now : copy_origins(surveyor, anywhere);
+        survey_block(surveyor, number);
+        if (block->jumps_anywhere)
+            arrive(surveyor, &anywhere);
+        for (uint32_t i = 0; i < block->successor_count; i++) {
+            const uint32_t next = block->successors[i];
+            if (next > number)
+                arrive(surveyor, &surveyor->entries[next]);
+            else
+                must_repeat |= origins_join_loop(surveyor->loop_heads[next], surveyor->now);
+        }
+        PUSH(surveyor->arena, surveyor->spare, surveyor->now);
+    }
+    return must_repeat;
+}
+
+/* An SGPR that only some paths leave as it was launched may be an input, or a value that the
+ * compiler left undefined. Inputs lie together from s0 on. */
+static void settle_sgprs(struct surveyor *surveyor)
+{
+    struct code_survey *survey = &surveyor->survey;
+    survey->read_sgprs |= survey->pointer_sgprs;
+    FOR_EACH_BIT (sgpr, surveyor->maybe_read_sgprs)
+        if (sgpr <= (survey->read_sgprs ? highest_bit(survey->read_sgprs) + 1 : 0))
+            survey->read_sgprs |= register_bit(sgpr);
 }
 
 static int compare_uses(const void *left, const void *right)
@@ -334,7 +332,7 @@ static int compare_uses(const void *left, const void *right)
     return a->kind != b->kind ? (int)a->kind - (int)b->kind : a->offset_varies - b->offset_varies;
 }
 
-static void sort_descriptors(struct code_survey *survey)
+void survey_sort_descriptors(struct code_survey *survey)
 {
     if (!survey->descriptors.count)
         return;
@@ -349,21 +347,27 @@ static void sort_descriptors(struct code_survey *survey)
 
 struct code_survey survey_code(struct arena *arena, const struct gcn_shader *shader)
 {
+    enum { MAX_PASSES = 64 };
+    const code_block_list blocks = blocks_in_flow_order(arena, shader);
     struct surveyor surveyor = {
-        arena, shader->target,
-        .survey = {.primitive_mask_sgpr = NO_SGPR, .workgroup_info_sgpr = NO_SGPR}};
-    for (uint32_t i = 0; i < 64; i++)
-        surveyor.sgprs[i] = (struct origin){.kind = FROM_LAUNCH, .sgpr = i};
-    surveyor.sgprs[GCN_EXEC].kind = surveyor.sgprs[GCN_EXEC_HI].kind = FROM_LIVE_MASK;
-
-    for (uint32_t at = 0; at < shader->code_words;) {
-        struct gcn_inst inst;
-        const bool decodes =
-            gcn_decode(shader->target, shader->words + at, shader->code_words - at, &inst);
-        if (decodes)
-            survey_instruction(&surveyor, &inst);
-        at += decodes ? inst.size : 1;
+        .arena = arena,
+        .shader = shader,
+        .blocks = blocks,
+        .entries = NEW_ARRAY(arena, struct origins *, blocks.count + 1),
+        .loop_heads = NEW_ARRAY(arena, struct origins *, blocks.count + 1),
+    };
+    for (uint32_t number = 0; number < blocks.count; number++) {
+        for (uint32_t i = 0; i < blocks.items[number].successor_count; i++) {
+            struct origins **head = &surveyor.loop_heads[blocks.items[number].successors[i]];
+            if (blocks.items[number].successors[i] <= number && !*head)
+                origins_before_any_trip(*head = NEW(arena, struct origins));
+        }
     }
-    sort_descriptors(&surveyor.survey);
+    for (uint32_t pass = 1; survey_pass(&surveyor); pass++)
+        if (pass == MAX_PASSES)
+            diag_throw(arena->diag, STATUS_UNSUPPORTED,
+                       "the code's loops do not settle in %d passes over it", MAX_PASSES);
+    settle_sgprs(&surveyor);
+    survey_sort_descriptors(&surveyor.survey);
     return surveyor.survey;
 }

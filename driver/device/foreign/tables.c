@@ -1,4 +1,4 @@
-/* Infers the layout of the tables that user SGPRs point to: descriptor sets and vertex buffers. */
+/* Infers the layout of the tables that user SGPRs point to as descriptor sets. */
 #include "driver/device/foreign/inference.h"
 
 typedef ARRAY(struct descriptor_slot) slot_list;
@@ -68,15 +68,31 @@ static slot_list bound_slots(const struct inference *inference, uint32_t set, bo
     return slots;
 }
 
-static bool serves(const struct descriptor_slot *slot, const struct descriptor_use *use)
+static bool lies_at(const struct descriptor_slot *slot, uint32_t offset)
 {
-    if (slot->kind != use->kind)
-        return false;
-    if (use->offset_varies)
-        return true;
-    const uint32_t distance = use->offset - slot->offset;
+    const uint32_t distance = offset - slot->offset;
     return distance == 0 ||
            (slot->stride && distance % slot->stride == 0 && distance / slot->stride < slot->count);
+}
+
+/* RADV keeps the descriptor of a sampled image's FMASK right after the image's own. We leave it
+ * null, which tells the code that the samples are not compressed. */
+static bool is_fmask_of(const struct inference *inference, const struct descriptor_slot *slot,
+                        uint32_t offset)
+{
+    if (!inference->is_radv || slot->kind != DESCRIPTOR_IMAGE)
+        return false;
+    const struct set_binding *binding =
+        set_layout_binding(inference->pipeline->layout.sets[slot->set], slot->binding);
+    return !binding_is_storage(binding->kind) &&
+           lies_at(slot, offset - descriptor_bytes(DESCRIPTOR_IMAGE));
+}
+
+static bool serves(const struct inference *inference, const struct descriptor_slot *slot,
+                   const struct descriptor_use *use)
+{
+    return slot->kind == use->kind && (use->offset_varies || lies_at(slot, use->offset) ||
+                                       is_fmask_of(inference, slot, use->offset));
 }
 
 static bool layout_fits(const struct inference *inference, uint32_t pointer, slot_list slots)
@@ -84,7 +100,7 @@ static bool layout_fits(const struct inference *inference, uint32_t pointer, slo
     FOR_EACH (use, inference->code.descriptors) {
         bool served = use->pointer != pointer;
         FOR_EACH (slot, slots)
-            served |= serves(slot, use);
+            served |= serves(inference, slot, use);
         if (!served)
             return false;
     }
@@ -161,12 +177,57 @@ static bool is_described(const struct inference *inference, uint32_t set)
     return false;
 }
 
+static bool is_part_of_a_use(const struct code_survey *code, const struct table_load *load)
+{
+    FOR_EACH (use, code->descriptors)
+        if (use->pointer == load->pointer &&
+            (use->offset_varies || (load->offset < use->offset + descriptor_bytes(use->kind) &&
+                                    use->offset < load->offset + 4 * load->dwords)))
+            return true;
+    return false;
+}
+
+/* Code may load a descriptor only to read a size from its bits. RADV's layout says what lies there.
+ * In any other, only the size of the load can. */
+static void add_inspected_descriptors(struct inference *inference, uint32_t pointer)
+{
+    struct code_survey *code = &inference->code;
+    if (inference->is_radv)
+        return;
+    FOR_EACH (load, code->loads) {
+        if (load->pointer != pointer || is_part_of_a_use(code, load))
+            continue;
+        const enum descriptor_kind kind =
+            load->dwords == IMAGE_DESCRIPTOR_WORDS ? DESCRIPTOR_IMAGE : DESCRIPTOR_BUFFER;
+        if (4 * load->dwords != descriptor_bytes(kind))
+            give_up(inference, STATUS_BAD_INPUT,
+                    "through s%u the code loads a part of some descriptor, from 0x%x", pointer,
+                    load->offset);
+        PUSH(inference->arena, code->descriptors,
+             (struct descriptor_use){pointer, load->offset, load->offset_varies, kind, false});
+    }
+    survey_sort_descriptors(code);
+}
+
+uint32_t sets_in_use(const struct inference *inference)
+{
+    uint32_t sets = 0;
+    for (uint32_t i = 0; inference->source && i < inference->source->descriptors.count; i++)
+        sets |= 1U << inference->source->descriptors.items[i].set % MAX_DESCRIPTOR_SETS;
+    for (uint32_t set = 0; !inference->source && set < MAX_DESCRIPTOR_SETS; set++) {
+        const struct set_layout *layout = inference->pipeline->layout.sets[set];
+        sets |= (uint32_t)((layout && layout->binding_count) || is_described(inference, set))
+                << set;
+    }
+    return sets;
+}
+
 uint32_t infer_set(struct inference *inference, uint32_t pointer, uint32_t taken)
 {
-    uint32_t used = inference->source ? 0 : UINT32_MAX;
-    for (uint32_t i = 0; inference->source && i < inference->source->descriptors.count; i++)
-        used |= 1U << inference->source->descriptors.items[i].set % MAX_DESCRIPTOR_SETS;
-    FOR_EACH_BIT (set, used & ~taken)
+    const uint32_t candidates = sets_in_use(inference) & ~taken;
+    if (!candidates || !is_described(inference, lowest_bit(candidates)))
+        add_inspected_descriptors(inference, pointer);
+    FOR_EACH_BIT (set, candidates)
         if (is_described(inference, set) || layout_for(inference, pointer, set).count)
             return set;
     if (!inference->source)
@@ -181,44 +242,10 @@ void infer_set_layout(struct inference *inference, uint32_t pointer, uint32_t se
 {
     if (is_described(inference, set))
         return;
+    add_inspected_descriptors(inference, pointer);
     const slot_list slots = layout_for(inference, pointer, set);
     if (!layout_fits(inference, pointer, slots))
         refuse_table(inference, pointer);
     FOR_EACH (slot, slots)
         PUSH(inference->arena, inference->shader->abi.descriptors, *slot);
-}
-
-/* Vertex buffers */
-
-static bool starts_its_buffer(const struct pipeline *pipeline,
-                              const struct vertex_attribute *attribute)
-{
-    FOR_EACH (other, pipeline->attributes)
-        if (other->binding == attribute->binding && other->offset < attribute->offset)
-            return false;
-    return true;
-}
-
-/* The table has a descriptor for each attribute, or else one for each buffer, from which the code
- * takes the attributes at their offsets. */
-void infer_vertex_inputs(struct inference *inference, uint32_t pointer)
-{
-    enum { DESCRIPTOR_BYTES = 16 };
-    uint32_t entries = 0, all = 0, firsts = 0;
-    FOR_EACH (use, inference->code.descriptors)
-        if (use->pointer == pointer)
-            entries = MAX(entries,
-                          MIN(use->offset / DESCRIPTOR_BYTES + 1, (uint32_t)MAX_VERTEX_ATTRIBUTES));
-    FOR_EACH (attribute, inference->pipeline->attributes) {
-        all |= 1U << attribute->location;
-        firsts |= (uint32_t)starts_its_buffer(inference->pipeline, attribute)
-                  << attribute->location;
-    }
-    const uint32_t used = inference->source ? inference->source->attributes : all;
-    const uint32_t locations = count_bits(used) == entries     ? used
-                               : count_bits(firsts) == entries ? firsts
-                                                               : (uint32_t)low_bits(entries);
-    FOR_EACH_BIT (location, locations)
-        PUSH(inference->arena, inference->shader->abi.vertex_inputs,
-             (struct vertex_input){location});
 }

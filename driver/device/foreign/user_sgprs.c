@@ -2,24 +2,15 @@
  * pointer from a value; the order among them is that of RADV and LLPC alike. */
 #include "driver/device/foreign/inference.h"
 
-/* PAL's codes for user data that is not the client's. */
-enum {
-    PAL_GLOBAL_TABLE = 0x10000000,
-    PAL_SHADER_TABLE = 0x10000001,
-    PAL_BASE_VERTEX = 0x10000003,
-    PAL_BASE_INSTANCE = 0x10000004,
-    PAL_DRAW_INDEX = 0x10000005,
-    PAL_VERTEX_BUFFERS = 0x1000000f,
-};
-
-enum { RADV_RESERVED_SGPRS = 2 };
+enum { RADV_RESERVED_SGPRS = 2, RADV_PUSH_DWORDS_BESIDE_TABLE = 8 };
 
 /* What is still to be handed out, in order. */
 struct supply {
     uint32_t taken_sets;
-    bool has_vertex_buffers;
-    struct user_sgpr values[3 + 64 + 3];
+    bool has_vertex_buffers, has_push_table;
+    struct user_sgpr values[3 + 64 + 4];
     uint32_t value_count, next_value;
+    uint32_t pushed_dwords, last_pushed_sgpr;
 };
 
 static uint32_t count_user_sgprs(const struct inference *inference)
@@ -55,14 +46,11 @@ static bool reads_instance_rate(const struct inference *inference)
     return false;
 }
 
-/* Our vertex index already includes the base that other drivers' code adds to it. */
-static const struct user_sgpr base_vertex = {USER_SGPR_CONSTANT, 0};
-
 static void supply_draw_parameters(const struct inference *inference, struct supply *supply)
 {
     const uint8_t *used = inference->source ? inference->source->system_values : NULL;
     const uint32_t instance_vgpr = launch_rules_of(inference->shader->target)->instance_vgpr;
-    supply_value(supply, base_vertex.kind, base_vertex.index);
+    supply_value(supply, USER_SGPR_BASE_VERTEX, 0);
     if (used && used[IR_SYSTEM_DRAW_INDEX])
         supply_value(supply, USER_SGPR_DRAW_INDEX, 0);
     if (used ? used[IR_SYSTEM_INSTANCE_INDEX] || used[IR_SYSTEM_BASE_INSTANCE] ||
@@ -89,58 +77,103 @@ static struct supply gather_supply(const struct inference *inference)
     if (inference->shader->stage == STAGE_VERTEX && inference->is_radv)
         supply_draw_parameters(inference, &supply);
 
-    const bool counts_workgroups =
-        inference->source && inference->source->system_values[IR_SYSTEM_WORKGROUP_COUNT];
-    FOR_EACH_BIT (dword, counts_workgroups ? inference->source->push_dwords : push_dwords)
+    const bool counts_workgroups = system_value(inference, IR_SYSTEM_WORKGROUP_COUNT);
+    const bool takes_view = inference->is_radv && inference->pipeline->is_multiview &&
+                            system_value(inference, IR_SYSTEM_VIEW_INDEX);
+    FOR_EACH_BIT (dword, counts_workgroups || takes_view
+                             ? push_dwords & inference->source->push_dwords
+                             : push_dwords)
         supply_value(&supply, USER_SGPR_PUSH_CONSTANT, dword);
     for (uint32_t axis = 0; counts_workgroups && axis < 3; axis++)
         supply_value(&supply, USER_SGPR_WORKGROUP_COUNT, axis);
+    if (takes_view)
+        supply_value(&supply, USER_SGPR_VIEW_INDEX, 0);
     return supply;
 }
 
-static bool take_pal_user_data(const struct inference *inference, uint32_t sgpr,
-                               struct user_sgpr *result)
+static bool leads_to_descriptors(const struct inference *inference, uint32_t sgpr)
 {
-    if (!(inference->draft->pal_user_data_mask >> sgpr & 1))
-        return false;
-    switch (inference->draft->pal_user_data[sgpr]) {
-    case PAL_GLOBAL_TABLE:
-        *result = (struct user_sgpr){.kind = USER_SGPR_SCRATCH_TABLE};
-        return true;
-    case PAL_SHADER_TABLE: *result = (struct user_sgpr){.kind = USER_SGPR_UNUSED}; return true;
-    case PAL_BASE_VERTEX: *result = base_vertex; return true;
-    case PAL_BASE_INSTANCE:
-        *result = (struct user_sgpr){.kind = USER_SGPR_BASE_INSTANCE};
-        return true;
-    case PAL_DRAW_INDEX: *result = (struct user_sgpr){.kind = USER_SGPR_DRAW_INDEX}; return true;
-    case PAL_VERTEX_BUFFERS:
-        *result = (struct user_sgpr){.kind = USER_SGPR_VERTEX_BUFFERS};
-        return true;
-    default: return false;
-    }
+    FOR_EACH (use, inference->code.descriptors)
+        if (use->pointer == sgpr)
+            return true;
+    return false;
+}
+
+/* For a pointer through which nothing is loaded that an instruction takes as a descriptor. The code
+ * may still read sizes from one, which it must if the later pointers leave a set over. */
+static bool is_left_over_set(const struct inference *inference, const struct supply *supply,
+                             uint32_t sgpr)
+{
+    uint32_t later = 0;
+    FOR_EACH_BIT (other, inference->code.pointer_sgprs & ~low_bits(sgpr + 1))
+        later += leads_to_descriptors(inference, other);
+    return count_bits(sets_in_use(inference) & ~supply->taken_sets) > later &&
+           (inference->source || !inference->pipeline->layout.push_constant_bytes);
+}
+
+/* The number of workgroups comes after the push constants, whose own table comes before them. */
+static bool is_workgroup_table(const struct inference *inference, uint32_t sgpr)
+{
+    const struct code_survey *code = &inference->code;
+    return system_value(inference, IR_SYSTEM_WORKGROUP_COUNT) && !inference->is_llpc &&
+           sgpr == highest_bit(code->pointer_sgprs) &&
+           (!inference->pipeline->layout.push_constant_bytes ||
+            (code->address_high_sgprs >> (sgpr + 1) & 1));
 }
 
 static struct user_sgpr infer_pointer(struct inference *inference, struct supply *supply,
                                       uint32_t sgpr)
 {
-    bool leads_to_descriptors = false, all_indexed = true;
-    FOR_EACH (use, inference->code.descriptors) {
-        leads_to_descriptors |= use->pointer == sgpr;
+    const bool has_descriptors = leads_to_descriptors(inference, sgpr);
+    if (!has_descriptors && !is_left_over_set(inference, supply, sgpr))
+        return (struct user_sgpr){.kind = is_workgroup_table(inference, sgpr)
+                                              ? USER_SGPR_WORKGROUP_TABLE
+                                              : USER_SGPR_PUSH_TABLE};
+    bool all_indexed = has_descriptors;
+    FOR_EACH (use, inference->code.descriptors)
         all_indexed &= use->pointer != sgpr || use->indexed;
-    }
-    if (!leads_to_descriptors) {
-        if (inference->source && inference->source->system_values[IR_SYSTEM_WORKGROUP_COUNT] &&
-            !inference->pipeline->layout.push_constant_bytes)
-            give_up(inference, STATUS_UNSUPPORTED,
-                    "the code reads the number of workgroups through a pointer in s%u", sgpr);
-        return (struct user_sgpr){.kind = USER_SGPR_PUSH_TABLE};
-    }
     if (inference->shader->stage == STAGE_VERTEX && all_indexed && !supply->has_vertex_buffers &&
         (!inference->source || inference->source->attributes))
         return (struct user_sgpr){.kind = USER_SGPR_VERTEX_BUFFERS};
     const uint32_t set = infer_set(inference, sgpr, supply->taken_sets);
     supply->taken_sets |= 1U << set;
     return (struct user_sgpr){USER_SGPR_DESCRIPTOR_SET, set};
+}
+
+static enum user_sgpr_kind next_kind(const struct supply *supply)
+{
+    return supply->next_value < supply->value_count ? supply->values[supply->next_value].kind
+                                                    : USER_SGPR_UNUSED;
+}
+
+static struct user_sgpr take_value(const struct inference *inference, struct supply *supply,
+                                   uint32_t sgpr)
+{
+    const bool is_full = inference->is_radv && supply->has_push_table &&
+                         supply->pushed_dwords == RADV_PUSH_DWORDS_BESIDE_TABLE;
+    while (is_full && next_kind(supply) == USER_SGPR_PUSH_CONSTANT)
+        supply->next_value++;
+
+    /* PAL's entries are as far apart as the dwords in them. */
+    const uint32_t last = supply->last_pushed_sgpr, *entries = inference->draft->pal_user_data;
+    if (supply->pushed_dwords && is_pal_client_entry(inference, sgpr) &&
+        is_pal_client_entry(inference, last)) {
+        const uint32_t dword =
+            inference->shader->abi.user_sgprs[last].index + entries[sgpr] - entries[last];
+        if (dword >= MAX_PUSH_CONSTANT_BYTES / 4)
+            give_up(
+                inference, STATUS_BAD_INPUT,
+                "PAL's user data entry %u, in s%u, is too far from the push constants to be one",
+                entries[sgpr], sgpr);
+        return (struct user_sgpr){USER_SGPR_PUSH_CONSTANT, dword};
+    }
+    if (next_kind(supply) == USER_SGPR_UNUSED)
+        return (struct user_sgpr){.kind = USER_SGPR_UNUSED};
+    if (next_kind(supply) == USER_SGPR_PUSH_CONSTANT) {
+        supply->pushed_dwords++;
+        supply->last_pushed_sgpr = sgpr;
+    }
+    return supply->values[supply->next_value++];
 }
 
 static struct user_sgpr infer_user_sgpr(struct inference *inference, struct supply *supply,
@@ -155,9 +188,9 @@ static struct user_sgpr infer_user_sgpr(struct inference *inference, struct supp
             return (struct user_sgpr){USER_SGPR_SCRATCH_WORD, sgpr};
         return (struct user_sgpr){.kind = sgpr ? USER_SGPR_ADDRESS_HIGH : USER_SGPR_SCRATCH_TABLE};
     }
-    if (sgpr == 0 && has_scratch && is_compute && inference->draft->preset == ABI_PAL)
-        give_up(inference, STATUS_UNSUPPORTED,
-                "PAL's table of scratch descriptors for compute shaders is not supported");
+    if (sgpr && inference->shader->abi.user_sgprs[sgpr - 1].kind == USER_SGPR_WORKGROUP_TABLE &&
+        (inference->is_llpc || (code->address_high_sgprs >> sgpr & 1)))
+        return (struct user_sgpr){.kind = USER_SGPR_ADDRESS_HIGH};
     if (take_pal_user_data(inference, sgpr, &result))
         return result;
     if (code->descriptor_sgprs >> sgpr & 1)
@@ -172,10 +205,19 @@ static struct user_sgpr infer_user_sgpr(struct inference *inference, struct supp
         return (struct user_sgpr){.kind = USER_SGPR_ADDRESS_HIGH};
 
     /* RADV hands out an SGPR even if the compiler then finds no use for it. */
-    const bool is_value = inference->is_radv || (code->read_sgprs >> sgpr & 1);
-    return is_value && supply->next_value < supply->value_count
-               ? supply->values[supply->next_value++]
+    return inference->is_radv || (code->read_sgprs >> sgpr & 1)
+               ? take_value(inference, supply, sgpr)
                : (struct user_sgpr){.kind = USER_SGPR_UNUSED};
+}
+
+/* A statement takes the place of the value that was next. A constant may stand for the base vertex,
+ * which v0 then includes. */
+static void pass_over_stated(struct supply *supply, enum user_sgpr_kind stated)
+{
+    const enum user_sgpr_kind next = next_kind(supply);
+    if (next != USER_SGPR_UNUSED && next != USER_SGPR_PUSH_CONSTANT &&
+        (stated == next || (stated == USER_SGPR_CONSTANT && next == USER_SGPR_BASE_VERTEX)))
+        supply->next_value++;
 }
 
 void infer_user_sgprs(struct inference *inference)
@@ -196,12 +238,17 @@ void infer_user_sgprs(struct inference *inference)
     struct supply supply = gather_supply(inference);
     for (uint32_t i = 0; i < count; i++) {
         struct user_sgpr *sgpr = &shader->abi.user_sgprs[i];
-        if (!(inference->draft->stated_user_sgprs >> i & 1))
+        if (inference->draft->stated_user_sgprs >> i & 1)
+            pass_over_stated(&supply, sgpr->kind);
+        else
             *sgpr = infer_user_sgpr(inference, &supply, i);
         if (sgpr->kind == USER_SGPR_DESCRIPTOR_SET)
             infer_set_layout(inference, i, sgpr->index);
         if (sgpr->kind == USER_SGPR_VERTEX_BUFFERS && !shader->abi.vertex_inputs.count)
             infer_vertex_inputs(inference, i);
         supply.has_vertex_buffers |= sgpr->kind == USER_SGPR_VERTEX_BUFFERS;
+        supply.has_push_table |= sgpr->kind == USER_SGPR_PUSH_TABLE;
+        shader->abi.adds_base_vertex |=
+            sgpr->kind == USER_SGPR_BASE_VERTEX && (inference->is_radv || inference->is_llpc);
     }
 }

@@ -95,7 +95,10 @@ static uint32_t foreign_table(struct simulator *simulator, const struct launch_a
         const uint64_t last =
             (slot->count ? slot->count : slot_in_layout(simulator, arguments, code, slot).count) -
             1;
-        size = MAX(size, slot->offset + last * slot->stride + descriptor_bytes(slot->kind));
+        /* RADV's code may read a null FMASK descriptor from just after an image's. */
+        const uint32_t bytes =
+            descriptor_bytes(slot->kind) * (slot->kind == DESCRIPTOR_IMAGE ? 2 : 1);
+        size = MAX(size, slot->offset + last * slot->stride + bytes);
     }
     if (size > MAX_SET_BYTES)
         diag_throw(simulator->diag, STATUS_BAD_INPUT,
@@ -123,12 +126,12 @@ static uint32_t foreign_table(struct simulator *simulator, const struct launch_a
 
 static struct buffer_descriptor vertex_descriptor(const struct simulator *simulator,
                                                   const struct launch_arguments *arguments,
-                                                  uint32_t location)
+                                                  struct vertex_input input)
 {
     const struct gcn_target *target = simulator_target(simulator);
     FOR_EACH (attribute, arguments->pipeline->attributes) {
         const struct buffer_range *range = &arguments->vertex_buffers[attribute->binding];
-        if (attribute->location != location || !range->buffer)
+        if (attribute->location != input.location || !range->buffer)
             continue;
         const struct pixel_format *format = &attribute->format;
         const uint32_t stride = arguments->pipeline->vertex_bindings[attribute->binding].stride;
@@ -136,8 +139,9 @@ static struct buffer_descriptor vertex_descriptor(const struct simulator *simula
         if (format->channels == 3 && texel.data == DATA_FORMAT_32_32_32_32)
             texel.data = DATA_FORMAT_32_32_32;
         return typed_buffer_descriptor(
-            target, range_address(simulator, range) + attribute->offset, stride,
-            vertices_within(range->size, attribute->offset, stride, format), texel,
+            target,
+            range_address(simulator, range) + (input.starts_at_buffer ? 0 : attribute->offset),
+            stride, vertices_within(range->size, attribute->offset, stride, format), texel,
             format->swizzle);
     }
     /* An input with no data is (0, 0, 0, 1). */
@@ -158,7 +162,7 @@ static uint32_t vertex_table(struct simulator *simulator, const struct launch_ar
         tables_allocate(simulator, abi->vertex_inputs.count * (uint32_t)sizeof words);
     for (uint32_t i = 0; i < abi->vertex_inputs.count; i++) {
         const struct buffer_descriptor buffer =
-            vertex_descriptor(simulator, arguments, abi->vertex_inputs.items[i].location);
+            vertex_descriptor(simulator, arguments, abi->vertex_inputs.items[i]);
         buffer_descriptor_pack(simulator_target(simulator), &buffer, words);
         memcpy(table.data + i * sizeof words, words, sizeof words);
     }
@@ -172,6 +176,13 @@ static uint32_t push_table(struct simulator *simulator, const uint8_t *push_cons
         return simulator->tables.zeros;
     const struct gpu_span table = tables_allocate(simulator, MAX_PUSH_CONSTANT_BYTES);
     memcpy(table.data, push_constants, table.size);
+    return table.address;
+}
+
+static uint32_t workgroup_table(struct simulator *simulator, const uint32_t counts[3])
+{
+    const struct gpu_span table = tables_allocate(simulator, 3 * sizeof *counts);
+    memcpy(table.data, counts, table.size);
     return table.address;
 }
 
@@ -208,6 +219,7 @@ static uint32_t user_sgpr_value(struct simulator *simulator,
     case USER_SGPR_DRAW_INDEX: return arguments->draw_index;
     case USER_SGPR_VIEW_INDEX: return arguments->view;
     case USER_SGPR_WORKGROUP_COUNT: return sgpr.index < 3 ? arguments->workgroups[sgpr.index] : 0;
+    case USER_SGPR_WORKGROUP_TABLE: return workgroup_table(simulator, arguments->workgroups);
     case USER_SGPR_CONSTANT: return sgpr.index;
     }
     return 0;

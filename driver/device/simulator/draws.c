@@ -151,6 +151,8 @@ static void draw_directly(struct simulator *simulator, const struct draw *draw, 
         .count = draw->count,
         .instances = draw->instances,
         .first_vertex = draw->first_vertex,
+        .shader_adds_first_vertex =
+            arguments.loaded->code->stages[STAGE_VERTEX].code->abi.adds_base_vertex,
     };
     if (draw->index_bytes) {
         job.index_bytes = draw->index_bytes;

@@ -45,6 +45,11 @@ void link_varyings(struct diag *diag, const struct pipeline *pipeline,
                        pipeline->stages[STAGE_VERTEX].shader->name,
                        pipeline->stages[STAGE_FRAGMENT].shader->name, input->location, output->slot,
                        "xyzw"[output->channel % 4], slot, "xyzw"[input->channel % 4]);
+        if (output->is_half != input->is_half)
+            diag_throw(diag, STATUS_UNSUPPORTED,
+                       "only one of shaders '%s' and '%s' passes location %u as a 16-bit float",
+                       pipeline->stages[STAGE_VERTEX].shader->name,
+                       pipeline->stages[STAGE_FRAGMENT].shader->name, input->location);
         parameters[slot] = output;
     }
     uint32_t *controls = registers->spi_ps_input_cntl;

@@ -171,6 +171,7 @@ static void load_stage(struct loading *loading, enum shader_stage stage)
         .lines = code->lines.items,
         .line_count = code->lines.count,
     };
+    shader_relocate(code, info.address, (void *)loaded->blocks[stage].data);
     if (stage == STAGE_FRAGMENT && !simulator->interpreter)
         link_varyings(loading->diag, loading->pipeline, loading->code[STAGE_VERTEX], code,
                       &info.registers);

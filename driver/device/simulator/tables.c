@@ -1,9 +1,22 @@
 #include "driver/device/simulator/tables.h"
 
 #include "driver/device/simulator/simulator.h"
+#include "sim/pipeline/plan.h"
 
 /* The slack lets one wide scalar load take a table's last words. */
 enum { BLOCK_BYTES = 1 << 20, MOST_BLOCKS = 16, ALIGNMENT = 64, SLACK = 64 };
+
+/* Where RADV's code finds the position of sample n of N, in pixels: at entry N + n from here. */
+enum { SAMPLE_POSITIONS = 168, SCRATCH_TABLE_BYTES = SAMPLE_POSITIONS + 2 * MAX_SAMPLES * 8 };
+
+static void write_sample_positions(uint8_t *scratch_table)
+{
+    for (size_t i = 1; i < 2 * MAX_SAMPLES; i++) {
+        const float position[] = {0.5f + (float)standard_sample_offsets[i].x / SUBPIXELS,
+                                  0.5f + (float)standard_sample_offsets[i].y / SUBPIXELS};
+        memcpy(scratch_table + SAMPLE_POSITIONS + i * sizeof position, position, sizeof position);
+    }
+}
 
 void tables_start(struct simulator *simulator, struct diag *diag)
 {
@@ -13,7 +26,8 @@ void tables_start(struct simulator *simulator, struct diag *diag)
     };
     struct table_space *space = &simulator->tables;
     const struct gpu_span lasting =
-        simulator_allocate(simulator, diag, ZERO_BYTES + SCRATCH_BYTES + SLACK);
+        simulator_allocate(simulator, diag, ZERO_BYTES + SCRATCH_TABLE_BYTES + SLACK);
+    write_sample_positions(lasting.data + ZERO_BYTES);
     space->zeros = lasting.address;
     space->scratch_table =
         (struct gpu_span){lasting.data + ZERO_BYTES, lasting.address + ZERO_BYTES, SCRATCH_BYTES};
