@@ -317,19 +317,19 @@ static struct gcn_inst cure_for(enum cure cure, const struct gcn_inst *inst, uin
     const struct gcn_operand null = gcn_sgpr(GCN_NULL, 1);
     const struct gcn_operand zero = {
         .kind = GCN_OPERAND_INLINE, .index = GCN_INLINE_ZERO, .dwords = 1};
-    const struct gcn_inst cures[] = {
-        [NOPS] = {.op = OP_s_nop, .immediate = (uint16_t)(wait_states - 1)},
-        [WAIT_FOR_VMEM_READS] = {.op = OP_s_waitcnt_depctr, .immediate = 0xffff & ~DEPCTR_VM_VSRC},
-        [WAIT_FOR_SCALAR_READS] = {.op = OP_s_waitcnt_depctr,
-                                   .immediate = 0xffff & ~DEPCTR_SA_SDST},
-        [ANY_SALU] = {.op = OP_s_mov_b32, .dst = {null}, .src = {zero}},
-        [ANY_VALU] = {.op = OP_v_mov_b32, .dst = {inst->src[0]}, .src = {inst->src[0]}},
-        [WAIT_FOR_STORES] = {.op = OP_s_waitcnt_vscnt, .src = {null}},
-        [REWRITE_VCC] = {.op = OP_s_mov_b64,
-                         .dst = {gcn_sgpr(GCN_VCC, 2)},
-                         .src = {gcn_sgpr(GCN_VCC, 2)}},
-    };
-    return cures[cure];
+    const struct gcn_operand mask = gcn_sgpr(GCN_VCC, 2), source = inst->src[0];
+    switch (cure) {
+    case WAIT_FOR_VMEM_READS:
+        return (struct gcn_inst){.op = OP_s_waitcnt_depctr, .immediate = 0xffff & ~DEPCTR_VM_VSRC};
+    case WAIT_FOR_SCALAR_READS:
+        return (struct gcn_inst){.op = OP_s_waitcnt_depctr, .immediate = 0xffff & ~DEPCTR_SA_SDST};
+    case ANY_SALU: return (struct gcn_inst){.op = OP_s_mov_b32, .dst = {null}, .src = {zero}};
+    case ANY_VALU: return (struct gcn_inst){.op = OP_v_mov_b32, .dst = {source}, .src = {source}};
+    case WAIT_FOR_STORES: return (struct gcn_inst){.op = OP_s_waitcnt_vscnt, .src = {null}};
+    case REWRITE_VCC: return (struct gcn_inst){.op = OP_s_mov_b64, .dst = {mask}, .src = {mask}};
+    case NOPS: break;
+    }
+    return (struct gcn_inst){.op = OP_s_nop, .immediate = (uint16_t)(wait_states - 1)};
 }
 
 bool gcn_hazards_find(const struct gcn_target *target, const struct gcn_hazards *state,

@@ -75,6 +75,11 @@ wait_states "$gcn" checkReadM0Hazards 1 's_mov_b32 m0, 0' s_ttracedata
 wait_states gfx900 checkReadM0Hazards 1 's_mov_b32 m0, 0' 's_movrels_b32 s0, s1'
 wait_states gfx1010 waNsaCannotFollowWritelane 1 'v_writelane_b32 v9, s0, 0' "$nsa"
 clean gfx1030 "v_writelane_b32 v9, s0, 0|$nsa"
+odd_load="$load offset:2"
+wave 1 gfx1010 "$long_nsa|$odd_load"
+expect_json 'map(.finding // empty) == ["uncured-erratum", "missing-wait-states"] and
+    (.[-1].message | contains("NSAtoVMEMBug"))'
+clean gfx1010 "$nsa|$odd_load"
 wait_states gfx1030 'empty EXEC' 1 's_mov_b64 exec, 0|s_mov_b64 exec, -1' "$long_nsa"
 clean gfx1030 "s_mov_b64 exec, 1|$long_nsa"
 
