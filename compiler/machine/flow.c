@@ -79,6 +79,12 @@ struct forward_run {
     ARRAY(void *) spare_states;
 };
 
+static void *initial_state(const struct forward_run *run)
+{
+    return arena_allocate(run->program->scratch, 1, run->analysis->state_size,
+                          _Alignof(max_align_t));
+}
+
 static void *copy_state(struct forward_run *run, const void *state)
 {
     const size_t size = run->analysis->state_size;
@@ -149,7 +155,7 @@ void analyse_forwards(struct mir_program *program, const struct forward_analysis
         .stale = NEW_ARRAY(arena, bool, count),
     };
     const uint32_t *loop_ends = find_loop_ends(&run);
-    run.at_start[0] = arena_allocate(arena, 1, analysis->state_size, _Alignof(max_align_t));
+    run.at_start[0] = initial_state(&run);
     for (uint32_t index = 0, settled = 0; index < count; index++) {
         if (index >= settled && loop_ends[index]) {
             settled = loop_ends[index];
@@ -160,5 +166,7 @@ void analyse_forwards(struct mir_program *program, const struct forward_analysis
         prefetch_block(program, index);
         if (run.at_start[index])
             cross_block(&run, index, run.at_start[index], true);
+        else
+            analysis->cross(program, program->blocks.items[index], initial_state(&run), true);
     }
 }

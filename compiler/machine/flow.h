@@ -31,7 +31,8 @@ struct forward_analysis {
     void (*cross)(struct mir_program *program, struct mir_block *block, void *state, bool rewrite);
 };
 
-/* Finds the state at the start of every block, then has each reachable one rewritten once. */
+/* Finds the state at the start of every block, then has each rewritten once. One that the wave
+ * cannot reach is still encoded, so it is rewritten too, from a zeroed state. */
 void analyse_forwards(struct mir_program *program, const struct forward_analysis *analysis);
 
 #endif

@@ -116,6 +116,20 @@ static const char *compile_dpp_after_write(struct arena *arena, const char *targ
     return finish(&b, false);
 }
 
+/* The loop leads to itself, so it is not removed as unreachable. */
+TEST(a_fence_that_no_wave_reaches_is_still_encoded)
+{
+    struct builder b = start(arena, "gfx900");
+    struct mir_block *loop = mir_new_block(b.program);
+    ADD(&b, .gcn.op = OP_s_endpgm);
+    enter(&b, loop);
+    ADD(&b, .gcn.op = OP_s_cbranch_execnz, .target = loop);
+    enter(&b, mir_new_block(b.program));
+    store(&b, mir_input(MIR_VGPR, 0, 1));
+    ADD(&b, .kind = MIR_FENCE);
+    assert_contains(finish(&b, false), "s_waitcnt vmcnt(0)");
+}
+
 TEST(dpp_needs_two_wait_states_before_gfx10)
 {
     assert_contains(compile_dpp_after_write(arena, "gfx900"), "s_nop 1\n    v_mov_b32_dpp");
@@ -185,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wait_lets_later_loads_stay_in_flight),
         cmocka_unit_test(a_load_pending_on_one_path_only_is_waited_for),
+        cmocka_unit_test(a_fence_that_no_wave_reaches_is_still_encoded),
         cmocka_unit_test(dpp_needs_two_wait_states_before_gfx10),
         cmocka_unit_test(only_copies_that_must_stay_do),
         cmocka_unit_test(scheduling_gathers_loads_without_losing_occupancy),
