@@ -10,6 +10,7 @@
 #include "gcnsim/core.h"
 #include "gcnsim/diff.h"
 #include "gcnsim/driver.h"
+#include "gcnsim/frame.h"
 #include "gcnsim/golden.h"
 #include "gcnsim/inspect.h"
 #include "gcnsim/options.h"

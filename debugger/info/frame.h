@@ -1,0 +1,12 @@
+/* Describes a capture in the terms of the public header. */
+#ifndef GCNSIM_DEBUGGER_INFO_FRAME_H
+#define GCNSIM_DEBUGGER_INFO_FRAME_H
+
+#include "gcnsim/frame.h"
+
+struct arena;
+
+/* The result points into the arena and into the scene. Throws. */
+struct gcnsim_frame frame_describe(struct arena *arena, struct gcnsim_scene *scene);
+
+#endif
