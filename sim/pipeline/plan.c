@@ -64,7 +64,7 @@ static struct geometry_plan plan_geometry(const struct gpu_draw *draw)
         (uint32_t)(sizeof(struct vertex) + (4 * geometry.parameters + distances) * sizeof(float));
 
     geometry.clip_planes = (uint32_t)low_bits(CLIP_USER) | geometry.clip_distances << CLIP_USER;
-    if (raster->depth_clamp)
+    if (raster->depth_clamp != raster->flips_depth_clip)
         geometry.clip_planes &= ~(1u << CLIP_NEAR | 1u << CLIP_FAR);
     return geometry;
 }

@@ -60,7 +60,8 @@ struct raster_state {
     enum cull_mode cull_mode;
     bool front_is_clockwise;
     bool last_vertex_provokes;
-    bool depth_clamp; /* clamps to the viewport's depths instead of clipping at near and far */
+    bool depth_clamp;      /* clamps to the viewport's depths instead of clipping at near and far */
+    bool flips_depth_clip; /* clips as well as clamps, or does neither */
     float line_width;
     enum line_mode line_mode;
     uint32_t stipple_factor; /* 0 for solid lines */

@@ -14,6 +14,7 @@ expect 0 exec -- glxinfo -B
 grep -q 'renderer string: zink.*gcnsim' "$out" || fail 'OpenGL does not reach the simulator'
 expect 0 exec --check --frames 3 --png "$scratch/gears.png" -- glxgears
 expect_output 'glxgears: no findings'
+! grep depth_clip_enable "$err" || fail 'Zink warns of wrong pictures'
 for gear in 'r > 0.5 && g < 0.2 && b < 0.2' 'g > 0.5 && r < 0.2' 'b > 0.5 && r < 0.3'; do
     [ "$(convert "$scratch/gears.png" -sample 25% -fx "$gear" -format '%[fx:mean > 0.03]' info:)" = 1 ] ||
         fail "no gear has $gear"

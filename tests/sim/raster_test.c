@@ -177,7 +177,15 @@ TEST(near_and_far_clip_unless_depth_is_clamped)
     draw_ramp(rig, (float[]){-0.5f, 1.5f}, (float[]){0, 0});
     rig->state.raster.depth_clamp = true;
     draw_ramp(rig, (float[]){-0.5f, 1.5f}, (float[]){0, 0});
-    expect_picture(rig, "11222211|");
+    assert_string_equal(rig_picture(rig), "11222211|");
+
+    /* VK_EXT_depth_clip_enable: both, and then neither. */
+    rig->state.raster.flips_depth_clip = true;
+    draw_ramp(rig, (float[]){-0.5f, 1.5f}, (float[]){0, 0});
+    assert_string_equal(rig_picture(rig), "11333311|");
+    rig->state.raster.depth_clamp = false;
+    draw_ramp(rig, (float[]){-0.5f, 1.5f}, (float[]){0, 0});
+    expect_picture(rig, "22444422|");
 }
 
 TEST(a_clip_distance_cuts_and_a_cull_distance_takes_all_or_nothing)
@@ -252,7 +260,8 @@ TEST(a_point_has_its_size_and_a_point_coordinate)
     rig_destroy(rig);
 }
 
-/* The specification's rule word for word, for a thin line. A diamond is a box in x + y and x - y. */
+/* The specification's rule word for word, for a thin line. A diamond is a box in x + y and x - y.
+ */
 static bool exits_diamond(const double from[2], const double to[2], double x, double y)
 {
     const double epsilon = 1e-5;
@@ -276,7 +285,8 @@ static bool bresenham_covers(const double from[2], const double to[2], uint32_t 
     const bool x_major = fabs(to[0] - from[0]) >= fabs(to[1] - from[1]);
     for (uint32_t i = 0; i < width; i++) {
         const double shift = (width - 1) / 2.0 - i;
-        if (exits_diamond(from, to, x + 0.5 + (x_major ? 0 : shift), y + 0.5 + (x_major ? shift : 0)))
+        if (exits_diamond(from, to, x + 0.5 + (x_major ? 0 : shift),
+                          y + 0.5 + (x_major ? shift : 0)))
             return true;
     }
     return false;

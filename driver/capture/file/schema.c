@@ -178,7 +178,7 @@ static const struct schema raster = {"raster", FIELDS(
     FLAG("discards", discards), PART("viewport", viewport, viewport), PART("scissor", scissor, rectangle),
     NUMBER("polygon_mode", polygon_mode, POLYGON_POINT), NUMBER("cull_mode", cull_mode, CULL_FRONT_AND_BACK),
     FLAG("front_is_clockwise", front_is_clockwise), FLAG("last_vertex_provokes", last_vertex_provokes),
-    FLAG("depth_clamp", depth_clamp),
+    FLAG("depth_clamp", depth_clamp), FLAG("flips_depth_clip", flips_depth_clip),
     REAL("line_width", line_width), NUMBER("line_mode", line_mode, LINES_BRESENHAM),
     NUMBER("stipple_factor", stipple_factor, 256), NUMBER("stipple_pattern", stipple_pattern, UINT16_MAX),
     REAL("depth_bias_constant", depth_bias_constant), REAL("depth_bias_slope", depth_bias_slope),

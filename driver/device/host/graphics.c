@@ -12,7 +12,7 @@ struct variant {
     VkPrimitiveTopology topology;
     VkBool32 restarts;
 
-    VkBool32 discards, clamps_depth, biases_depth, last_provokes;
+    VkBool32 discards, clamps_depth, clips_depth, flips_depth_clip, biases_depth, last_provokes;
     VkPolygonMode polygon_mode;
     VkCullModeFlags cull_mode;
     VkFrontFace front_face;
@@ -82,6 +82,8 @@ static struct variant variant_of(const struct host *host, const struct draw *dra
         .restarts = draw->primitive_restart && draw->index_bytes,
         .discards = raster->discards,
         .clamps_depth = raster->depth_clamp,
+        .clips_depth = raster->depth_clamp == raster->flips_depth_clip,
+        .flips_depth_clip = raster->flips_depth_clip,
         .biases_depth = raster->depth_bias_constant != 0 || raster->depth_bias_slope != 0,
         .last_provokes = raster->last_vertex_provokes,
         .polygon_mode = (VkPolygonMode)raster->polygon_mode,
@@ -145,6 +147,7 @@ static void check_features(struct host *host, const struct variant *variant,
         {topology >= TOPOLOGY_LINE_LIST_WITH_ADJACENCY, "geometryShader"},
         {variant->last_provokes, "provokingVertexLast"},
         {variant->clamps_depth, "depthClamp"},
+        {variant->flips_depth_clip, "depthClipEnable"},
         {variant->polygon_mode != VK_POLYGON_MODE_FILL, "fillModeNonSolid"},
         {variant->line_mode, is_bresenham ? "bresenhamLines" : "rectangularLines"},
         {variant->stipple_factor,
@@ -234,6 +237,12 @@ static void create_pipeline(struct host *host, const struct host_pipeline *pipel
         .lineStippleFactor = variant->stipple_factor,
         .lineStipplePattern = (uint16_t)variant->stipple_pattern,
     };
+    VkPipelineRasterizationDepthClipStateCreateInfoEXT clip = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT,
+        .depthClipEnable = variant->clips_depth,
+    };
+    if (variant->flips_depth_clip)
+        chain_structure(&rasterisation, &clip);
     if (variant->last_provokes)
         chain_structure(&rasterisation, &provoking);
     if (variant->line_mode || variant->stipple_factor)

@@ -115,6 +115,8 @@ static void read_rasterisation(const struct reader *reader,
     require(reader, info, "rasterisation state");
     const VkPipelineRasterizationProvokingVertexStateCreateInfoEXT *provoking =
         ICD_FIND(info->pNext, VkPipelineRasterizationProvokingVertexStateCreateInfoEXT);
+    const VkPipelineRasterizationDepthClipStateCreateInfoEXT *clip =
+        ICD_FIND(info->pNext, VkPipelineRasterizationDepthClipStateCreateInfoEXT);
     struct raster_state *raster = &reader->state->raster;
     *raster = (struct raster_state){
         .discards = info->rasterizerDiscardEnable,
@@ -125,6 +127,7 @@ static void read_rasterisation(const struct reader *reader,
         .last_vertex_provokes =
             provoking && provoking->provokingVertexMode == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT,
         .depth_clamp = info->depthClampEnable,
+        .flips_depth_clip = clip && !clip->depthClipEnable == !info->depthClampEnable,
         .line_width = info->lineWidth,
     };
     if (info->depthBiasEnable) {
