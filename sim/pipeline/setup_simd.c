@@ -334,18 +334,30 @@ static void set_up_primitive(struct setup *setup)
         set_up_whole_triangle(setup);
 }
 
-struct box SIMD_NAME(set_up_chunk)(struct worker *worker, struct chunk *chunk)
+static __attribute__((noinline)) struct box set_up_range(struct worker *worker, struct chunk *chunk,
+                                                         uint32_t first, uint32_t end)
 {
-    struct setup setup = {worker, chunk, chunk->plan, .tiles = EMPTY_BOX};
-    const bool stipples = chunk->plan->geometry.stipples;
-    if (chunk->plan->draw.state->raster.discards)
-        return setup.tiles;
-    for (; setup.index < chunk->primitive_count; setup.index++) {
+    struct setup setup = {worker, chunk, chunk->plan, EMPTY_BOX, .index = first};
+    for (; setup.index < end; setup.index++) {
         setup.primitive = &chunk->shapes[setup.index].primitive;
         setup.last_shape = NULL;
-        if (stipples && !continues_line_strip(chunk->plan, setup.primitive->number))
-            worker->stipple_count = 0;
         set_up_primitive(&setup);
     }
     return setup.tiles;
+}
+
+struct box SIMD_NAME(set_up_chunk)(struct worker *worker, struct chunk *chunk)
+{
+    const struct draw_plan *plan = chunk->plan;
+    struct box tiles = EMPTY_BOX;
+    if (plan->draw.state->raster.discards)
+        return tiles;
+    if (!plan->geometry.stipples)
+        return set_up_range(worker, chunk, 0, chunk->primitive_count);
+    for (uint32_t i = 0; i < chunk->primitive_count; i++) {
+        if (!continues_line_strip(plan, chunk->shapes[i].primitive.number))
+            worker->stipple_count = 0;
+        tiles = box_union(tiles, set_up_range(worker, chunk, i, i + 1));
+    }
+    return tiles;
 }
