@@ -15,7 +15,7 @@ struct select_rules {
     bool stores_1d_as_2d;
     bool has_image_dim; /* in place of DA */
     bool dpp_crosses_rows;
-    bool permutes_whole_wave; /* ds_bpermute reaches the other 32 lanes */
+    bool permutes_whole_wave;       /* ds_bpermute reaches the other 32 lanes */
     bool position_needs_valid_mask; /* or an empty wave's export is dropped */
     bool can_export_no_parameter;
 };

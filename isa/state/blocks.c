@@ -27,13 +27,15 @@ static int32_t divide_to_nearest(int32_t dividend, int32_t divisor)
 static void decode_colors(uint64_t block, bool may_be_transparent, uint8_t texels[BLOCK_TEXELS][4])
 {
     static const uint8_t shifts[] = {11, 5, 0}, widths[] = {5, 6, 5};
-    const bool has_three = may_be_transparent && bit_field(block, 0, 16) <= bit_field(block, 16, 16);
+    const bool has_three =
+        may_be_transparent && bit_field(block, 0, 16) <= bit_field(block, 16, 16);
     const int32_t sixths[4] = {0, 6, has_three ? 3 : 2, 4}; /* of the second colour */
     uint8_t palette[4][4] = {0};
     for (uint32_t code = 0; code < (has_three ? 3 : 4); code++) {
         for (uint32_t channel = 0; channel < ALPHA; channel++) {
             const int32_t first = (int32_t)bit_field(block, shifts[channel], widths[channel]);
-            const int32_t second = (int32_t)bit_field(block >> 16, shifts[channel], widths[channel]);
+            const int32_t second =
+                (int32_t)bit_field(block >> 16, shifts[channel], widths[channel]);
             const int32_t mixed = (6 - sixths[code]) * first + sixths[code] * second;
             palette[code][channel] = (uint8_t)divide_to_nearest(
                 mixed * UINT8_MAX, 6 * (int32_t)low_bits(widths[channel]));
@@ -45,7 +47,8 @@ static void decode_colors(uint64_t block, bool may_be_transparent, uint8_t texel
 }
 
 /* Two bytes, then three bits for each texel. The results are scaled so that 1.0 is `one`. */
-static void decode_channel(uint64_t block, bool is_signed, int32_t one, int32_t values[BLOCK_TEXELS])
+static void decode_channel(uint64_t block, bool is_signed, int32_t one,
+                           int32_t values[BLOCK_TEXELS])
 {
     const int32_t most = is_signed ? INT8_MAX : UINT8_MAX;
     int32_t ends[2];

@@ -155,7 +155,9 @@ void bc7_decode(const void *block, uint8_t texels[BLOCK_TEXELS][4])
     for (uint32_t texel = 0; texel < BLOCK_TEXELS; texel++) {
         const uint32_t first = 2 * bit_field(partition.subsets, 2 * texel, 2);
         for (uint32_t channel = 0; channel < 4; channel++)
-            texels[texel][channel == ALPHA ? swapped : channel == swapped ? ALPHA : channel] =
+            texels[texel][channel == ALPHA     ? swapped
+                          : channel == swapped ? ALPHA
+                                               : channel] =
                 (uint8_t)interpolate(endpoints[first][channel], endpoints[first + 1][channel],
                                      weights[channel == ALPHA ? alpha_index : color_index][texel]);
     }

@@ -25,7 +25,8 @@ static void find_sample_line(const struct texture *texture, const struct texture
             vec_store(line->span[axis] + first,
                       vec_select(along_x, gradients[0][axis], gradients[1][axis]));
 
-        /* The ratio is squared, as the lengths are. A footprint that is a point has a ratio of 1. */
+        /* The ratio is squared, as the lengths are. A footprint that is a point has a ratio of 1.
+         */
         vec ratio = vec_div_f32(longer, shorter);
         ratio = vec_select(vec_lt_f32(one, ratio), ratio, one);
         ratio = vec_min_f32(ratio, vec_splat_f32((float)(1u << 2 * most_log2)));
@@ -34,7 +35,8 @@ static void find_sample_line(const struct texture *texture, const struct texture
         /* No more samples are taken than there are texels along the line. */
         const vec needed = vec_sqrt_f32(vec_select(vec_lt_f32(longer, ratio), longer, ratio));
         const vec slack = vec_splat_f32(1 - 1.0f / FIXED_ONE);
-        vec_store(line->counts + first, vec_max_f32(vec_floor_f32(vec_add_f32(needed, slack)), one));
+        vec_store(line->counts + first,
+                  vec_max_f32(vec_floor_f32(vec_add_f32(needed, slack)), one));
     }
 }
 

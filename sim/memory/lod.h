@@ -115,11 +115,11 @@ VEC_INLINE vec half_log2(vec value)
                        vec_mul_f32(vec_mul_f32(series, r), vec_splat_f32(1.44269504f)));
 }
 
-/* The gradients along the screen's x and y, and the squares of their lengths in texels of the view's
- * first level. */
+/* The gradients along the screen's x and y, and the squares of their lengths in texels of the
+ * view's first level. */
 VEC_INLINE void find_gradients(const struct texture *texture, const struct texture_request *request,
-                               uint32_t first, const struct position *position,
-                               vec gradients[2][3], vec squares[2])
+                               uint32_t first, const struct position *position, vec gradients[2][3],
+                               vec squares[2])
 {
     const struct image_descriptor *image = &texture->image;
     const uint32_t sides[3] = {image->width, image->height, image->depth};

@@ -32,9 +32,9 @@ struct access_log {
 
     /* Of samples and gathers. Levels count from the view's first. */
     uint64_t sampled, filtered, blends_levels; /* lanes; `filtered` read more than one texel */
-    uint32_t further_quads; /* anisotropic samples after each quad's first, which have no places */
-    float lod[WAVE_LANES];                     /* with biases, before any clamp */
-    float level[WAVE_LANES];                   /* a fraction is the weight of the next level */
+    uint32_t further_quads;  /* anisotropic samples after each quad's first, which have no places */
+    float lod[WAVE_LANES];   /* with biases, before any clamp */
+    float level[WAVE_LANES]; /* a fraction is the weight of the next level */
 };
 
 static inline void access_log_clear(struct access_log *log)

@@ -89,7 +89,8 @@ struct assembly_plan plan_assembly(struct arena *arena, const struct gpu_memory 
     return assembly;
 }
 
-ALWAYS_INLINE struct index_run run_of_primitive(const struct assembly_plan *assembly, uint32_t primitive)
+ALWAYS_INLINE struct index_run run_of_primitive(const struct assembly_plan *assembly,
+                                                uint32_t primitive)
 {
     if (!assembly->runs)
         return (struct index_run){0, 0};

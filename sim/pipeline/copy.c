@@ -150,8 +150,9 @@ void run_blit(struct gpu *gpu, const struct gpu_blit *blit)
     const uint32_t side = 1u << format_block_shift(blit->source.format);
     struct blit_job job = {
         blit,
-        view_surface(gpu->config.memory, &gpu->diag, &blit->source,
-                     (struct surface_size){divide_up(size[0], side), divide_up(size[1], side), size[2]}),
+        view_surface(
+            gpu->config.memory, &gpu->diag, &blit->source,
+            (struct surface_size){divide_up(size[0], side), divide_up(size[1], side), size[2]}),
         view_surface(gpu->config.memory, &gpu->diag, &blit->destination,
                      (struct surface_size){blit->width, blit->height, 1}),
     };

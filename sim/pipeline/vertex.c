@@ -115,12 +115,14 @@ static uint32_t take_target(const struct launch *launch, enum register_field pre
 }
 
 /* A draw has one layer and one viewport, so any other index would give a wrong picture. */
-static void refuse_other_indices(const struct launch *launch, const struct wave *wave, uint32_t misc)
+static void refuse_other_indices(const struct launch *launch, const struct wave *wave,
+                                 uint32_t misc)
 {
     const struct shader_registers *registers = &launch->shader->info.registers;
     const bool has_layer = register_get(registers, PA_CL_USE_VTX_RENDER_TARGET_INDX);
     const bool has_viewport = register_get(registers, PA_CL_USE_VTX_VIEWPORT_INDX);
-    for (uint32_t lane = 0; (has_layer || has_viewport) && lane < count_bits(launch->exec); lane++) {
+    for (uint32_t lane = 0; (has_layer || has_viewport) && lane < count_bits(launch->exec);
+         lane++) {
         const struct channels channels = channels_of(wave, misc, lane & ~3u);
         const uint32_t z = (uint32_t)channels.z[lane % 4], layer = has_layer ? z & UINT16_MAX : 0;
         const uint32_t viewport = !has_viewport ? 0

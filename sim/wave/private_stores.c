@@ -1,6 +1,7 @@
 /* A buffer store is private if the wave's scratch offset is part of its address, on every path to
- * it. Compilers pass that as the scalar offset or add it to the descriptor, so it is followed through
- * moves and sums. A store that cannot be traced is taken to be visible, which only costs time. */
+ * it. Compilers pass that as the scalar offset or add it to the descriptor, so it is followed
+ * through moves and sums. A store that cannot be traced is taken to be visible, which only costs
+ * time. */
 #include "sim/wave/private_stores.h"
 
 #include "base/bits.h"
@@ -100,10 +101,10 @@ const bool *find_private_stores(struct arena *arena, const struct wave_program *
         if (!inst || !gcn_op_is(inst->op, GCN_STORE))
             continue;
         const enum gcn_format format = gcn_op_info(inst->op)->format;
-        is_private[i] = format == GCN_FORMAT_SCRATCH ||
-                        (format == GCN_FORMAT_MUBUF && before &&
-                         (holds(&before[i], inst->src[GCN_SRC_SOFFSET]) ||
-                          holds(&before[i], inst->src[GCN_SRC_RESOURCE])));
+        is_private[i] =
+            format == GCN_FORMAT_SCRATCH || (format == GCN_FORMAT_MUBUF && before &&
+                                             (holds(&before[i], inst->src[GCN_SRC_SOFFSET]) ||
+                                              holds(&before[i], inst->src[GCN_SRC_RESOURCE])));
     }
     return is_private;
 }

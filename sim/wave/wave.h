@@ -78,7 +78,7 @@ struct wave {
     const struct gpu_memory *memory;
     struct memory_unit *memory_unit;
     uint64_t border_table; /* of custom border colours; 0 for none */
-    uint8_t *lds; /* the allocation of the wave or its workgroup */
+    uint8_t *lds;          /* the allocation of the wave or its workgroup */
     uint32_t lds_size;
 
     const struct wave_program *program;

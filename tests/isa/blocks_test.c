@@ -36,11 +36,13 @@ TEST(bc1_has_four_colours_or_three_and_transparent_black)
 TEST(bc4_has_eight_steps_or_six_and_both_extremes)
 {
     const uint64_t codes = UINT64_C(076543210) << 16;
-    const uint32_t eight[] = {70, 0, 60, 50, 40, 30, 20, 10}, six[] = {0, 70, 14, 28, 42, 56, 0, 255};
+    const uint32_t eight[] = {70, 0, 60, 50, 40, 30, 20, 10},
+                   six[] = {0, 70, 14, 28, 42, 56, 0, 255};
     const int16_t with_sign[] = {-32767, 32767, -19660, -6553, 6553, 19660, -32767, 32767};
     for (uint32_t code = 0; code < 8; code++) {
-        assert_int_equal(texel_of(FORMAT(BC5, UNORM), (uint64_t[]){codes | 70, codes | 70 << 8}, code),
-                         257 * eight[code] | 257 * six[code] << 16);
+        assert_int_equal(
+            texel_of(FORMAT(BC5, UNORM), (uint64_t[]){codes | 70, codes | 70 << 8}, code),
+            257 * eight[code] | 257 * six[code] << 16);
         assert_int_equal(texel_of(FORMAT(BC4, SNORM), (uint64_t[]){codes | 0x7f80, 1}, code),
                          (uint16_t)with_sign[code]);
     }
@@ -52,20 +54,48 @@ TEST(every_mode_of_bc6h_and_bc7)
         struct texel_format format;
         uint64_t block[2], texels[2]; /* numbers 6 and 15, without the alpha of BC6H */
     } cases[] = {
-        {FORMAT(BC6, UNORM), {0x6b5bc914747cb9a0, 0xe7f9fe3fcd2f9834}, {0x460d1d9b35f2, 0x43df1df83820}},
-        {FORMAT(BC6, UNORM), {0xa214776da91ca482, 0xbb386942506f4410}, {0x2c2b222d5031, 0x2c0a229c5046}},
-        {FORMAT(BC6, UNORM), {0xa6bca47e1ac19ea7, 0x0eaef35434f097bd}, {0x6a701707112a, 0x6d5117760edd}},
-        {FORMAT(BC6, UNORM), {0xdecc5c5db796682a, 0xb6af7fb256fc4db4}, {0x69aa30d03227, 0x6a5430fc321e}},
-        {FORMAT(BC6, UNORM), {0x205628a928fb626f, 0xdcd35cb24b500d8a}, {0xfc767a3435f, 0xfc767a3435f}},
-        {FORMAT(BC6, UNORM), {0xf37bf7df9f4c5772, 0xd8e257fc8e3183b0}, {0x619a51225e36, 0x60c24b8862f8}},
-        {FORMAT(BC6, UNORM), {0xfbb303b4bd52d99a, 0x1cce40be81b34838}, {0x35864b525b4e, 0x2dc6502a630e}},
-        {FORMAT(BC6, SNORM), {0xe6d86c9a998c3f01, 0x097a2f39931c7e18}, {0x63c844c89838, 0xd8285a1808b8}},
-        {FORMAT(BC6, SNORM), {0x06d854eef27c8143, 0xcd1614250c9af5d3}, {0xe710b131c417, 0xe710b131c417}},
-        {FORMAT(BC6, SNORM), {0x49f4f824ccee9846, 0x2a4a1470ec3d37e6}, {0xb1fcc0a3177f, 0xb177c0d817ea}},
-        {FORMAT(BC6, SNORM), {0x811790d060d6366b, 0xfd78564a8ce9f771}, {0xbb0616a9599f, 0xbb0015d359f1}},
-        {FORMAT(BC6, SNORM), {0x768e13a9707353ee, 0x04d2ec554131dc25}, {0x592070bd474b, 0x56f27402467a}},
-        {FORMAT(BC6, SNORM), {0xa51633af1cc70e36, 0x43a96469d3340add}, {0xf3bcb88f6a3e, 0xe5bb520c7885}},
-        {FORMAT(BC6, SNORM), {0x4d1f30c1b66aa35e, 0xd96a87039f60cb8b}, {0xd730def01550, 0xa13de71c32bd}},
+        {FORMAT(BC6, UNORM),
+         {0x6b5bc914747cb9a0, 0xe7f9fe3fcd2f9834},
+         {0x460d1d9b35f2, 0x43df1df83820}},
+        {FORMAT(BC6, UNORM),
+         {0xa214776da91ca482, 0xbb386942506f4410},
+         {0x2c2b222d5031, 0x2c0a229c5046}},
+        {FORMAT(BC6, UNORM),
+         {0xa6bca47e1ac19ea7, 0x0eaef35434f097bd},
+         {0x6a701707112a, 0x6d5117760edd}},
+        {FORMAT(BC6, UNORM),
+         {0xdecc5c5db796682a, 0xb6af7fb256fc4db4},
+         {0x69aa30d03227, 0x6a5430fc321e}},
+        {FORMAT(BC6, UNORM),
+         {0x205628a928fb626f, 0xdcd35cb24b500d8a},
+         {0xfc767a3435f, 0xfc767a3435f}},
+        {FORMAT(BC6, UNORM),
+         {0xf37bf7df9f4c5772, 0xd8e257fc8e3183b0},
+         {0x619a51225e36, 0x60c24b8862f8}},
+        {FORMAT(BC6, UNORM),
+         {0xfbb303b4bd52d99a, 0x1cce40be81b34838},
+         {0x35864b525b4e, 0x2dc6502a630e}},
+        {FORMAT(BC6, SNORM),
+         {0xe6d86c9a998c3f01, 0x097a2f39931c7e18},
+         {0x63c844c89838, 0xd8285a1808b8}},
+        {FORMAT(BC6, SNORM),
+         {0x06d854eef27c8143, 0xcd1614250c9af5d3},
+         {0xe710b131c417, 0xe710b131c417}},
+        {FORMAT(BC6, SNORM),
+         {0x49f4f824ccee9846, 0x2a4a1470ec3d37e6},
+         {0xb1fcc0a3177f, 0xb177c0d817ea}},
+        {FORMAT(BC6, SNORM),
+         {0x811790d060d6366b, 0xfd78564a8ce9f771},
+         {0xbb0616a9599f, 0xbb0015d359f1}},
+        {FORMAT(BC6, SNORM),
+         {0x768e13a9707353ee, 0x04d2ec554131dc25},
+         {0x592070bd474b, 0x56f27402467a}},
+        {FORMAT(BC6, SNORM),
+         {0xa51633af1cc70e36, 0x43a96469d3340add},
+         {0xf3bcb88f6a3e, 0xe5bb520c7885}},
+        {FORMAT(BC6, SNORM),
+         {0x4d1f30c1b66aa35e, 0xd96a87039f60cb8b},
+         {0xd730def01550, 0xa13de71c32bd}},
         {FORMAT(BC7, UNORM), {0x1ed394bc3b8a3bcf, 0xb92f86668b9b734c}, {0xff5ca050, 0xff1e6c25}},
         {FORMAT(BC7, UNORM), {0xc1e2c1cfa2c1bcd6, 0xd7127e09ba3504e8}, {0xff31b8af, 0xff22c5aa}},
         {FORMAT(BC7, UNORM), {0x7d95e63177139dec, 0x227938b7bf083059}, {0xffff7b5a, 0xffff7b5a}},
@@ -86,8 +116,11 @@ TEST(every_mode_of_bc6h_and_bc7)
 
 TEST(a_level_takes_whole_blocks)
 {
-    const struct image_descriptor image = {
-        .type = IMAGE_TYPE_2D, .format = FORMAT(BC1, SRGB), .width = 18, .height = 5, .last_level = 4};
+    const struct image_descriptor image = {.type = IMAGE_TYPE_2D,
+                                           .format = FORMAT(BC1, SRGB),
+                                           .width = 18,
+                                           .height = 5,
+                                           .last_level = 4};
     const struct image_layout layout = image_layout_of(&image);
     const struct image_level first = image_level_of(&layout, 0);
     assert_int_equal(first.slice_pitch, 5 * 2 * 8);

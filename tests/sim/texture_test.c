@@ -375,8 +375,9 @@ TEST(stencil_is_read_from_beside_depth)
 {
     for (uint32_t round = 0; round < 2 * GCN_GENERATION_COUNT; round++) {
         const bool is_wide = round % 2;
-        struct fixture *f = fixture_of(
-            arena, IMAGE_TYPE_2D, is_wide ? FORMAT(X24_8_32, UINT) : FORMAT(8_24, UINT), 1, 1, 1, 1);
+        struct fixture *f =
+            fixture_of(arena, IMAGE_TYPE_2D, is_wide ? FORMAT(X24_8_32, UINT) : FORMAT(8_24, UINT),
+                       1, 1, 1, 1);
         memcpy(f->texels, (uint32_t[]){is_wide ? 0x3f123456 : 0xc7123456, 0xffffffc7},
                is_wide ? 8 : 4);
         const enum swizzle from_y[] = {SWIZZLE_Y, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ONE};
@@ -526,9 +527,9 @@ TEST(texels_outside_the_view_read_as_zero)
 static struct fixture *decompressed(struct arena *arena, const struct fixture *f)
 {
     const struct image_descriptor *image = &f->image;
-    struct fixture *plain = fixture_of(arena, image->type, block_texel_format(image->format),
-                                       image->width, image->height, image->depth,
-                                       image->last_level + 1);
+    struct fixture *plain =
+        fixture_of(arena, image->type, block_texel_format(image->format), image->width,
+                   image->height, image->depth, image->last_level + 1);
     const struct image_layout layout = image_layout_of(&plain->image);
     for (uint32_t number = 0; number <= image->last_level; number++) {
         const struct image_level level = image_level_of(&layout, number);
@@ -651,7 +652,8 @@ int main(void)
         cmocka_unit_test(texels_outside_the_view_read_as_zero),
         cmocka_unit_test(a_compressed_image_reads_as_its_decoded_texels),
         cmocka_unit_test(a_custom_border_colour_comes_from_the_table),
-        cmocka_unit_test(anisotropy_takes_a_sharper_level_and_several_samples_along_the_longer_gradient),
+        cmocka_unit_test(
+            anisotropy_takes_a_sharper_level_and_several_samples_along_the_longer_gradient),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

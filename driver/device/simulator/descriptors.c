@@ -27,9 +27,9 @@ static void compose_swizzles(const struct image_view *view, struct image_descrip
     for (uint32_t i = 0; i < 4; i++) {
         const enum component component = view->components[i];
         image->swizzle[i] = component == COMPONENT_IDENTITY ? stored[i]
-                     : component == COMPONENT_ZERO   ? SWIZZLE_ZERO
-                     : component == COMPONENT_ONE    ? SWIZZLE_ONE
-                                                     : stored[component - COMPONENT_RED];
+                            : component == COMPONENT_ZERO   ? SWIZZLE_ZERO
+                            : component == COMPONENT_ONE    ? SWIZZLE_ONE
+                                                            : stored[component - COMPONENT_RED];
     }
 }
 

@@ -23,7 +23,7 @@ struct simulator {
     /* Under `lasting_lock`, which a submission holds if it interprets. */
     pthread_mutex_t lasting_lock;
     struct arena lasting;
-    const char *_Atomic remarks; /* replaced whole, so that any thread may read it */
+    const char *_Atomic remarks;   /* replaced whole, so that any thread may read it */
     struct reference *interpreter; /* null unless it interprets SPIR-V */
 
     /* The rest belongs to the thread that submits. */
