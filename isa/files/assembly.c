@@ -111,7 +111,7 @@ void assembly_add_instruction(struct assembly *assembly, const struct inst_parse
         diag_throw(scanner->diag, STATUS_BAD_INPUT, "%s: %s", gcn_op_name(target, inst.op), why);
     if (symbol.is_literal)
         PUSH(assembly->arena, assembly->references,
-             (struct reference){symbol, assembly->words.count + size - 1, line});
+             (struct literal_reference){symbol, assembly->words.count + size - 1, line});
     else if (symbol.name.length)
         PUSH(assembly->arena, assembly->branches,
              (struct branch){plain_label(symbol.name), assembly->words.count, line, target});
@@ -272,9 +272,9 @@ static void follow_tables(struct assembly *assembly, const struct gcn_shader *sh
 
 /* Symbols */
 
-static const struct reference *resolve_references(struct assembly *assembly,
-                                                  const struct data_section *data,
-                                                  struct gcn_shader *shader)
+static const struct literal_reference *resolve_references(struct assembly *assembly,
+                                                          const struct data_section *data,
+                                                          struct gcn_shader *shader)
 {
     uint32_t data_start = 0;
     FOR_EACH (reference, assembly->references) {
@@ -300,10 +300,11 @@ static const struct reference *resolve_references(struct assembly *assembly,
     return NULL;
 }
 
-const struct reference *assembly_finish(struct assembly *assembly, const struct data_section *data,
-                                        struct gcn_shader *shader)
+const struct literal_reference *assembly_finish(struct assembly *assembly,
+                                                const struct data_section *data,
+                                                struct gcn_shader *shader)
 {
-    const struct reference *lost = resolve_references(assembly, data, shader);
+    const struct literal_reference *lost = resolve_references(assembly, data, shader);
     shader->words = assembly->words.items;
     shader->word_count = assembly->words.count;
     shader->code_words = assembly->code_words;

@@ -19,7 +19,7 @@ struct branch {
 };
 
 /* A literal that names a symbol. */
-struct reference {
+struct literal_reference {
     struct symbol_use symbol;
     uint32_t word, line;
 };
@@ -46,7 +46,7 @@ struct assembly {
     struct map labels; /* to their position in words */
     ARRAY(struct branch) branches;
     uint32_t resolved_branches;
-    ARRAY(struct reference) references;
+    ARRAY(struct literal_reference) references;
 
     ARRAY(struct shown_place) places; /* in order of position */
     bool shows_addresses;
@@ -75,7 +75,8 @@ const struct branch *assembly_resolve(struct assembly *assembly);
 
 /* Gives the shader its words, with a copy of `data` if it refers to that. Returns the first
  * reference to a symbol that is nowhere, or null. */
-const struct reference *assembly_finish(struct assembly *assembly, const struct data_section *data,
-                                        struct gcn_shader *shader);
+const struct literal_reference *assembly_finish(struct assembly *assembly,
+                                                const struct data_section *data,
+                                                struct gcn_shader *shader);
 
 #endif

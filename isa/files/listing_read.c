@@ -360,7 +360,7 @@ static void finish_unit(struct reader *reader, uint32_t number)
                    lost->label.length, lost->label.chars);
     }
     reader->line = draft->first_line;
-    const struct reference *undefined =
+    const struct literal_reference *undefined =
         assembly_finish(&unit->assembly, &reader->data, &draft->shader);
     if (undefined) {
         reader->line = undefined->line;

@@ -28,6 +28,7 @@ expect 0 run size2d.amber --shader fs=size2d-gfx900.lst --abi fs=pal
 expect 0 run ms.amber --shader fs=ms-gfx900.lst
 expect 0 run numgroups.amber --shader cs=numgroups.elf
 expect 0 run numgroups.amber --shader cs=numgroups.s
+expect 0 run compute-scratch.amber --shader cs=compute-scratch.s
 expect 0 run base-vertex.amber --shader vs=base-vertex.lst
 cp "$err" base-vertex.abi
 expect 0 run base-vertex.amber --shader vs=base-vertex.lst --abi vs=base-vertex.abi --abi vs=explicit
