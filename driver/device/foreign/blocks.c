@@ -23,7 +23,7 @@ static uint8_t *mark_starts(struct arena *arena, const struct gcn_shader *shader
 {
     uint8_t *marks = NEW_ARRAY(arena, uint8_t, shader->code_words + 1);
     struct gcn_inst inst;
-    marks[0] = marks[shader->code_words] = STARTS_BLOCK;
+    marks[0] = STARTS_BLOCK;
     for (uint32_t at = 0; shader_next_instruction(shader, &at, &inst);) {
         marks[at - inst.size] |= STARTS_INSTRUCTION;
         marks[branch_word(shader, &inst, at)] |= STARTS_BLOCK;
@@ -41,7 +41,7 @@ static code_block_list find_blocks(struct arena *arena, const struct gcn_shader 
     code_block_list blocks = {0};
     struct gcn_inst inst;
     for (uint32_t at = 0, start = 0; shader_next_instruction(shader, &at, &inst); start = at) {
-        if (marks[start] & STARTS_BLOCK) {
+        if (!blocks.count || (marks[start] & STARTS_BLOCK)) {
             numbers[start] = blocks.count;
             PUSH(arena, blocks, (struct code_block){.first = start});
         }

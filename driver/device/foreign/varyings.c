@@ -293,10 +293,10 @@ void infer_varyings(struct inference *inference)
                            inference->draft->stated.spi_ps_input_cntl[0] == UINT32_MAX;
     if (!shader->abi.varyings.count && !is_linked) {
         const struct packing packing = choose_packing(inference);
-        for (uint8_t slot = 0; slot < USER_SLOTS; slot++)
+        for (uint32_t slot = 0; slot < USER_SLOTS; slot++)
             if (packing.places[slot] != NOT_PASSED)
                 PUSH(inference->arena, shader->abi.varyings,
-                     (struct varying){slot / 4, slot % 4, packing.places[slot] / 4,
+                     (struct varying){(uint8_t)(slot / 4), slot % 4, packing.places[slot] / 4,
                                       packing.places[slot] % 4, false});
     }
     note_halves(inference);

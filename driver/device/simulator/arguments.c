@@ -108,6 +108,8 @@ static uint32_t foreign_table(struct simulator *simulator, const struct launch_a
         return 0;
     const uint32_t address = shared_table(simulator, bound_set_at(simulator, arguments, set));
     const uint8_t *shared = gpu_memory_span(&simulator->memory, address).data;
+    if (!shared)
+        diag_throw(simulator->diag, STATUS_GPU_FAULT, "set %u is not in the GPU's memory", set);
     const struct gpu_span table = tables_allocate(simulator, (uint32_t)size);
     FOR_EACH (slot, code->abi.descriptors) {
         if (slot->set != set)
