@@ -151,7 +151,8 @@ class Registry:
         return [
             name
             for name in self.structures()
-            if name in self.provided and base in self.types[name].get("structextends", "").split(",")
+            if name in self.provided
+            and base in self.types[name].get("structextends", "").split(",")
         ]
 
     def feature_structures(self) -> list[str]:

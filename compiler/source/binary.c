@@ -1,5 +1,5 @@
-/* A SPIR-V binary and its entry point. This is all that the Vulkan driver takes from this folder, so
- * nothing here may need glslang. */
+/* A SPIR-V binary and its entry point. This is all that the Vulkan driver takes from this folder,
+ * so nothing here may need glslang. */
 #include <string.h>
 
 #include "compiler/source/steps.h"

@@ -77,6 +77,11 @@ VkResult icd_CreateSampler(VkDevice handle, const VkSamplerCreateInfo *info,
                            UNUSED const VkAllocationCallbacks *allocator, VkSampler *out)
 {
     struct icd_device *device = icd_device_of(handle);
+    if (info->flags) {
+        icd_device_report(device, STATUS_UNSUPPORTED, "VkSamplerCreateFlags 0x%x are not supported",
+                          info->flags);
+        return VK_ERROR_FEATURE_NOT_PRESENT;
+    }
     struct icd_sampler *sampler = icd_object_create(device, sizeof *sampler, info->pNext);
     if (!sampler)
         return VK_ERROR_OUT_OF_HOST_MEMORY;

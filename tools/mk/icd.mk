@@ -21,8 +21,9 @@ $(ICD_TABLES): tools/vulkan_tables.py $(VK_XML) driver/icd/advertised.txt
 $(ICD_OBJECTS): $(ICD_TABLES)
 $(addprefix tidy/,$(call sources_in,$(ICD_FOLDERS))): $(ICD_TABLES)
 
+# It is never unloaded, since a program that leaks its device leaves our threads behind.
 $(ICD_LIBRARY): $(ICD_OBJECTS) $(BUILD)/libgcnsim.a driver/icd/exports.map
-	$(call say,LINK)$(LINK) -shared $(if $(SANITIZE),,-Wl,--no-undefined) -Wl,--as-needed \
+	$(call say,LINK)$(LINK) -shared $(if $(SANITIZE),,-Wl,--no-undefined) -Wl,--as-needed,-z,nodelete \
 	    -Wl,--version-script=driver/icd/exports.map $(filter-out %.map,$^) $(ICD_LIBS) -o $@
 
 $(ICD_MANIFEST): $(ICD_LIBRARY)

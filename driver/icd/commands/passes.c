@@ -135,6 +135,15 @@ static void end_subpass(struct icd_command_buffer *buffer)
             subpass->resolved_aspects);
 }
 
+/* A device group, even of one device, may state the area in its own structure. */
+static struct rectangle render_area_of(const VkRenderPassBeginInfo *info)
+{
+    const VkDeviceGroupRenderPassBeginInfo *group =
+        ICD_FIND(info->pNext, VkDeviceGroupRenderPassBeginInfo);
+    return icd_rectangle_of(group && group->deviceRenderAreaCount ? group->pDeviceRenderAreas
+                                                                  : &info->renderArea);
+}
+
 void icd_CmdBeginRenderPass2(VkCommandBuffer handle, const VkRenderPassBeginInfo *info,
                              UNUSED const VkSubpassBeginInfo *begin)
 {
@@ -154,7 +163,7 @@ void icd_CmdBeginRenderPass2(VkCommandBuffer handle, const VkRenderPassBeginInfo
         .views = framebuffer->attachments,
         .clear_values = icd_keep(buffer, info->pClearValues, value_count * sizeof(VkClearValue)),
         .clear_value_count = value_count,
-        .area = icd_rectangle_of(&info->renderArea),
+        .area = render_area_of(info),
     };
     uint32_t view_count = framebuffer->attachment_count;
     const VkRenderPassAttachmentBeginInfo *given =

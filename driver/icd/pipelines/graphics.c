@@ -267,6 +267,9 @@ void icd_read_graphics_pipeline(struct icd_device *device, struct icd_pipeline *
     at_most(&reader, info->subpass, pass->subpass_count - 1, "subpass");
     pipeline->is_multiview = pass->subpasses[info->subpass].view_mask;
     pipeline->samples = 1;
+    if (pipeline->is_multiview && info->flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT)
+        diag_throw(reader.diag, STATUS_UNSUPPORTED,
+                   "VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT is not supported");
 
     read_dynamic_states(&reader, info->pDynamicState);
     read_vertex_input(&reader, info->pVertexInputState);

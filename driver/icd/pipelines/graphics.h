@@ -4,8 +4,8 @@
 
 #include "driver/icd/pipelines/pipeline.h"
 
-/* Throws through the pipeline's arena. */
-void icd_read_graphics_pipeline(struct icd_device *device, struct icd_pipeline *pipeline,
+/* Throws through the owner's arena. */
+void icd_read_graphics_pipeline(struct icd_device *device, struct icd_pipeline *owner,
                                 const VkGraphicsPipelineCreateInfo *info);
 
 #endif
