@@ -16,6 +16,7 @@
 #include "gcnsim/options.h"
 #include "gcnsim/picture.h"
 #include "gcnsim/profile.h"
+#include "gcnsim/reduce.h"
 #include "gcnsim/scene.h"
 #include "gcnsim/snapshot.h"
 #include "gcnsim/survey.h"

@@ -34,6 +34,41 @@ static uint32_t read_range(struct lexer *lexer)
     return accept_word(lexer, "-1") ? WHOLE_BUFFER : read_integer(lexer, "a range", 1, INT32_MAX);
 }
 
+static void read_swizzle(struct lexer *lexer, enum component components[4])
+{
+    static const char known[] = COMPONENT_LETTERS;
+    const char *letters = read_name(lexer, "four letters");
+    if (strlen(letters) != 4 || strspn(letters, known) != 4)
+        script_fail(lexer, "expected four letters of '%s', not '%s'", known, letters);
+    for (uint32_t i = 0; i < 4; i++)
+        components[i] = COMPONENT_ZERO + (uint32_t)(strchr(known, letters[i]) - known);
+}
+
+/* Each of these has values for every element of an array in turn. */
+static bool accept_image_view_option(struct lexer *lexer, struct scene_binding *binding)
+{
+    enum { LEVELS, LAYERS, SWIZZLE, ASPECT };
+    uint32_t option;
+    if (!binding_is_image(binding->kind) ||
+        !accept_choice(lexer, "LEVELS LAYERS SWIZZLE ASPECT", &option))
+        return false;
+    FOR_EACH (element, binding->elements) {
+        switch (option) {
+        case LEVELS:
+            element->base_level = read_integer(lexer, "the first level", 0, MAX_IMAGE_LEVELS - 1);
+            element->levels = read_integer(lexer, "a number of levels", 1, MAX_IMAGE_LEVELS);
+            break;
+        case LAYERS:
+            element->base_layer = read_integer(lexer, "the first layer", 0, MAX_IMAGE_DEPTH - 1);
+            element->layers = read_integer(lexer, "a number of layers", 1, MAX_IMAGE_DEPTH);
+            break;
+        case SWIZZLE: read_swizzle(lexer, element->components); break;
+        default: element->reads_stencil = read_choice(lexer, "default stencil");
+        }
+    }
+    return true;
+}
+
 /* Offsets and ranges come one for each element of an array. */
 static bool accept_view_option(struct lexer *lexer, struct scene_binding *binding)
 {
@@ -50,7 +85,7 @@ static bool accept_view_option(struct lexer *lexer, struct scene_binding *bindin
         FOR_EACH (element, binding->elements)
             element->base_level = level;
     } else {
-        return false;
+        return accept_image_view_option(lexer, binding);
     }
     return true;
 }
@@ -166,7 +201,7 @@ void read_vertex_data(struct reader *reader, struct pipeline_draft *draft)
     enum { MAX_STRIDE = 2048 };
     struct lexer *lexer = reader->lexer;
     const struct capture_resource *buffer = read_reference(reader, NAMES_OF_BUFFERS);
-    struct scene_attribute attribute = {.buffer = buffer};
+    struct scene_attribute attribute = {.buffer = buffer, .stride = UINT32_MAX};
     attribute.location = read_keyed_integer(lexer, "LOCATION", 0, MAX_VERTEX_ATTRIBUTES - 1);
     struct data_type type = buffer->type;
     while (!at_line_end(lexer)) {
@@ -175,13 +210,13 @@ void read_vertex_data(struct reader *reader, struct pipeline_draft *draft)
         else if (accept_word(lexer, "FORMAT"))
             type = read_format_type(reader);
         else if (!accept_integer(lexer, "OFFSET", 0, INT32_MAX, &attribute.offset) &&
-                 !accept_integer(lexer, "STRIDE", 1, MAX_STRIDE, &attribute.stride))
+                 !accept_integer(lexer, "STRIDE", 0, MAX_STRIDE, &attribute.stride))
             fail_expected(lexer, "RATE, FORMAT, OFFSET or STRIDE");
     }
     if (!type.format.vulkan)
         script_unsupported(lexer, "vertex data of a 64-bit, matrix or STRUCT type with no FORMAT");
     attribute.format = type.format;
-    attribute.stride = attribute.stride ? attribute.stride : type.size;
+    attribute.stride = attribute.stride <= MAX_STRIDE ? attribute.stride : type.size;
 
     FOR_EACH (old, draft->pipeline.attributes) {
         if (old->location == attribute.location) {

@@ -109,7 +109,7 @@ static bool accept_image_option(struct reader *reader, struct capture_resource *
         image->type = read_format_type(reader);
     else if (accept_word(lexer, "DATA_TYPE"))
         image->type = read_data_type(reader);
-    else if (accept_choice(lexer, "DIM_1D DIM_2D DIM_3D DIM_CUBE", &dimension))
+    else if (accept_choice(lexer, DIMENSION_NAMES, &dimension))
         image->dimension = dimension;
     else
         return accept_levels_or_samples(lexer, layout) ||

@@ -121,9 +121,7 @@ static enum topology read_topology(struct lexer *lexer)
 {
     if (accept_word(lexer, "PATCH_LIST"))
         script_unsupported(lexer, "tessellation");
-    return read_choice(lexer, "POINT_LIST LINE_LIST LINE_STRIP TRIANGLE_LIST TRIANGLE_STRIP "
-                              "TRIANGLE_FAN LINE_LIST_WITH_ADJACENCY LINE_STRIP_WITH_ADJACENCY "
-                              "TRIANGLE_LIST_WITH_ADJACENCY TRIANGLE_STRIP_WITH_ADJACENCY");
+    return read_choice(lexer, TOPOLOGY_NAMES);
 }
 
 /* How many vertices the data allows for; 0 if that is not known. */
@@ -147,7 +145,8 @@ static struct scene_draw read_array_draw(struct lexer *lexer, const struct scene
     while (!at_line_end(lexer)) {
         if (accept_word(lexer, "INDEXED"))
             draw.indexed = true;
-        else if (!accept_integer(lexer, "START_IDX", 0, INT32_MAX, &draw.first_vertex) &&
+        else if (!accept_integer(lexer, "START_IDX", 0, draw.indexed ? UINT32_MAX : INT32_MAX,
+                                 &draw.first_vertex) &&
                  !accept_integer(lexer, "COUNT", 1, INT32_MAX, &draw.count) &&
                  !accept_integer(lexer, "START_INSTANCE", 0, INT32_MAX, &draw.first_instance) &&
                  !accept_integer(lexer, "INSTANCE_COUNT", 1, INT32_MAX, &draw.instances))

@@ -100,7 +100,8 @@ static void finish_graphics(struct reader *reader, struct pipeline_draft *draft)
         state->raster.viewport = (struct viewport){0, 0, (float)width, (float)height, 0, 1};
     if (!draft->has_scissor)
         state->raster.scissor = (struct rectangle){0, 0, width, height};
-    state->depth.clamp_zero_one = !scene_requires(reader->scene, "VK_EXT_depth_range_unrestricted");
+    state->depth.clamp_zero_one &=
+        !scene_requires(reader->scene, "VK_EXT_depth_range_unrestricted");
 }
 
 static void finish_copy(struct reader *reader, const struct scene_command *command)
@@ -127,6 +128,13 @@ static const char *resource_problem(enum binding_kind kind, const struct bound_r
         return "has no width and height: make it an IMAGE, or render to it";
     if (binding_is_image(kind) && resource->base_level >= buffer->layout.levels)
         return "has no such BASE_MIP_LEVEL";
+    if (resource->levels && resource->base_level + resource->levels > buffer->layout.levels)
+        return "has no such LEVELS";
+    if (resource->base_layer + resource->layers >
+        (buffer->layout.is_volume ? 1 : buffer->layout.depth))
+        return "has no such LAYERS";
+    if (resource->reads_stencil && !buffer->type.format.has_stencil)
+        return "has no stencil ASPECT";
     if (binding_is_texel_buffer(kind) && !buffer->type.format.vulkan)
         return "needs a format or a vector type to be a texel buffer";
     if (kind == BINDING_STORAGE_TEXEL_BUFFER &&

@@ -185,7 +185,9 @@ static void read_file(struct reader *reader, struct capture_resource *buffer)
         struct lexer lexer = {reader->arena, path, text_from_bytes(reader->arena, path, file), 1};
         read_values(reader, &lexer, buffer);
     } else {
-        fit_elements(reader, buffer, divide_up((uint32_t)file.size, buffer->type.size));
+        /* A file as large as the image has every level and sample. */
+        if (!buffer->is_image || file.size != buffer->size)
+            fit_elements(reader, buffer, divide_up((uint32_t)file.size, buffer->type.size));
         buffer->initial = file.data;
         buffer->initial_size = (uint32_t)file.size;
     }

@@ -81,7 +81,7 @@ static const struct image_view *lower_view(struct lowering *lowering,
         joined->variable && binding_is_image(joined->variable->kind) ? joined->variable : NULL;
     const enum image_dimension dimension = declared ? declared->dimension : resource->dimension;
     const uint32_t plain_layers = dimension == IMAGE_CUBE ? 6 : 1;
-    const uint32_t layers = layout->is_volume ? 1 : layout->depth;
+    const uint32_t layers = bound->layers ? bound->layers : layout->is_volume ? 1 : layout->depth;
     const bool is_arrayed = declared ? declared->is_arrayed : layers > plain_layers;
     const bool has_one_level = kind == BINDING_STORAGE_IMAGE || kind == BINDING_INPUT_ATTACHMENT;
     struct image_view *view = NEW(lowering->arena, struct image_view);
@@ -93,12 +93,17 @@ static const struct image_view *lower_view(struct lowering *lowering,
         .format = resource->type.format,
         .dimension = dimension,
         .is_arrayed = is_arrayed,
-        .aspects =
-            resource->type.format.has_depth ? ASPECT_DEPTH : aspects_of(&resource->type.format),
+        .aspects = bound->reads_stencil              ? ASPECT_STENCIL
+                   : resource->type.format.has_depth ? ASPECT_DEPTH
+                                                     : aspects_of(&resource->type.format),
         .base_level = bound->base_level,
-        .levels = has_one_level ? 1 : layout->levels - bound->base_level,
+        .levels = has_one_level   ? 1
+                  : bound->levels ? bound->levels
+                                  : layout->levels - bound->base_level,
+        .base_layer = bound->base_layer,
         .layers = is_arrayed ? layers : MIN(layers, plain_layers),
     };
+    memcpy(view->components, bound->components, sizeof view->components);
     return view;
 }
 

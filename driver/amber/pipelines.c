@@ -137,7 +137,7 @@ static struct graphics_state amber_default_state(void)
     struct graphics_state state = {
         .raster.line_width = 1,
         .multisample.sample_mask = UINT32_MAX,
-        .depth = {.compare = COMPARE_ALWAYS, .max_bound = 1},
+        .depth = {.compare = COMPARE_ALWAYS, .max_bound = 1, .clamp_zero_one = true},
         .stencil = {.front = face, .back = face},
     };
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)

@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "base/map.h"
+#include "driver/amber/choices.h"
 #include "driver/amber/lexer.h"
 #include "driver/amber/scene.h"
 
@@ -46,8 +47,6 @@ struct pipeline_draft {
     bool has_viewport, has_scissor;
     bool has_no_color_target;
 };
-
-#define COMPARE_OP_NAMES "never less equal less_or_equal greater not_equal greater_or_equal always"
 
 /* script.c */
 void define_name(struct reader *reader, enum name_space space, const char *name, void *thing);

@@ -4,19 +4,19 @@
 
 static enum wrap_mode read_wrap_mode(struct lexer *lexer)
 {
-    static const enum wrap_mode modes[] = {WRAP_REPEAT, WRAP_MIRROR, WRAP_EDGE, WRAP_BORDER,
-                                           WRAP_MIRROR_ONCE_EDGE};
-    return modes[read_choice(lexer, "repeat mirrored_repeat clamp_to_edge clamp_to_border "
-                                    "mirrored_clamp_to_edge")];
+    const uint32_t choice = read_choice(lexer, WRAP_MODE_NAMES);
+    return choice > WRAP_MIRROR_ONCE_EDGE ? WRAP_BORDER : choice;
 }
 
 static void read_border(struct lexer *lexer, struct sampler *sampler)
 {
-    const uint32_t choice =
-        read_choice(lexer, "float_transparent_black int_transparent_black float_opaque_black "
-                           "int_opaque_black float_opaque_white int_opaque_white");
+    const uint32_t choice = read_choice(lexer, BORDER_NAMES);
     sampler->state.border = choice / 2;
     sampler->has_integer_border = choice % 2;
+    for (uint32_t i = 0; sampler->state.border == BORDER_TABLE && i < 4; i++)
+        sampler->border_color[i] = sampler->has_integer_border
+                                       ? read_integer(lexer, "a channel", 0, UINT32_MAX)
+                                       : float_bits(read_float(lexer, "a channel"));
 }
 
 static uint32_t read_anisotropy(struct lexer *lexer)
@@ -32,11 +32,11 @@ static bool accept_option(struct lexer *lexer, struct sampler *sampler)
     struct sampler_descriptor *state = &sampler->state;
     uint32_t choice;
     if (accept_word(lexer, "MAG_FILTER"))
-        state->mag_filter = read_choice(lexer, "nearest linear");
+        state->mag_filter = read_choice(lexer, FILTER_NAMES);
     else if (accept_word(lexer, "MIN_FILTER"))
-        state->min_filter = read_choice(lexer, "nearest linear");
+        state->min_filter = read_choice(lexer, FILTER_NAMES);
     else if (accept_word(lexer, "MIP_FILTER"))
-        state->mip_filter = MIP_FILTER_POINT + read_choice(lexer, "nearest linear");
+        state->mip_filter = MIP_FILTER_POINT + read_choice(lexer, FILTER_NAMES);
     else if (accept_choice(lexer, "ADDRESS_MODE_U ADDRESS_MODE_V ADDRESS_MODE_W", &choice))
         state->wrap[choice] = read_wrap_mode(lexer);
     else if (accept_word(lexer, "BORDER_COLOR"))

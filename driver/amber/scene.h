@@ -12,9 +12,12 @@ enum { WHOLE_BUFFER = INT32_MAX };
 struct bound_resource {
     const struct capture_resource *buffer; /* null for a sampler alone */
     const struct sampler *sampler;
-    uint32_t offset; /* bytes, any dynamic offset included */
-    uint32_t range;  /* bytes, or WHOLE_BUFFER; see bound_bytes() */
-    uint32_t base_level;
+    uint32_t offset;             /* bytes, any dynamic offset included */
+    uint32_t range;              /* bytes, or WHOLE_BUFFER; see bound_bytes() */
+    uint32_t base_level, levels; /* here and next, a count of 0 takes all the rest */
+    uint32_t base_layer, layers;
+    enum component components[4];
+    bool reads_stencil;
 };
 
 /* A sampler may share its numbers with an image, as HLSL has it. */

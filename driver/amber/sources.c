@@ -80,6 +80,13 @@ static struct pipeline_stage input_of(struct preparation *preparation,
     else if (!attached->shader->is_gcn &&
              !diag_guard(preparation->arena->diag, prepare_original, &original))
         diag_clear(preparation->arena->diag);
+
+    struct shader with_text = *input.shader;
+    if (!with_text.is_gcn && with_text.source.language == SOURCE_SPIRV_BINARY &&
+        source_take_embedded_text(preparation->arena, &input.source.spirv, &with_text.source)) {
+        with_text.source.first_line = 1;
+        input.shader = arena_copy(preparation->arena, &with_text, sizeof with_text);
+    }
     return input;
 }
 

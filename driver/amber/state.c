@@ -34,12 +34,14 @@ static void read_depth_line(struct lexer *lexer, struct graphics_state *state)
 {
     struct depth_state *depth = &state->depth;
     struct raster_state *raster = &state->raster;
-    enum { TEST, WRITE, COMPARE_OP, CLAMP, BOUNDS_TEST, BOUNDS, BIAS };
-    switch (read_choice(lexer, "TEST WRITE COMPARE_OP CLAMP BOUNDS_TEST BOUNDS BIAS")) {
+    enum { TEST, WRITE, COMPARE_OP, CLAMP, CLAMP_ZERO_ONE, BOUNDS_TEST, BOUNDS, BIAS };
+    switch (
+        read_choice(lexer, "TEST WRITE COMPARE_OP CLAMP CLAMP_ZERO_ONE BOUNDS_TEST BOUNDS BIAS")) {
     case TEST: depth->test = read_switch(lexer); break;
     case WRITE: depth->write = read_switch(lexer); break;
     case COMPARE_OP: depth->compare = read_choice(lexer, COMPARE_OP_NAMES); break;
     case CLAMP: raster->depth_clamp = read_switch(lexer); break;
+    case CLAMP_ZERO_ONE: depth->clamp_zero_one = read_switch(lexer); break;
     case BOUNDS_TEST: depth->bounds_test = read_switch(lexer); break;
     case BOUNDS:
         if (!accept_float(lexer, "min", &depth->min_bound) ||
@@ -62,8 +64,7 @@ static void read_depth(struct lexer *lexer, struct pipeline_draft *draft)
 
 static enum stencil_op read_stencil_op(struct lexer *lexer)
 {
-    return read_choice(lexer, "keep zero replace increment_and_clamp decrement_and_clamp invert "
-                              "increment_and_wrap decrement_and_wrap");
+    return read_choice(lexer, STENCIL_OP_NAMES);
 }
 
 static uint8_t read_stencil_value(struct lexer *lexer)
@@ -105,11 +106,7 @@ static void read_stencil(struct lexer *lexer, struct pipeline_draft *draft)
 
 static enum blend_factor read_blend_factor(struct lexer *lexer)
 {
-    return read_choice(lexer, "zero one src_color one_minus_src_color dst_color "
-                              "one_minus_dst_color src_alpha one_minus_src_alpha dst_alpha "
-                              "one_minus_dst_alpha constant_color one_minus_constant_color "
-                              "constant_alpha one_minus_constant_alpha src_alpha_saturate "
-                              "src1_color one_minus_src1_color src1_alpha one_minus_src1_alpha");
+    return read_choice(lexer, BLEND_FACTOR_NAMES);
 }
 
 static enum blend_op read_blend_op(struct lexer *lexer)
@@ -125,15 +122,24 @@ static enum blend_op read_blend_op(struct lexer *lexer)
                            "plus_clamped plus_clamped_alpha plus_darker minus minus_clamped "
                            "contrast invert_org red green blue"))
         script_unsupported(lexer, "the operations of VK_EXT_blend_operation_advanced");
-    return read_choice(lexer, "add subtract reverse_subtract min max");
+    return read_choice(lexer, BLEND_OP_NAMES);
+}
+
+/* The colour targets that a statement is for, as bits. */
+static uint32_t read_locations(struct lexer *lexer)
+{
+    uint32_t location;
+    return accept_integer(lexer, "LOCATION", 0, MAX_COLOR_TARGETS - 1, &location)
+               ? 1u << location
+               : (1u << MAX_COLOR_TARGETS) - 1;
 }
 
 static void read_blend(struct lexer *lexer, struct pipeline_draft *draft)
 {
     enum { SRC_COLOR, DST_COLOR, COLOR_OP, SRC_ALPHA, DST_ALPHA, ALPHA_OP, CONSTANT };
     struct graphics_state *state = &draft->pipeline.state;
-    struct blend_state blend = state->blend[0];
-    blend.enable = true;
+    const uint32_t locations = read_locations(lexer);
+    struct blend_state blend = state->blend[lowest_bit(locations)];
     for (const uint32_t line = lexer->line; block_continues(lexer, "BLEND", line);) {
         switch (read_choice(lexer, "SRC_COLOR_FACTOR DST_COLOR_FACTOR COLOR_OP SRC_ALPHA_FACTOR "
                                    "DST_ALPHA_FACTOR ALPHA_OP CONSTANT")) {
@@ -148,8 +154,9 @@ static void read_blend(struct lexer *lexer, struct pipeline_draft *draft)
                 state->blend_constant[i] = read_float(lexer, "red, green, blue and alpha");
         }
     }
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        state->blend[i] = blend;
+    FOR_EACH_BIT (i, locations)
+        state->blend[i] =
+            (struct blend_state){true, blend.color, blend.alpha, state->blend[i].write_mask};
 }
 
 static void read_write_mask(struct lexer *lexer, struct pipeline_draft *draft)
@@ -162,8 +169,22 @@ static void read_write_mask(struct lexer *lexer, struct pipeline_draft *draft)
             script_fail(lexer, "expected 'none' or letters of 'rgba', not '%s'", letters);
         mask |= 1u << (strchr(channels, *letter) - channels);
     }
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
+    const uint32_t locations = read_locations(lexer);
+    FOR_EACH_BIT (i, locations)
         draft->pipeline.state.blend[i].write_mask = mask;
+}
+
+static void read_logic_op(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    draft->pipeline.state.logic = (struct logic_state){true, read_choice(lexer, LOGIC_OP_NAMES)};
+}
+
+static void read_stipple(struct lexer *lexer, struct pipeline_draft *draft)
+{
+    enum { MAX_FACTOR = 256 };
+    struct raster_state *raster = &draft->pipeline.state.raster;
+    raster->stipple_factor = read_integer(lexer, "a factor", 1, MAX_FACTOR);
+    raster->stipple_pattern = (uint16_t)read_integer(lexer, "a pattern", 0, UINT16_MAX);
 }
 
 static bool accept_setting(struct lexer *lexer, struct pipeline_draft *draft)
@@ -171,9 +192,9 @@ static bool accept_setting(struct lexer *lexer, struct pipeline_draft *draft)
     struct raster_state *raster = &draft->pipeline.state.raster;
     struct multisample_state *multisample = &draft->pipeline.state.multisample;
     if (accept_word(lexer, "POLYGON_MODE"))
-        raster->polygon_mode = read_choice(lexer, "fill line point");
+        raster->polygon_mode = read_choice(lexer, POLYGON_MODE_NAMES);
     else if (accept_word(lexer, "CULL_MODE"))
-        raster->cull_mode = read_choice(lexer, "none front back front_and_back");
+        raster->cull_mode = read_choice(lexer, CULL_MODE_NAMES);
     else if (accept_word(lexer, "FRONT_FACE"))
         raster->front_is_clockwise = read_choice(lexer, "counter_clockwise clockwise");
     else if (accept_word(lexer, "PROVOKING_VERTEX"))
@@ -182,6 +203,12 @@ static bool accept_setting(struct lexer *lexer, struct pipeline_draft *draft)
         draft->pipeline.primitive_restart = read_switch(lexer);
     else if (accept_word(lexer, "ALPHA_TO_COVERAGE"))
         multisample->alpha_to_coverage = read_switch(lexer);
+    else if (accept_word(lexer, "ALPHA_TO_ONE"))
+        multisample->alpha_to_one = read_switch(lexer);
+    else if (accept_word(lexer, "RASTERIZER_DISCARD"))
+        raster->discards = read_switch(lexer);
+    else if (accept_word(lexer, "LINE_MODE"))
+        raster->line_mode = read_choice(lexer, LINE_MODE_NAMES);
     else if (accept_word(lexer, "SAMPLE_SHADING"))
         multisample->shades_per_sample = read_switch(lexer);
     else if (accept_word(lexer, "NO_COLOR_TARGET"))
@@ -205,6 +232,8 @@ bool accept_graphics_state(struct lexer *lexer, struct pipeline_draft *draft)
         {"STENCIL", read_stencil},
         {"BLEND", read_blend},
         {"COLOR_WRITE_MASK", read_write_mask},
+        {"LOGIC_OP", read_logic_op},
+        {"LINE_STIPPLE", read_stipple},
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         if (accept_word(lexer, statements[i].keyword)) {

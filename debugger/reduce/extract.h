@@ -1,0 +1,20 @@
+/* One draw of a session as a scene that stands alone. These calls throw through the session's diag,
+ * which must also be the arena's. */
+#ifndef GCNSIM_DEBUGGER_REDUCE_EXTRACT_H
+#define GCNSIM_DEBUGGER_REDUCE_EXTRACT_H
+
+#include "debugger/reduce/staging.h"
+#include "debugger/session/session.h"
+
+/* Runs all that comes before the draw, and leaves the session there. */
+struct excerpt extract_excerpt(struct arena *arena, struct session *session, uint32_t draw);
+
+/* The session's options for a scene made from an excerpt of it, which has the replaced shaders. */
+struct options extract_options(struct arena *arena, const struct session *session);
+
+/* Puts the scene in place once it has been seen to write the same bytes as the draw. `copy` starts
+ * zeroed, and the caller closes it. */
+void extract_draw(struct staging *staging, struct session *session, uint32_t draw,
+                  struct session *copy);
+
+#endif
