@@ -124,9 +124,10 @@ static struct image *add_image(struct bench *bench, const char *name, uint64_t o
                    .levels = 1,
                    .samples = samples,
                    .block_shift = format_block_shift(format.texel)},
-        .usage = pixel_is_depth_stencil(&format)      ? IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT
-                 : format_is_compressed(format.texel) ? IMAGE_USAGE_SAMPLED
-                                                      : IMAGE_USAGE_COLOR_ATTACHMENT,
+        .usage = pixel_is_depth_stencil(&format) ? IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT
+                 : format_is_compressed(format.texel)
+                     ? IMAGE_USAGE_SAMPLED
+                     : IMAGE_USAGE_COLOR_ATTACHMENT | IMAGE_USAGE_INPUT_ATTACHMENT,
     };
     assert_true(device_add(bench->device, bench->arena->diag, &image->object));
     return image;
@@ -476,9 +477,9 @@ static void add_copy(struct bench *bench, struct object *object)
 
 #define COPY_OF(bench, pointer) arena_copy((bench)->arena, pointer, sizeof *(pointer))
 
-static void run_views(struct bench *bench)
+/* To layers 1 and 2 of an image at the start of the heap. */
+static void draw_two_views(struct bench *bench, struct command draw)
 {
-    struct command draw = *capture_draw(bench->capture, 0);
     struct pipeline *pipeline = COPY_OF(bench, draw.draw.pipeline);
     pipeline->is_multiview = true;
     add_copy(bench, &pipeline->object);
@@ -494,6 +495,12 @@ static void run_views(struct bench *bench)
         draw.draw.targets = &targets[i];
         add(bench, draw);
     }
+    submit(bench);
+}
+
+static void run_views(struct bench *bench)
+{
+    draw_two_views(bench, *capture_draw(bench->capture, 0));
     expect_words(bench, "heap", 0, WORDS(0, 0, 0, 0, 11, 11, 11, 11, 22, 22, 22, 22));
 }
 
@@ -531,6 +538,42 @@ TEST(each_sampler_has_its_own_border_colour)
     on_both(arena, sampling_views, run_borders);
 }
 
+static const char reading_an_attachment[] =
+    "SHADER vertex vs PASSTHROUGH\n"
+    "SHADER fragment fs GLSL\n"
+    "#version 460\n"
+    "layout(input_attachment_index = 0, binding = 0) uniform usubpassInput earlier;\n"
+    "layout(location = 0) out uint color;\n"
+    "void main() { color = subpassLoad(earlier).r; }\nEND\n"
+    "BUFFER fb FORMAT R32_UINT\n"
+    "BUFFER heap DATA_TYPE uint32 SIZE 256 FILL 0\n"
+    "IMAGE image FORMAT R32_UINT DIM_2D WIDTH 2 HEIGHT 2 FILL 0\n"
+    "PIPELINE graphics p\nATTACH vs\nATTACH fs\nFRAMEBUFFER_SIZE 2 2\n"
+    "BIND BUFFER image AS input_attachment DESCRIPTOR_SET 0 BINDING 0\n"
+    "BIND BUFFER fb AS color LOCATION 0\nEND\n"
+    "RUN p DRAW_RECT POS 0 0 SIZE 2 2\n";
+
+static void run_attachment_views(struct bench *bench)
+{
+    struct command draw = *capture_draw(bench->capture, 0);
+    const struct image_view input = view_of(add_image(bench, "heap", 256, "R32_UINT", 3, 1));
+    struct descriptor_set *set = COPY_OF(bench, draw.draw.bindings->sets[0].set);
+    set->descriptors = &(struct descriptor){.view = &input};
+    add_copy(bench, &set->object);
+    draw.draw.bindings = &(struct bindings){&(struct bound_set){.set = set}, .set_count = 1};
+    add(bench, (struct command){COMMAND_WRITE_BUFFER,
+                                .buffer_write = {range_in(bench, "heap", 272, 16), .word = 5}});
+    add(bench, (struct command){COMMAND_WRITE_BUFFER,
+                                .buffer_write = {range_in(bench, "heap", 288, 16), .word = 6}});
+    draw_two_views(bench, draw);
+    expect_words(bench, "heap", 0, WORDS(0, 0, 0, 0, 5, 5, 5, 5, 6, 6, 6, 6));
+}
+
+TEST(under_multiview_an_input_attachment_is_read_at_the_views_layer)
+{
+    on_both(arena, reading_an_attachment, run_attachment_views);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -544,6 +587,7 @@ int main(void)
         cmocka_unit_test(compressed_images_are_copied_by_block_and_blitted_by_texel),
         cmocka_unit_test(multiview_draws_each_view_to_its_layer),
         cmocka_unit_test(each_sampler_has_its_own_border_colour),
+        cmocka_unit_test(under_multiview_an_input_attachment_is_read_at_the_views_layer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
