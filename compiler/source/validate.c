@@ -93,6 +93,15 @@ static bool is_hidden(const uint32_t *inst, const bool *non_semantic, uint32_t b
     }
 }
 
+/* Older compilers put these on vertex inputs, where they mean nothing. The rule against that is
+ * younger than their modules, and drivers let them through. */
+static bool is_interpolation(const uint32_t *inst)
+{
+    return spirv_opcode(inst) == SpvOpDecorate && spirv_length(inst) == 3 &&
+           (inst[2] == SpvDecorationFlat || inst[2] == SpvDecorationNoPerspective ||
+            inst[2] == SpvDecorationCentroid || inst[2] == SpvDecorationSample);
+}
+
 static struct copy copy_for_validator(struct arena *arena, spirv_words module)
 {
     const bool *non_semantic = find_non_semantic(arena, module);
@@ -100,7 +109,7 @@ static struct copy copy_for_validator(struct arena *arena, spirv_words module)
     ARRAY_RESERVE(arena, copy.words, module.count);
     spirv_append(arena, &copy.words, module.items, SPIRV_HEADER_WORDS);
     uint32_t index = 0;
-    bool owes_extension = false;
+    bool owes_extension = false, is_only_vertex = true;
     FOR_EACH_SPIRV (inst, module.items, module.count) {
         uint32_t opcode = spirv_opcode(inst), length = spirv_length(inst), origin = index++;
         /* Zink 22 declares the Vulkan memory model, but not the extension that brings it. */
@@ -112,7 +121,10 @@ static struct copy copy_for_validator(struct arena *arena, spirv_words module)
             spirv_write(arena, &copy.words, SpvOpExtension, NULL, 0, "SPV_KHR_vulkan_memory_model");
             owes_extension = false;
         }
-        if (is_hidden(inst, non_semantic, module.items[SPIRV_BOUND_WORD]))
+        if (opcode == SpvOpEntryPoint)
+            is_only_vertex &= length > 1 && inst[1] == SpvExecutionModelVertex;
+        if (is_hidden(inst, non_semantic, module.items[SPIRV_BOUND_WORD]) ||
+            (is_only_vertex && is_interpolation(inst)))
             continue;
         PUSH(arena, copy.origins, origin);
         spirv_append(arena, &copy.words, inst, length);
