@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -284,6 +285,26 @@ bool flag_number(const struct invocation *invocation, const char *name, uint64_t
     print_failure(GCNSIM_BAD_INPUT, "--%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                   name, low, high, text);
     return false;
+}
+
+static bool flag_tolerance(const struct invocation *invocation, const char *name, float *tolerance)
+{
+    const char *text = flag_value(invocation, name);
+    if (!text)
+        return true;
+    char *end;
+    *tolerance = strtof(text, &end);
+    if (end != text && !*end && isfinite(*tolerance) && *tolerance >= 0)
+        return true;
+    print_failure(GCNSIM_BAD_INPUT, "--%s takes a number that is 0 or more, not '%s'", name, text);
+    return false;
+}
+
+bool flag_tolerances(const struct invocation *invocation, struct gcnsim_diff_request *request)
+{
+    return flag_tolerance(invocation, "tolerance", &request->color_tolerance) &&
+           flag_tolerance(invocation, "depth-tolerance", &request->depth_tolerance) &&
+           flag_tolerance(invocation, "data-tolerance", &request->data_tolerance);
 }
 
 bool flag_pixel(const struct invocation *invocation, const char *name, uint32_t *x, uint32_t *y)

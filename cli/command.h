@@ -18,6 +18,13 @@ struct flag {
         "json", NULL, "print one JSON object a line", 0 \
     }
 
+#define TOLERANCE_FLAGS                                                                   \
+    {"tolerance", "N", "allow colours to differ by this many steps of 1/255", 0},         \
+        {"depth-tolerance", "X", "allow depths to differ by this much", 0},               \
+    {                                                                                     \
+        "data-tolerance", "X", "allow numbers in other buffers to differ by this much", 0 \
+    }
+
 struct example {
     const char *arguments; /* what follows "gcnsim " */
     const char *purpose;
@@ -80,6 +87,7 @@ const char *flag_value_at(const struct invocation *invocation, const char *name,
 bool flag_number(const struct invocation *invocation, const char *name, uint64_t low, uint64_t high,
                  uint64_t *number);
 bool flag_pixel(const struct invocation *invocation, const char *name, uint32_t *x, uint32_t *y);
+bool flag_tolerances(const struct invocation *invocation, struct gcnsim_diff_request *request);
 
 /* A copy of `base`, changed by shared options written as in a shell: "--kill demote". On failure
  * prints why, sets `status` and returns null. */

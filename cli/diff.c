@@ -1,5 +1,4 @@
 /* gcnsim diff: where two runs differ, and the first value that made them. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,19 +132,6 @@ static enum gcnsim_status write_pictures(const struct invocation *invocation,
     return written ? GCNSIM_OK : print_error(&error);
 }
 
-static bool flag_tolerance(const struct invocation *invocation, const char *name, float *tolerance)
-{
-    const char *text = flag_value(invocation, name);
-    if (!text)
-        return true;
-    char *end;
-    *tolerance = strtof(text, &end);
-    if (end != text && !*end && isfinite(*tolerance) && *tolerance >= 0)
-        return true;
-    print_failure(GCNSIM_BAD_INPUT, "--%s takes a number that is 0 or more, not '%s'", name, text);
-    return false;
-}
-
 static enum gcnsim_status compare(const struct invocation *invocation,
                                   const struct gcnsim_diff_request *request,
                                   const struct gcnsim_options *other_options)
@@ -185,9 +171,7 @@ static enum gcnsim_status run(const struct invocation *invocation)
     struct gcnsim_diff_request request = GCNSIM_EXACT_DIFF;
     request.buffer = flag_value(invocation, "buffer");
     if (!flag_pixel(invocation, "pixel", &request.x, &request.y) ||
-        !flag_tolerance(invocation, "tolerance", &request.color_tolerance) ||
-        !flag_tolerance(invocation, "depth-tolerance", &request.depth_tolerance) ||
-        !flag_tolerance(invocation, "data-tolerance", &request.data_tolerance))
+        !flag_tolerances(invocation, &request))
         return GCNSIM_BAD_INPUT;
 
     enum gcnsim_status status;
@@ -213,9 +197,7 @@ const struct command diff_command = {
     .flags =
         (const struct flag[]){
             {"vs", "'OPTIONS'", "what to change for the second side", 0},
-            {"tolerance", "N", "allow colours to differ by this many steps of 1/255", 0},
-            {"depth-tolerance", "X", "allow depths to differ by this much", 0},
-            {"data-tolerance", "X", "allow numbers in other buffers to differ by this much", 0},
+            TOLERANCE_FLAGS,
             {"buffer", "NAME", "compare this buffer alone", 0},
             {"pixel", "X,Y", "follow this pixel instead of the first", 'p'},
             {"png", "FILE", "write the difference, in red over the image", 0},

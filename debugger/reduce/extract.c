@@ -41,11 +41,16 @@ struct excerpt extract_excerpt(struct arena *arena, struct session *session, uin
     return excerpt;
 }
 
-struct options extract_options(struct arena *arena, const struct session *session)
+bool option_is_for_a_shader(const char *name)
+{
+    return strcmp(name, "shader") == 0 || strcmp(name, "abi") == 0;
+}
+
+static struct options extract_options(struct arena *arena, const struct session *session)
 {
     struct options options = options_default();
     FOR_EACH (option, session->options.history)
-        if (strcmp(option->name, "shader") != 0 && strcmp(option->name, "abi") != 0)
+        if (!option_is_for_a_shader(option->name))
             options_set(arena, &options, option->name, option->value);
     return options;
 }

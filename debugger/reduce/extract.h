@@ -9,8 +9,8 @@
 /* Runs all that comes before the draw, and leaves the session there. */
 struct excerpt extract_excerpt(struct arena *arena, struct session *session, uint32_t draw);
 
-/* The session's options for a scene made from an excerpt of it, which has the replaced shaders. */
-struct options extract_options(struct arena *arena, const struct session *session);
+/* Whether it replaces a shader or describes one, which an extracted scene does by itself. */
+bool option_is_for_a_shader(const char *name);
 
 /* Puts the scene in place once it has been seen to write the same bytes as the draw. `copy` starts
  * zeroed, and the caller closes it. */

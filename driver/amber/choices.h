@@ -4,6 +4,7 @@
 #define GCNSIM_DRIVER_AMBER_CHOICES_H
 
 #define COMPARE_OP_NAMES "never less equal less_or_equal greater not_equal greater_or_equal always"
+#define PASSTHROUGH_NAME "PASSTHROUGH" /* also stands for the file of such a shader */
 #define POLYGON_MODE_NAMES "fill line point"
 #define CULL_MODE_NAMES "none front back front_and_back"
 #define LINE_MODE_NAMES "default rectangular bresenham"

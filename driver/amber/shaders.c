@@ -110,7 +110,7 @@ void read_shader(struct reader *reader)
     if (format == FORMAT_PASSTHROUGH) {
         if (source->stage != STAGE_VERTEX)
             script_fail(lexer, "only a vertex shader can be PASSTHROUGH");
-        source->name = "PASSTHROUGH";
+        source->name = PASSTHROUGH_NAME;
         source->bytes = (struct bytes){(const uint8_t *)passthrough, strlen(passthrough)};
         return;
     }

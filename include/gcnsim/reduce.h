@@ -12,4 +12,27 @@
 GCNSIM_API bool gcnsim_extract(struct gcnsim_scene *scene, uint32_t draw, const char *folder,
                                struct gcnsim_error *error);
 
+struct gcnsim_reduce_request {
+    const char *finding; /* the kind to keep; null for the first that is not a note */
+
+    /* If set, a difference from the scene loaded with these options is kept instead. */
+    const struct gcnsim_options *versus;
+    struct gcnsim_diff_request diff; /* start from GCNSIM_EXACT_DIFF */
+};
+
+struct gcnsim_reduction {
+    char kept[64]; /* the name of the finding, or of the difference's cause */
+    uint32_t draw; /* of the original scene */
+    uint32_t trials;
+
+    /* Of the vertex, the fragment and the compute shader's SPIR-V; 0 where there is none. */
+    uint32_t operations_before[3], operations_after[3];
+};
+
+/* The smallest scene that is found to keep a finding or a difference. It is an error if there is
+ * none to keep. Release the result with gcnsim_free(). */
+GCNSIM_API struct gcnsim_reduction *gcnsim_reduce(struct gcnsim_scene *scene,
+                                                  const struct gcnsim_reduce_request *request,
+                                                  const char *folder, struct gcnsim_error *error);
+
 #endif

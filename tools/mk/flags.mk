@@ -24,7 +24,7 @@ endif
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) -fPIC -fvisibility=hidden -pthread -MMD -MP \
     $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS)
 
-# The one C++ file derives from glslang's classes, so it is built as glslang is.
+# One of the C++ files derives from glslang's classes, so they are built as glslang is.
 CXX_LANGUAGE := -std=c++17 -fno-rtti -fno-exceptions -DENABLE_HLSL -DENABLE_OPT=1
 C_ONLY_WARNINGS := -Wstrict-prototypes -Wmissing-prototypes
 CXXFLAGS ?= $(CFLAGS)

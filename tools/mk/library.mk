@@ -11,7 +11,8 @@ AVX2_CFLAGS := -DSIMD_AVX2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 PORTABLE_CFLAGS ?=
 
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(SIMD_SOURCES),$(LIBRARY_SOURCES))) \
-    $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.portable.o) $(BUILD)/obj/compiler/source/glslang/bridge.o
+    $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.portable.o) $(BUILD)/obj/compiler/source/glslang/bridge.o \
+    $(BUILD)/obj/debugger/reduce/optimiser.o
 ifneq ($(X86_64),)
 LIBRARY_OBJECTS += $(SIMD_SOURCES:%.c=$(BUILD)/obj/%.avx2.o)
 endif

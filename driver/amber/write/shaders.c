@@ -72,6 +72,11 @@ static void write_module(struct writer *writer, const struct pipeline_stage *sta
     refuse_unwritable_features(writer, module);
     note_variables(writer, module);
 
+    if (source->name && strcmp(source->name, PASSTHROUGH_NAME) == 0) {
+        text_append(&writer->declarations, PASSTHROUGH_NAME "\n\n");
+        return;
+    }
+
     /* The text that a module carries has another name than the module, and may not be whole. */
     const bool is_glsl = source->language == SOURCE_GLSL;
     if ((is_glsl || source->language == SOURCE_SPIRV_TEXT) &&

@@ -1,0 +1,83 @@
+/* gcnsim reduce: the smallest scene that keeps a finding or a difference. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+
+static void print_reduction(const struct gcnsim_reduction *reduction, const char *folder)
+{
+    static const char *const stages[] = {"vertex", "fragment", "compute"};
+    printf("Wrote %s/scene.amber, which keeps %s from draw %u, after %u trials\n", folder,
+           reduction->kept, reduction->draw, reduction->trials);
+    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
+        if (reduction->operations_before[i])
+            printf("  %s shader: %u of %u operations are left\n", stages[i],
+                   reduction->operations_after[i], reduction->operations_before[i]);
+}
+
+static enum gcnsim_status reduce(const struct invocation *invocation,
+                                 const struct gcnsim_reduce_request *request, const char *folder)
+{
+    struct gcnsim_error error;
+    struct gcnsim_scene *scene = load_scene(invocation->operands[0], invocation->options, &error);
+    struct gcnsim_reduction *reduction =
+        scene ? gcnsim_reduce(scene, request, folder, &error) : NULL;
+    gcnsim_scene_destroy(scene);
+    if (!reduction)
+        return print_error(&error);
+    print_reduction(reduction, folder);
+    gcnsim_free(reduction);
+    return GCNSIM_OK;
+}
+
+static enum gcnsim_status run(const struct invocation *invocation)
+{
+    const char *folder = flag_value(invocation, "output"), *changes = flag_value(invocation, "vs");
+    struct gcnsim_reduce_request request = {flag_value(invocation, "finding"), NULL,
+                                            GCNSIM_EXACT_DIFF};
+    if (!folder)
+        return print_failure(GCNSIM_BAD_INPUT, "reduce needs a folder to write to: -o FOLDER");
+    if (changes && request.finding)
+        return print_failure(GCNSIM_BAD_INPUT, "reduce takes --finding or --vs, but not both");
+    if (!flag_tolerances(invocation, &request.diff))
+        return GCNSIM_BAD_INPUT;
+    if (!changes)
+        return reduce(invocation, &request, folder);
+
+    enum gcnsim_status status;
+    struct gcnsim_options *versus = options_with(invocation->options, changes, &status);
+    request.versus = versus;
+    if (versus)
+        status = reduce(invocation, &request, folder);
+    gcnsim_options_destroy(versus);
+    return status;
+}
+
+const struct command reduce_command = {
+    .name = "reduce",
+    .operands = "SCENE -o FOLDER",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Cut a scene down while a finding or a difference stays",
+    .description =
+        "Writes the smallest FOLDER/scene.amber that it can find in which 'gcnsim check' still has "
+        "the scene's first finding, or with --vs in which 'gcnsim diff' still has a difference "
+        "of the same cause. It keeps one draw, and then removes primitives, shader code, state and "
+        "resources. A shader that was cut is written as SPIR-V assembly, with its source lines as "
+        "comments.",
+    .flags =
+        (const struct flag[]){
+            {"output", "FOLDER", "where to write the scene", 'o'},
+            {"finding", "NAME", "keep the first finding or note of this kind", 0},
+            {"vs", "'OPTIONS'", "keep a difference from a run with these options added", 0},
+            TOLERANCE_FLAGS,
+            {0}},
+    .option_groups = ALL_OPTIONS,
+    .examples = (const struct example[]){{"reduce shaders/leaf.amber -o small",
+                                          "Cut the scene down to its discard and its sample."},
+                                         {"reduce frame.gcap --vs '--engine spirv' --tolerance 1 "
+                                          "-o small",
+                                          "Make a small case of a wrong compilation."},
+                                         {0}},
+    .run = run,
+};
