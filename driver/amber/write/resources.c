@@ -57,7 +57,7 @@ static void write_words(struct writer *writer, struct bytes bytes, uint32_t word
 {
     struct text *text = &writer->declarations;
     text_append(text, " DATA");
-    for (size_t i = 0; i < bytes.size / word_bytes; i++) {
+    for (size_t i = 0; i * word_bytes < bytes.size; i++) {
         uint32_t word = 0;
         memcpy(&word, bytes.data + i * word_bytes, word_bytes);
         text_append(text, i % VALUES_PER_LINE ? " " : "\n  ");
@@ -73,6 +73,7 @@ static void write_words(struct writer *writer, struct bytes bytes, uint32_t word
 static void declare_buffer(struct writer *writer, const char *name, const struct data_type *type,
                            uint64_t size, struct bytes contents)
 {
+    const uint64_t elements = size / type->size;
     const bool has_format = type->format.vulkan;
     const bool is_inline = type->fields.count == 1 && type->fields.items->kind == SCALAR_UNSIGNED &&
                            contents.size <= MAX_INLINE_BYTES;
@@ -82,10 +83,10 @@ static void declare_buffer(struct writer *writer, const char *name, const struct
                 has_format  ? type->format.name
                 : as_floats ? "float"
                             : arena_printf(writer->arena, "uint%u", 8 * type->size));
-    if (size >= type->size)
-        text_printf(&writer->declarations, " SIZE %" PRIu64, size / type->size);
+    if (elements)
+        text_printf(&writer->declarations, " SIZE %" PRIu64, elements);
     if (!contents.size)
-        text_append(&writer->declarations, size >= type->size ? " FILL 0\n" : " DATA END\n");
+        text_append(&writer->declarations, elements ? " FILL 0\n" : " DATA END\n");
     else if (is_inline)
         write_words(writer, contents, type->size, as_floats);
     else

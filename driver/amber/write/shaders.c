@@ -72,7 +72,7 @@ static void write_module(struct writer *writer, const struct pipeline_stage *sta
     refuse_unwritable_features(writer, module);
     note_variables(writer, module);
 
-    if (source->name && strcmp(source->name, PASSTHROUGH_NAME) == 0) {
+    if (source->language == SOURCE_SPIRV_TEXT && strcmp(source->name, PASSTHROUGH_NAME) == 0) {
         text_append(&writer->declarations, PASSTHROUGH_NAME "\n\n");
         return;
     }
