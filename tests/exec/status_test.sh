@@ -36,6 +36,9 @@ expect_error 'cannot write there'
 cp "$GCNSIM" "$scratch/alone"
 GCNSIM=$scratch/alone expect 3 exec -- true
 expect_error 'the Vulkan driver is missing'
+: >"$scratch/libvulkan.so.1"
+LD_LIBRARY_PATH=$scratch expect 3 exec -- true
+expect_error 'the Vulkan loader is missing'
 
 # A signal goes on to the program, which decides.
 start exec -- sh -c 'trap "exit 5" TERM; : >"$0"; while :; do sleep 0.1; done' "$scratch/ready"
