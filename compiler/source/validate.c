@@ -114,8 +114,7 @@ static struct copy copy_for_validator(struct arena *arena, spirv_words module)
         uint32_t opcode = spirv_opcode(inst), length = spirv_length(inst), origin = index++;
         /* Zink 22 declares the Vulkan memory model, but not the extension that brings it. */
         if (opcode == SpvOpCapability) {
-            owes_extension |= length == 2 && inst[1] == SpvCapabilityVulkanMemoryModel &&
-                              module.items[SPIRV_VERSION_WORD] >= spirv_version(3);
+            owes_extension |= length == 2 && inst[1] == SpvCapabilityVulkanMemoryModel;
         } else if (owes_extension) {
             PUSH(arena, copy.origins, origin);
             spirv_write(arena, &copy.words, SpvOpExtension, NULL, 0, "SPV_KHR_vulkan_memory_model");

@@ -20,6 +20,12 @@ for gear in 'r > 0.5 && g < 0.2 && b < 0.2' 'g > 0.5 && r < 0.2' 'b > 0.5 && r <
         fail "no gear has $gear"
 done
 
+# Zink's SPIR-V can be taken out as text, and given back.
+expect 0 exec --frames 1 --save-shaders "$scratch/shaders" -- glxgears
+shader=$(basename "$(find "$scratch/shaders" -name 'vert-*' | head -n 1)" .spv)
+spirv-dis "$scratch/shaders/$shader.spv" -o "$scratch/edited.spvasm"
+expect 0 exec --frames 1 --shader "$shader=$scratch/edited.spvasm" -- glxgears
+
 export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
 for program in "$example --frames 3" 'vkcube --c 20'; do
     # shellcheck disable=SC2086 # a program and its arguments
