@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "debugger/api/api.h"
-#include "debugger/explain/history.h"
+#include "debugger/explain/explain.h"
 #include "debugger/explain/survey.h"
 #include "debugger/trace/bare_wave.h"
 
@@ -39,7 +39,7 @@ void gcnsim_inspection_destroy(const struct gcnsim_inspection *inspection)
 {
     struct inspection *handle = (struct inspection *)inspection;
     if (handle)
-        arena_release(&handle->arena);
+        inspection_release(handle);
     free(handle);
 }
 
@@ -122,14 +122,18 @@ struct question {
 static void run_explain(struct inspection *inspection, void *context)
 {
     const struct question *question = context;
-    explain_pixel(inspection, question->session, question->x, question->y, question->last_draw);
+    const struct pixel_place place = place_in_view(&inspection->diag, question->session->capture, question->view, question->x, question->y, question->last_draw);
+    explain_pixel(inspection, question->session, &place, EXPLAIN_WITH_SOURCES);
 }
 
-const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x, uint32_t y,
-                                               uint32_t last_draw, struct gcnsim_error *error)
+const struct gcnsim_inspection *gcnsim_explain_view(struct gcnsim_scene *scene, const struct gcnsim_view *view, uint32_t x, uint32_t y, uint32_t last_draw, struct gcnsim_error *error)
 {
-    return inspect(run_explain, &(struct question){session_of(scene), last_draw, .x = x, .y = y},
-                   error);
+    return inspect(run_explain, &(struct question){session_of(scene), last_draw, x, y, .view = view}, error);
+}
+
+const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x, uint32_t y, uint32_t last_draw, struct gcnsim_error *error)
+{
+    return gcnsim_explain_view(scene, &(struct gcnsim_view){0}, x, y, last_draw, error);
 }
 
 static void run_survey(struct inspection *inspection, void *context)

@@ -1,23 +1,45 @@
 #include "debugger/check/inspection.h"
 
+#include <stdlib.h>
+
 #include "debugger/check/issue_cycles.h"
 #include "isa/files/description.h"
+
+struct inspection *inspection_within(struct inspection *first)
+{
+    struct inspection *inspection = calloc(1, sizeof *inspection);
+    if (!inspection)
+        diag_throw(&first->diag, STATUS_BAD_INPUT, "out of memory");
+    inspection->arena.diag = &inspection->diag;
+    inspection->tally.arena = &inspection->arena;
+    inspection->next = first->next;
+    return first->next = inspection;
+}
+
+void inspection_release(struct inspection *first)
+{
+    for (struct inspection *other = first->next, *next; other; other = next) {
+        next = other->next;
+        arena_release(&other->arena);
+        free(other);
+    }
+    first->next = NULL;
+    arena_release(&first->arena);
+}
 
 struct inspected_run {
     struct inspection *inspection;
     struct session *session;
-    uint32_t end;
+    struct command_span span;
     struct inspector inspector;
 };
 
 static void run_observed(void *context)
 {
     struct inspected_run *run = context;
-    const struct observer observer = inspector_observer(&run->inspector);
-    const uint32_t only_draw = run->inspector.plan.filter.wave.draw;
-    session_run_from(run->session,
-                     only_draw < NO_DRAW && !device_clock(run->session->device) ? only_draw : 0,
-                     run->end, (struct observers){&observer, 1});
+    const struct observer *companion = run->inspector.plan.companion;
+    const struct observer observers[] = {inspector_observer(&run->inspector), companion ? *companion : (struct observer){0}};
+    session_run_span(run->session, run->span, (struct observers){observers, companion ? 2 : 1});
 }
 
 static void take_findings(void *context)
@@ -29,17 +51,22 @@ static void take_findings(void *context)
 void run_inspection(struct inspection *inspection, struct session *session, uint32_t last_draw,
                     const struct inspection_plan *plan)
 {
+    const struct capture *capture = session->capture;
+    struct command_span span = {0, capture_commands_through(capture, last_draw < NO_DRAW ? last_draw + 1 : NO_DRAW)};
+    if (plan->filter.wave.draw < capture->draws.count)
+        span.first = MIN(capture->draws.items[plan->filter.wave.draw], span.end);
+    run_inspection_of(inspection, session, span, plan);
+}
+
+void run_inspection_of(struct inspection *inspection, struct session *session, struct command_span span, const struct inspection_plan *plan)
+{
     struct arena *arena = &inspection->arena;
-    if (session->options.engine > ENGINE_CYCLE)
-        diag_throw(arena->diag, STATUS_UNSUPPORTED,
-                   "only --engine fast and --engine cycle run machine code that can be inspected");
-    const uint32_t end = last_draw < NO_DRAW ? last_draw + 1 : NO_DRAW;
-    const struct footprint footprint =
-        footprint_of(arena, session->capture, capture_commands_through(session->capture, end));
-    struct inspected_run run = {inspection, session, end, {*plan, arena, .footprint = &footprint}};
+    require_machine_code(arena->diag, session);
+    const struct footprint footprint = footprint_of(arena, session->capture, span.end);
+    struct inspected_run run = {inspection, session, span, {*plan, arena, .footprint = &footprint}};
     struct map issues;
     if (device_clock(session->device) && (plan->keeps_traces || plan->handler)) {
-        issues = record_issues(arena, session, &plan->filter, run.end);
+        issues = record_issues(arena, session, &plan->filter, span.end);
         run.inspector.issues = &issues;
     }
     diag_guard(&session->diag, run_observed, &run);
@@ -59,6 +86,12 @@ void conclude(struct inspection *inspection, const struct diag *outcome)
         diag_throw(&inspection->diag, outcome->status, "%s", outcome->message);
     inspection->shown.findings =
         tally_findings(&inspection->tally, &inspection->shown.finding_count);
+}
+
+void require_machine_code(struct diag *diag, const struct session *session)
+{
+    if (session->options.engine > ENGINE_CYCLE)
+        diag_throw(diag, STATUS_UNSUPPORTED, "only --engine fast and --engine cycle run machine code that can be inspected");
 }
 
 void require_pixel(struct diag *diag, const struct capture *capture, uint32_t x, uint32_t y)

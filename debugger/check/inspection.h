@@ -11,7 +11,12 @@ struct inspection {
     struct diag diag;
     struct arena arena;
     struct tally tally;
+    struct inspection *next; /* of those that end with the first */
 };
+
+/* Another, which lasts as long as `first`. Throws through that one's diag. */
+struct inspection *inspection_within(struct inspection *first);
+void inspection_release(struct inspection *first);
 
 /* Runs the session up to and including `last_draw`, which may be GCNSIM_NONE, and sets the
  * inspection's findings and gpu_fault. Throws through its diag. The resources are left as the run
@@ -19,10 +24,14 @@ struct inspection {
 void run_inspection(struct inspection *inspection, struct session *session, uint32_t last_draw,
                     const struct inspection_plan *plan);
 
+/* The same for a span of the commands. */
+void run_inspection_of(struct inspection *inspection, struct session *session, struct command_span span, const struct inspection_plan *plan);
+
 /* Sets the findings from the tally. A run that failed other than by a GPU fault is thrown on. */
 void conclude(struct inspection *inspection, const struct diag *outcome);
 
-/* Both throw if the user asks for what is not there. */
+/* These throw if the user asks for what is not there. */
+void require_machine_code(struct diag *diag, const struct session *session);
 void require_pixel(struct diag *diag, const struct capture *capture, uint32_t x, uint32_t y);
 enum shader_stage stage_named(struct diag *diag, const char *name);
 

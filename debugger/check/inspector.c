@@ -47,6 +47,17 @@ bool filter_takes(const struct gcnsim_wave_filter *filter, const struct launch *
            (filter->x == GCNSIM_NONE || lanes_at_pixel(launch, filter->x, filter->y));
 }
 
+static bool is_in_tile(const struct launch *launch, const struct gcnsim_wave_filter *filter)
+{
+    const struct quad *quad = launch->pixel.quads;
+    return quad->x / TILE_SIZE == filter->x / TILE_SIZE && quad->y / TILE_SIZE == filter->y / TILE_SIZE;
+}
+
+static bool takes_draw(const struct inspection_plan *plan, uint32_t number)
+{
+    return !plan->takes_draw || plan->takes_draw[number];
+}
+
 static struct recording plan_recording(struct watch_slot *slot, const struct launch *launch)
 {
     const struct inspector *inspector = slot->inspector;
@@ -54,6 +65,7 @@ static struct recording plan_recording(struct watch_slot *slot, const struct lau
     struct recording recording = {
         .registers = plan->filter.registers,
         .levels = plan->on_fragment != NULL,
+        .texel_lanes = plan->pixel_alone ? lanes_at_pixel(launch, plan->filter.x, plan->filter.y) : 0,
         .issues =
             inspector->issues ? map_find(inspector->issues, &launch->id, sizeof launch->id) : NULL,
         .max_steps = plan->filter.registers ? MAX_TRACE_STEPS_WITH_REGISTERS : MAX_TRACE_STEPS};
@@ -91,7 +103,7 @@ static void *start_watch(void *context, const struct launch *launch, struct wave
     slot->thread->checker_arena.diag = slot->thread->tally_arena.diag = launch_diag(launch);
     if (!inspector->waves.is_thread_safe)
         inspector->arena->diag = launch_diag(launch);
-    slot->is_watched = filter_takes(&plan->filter, launch);
+    slot->is_watched = takes_draw(plan, launch->id.command) && (plan->whole_tile ? launch->id.stage == STAGE_FRAGMENT && is_in_tile(launch, &plan->filter) : filter_takes(&plan->filter, launch));
     if (!slot->is_watched)
         return NULL;
 
@@ -126,7 +138,7 @@ static void pass_fragment_on(void *context, const struct fragment_report *report
 {
     struct inspector *inspector = context;
     const struct inspection_plan *plan = &inspector->plan;
-    if (!matches(plan->filter.x, report->x) || !matches(plan->filter.y, report->y))
+    if (!matches(plan->filter.x, report->x) || !matches(plan->filter.y, report->y) || !takes_draw(plan, report->draw->id))
         return;
     const struct watch_slot *slot =
         report->launch && report->wave ? slot_of(inspector, report->launch, report->wave) : NULL;
@@ -176,7 +188,7 @@ static void before_draw(void *context, struct draw_event *event)
     }
     inspector->draw = event->command;
     for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        if (event->stages[stage].shader)
+        if (event->stages[stage].shader && takes_draw(&inspector->plan, event->number))
             inspector->stages[stage] = code_of(
                 inspector, &command_pipeline(event->command)->stages[stage], &event->stages[stage]);
     const struct gcnsim_wave_filter *filter = &inspector->plan.filter;

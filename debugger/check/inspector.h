@@ -18,11 +18,14 @@ struct seen_fragment {
 
 struct inspection_plan {
     struct gcnsim_wave_filter filter;
+    const bool *takes_draw; /* by number; null for all */
+    bool whole_tile;        /* all waves of the tile that holds the filter's pixel are watched */
+    const struct observer *companion; /* watches the same run; may be null */
 
     /* Traces are made if either is set. Kept ones last as long as the inspector's arena. */
     bool keeps_traces;
     gcnsim_trace_handler *handler;
-    bool pixel_alone; /* nothing is reported of the other lanes of its waves */
+    bool pixel_alone; /* nothing is reported of the other lanes of its waves, and its texels are kept */
 
     /* Told of each fragment of the filter's pixel, or of all. With no pixel and no traces, this
      * runs on every thread. */

@@ -71,7 +71,7 @@ void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
     *watch =
         (struct watch){.checker = watch->checker ? watch->checker : checker_create(arena),
                        .own_log = watch->own_log ? watch->own_log : NEW(arena, struct access_log),
-                       .wave = wave,
+                       .texel_log = watch->texel_log ? watch->texel_log : NEW(arena, struct texel_log), .wave = wave,
                        .place = *place,
                        .recording = *recording};
     checker_begin(watch->checker, wave, launch);
@@ -138,18 +138,34 @@ static void end_step(struct watch *watch)
     watch->step = NULL;
 }
 
-/* The memory unit tells its log the mip levels of a sample. It is lent one if it has none. */
-static void begin_sample(struct watch *watch)
+/* The memory unit tells its log the mip levels and texels of a read. It is lent one if it has none. */
+static void begin_image_read(struct watch *watch)
 {
     struct memory_unit *unit = watch->wave->memory_unit;
     watch->log = unit->log = unit->log ? unit->log : watch->own_log;
     access_log_clear(watch->log);
+    watch->log->texels = watch->step && watch->recording.texel_lanes ? watch->texel_log : NULL;
     memset(watch->log->level, 0, sizeof watch->log->level);
 }
 
-static void end_sample(struct watch *watch)
+static void keep_texels(struct watch *watch)
+{
+    enum { MOST_TEXELS = 4096 };
+    const struct texel_log *texels = watch->log->texels;
+    for (uint32_t i = 0; i < watch->log->place_count && watch->texels.count < MOST_TEXELS; i++)
+        FOR_EACH_BIT (lane, watch->log->places[i].lanes & watch->recording.texel_lanes)
+            PUSH(watch->recording.arena, watch->texels,
+                 (struct texel_read){watch->steps.count, lane, texels->image, texels->places[i].level_offset[lane],
+                                     texels->places[i].x[lane], texels->places[i].y[lane], texels->places[i].plane[lane],
+                                     gcn_op_is(watch->facts->inst->op, GCN_SAMPLE)});
+    watch->log->texels = NULL;
+}
+
+static void end_image_read(struct watch *watch)
 {
     const struct access_log *log = watch->log;
+    if (log->texels)
+        keep_texels(watch);
     if (log == watch->own_log)
         watch->wave->memory_unit->log = NULL;
     FOR_EACH_BIT (lane, log->sampled & ~watch->sampled)
@@ -171,8 +187,10 @@ void watch_before(void *context)
         return;
     if (watch->trace && watch->steps.count < watch->recording.max_steps)
         begin_step(watch);
-    if ((watch->step || watch->recording.levels) && gcn_op_is(watch->facts->inst->op, GCN_SAMPLE))
-        begin_sample(watch);
+    const enum gcn_op op = watch->facts->inst->op;
+    const bool loads_texels = gcn_op_info(op)->format == GCN_FORMAT_MIMG && gcn_op_is(op, GCN_LOAD);
+    if (gcn_op_is(op, GCN_SAMPLE) ? watch->step || watch->recording.levels : loads_texels && watch->step)
+        begin_image_read(watch);
 }
 
 void watch_after(void *context)
@@ -180,7 +198,7 @@ void watch_after(void *context)
     struct watch *watch = context;
     checker_after(watch->checker);
     if (watch->log)
-        end_sample(watch);
+        end_image_read(watch);
     if (watch->step)
         end_step(watch);
 }

@@ -15,12 +15,23 @@ struct issue {
 
 typedef ARRAY(struct issue) issue_list;
 
+/* A texel that a lane of a traced wave sampled or loaded. */
+struct texel_read {
+    uint32_t step, lane;
+    uint32_t image, level_offset; /* its address, and where the level starts from there */
+    uint32_t x, y, plane;
+    bool is_sampled;
+};
+
+typedef ARRAY(struct texel_read) texel_list;
+
 struct recording {
     struct arena *arena; /* of the trace; null for none */
     bool registers;
     uint32_t max_steps;
     const issue_list *issues; /* may be null */
     bool levels;              /* keep first_level() even with no trace */
+    uint64_t texel_lanes; /* whose reads of images a trace keeps */
 };
 
 /* Starts zeroed, and serves one wave after another. */
@@ -32,12 +43,14 @@ struct watch {
 
     struct gcnsim_trace *trace;
     ARRAY(struct gcnsim_step *) steps;
+    texel_list texels;
 
     /* Of the instruction under way. */
     const struct inst_facts *facts;
     struct gcnsim_step *step; /* null unless it is recorded */
-    struct access_log *log;   /* null unless it is a sample whose levels are wanted */
+    struct access_log *log;   /* null unless it reads an image, and its levels or texels are wanted */
     struct access_log *own_log;
+    struct texel_log *texel_log;
 
     uint64_t sampled; /* the lanes that have taken a sample, and the mip level of their first */
     float first_levels[WAVE_LANES];

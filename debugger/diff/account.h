@@ -12,6 +12,7 @@ struct spot {
     const struct capture_resource *buffer; /* the first side's, cut down to the element's level */
     uint32_t element;
     size_t offset; /* in bytes, from the start of the whole buffer */
+    uint32_t level, layer;
     uint32_t x, y; /* GCNSIM_NONE unless it is in an image */
     const uint8_t *bytes[2];
 };

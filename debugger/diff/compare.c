@@ -133,6 +133,8 @@ static struct spot spot_at(struct arena *arena, const struct comparison *whole, 
     return (struct spot){
         .buffer = buffer,
         .element = element,
+        .level = level,
+        .layer = buffer->is_image ? element / buffer->layout.width / buffer->layout.height / buffer->layout.samples : 0,
         .offset = (size_t)(part.expected - whole->expected) + start,
         .x = buffer->is_image ? element % buffer->layout.width : GCNSIM_NONE,
         .y =

@@ -3,9 +3,17 @@
 
 #include <stdlib.h>
 
+#include "debugger/explain/narrate.h"
+#include "debugger/picture/picture.h"
+
 struct explaining {
     struct arena *arena;
-    fragment_list records;
+    const struct session *session;
+    struct history history;
+
+    /* For the values around each change. */
+    struct plane plane;
+    uint32_t position, next_change;
 };
 
 const char *fate_name(enum gcnsim_fate fate)
@@ -64,6 +72,27 @@ static enum gcnsim_test outcome(bool took_place, uint32_t samples_passed)
                             : GCNSIM_TEST_FAILED;
 }
 
+/* With multiview, a draw's fragments of the other layers come too. */
+static bool is_of_another_view(const struct explaining *explaining, const struct seen_fragment *seen)
+{
+    const struct render_targets *targets = seen->draw->draw.targets;
+    const struct framebuffer *framebuffer = seen->report->draw->framebuffer;
+    struct pixel_place corner = explaining->history.place;
+    corner.x = corner.y = 0;
+    const uint64_t address = device_address(explaining->session->device, corner.resource->memory) + place_offset(&corner);
+    for (uint32_t i = 0; targets->view_mask && i <= MAX_COLOR_TARGETS; i++) {
+        const struct image_view *view = i < MAX_COLOR_TARGETS ? targets->colors[i] : targets->depth_stencil;
+        if (view && view->image == corner.resource->image)
+            return (i < MAX_COLOR_TARGETS ? framebuffer->colors[i] : framebuffer->depth_stencil).address != address;
+    }
+    return false;
+}
+
+static bool reaches(const struct capture *capture, const struct draw *draw, const struct pixel_place *place)
+{
+    return capture_targets_reach(capture, draw->targets, place->resource->image, place->level, place->layer);
+}
+
 static void record_fragment(void *context, const struct seen_fragment *seen)
 {
     const struct fragment_report *fragment = seen->report;
@@ -75,12 +104,18 @@ static void record_fragment(void *context, const struct seen_fragment *seen)
     const bool tests_early = order == DEPTH_EARLY || order == DEPTH_REJECT_THEN_LATE;
     const bool tests_late = order == DEPTH_LATE || order == DEPTH_REJECT_THEN_LATE;
     const struct gcnsim_trace *trace = watch ? watch->trace : NULL;
+    if (is_of_another_view(explaining, seen))
+        return;
 
     struct fragment_record *record = NEW(arena, struct fragment_record);
     *record = (struct fragment_record){.draw = draw,
                                        .code = watch ? watch->place.code : NULL,
                                        .depth_order = order,
-                                       .sample = fragment->sample};
+                                       .sample = fragment->sample, .launched = fragment->launched, .survived = fragment->survived,
+ .reaches_image = reaches(explaining->session->capture, draw, &explaining->history.place)};
+    for (uint32_t i = 0; trace && i < watch->texels.count; i++)
+        if (watch->texels.items[i].lane == fragment->lane)
+            PUSH(arena, record->texels, watch->texels.items[i]);
     record->shown = (struct gcnsim_fragment){
         .draw = fragment->draw->id,
         .instance = fragment->primitive->vertices[0]->instance,
@@ -104,7 +139,7 @@ static void record_fragment(void *context, const struct seen_fragment *seen)
         .mip_level = watch ? first_level(watch, fragment->lane) : -1,
     };
     record_exports(arena, record, fragment);
-    PUSH(arena, explaining->records, record);
+    PUSH(arena, explaining->history.fragments, record);
 }
 
 static int compare_records(const void *left, const void *right)
@@ -118,32 +153,154 @@ static int compare_records(const void *left, const void *right)
     return compare_keys(ours, theirs, COUNT_OF(ours));
 }
 
-void explain_pixel(struct inspection *inspection, struct session *session, uint32_t x, uint32_t y,
-                   uint32_t last_draw)
+static bool is_same_slice(const struct image_view *a, const struct image_view *b)
 {
-    struct arena *arena = &inspection->arena;
-    struct explaining explaining = {.arena = arena};
-    struct inspection_plan plan = {.filter = GCNSIM_ALL_WAVES,
-                                   .keeps_traces = true,
-                                   .pixel_alone = true,
-                                   .on_fragment = record_fragment,
-                                   .context = &explaining};
-    plan.filter.x = x;
-    plan.filter.y = y;
-    plan.filter.registers = true;
-    require_pixel(arena->diag, session->capture, x, y);
-    run_inspection(inspection, session, last_draw, &plan);
+    return a && b && a->image == b->image && a->base_level == b->base_level && a->base_layer == b->base_layer;
+}
 
-    const fragment_list records = explaining.records;
+/* Those that render to the image, and those that left the depth or stencil that these are tested
+ * against. The span grows to hold them. */
+static const bool *choose_draws(struct arena *arena, const struct capture *capture,
+                                const struct pixel_place *place, struct command_span *span)
+{
+    bool *takes = NEW_ARRAY(arena, bool, capture->draws.count);
+    const struct image_view *tested = NULL;
+    for (uint32_t position = place->end, number = capture_draws_before(capture, position); position--;) {
+        const struct command *command = capture->commands.items[position];
+        number -= command_runs_shaders(command);
+        if (command->kind == COMMAND_CLEAR_ATTACHMENT && tested &&
+            command->attachment_clear.aspects == tested->aspects &&
+            is_same_slice(cleared_view(&command->attachment_clear), tested))
+            tested = NULL;
+        if (command->kind != COMMAND_DRAW)
+            continue;
+        const struct draw *draw = &command->draw;
+        const struct graphics_state *state = draw->state;
+        const bool is_drawn_to = reaches(capture, draw, place);
+        takes[number] = is_drawn_to || (is_same_slice(draw->targets->depth_stencil, tested) &&
+                                        (state->depth.write || state->stencil.test));
+        if (is_drawn_to && (state->depth.test || state->depth.bounds_test || state->stencil.test))
+            tested = draw->targets->depth_stencil;
+        if (takes[number])
+            *span = (struct command_span){MIN(span->first, position), MAX(span->end, position + 1)};
+    }
+    return takes;
+}
+
+static struct inspection_plan plan_for(struct arena *arena, const struct capture *capture,
+                                       const struct pixel_place *place, struct command_span *span)
+{
+    struct inspection_plan plan = {GCNSIM_ALL_WAVES, .takes_draw = choose_draws(arena, capture, place, span)};
+    plan.filter.x = place->x;
+    plan.filter.y = place->y;
+    span->first = MIN(span->first, span->end);
+    return plan;
+}
+
+void check_around(struct inspection *inspection, struct session *session, const struct pixel_place *place)
+{
+    struct command_span span = {UINT32_MAX, 0};
+    struct inspection_plan plan = plan_for(&inspection->arena, session->capture, place, &span);
+    plan.whole_tile = true;
+    run_inspection_of(inspection, session, span, &plan);
+}
+
+/* Null unless the command under way is one of the changes. */
+static struct gcnsim_change *change_under_way(const struct explaining *explaining)
+{
+    const change_list *changes = &explaining->history.changes;
+    return explaining->next_change < changes->count && changes->items[explaining->next_change].position == explaining->position
+               ? &changes->items[explaining->next_change].shown
+               : NULL;
+}
+
+static void read_value_before(void *context, const struct command *command)
+{
+    (void)command;
+    const struct explaining *explaining = context;
+    const struct pixel_place *place = &explaining->history.place;
+    struct gcnsim_change *change = change_under_way(explaining);
+    if (change)
+        plane_values(&explaining->plane, place->x, place->y, 0, change->before);
+}
+
+static void read_value_after(void *context, const struct command *command)
+{
+    (void)command;
+    struct explaining *explaining = context;
+    const struct pixel_place *place = &explaining->history.place;
+    struct gcnsim_change *change = change_under_way(explaining);
+    if (change) {
+        plane_values(&explaining->plane, place->x, place->y, 0, change->after);
+        explaining->next_change++;
+    }
+    explaining->position++;
+}
+
+/* Of the first `count`, which have run. A store counts only if it changed the value. */
+static void show_changes(struct history *history, const struct capture *capture, uint32_t count)
+{
+    struct inspection *inspection = history->inspection;
+    const struct gcnsim_change **shown = NEW_ARRAY(&inspection->arena, const struct gcnsim_change *, count);
+    history->changes.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct pixel_change change = history->changes.items[i];
+        bool differs = false;
+        for (uint32_t channel = 0; channel < 4; channel++)
+            differs |= double_bits(change.shown.before[channel]) != double_bits(change.shown.after[channel]);
+        if (change.is_store && !differs)
+            continue;
+        struct pixel_change *kept = PUSH(&inspection->arena, history->changes, change);
+        narrate_change(&inspection->arena, capture, kept);
+        shown[history->changes.count - 1] = &kept->shown;
+    }
+    inspection->shown.change_count = history->changes.count;
+    inspection->shown.changes = shown;
+}
+
+static void show_fragments(const struct history *history)
+{
+    struct inspection *inspection = history->inspection;
+    const fragment_list records = history->fragments;
     if (records.count)
         qsort(records.items, records.count, sizeof *records.items, compare_records);
-    const struct gcnsim_fragment **shown =
-        NEW_ARRAY(arena, const struct gcnsim_fragment *, records.count);
+    const struct gcnsim_fragment **shown = NEW_ARRAY(&inspection->arena, const struct gcnsim_fragment *, records.count);
     for (uint32_t i = 0; i < records.count; i++) {
-        narrate_fragment(arena, records.items[i]);
+        narrate_fragment(&inspection->arena, records.items[i]);
         shown[i] = &records.items[i]->shown;
     }
     inspection->shown.fragment_count = records.count;
     inspection->shown.fragments = shown;
-    narrate_causes(inspection, session->capture, records);
+}
+
+struct history record_history(struct inspection *inspection, struct session *session, const struct pixel_place *place)
+{
+    struct arena *arena = &inspection->arena;
+    const struct capture_resource *resource = place->resource;
+    const struct gcnsim_view view = {arena_string(arena, resource->name ? resource->name : ""), .level = place->level, .layer = place->layer};
+    inspection->shown.view = view;
+    inspection->shown.x = place->x;
+    inspection->shown.y = place->y;
+    require_machine_code(arena->diag, session);
+    const uint8_t *memory = device_map(session->device, arena->diag, resource->memory, MAP_TO_READ);
+    struct explaining explaining = {
+        arena, session,
+        {inspection, *place, .changes = find_changes(arena, session->capture, place)},
+        .plane = plane_of(arena->diag, resource, memory + resource->offset, &view)};
+
+    const change_list changes = explaining.history.changes;
+    struct command_span span = {UINT32_MAX, 0};
+    if (changes.count)
+        span = (struct command_span){changes.items[0].position, LAST(changes).position + 1};
+    struct inspection_plan plan = plan_for(arena, session->capture, place, &span);
+    plan.filter.registers = plan.keeps_traces = plan.pixel_alone = true;
+    plan.on_fragment = record_fragment;
+    plan.context = &explaining;
+    plan.companion = &(struct observer){.context = &explaining, .before_command = read_value_before, .after_command = read_value_after};
+    /* The cycles of a trace depend on all that came before. */
+    explaining.position = span.first = device_clock(session->device) ? 0 : span.first;
+    run_inspection_of(inspection, session, span, &plan);
+    show_fragments(&explaining.history);
+    show_changes(&explaining.history, session->capture, explaining.next_change);
+    return explaining.history;
 }

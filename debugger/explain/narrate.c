@@ -1,5 +1,8 @@
-/* Puts a pixel's history into words. */
-#include "debugger/explain/history.h"
+#include "debugger/explain/narrate.h"
+
+#include <stdlib.h>
+
+#include "sim/pipeline/surface.h"
 
 enum { MAX_SAMPLES_TOLD = 8 };
 
@@ -28,21 +31,55 @@ static const char *color_text(struct arena *arena, const double color[4])
     return arena_printf(arena, "(%.4g, %.4g, %.4g, %.4g)", color[0], color[1], color[2], color[3]);
 }
 
+/* With as few digits as tell it from every other float. */
+static const char *float_text(struct arena *arena, float value)
+{
+    const char *text = NULL;
+    for (int digits = 6; !text || (digits <= 9 && strtof(text, NULL) != value); digits++)
+        text = arena_printf(arena, "%.*g", digits, (double)value);
+    return text;
+}
+
+/* The fragment's depth as the test saw it: clamped, and rounded to the attachment's format. */
+static float compared_depth(struct arena *arena, const struct fragment_record *record)
+{
+    const struct graphics_state *state = record->draw->state;
+    const struct viewport *viewport = &state->raster.viewport;
+    const float scale = depth_layout_of(arena->diag, record->draw->targets->depth_stencil->format.texel).depth_scale;
+    float depth = record->shown.depth;
+    if (state->raster.depth_clamp)
+        depth = CLAMP(depth, MIN(viewport->min_depth, viewport->max_depth), MAX(viewport->min_depth, viewport->max_depth));
+    if (scale > 0 || state->depth.clamp_zero_one)
+        depth = CLAMP(depth, 0, 1);
+    return scale > 0 ? rintf(depth * scale) / scale : depth;
+}
+
+/* A relation is written only where it is true. */
+static void append_depth_test(struct text *text, const struct fragment_record *record)
+{
+    static const char *const relations[] = {NULL, "<", "==", "<=", ">", "!=", ">=", NULL};
+    const enum compare_op compare = record->draw->state->depth.compare;
+    const float depth = compared_depth(text->arena, record), stored = record->shown.depth_before;
+    const enum compare_op actual = depth < stored ? COMPARE_LESS : depth > stored ? COMPARE_GREATER : COMPARE_EQUAL;
+    text_printf(text, "depth %s ", float_text(text->arena, depth));
+    if (!relations[compare])
+        text_printf(text, "(the test is %s) against", compare == COMPARE_ALWAYS ? "always" : "never");
+    else
+        text_printf(text, "%s%s", compare & actual && !isunordered(depth, stored) ? "" : "is not ", relations[compare]);
+    text_printf(text, " stored %s", float_text(text->arena, stored));
+}
+
 static const char *test_text(struct arena *arena, const struct fragment_record *record)
 {
-    static const char *const relations[] = {"never", "<", "==", "<=", ">", "!=", ">=", "always"};
     const struct graphics_state *state = record->draw->state;
-    const struct gcnsim_fragment *fragment = &record->shown;
+    const struct pixel_format *format = &record->draw->targets->depth_stencil->format;
     struct text text = {.arena = arena};
-    if (state->depth.test)
-        text_printf(&text, "depth %.7g %s stored %.7g", fragment->depth,
-                    relations[state->depth.compare], fragment->depth_before);
-    if (state->depth.bounds_test)
-        text_printf(&text, "%sstored depth within %g to %g", text.length ? ", " : "",
-                    state->depth.min_bound, state->depth.max_bound);
-    if (state->stencil.test)
-        text_printf(&text, "%sstencil against stored %u", text.length ? ", " : "",
-                    fragment->stencil_before);
+    if (state->depth.test && format->has_depth)
+        append_depth_test(&text, record);
+    if (state->depth.bounds_test && format->has_depth)
+        text_printf(&text, "%sstored depth against the bounds %g to %g", text.length ? ", " : "", state->depth.min_bound, state->depth.max_bound);
+    if (state->stencil.test && format->has_stencil)
+        text_printf(&text, "%sstencil against stored %u", text.length ? ", " : "", record->shown.stencil_before);
     return text_string(&text);
 }
 
@@ -76,6 +113,11 @@ static const char *discard_text(struct arena *arena, const struct fragment_recor
                                                                               : discard->text);
 }
 
+static const char *mask_name(const struct fragment_record *record)
+{
+    return record->draw->state->multisample.alpha_to_coverage ? "alpha to coverage" : "the exported sample mask";
+}
+
 static void tell_shader(struct narration *narration)
 {
     const struct fragment_record *record = narration->record;
@@ -92,15 +134,18 @@ static void tell_shader(struct narration *narration)
         if (info->discard && MIN(info->discard_step, trace->step_count - 1) == i)
             tell(narration, discard_label, i, "%s", discard_text(narration->arena, record));
     }
-    if (record->shown.fate == GCNSIM_FATE_MASKED)
-        tell(narration, "masked", GCNSIM_NONE,
-             "alpha to coverage or the exported sample mask left no sample");
+    if (record->survived != record->launched && !info->discard)
+        tell(narration, "masked", GCNSIM_NONE, "%s left %u of %u samples (mask 0x%x)",
+             mask_name(record), count_bits(record->survived), record->shown.samples, record->survived);
 }
 
 static void tell_writes(struct narration *narration)
 {
     const struct gcnsim_fragment *fragment = &narration->record->shown;
     struct arena *arena = narration->arena;
+    if (fragment->samples > 1 && fragment->written)
+        tell(narration, "written", GCNSIM_NONE, "%u of %u samples (mask 0x%x)%s", count_bits(fragment->written), fragment->samples, fragment->written,
+             count_bits(fragment->covered) > 1 ? arena_printf(arena, "; the values here are those of sample %u", narration->record->sample) : "");
     if (fragment->has_depth && fragment->depth_before == fragment->depth_after)
         tell(narration, "depth", GCNSIM_NONE, "stays %.7g", fragment->depth_before);
     else if (fragment->has_depth)
@@ -133,8 +178,6 @@ void narrate_fragment(struct arena *arena, struct fragment_record *record)
     fragment->event_count = narration.events.count;
     fragment->events = narration.events.items;
 }
-
-typedef ARRAY(const char *) sentence_list;
 
 static const char *fragment_name(struct arena *arena, const struct gcnsim_fragment *fragment)
 {
@@ -201,62 +244,83 @@ static const char *loss_text(struct arena *arena, fragment_list records, uint32_
     case GCNSIM_FATE_DEMOTED:
         return arena_printf(arena, "was %s %s", fate_name(record->shown.fate),
                             discard_text(arena, record));
-    case GCNSIM_FATE_MASKED: return "lost its samples to alpha to coverage or a sample mask.";
+    case GCNSIM_FATE_MASKED: return arena_printf(arena, "lost its samples to %s.", mask_name(record));
     default: return NULL;
     }
 }
 
-static bool writes_to(const struct fragment_record *record, const struct capture *capture)
+static const char *command_name(struct arena *arena, const struct gcnsim_change *change)
 {
-    return capture_targets_reach(capture, record->draw->targets, capture->main_image->image,
-                                 ANY_SLICE, 0);
+    const char *article = strcmp(change->kind, "upload") == 0 ? "an" : "a";
+    if (strcmp(change->kind, "store") == 0)
+        return arena_printf(arena, "a store in draw %u", change->draw);
+    return change->line ? arena_printf(arena, "%s %s at line %u", article, change->kind, change->line)
+           : change->draw ? arena_printf(arena, "%s %s after draw %u", article, change->kind, change->draw - 1)
+                          : arena_printf(arena, "%s %s before the first draw", article, change->kind);
 }
 
-static void tell_outcome(struct arena *arena, sentence_list *causes, const struct capture *capture,
-                         fragment_list records)
+void narrate_change(struct arena *arena, const struct capture *capture, struct pixel_change *change)
+{
+    const struct command *command = capture->commands.items[change->position];
+    struct text text = {.arena = arena};
+    if (change->source.resource)
+        text_printf(&text, "from (%u,%u) of %s: ", change->source.x, change->source.y, plane_name(arena, &change->source));
+    else if (command->kind == COMMAND_COPY_TO_IMAGE)
+        text_printf(&text, "from %s: ", command->buffer_image_copy.buffer.buffer->object.name);
+    else if (change->is_store)
+        text_printf(&text, "by pipeline %s: ", command_pipeline(command)->object.name);
+    text_printf(&text, "%s -> %s", color_text(arena, change->shown.before), color_text(arena, change->shown.after));
+    change->shown.text = text_string(&text);
+}
+
+/* Null if there is none from draw number `first` on. A resolve only passes fragments on. */
+static const struct gcnsim_change *last_change(const struct history *history, uint32_t first)
+{
+    for (uint32_t i = history->changes.count; i--;) {
+        const struct gcnsim_change *change = &history->changes.items[i].shown;
+        if (change->draw >= first && strcmp(change->kind, "resolve") != 0)
+            return change;
+    }
+    return NULL;
+}
+
+static const char *writer_text(struct arena *arena, const struct history *history, const struct fragment_record *writer)
+{
+    const char *name = plane_name(arena, &history->place);
+    const struct gcnsim_change *change = last_change(history, writer ? writer->shown.draw + 1 : 0);
+    if (!writer && change)
+        return arena_printf(arena, "No fragment wrote this pixel of %s. Its value is from %s.", name, command_name(arena, change));
+    if (!writer)
+        return arena_printf(arena, "No fragment wrote this pixel of %s.", name);
+    if (change)
+        return arena_printf(arena, "This pixel of %s was last written by %s.", name, command_name(arena, change));
+    return arena_printf(arena, "The last fragment to write this pixel of %s is from %s.", name, fragment_name(arena, &writer->shown));
+}
+
+void narrate_outcome(struct arena *arena, sentence_list *sentences, const struct history *history)
 {
     enum { MAX_LOSSES_TOLD = 4 };
-    const char *name = image_name(capture->main_image->image);
+    const fragment_list records = history->fragments;
     uint32_t after_writer = records.count;
-    while (after_writer && !(records.items[after_writer - 1]->shown.fate == GCNSIM_FATE_WRITTEN &&
-                             writes_to(records.items[after_writer - 1], capture)))
+    while (after_writer && !(records.items[after_writer - 1]->shown.fate == GCNSIM_FATE_WRITTEN && records.items[after_writer - 1]->reaches_image))
         after_writer--;
-    PUSH(arena, *causes,
-         after_writer
-             ? arena_printf(arena, "The last fragment to write this pixel of %s is from %s.", name,
-                            fragment_name(arena, &records.items[after_writer - 1]->shown))
-             : arena_printf(arena, "No fragment wrote this pixel of %s.", name));
+    PUSH(arena, *sentences, writer_text(arena, history, after_writer ? records.items[after_writer - 1] : NULL));
 
     uint32_t losses = 0;
     for (uint32_t i = after_writer; i < records.count; i++) {
-        const char *loss =
-            writes_to(records.items[i], capture) ? loss_text(arena, records, i) : NULL;
+        const char *loss = records.items[i]->reaches_image ? loss_text(arena, records, i) : NULL;
         if (loss && losses++ < MAX_LOSSES_TOLD)
-            PUSH(arena, *causes,
-                 arena_printf(arena, "The fragment from %s %s",
-                              fragment_name(arena, &records.items[i]->shown), loss));
+            PUSH(arena, *sentences, arena_printf(arena, "The fragment from %s %s", fragment_name(arena, &records.items[i]->shown), loss));
     }
     if (losses > MAX_LOSSES_TOLD)
-        PUSH(arena, *causes,
-             arena_printf(arena, "%u more were lost after those.", losses - MAX_LOSSES_TOLD));
+        PUSH(arena, *sentences, arena_printf(arena, "%u more were lost after those.", losses - MAX_LOSSES_TOLD));
 }
 
-void narrate_causes(struct inspection *inspection, const struct capture *capture,
-                    fragment_list records)
+void narrate_findings(struct arena *arena, sentence_list *sentences, const struct gcnsim_inspection *inspection)
 {
-    struct arena *arena = &inspection->arena;
-    struct gcnsim_inspection *shown = &inspection->shown;
-    sentence_list causes = {0};
-    if (shown->gpu_fault)
-        PUSH(arena, causes, "The GPU stopped before the scene was done.");
-    if (capture->main_image)
-        tell_outcome(arena, &causes, capture, records);
-    for (uint32_t i = 0; i < shown->finding_count; i++) {
-        const struct gcnsim_finding *finding = shown->findings[i];
-        PUSH(arena, causes,
-             arena_printf(arena, "In draw %u: %s %s: %s.", finding->wave.draw, finding->message,
+    for (uint32_t i = 0; i < inspection->finding_count; i++) {
+        const struct gcnsim_finding *finding = inspection->findings[i];
+        PUSH(arena, *sentences, arena_printf(arena, "In draw %u: %s %s: %s.", finding->wave.draw, finding->message,
                           finding->is_note ? "Legal, but suspect" : "Fault", finding->fault));
     }
-    shown->cause_count = causes.count;
-    shown->causes = causes.items;
 }

@@ -234,6 +234,7 @@ struct gcnsim_golden_problem describe_difference(struct arena *arena,
     struct text place = {.arena = arena};
     if (buffer->is_image) {
         const uint32_t plane = first / layout->width / layout->height;
+        problem.view = (struct gcnsim_view){buffer->name, .layer = plane / layout->samples};
         problem.x = first % layout->width;
         problem.y = first / layout->width % layout->height;
         if (layout->samples > 1)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "debugger/explain/history.h"
+#include "debugger/explain/explain.h"
 
 /* The arguments and the result of a call, of which each uses a few. */
 struct call {
@@ -16,6 +16,7 @@ struct call {
     const uint8_t *bytes;
     struct inspection *inspection;
     struct inspection_plan plan;
+    struct gcnsim_view view;
     struct text text;
 };
 
@@ -117,7 +118,7 @@ static const char *inspect(void (*work)(void *context), struct call *call, bool 
     inspection->tally.arena = call->text.arena = &inspection->arena;
     const bool has_worked = diag_guard(&inspection->diag, work, call);
     const char *text = has_worked ? arena_string(subject->arena, text_string(&call->text)) : NULL;
-    arena_release(&inspection->arena);
+    inspection_release(inspection);
     if (!has_worked && must_succeed)
         pass_on(subject, &inspection->diag);
     return text;
@@ -154,17 +155,17 @@ static void explain(void *context)
 {
     struct call *call = context;
     const struct gcnsim_inspection *shown = &call->inspection->shown;
-    explain_pixel(call->inspection, call->session, call->plan.filter.x, call->plan.filter.y,
-                  GCNSIM_NONE);
+    const struct pixel_place place = place_in_view(&call->inspection->diag, call->session->capture, &call->view, call->plan.filter.x, call->plan.filter.y, GCNSIM_NONE);
+    explain_pixel(call->inspection, call->session, &place, EXPLAIN_WITH_SOURCES);
     for (uint32_t i = 0; i < shown->cause_count; i++)
         text_printf(&call->text, "%s%s", i ? "\n" : "", shown->causes[i]);
 }
 
-const char *subject_cause(struct golden_subject *subject, uint32_t x, uint32_t y)
+const char *subject_cause(struct golden_subject *subject, struct gcnsim_view view, uint32_t x, uint32_t y)
 {
     if (subject->session.options.engine > ENGINE_CYCLE)
         return NULL;
     const char *cause =
-        inspect(explain, &(struct call){subject, .plan.filter = {.x = x, .y = y}}, false);
+        inspect(explain, &(struct call){subject, .plan.filter = {.x = x, .y = y}, .view = view}, false);
     return cause && *cause ? cause : NULL;
 }

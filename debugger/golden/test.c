@@ -109,8 +109,9 @@ static void hold_level(struct golden_test *test, struct comparison comparison, u
             PUSH(arena, test->new.items, *old);
             return;
         }
-        problem =
-            add_difference(test, describe_difference(arena, &comparison, title, wrong, first));
+        struct gcnsim_golden_problem found = describe_difference(arena, &comparison, title, wrong, first);
+        found.view.level = level;
+        problem = add_difference(test, found);
     }
     show_pictures(test, &comparison, &item, problem);
     if (test->updates)
@@ -229,7 +230,7 @@ static void find_cause(struct golden_test *test)
         if ((*problem)->has_pixel && (!chosen || (!chosen->difference && (*problem)->difference)))
             chosen = *problem;
     if (chosen)
-        chosen->cause = subject_cause(&test->subject, chosen->x, chosen->y);
+        chosen->cause = subject_cause(&test->subject, chosen->view, chosen->x, chosen->y);
 }
 
 static void read_store(void *context)

@@ -115,7 +115,7 @@ static bool is_timed(const struct session *session, uint32_t position)
     return !session->script || (kind != COMMAND_COPY_BUFFER && kind != COMMAND_BLIT);
 }
 
-static void play_stretch(struct player *player, uint32_t end, struct observers observers)
+static void play_span(struct player *player, uint32_t end, struct observers observers)
 {
     struct session *session = player->session;
     while (player->position < end) {
@@ -139,13 +139,13 @@ static void play_until(struct player *player, uint32_t end)
     struct checkpoint *due;
     while ((due = checkpoint_due_after(&session->checkpoints, player->position)) &&
            due->position <= unobserved) {
-        play_stretch(player, due->position, NO_OBSERVERS);
+        play_span(player, due->position, NO_OBSERVERS);
         due->wave_instructions =
             player->skipped_instructions + device_statistics(session->device)->wave_instructions;
         checkpoint_save(&session->checkpoints, due, session->device);
     }
-    play_stretch(player, unobserved, NO_OBSERVERS);
-    play_stretch(player, end, player->observers);
+    play_span(player, unobserved, NO_OBSERVERS);
+    play_span(player, end, player->observers);
 }
 
 static void start_playing(struct player *player)
@@ -210,36 +210,15 @@ static void play(void *context)
     }
 }
 
-void session_run(struct session *session, uint32_t end, struct observers observers)
-{
-    session_run_from(session, 0, end, observers);
-}
-
-void session_run_from(struct session *session, uint32_t first, uint32_t end,
-                      struct observers observers)
+static void run(struct session *session, struct player player)
 {
     const struct capture *capture = session->capture;
     struct gcnsim_statistics *statistics = &session->statistics;
     arena_release(&session->run_arena);
     memset(&session->mismatches, 0, sizeof session->mismatches);
     *statistics = (struct gcnsim_statistics){.compile_ms = statistics->compile_ms,
-                                             .draws = MIN(end, capture->draws.count)};
-    struct player player = {
-        .session = session,
-        .observers = observers,
-        .end = capture_commands_through(capture, end),
-        .complaints = NEW_ARRAY(&session->run_arena, enum complaint,
-                                session->script ? session->script->scene->commands.count : 0),
-    };
-    /* A whole run is what gets timed, so it skips nothing. */
-    player.first_observed = !observers.count ? player.end
-                            : first == 0     ? 0
-                            : first < capture->draws.count
-                                ? MIN(capture->draws.items[first], player.end)
-                                : player.end;
-    player.last_skipped = observers.count || end != NO_DRAW ? player.first_observed : 0;
-    const bool ends_at_a_draw = end > 0 && end <= capture->draws.count;
-    player.expectations_end = player.end + !ends_at_a_draw;
+                                             .draws = capture_draws_before(capture, player.end)};
+    player.complaints = NEW_ARRAY(&session->run_arena, enum complaint, session->script ? session->script->scene->commands.count : 0);
     const bool has_ended = diag_guard(&session->diag, play, &player);
 
     const struct device_statistics *counted = device_statistics(session->device);
@@ -251,6 +230,26 @@ void session_run_from(struct session *session, uint32_t first, uint32_t end,
     if (counted->failed_draw != NO_DRAW)
         statistics->draws = counted->failed_draw + 1;
     diag_rethrow(&session->diag);
+}
+
+/* A whole run is what gets timed, so it skips nothing. */
+void session_run(struct session *session, uint32_t end, struct observers observers)
+{
+    const uint32_t position = capture_commands_through(session->capture, end);
+    const bool ends_at_a_draw = end > 0 && end <= session->capture->draws.count;
+    run(session, (struct player){session, observers, .end = position,
+                                 .first_observed = observers.count ? 0 : position,
+                                 .last_skipped = observers.count || end == NO_DRAW ? 0 : position,
+                                 .expectations_end = position + !ends_at_a_draw});
+}
+
+/* The clock is slow, and what observers of waves ask needs none. */
+void session_run_span(struct session *session, struct command_span span, struct observers observers)
+{
+    const uint32_t first = device_clock(session->device) ? 0 : span.first;
+    run(session, (struct player){session, observers, .end = span.end, .first_observed = first,
+                                 .last_skipped = first,
+                                 .expectations_end = span.end + (span.end == session->capture->commands.count)});
 }
 
 const uint8_t *session_contents(struct session *session, const struct capture_resource *resource)

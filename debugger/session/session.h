@@ -43,9 +43,12 @@ void session_close(struct session *session);
 /* Runs the commands that come before draw number `end`; NO_DRAW runs them all. */
 void session_run(struct session *session, uint32_t end, struct observers observers);
 
-/* The same for observers that need see nothing before draw number `first`. */
-void session_run_from(struct session *session, uint32_t first, uint32_t end,
-                      struct observers observers);
+/* Positions among the commands. What comes before the first is run unobserved, or skipped. */
+struct command_span {
+    uint32_t first, end;
+};
+
+void session_run_span(struct session *session, struct command_span span, struct observers observers);
 
 /* From now on, runs leave checkpoints behind, and a run that stops early starts from the nearest.
  * Only the fast engine has them. */

@@ -25,8 +25,13 @@ static bool is_slice_of(const struct image_view *view, const struct image_box *b
            view->base_layer == (uint32_t)box->z;
 }
 
+static struct image_box slice_of(const struct image_view *view)
+{
+    return (struct image_box){view->image, .level = view->base_level, .z = (int32_t)view->base_layer};
+}
+
 /* The first colour target, resolved, or else the depth. */
-static const struct image *shown_image(const struct capture *capture,
+static struct image_box shown_slice(const struct capture *capture,
                                        const struct render_targets *targets)
 {
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
@@ -35,10 +40,10 @@ static const struct image *shown_image(const struct capture *capture,
             continue;
         for (uint32_t j = capture->resolves.count; j--;)
             if (is_slice_of(view, &capture->resolves.items[j].from))
-                return capture->resolves.items[j].to.image;
-        return view->image;
+                return capture->resolves.items[j].to;
+        return slice_of(view);
     }
-    return targets->depth_stencil ? targets->depth_stencil->image : NULL;
+    return targets->depth_stencil ? slice_of(targets->depth_stencil) : (struct image_box){0};
 }
 
 static void note_resolve(struct capture *capture, struct map *known,
@@ -70,9 +75,11 @@ void capture_index(struct arena *arena, struct capture *capture)
         capture->width = MAX(capture->width, targets->width);
         capture->height = MAX(capture->height, targets->height);
     }
-    const struct image *image = shown ? shown_image(capture, shown) : NULL;
+    const struct image_box slice = shown ? shown_slice(capture, shown) : (struct image_box){0};
+    capture->main_level = slice.level;
+    capture->main_layer = (uint32_t)slice.z;
     FOR_EACH (resource, capture->resources)
-        if (image && (*resource)->image == image)
+        if (slice.image && (*resource)->image == slice.image && (*resource)->is_image)
             capture->main_image = *resource;
 }
 
@@ -83,6 +90,19 @@ const struct capture_resource *capture_resource_named(const struct capture *capt
         if ((*resource)->name && strcmp((*resource)->name, name) == 0)
             return *resource;
     return NULL;
+}
+
+uint32_t capture_draws_before(const struct capture *capture, uint32_t position)
+{
+    uint32_t low = 0, high = capture->draws.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (capture->draws.items[middle] < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 uint32_t capture_commands_through(const struct capture *capture, uint32_t draws)
@@ -97,13 +117,15 @@ uint32_t capture_commands_through(const struct capture *capture, uint32_t draws)
     return end;
 }
 
-static bool view_reaches(const struct capture *capture, const struct image_view *view,
+static bool view_reaches(const struct capture *capture, const struct image_view *view, uint32_t view_mask,
                          const struct image *image, uint32_t level, uint32_t layer)
 {
     if (!view)
         return false;
+    const uint32_t beyond = layer - view->base_layer;
+    const bool has_layer = view_mask ? beyond < 32 && view_mask >> beyond & 1 : beyond == 0;
     if (view->image == image &&
-        (level == ANY_SLICE || (view->base_level == level && view->base_layer == layer)))
+        (level == ANY_SLICE || (view->base_level == level && has_layer)))
         return true;
     FOR_EACH (resolve, capture->resolves)
         if (is_slice_of(view, &resolve->from) && resolve->to.image == image &&
@@ -116,8 +138,8 @@ static bool view_reaches(const struct capture *capture, const struct image_view 
 bool capture_targets_reach(const struct capture *capture, const struct render_targets *targets,
                            const struct image *image, uint32_t level, uint32_t layer)
 {
-    bool reaches = view_reaches(capture, targets->depth_stencil, image, level, layer);
+    bool reaches = view_reaches(capture, targets->depth_stencil, targets->view_mask, image, level, layer);
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        reaches |= view_reaches(capture, targets->colors[i], image, level, layer);
+        reaches |= view_reaches(capture, targets->colors[i], targets->view_mask, image, level, layer);
     return reaches;
 }

@@ -54,6 +54,7 @@ struct capture {
     ARRAY(uint32_t) draws; /* and dispatches: where each is among the commands */
     ARRAY(struct resolved_slice) resolves;
     const struct capture_resource *main_image; /* that the last draw renders to; may be null */
+    uint32_t main_level, main_layer;
     uint32_t width, height;                    /* of the largest render targets */
 };
 
@@ -79,6 +80,9 @@ static inline const struct pipeline *capture_pipeline(const struct capture *capt
     const struct object *object = capture->objects.items[id];
     return object->kind == OBJECT_PIPELINE ? (const struct pipeline *)object : NULL;
 }
+
+/* How many draws and dispatches come before a position among the commands. */
+uint32_t capture_draws_before(const struct capture *capture, uint32_t position);
 
 /* How many commands make up the first `draws` draws and dispatches. What follows the last of them
  * is left out, or a clear could wipe its result, but its resolves are kept. */

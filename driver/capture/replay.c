@@ -65,26 +65,13 @@ void replay_rewind(const struct capture *capture, struct device *device, struct 
         fail_at(capture, diag, 0);
 }
 
-static uint32_t draws_before(const struct capture *capture, uint32_t position)
-{
-    uint32_t low = 0, high = capture->draws.count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (capture->draws.items[middle] < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 void replay(const struct capture *capture, struct device *device, struct diag *diag, uint32_t from,
             uint32_t to, struct observers observers)
 {
     if (from >= to)
         return;
     const struct command_list list = {capture->commands.items + from, to - from,
-                                      draws_before(capture, from)};
+                                      capture_draws_before(capture, from)};
     if (device_submit(device, diag, list, observers))
         return;
     const uint32_t draw = device_statistics(device)->failed_draw;

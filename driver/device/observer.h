@@ -31,6 +31,10 @@ struct observer {
     void (*before_draw)(void *context, struct draw_event *event);
     void *context;
 
+    /* Around every command, with the GPU idle. */
+    void (*before_command)(void *context, const struct command *command);
+    void (*after_command)(void *context, const struct command *command);
+
     /* Waves whose instructions are watched run one at a time, without the clock. */
     const struct gpu_observer *waves;
     const struct cycle_observer *cycles; /* needs the cycle engine; at most one has it */

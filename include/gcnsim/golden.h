@@ -4,6 +4,7 @@
 #define GCNSIM_GOLDEN_H
 
 #include "gcnsim/options.h"
+#include "gcnsim/picture.h"
 
 /* Images and written buffers are always compared, and so is whatever the goldens already hold. */
 enum gcnsim_golden_flag {
@@ -17,6 +18,7 @@ struct gcnsim_golden_problem {
     const char *message;
     bool has_pixel;
     uint32_t x, y;     /* the first that is wrong */
+    struct gcnsim_view view; /* where that pixel is */
     const char *cause; /* of that pixel, as gcnsim_explain() sees it; may be null */
 
     /* The paths of PNG files that were left to look at; any may be null. */

@@ -6,9 +6,7 @@
 #ifndef GCNSIM_INSPECT_H
 #define GCNSIM_INSPECT_H
 
-#include "gcnsim/options.h"
-
-struct gcnsim_scene;
+#include "gcnsim/picture.h"
 
 enum { GCNSIM_LANES = 64 };
 
@@ -169,6 +167,34 @@ struct gcnsim_fragment {
     const struct gcnsim_event *const *events;
 };
 
+/* A command that changed a pixel other than by rasterising. Values are as gcnsim_scene_pixel() has
+ * them, of sample 0. */
+struct gcnsim_change {
+    const char *kind; /* "clear", "copy", "blit", "resolve", "upload", "write" or "store" */
+    uint32_t draw;    /* how many draws came before it; for a store, the draw that made it */
+    uint32_t line;    /* in the scene; 0 in a capture */
+    const char *label; /* the program's debug labels; may be null */
+    const char *text;
+    double before[4], after[4];
+};
+
+/* The texels of one level and layer that a fragment read, or the one that a command copied. */
+struct gcnsim_source {
+    const char *how; /* "sampled", "loaded" or "copied" */
+    struct gcnsim_view view;
+    uint32_t texels;
+    uint32_t x, y; /* of one with a finding, or else of the middle one */
+    uint32_t draw; /* how many draws came before they were read */
+
+    /* The first read; GCNSIM_NONE and null for a command. */
+    uint32_t fragment, step;
+    const struct gcnsim_instruction *instruction;
+
+    /* Of that texel when it was read. Null if the frame had not written the image, if the texel is
+     * no part of the pixel's last value, or if too many others were followed. */
+    const struct gcnsim_inspection *history;
+};
+
 /* The result of an inspection. All that it points to lasts until it is destroyed. */
 struct gcnsim_inspection {
     /* Each once, in the order first seen. For a pixel, those that affect it. */
@@ -185,6 +211,15 @@ struct gcnsim_inspection {
     const char *gpu_fault;
 
     const struct gcnsim_trace *trace; /* of gcnsim_trace_wave(); null if no such wave ran */
+
+    /* For a pixel: which it is, the changes in order, and the sources with the last first. The
+     * findings and causes above cover the histories of the sources too. */
+    struct gcnsim_view view;
+    uint32_t x, y;
+    uint32_t change_count;
+    const struct gcnsim_change *const *changes;
+    uint32_t source_count;
+    const struct gcnsim_source *const *sources;
 };
 
 GCNSIM_API void gcnsim_inspection_destroy(const struct gcnsim_inspection *inspection);
@@ -196,7 +231,12 @@ GCNSIM_API const struct gcnsim_inspection *gcnsim_check(struct gcnsim_scene *sce
 /* Whether a finding of gcnsim_check() affects the pixel. */
 GCNSIM_API bool gcnsim_finding_covers(const struct gcnsim_finding *finding, uint32_t x, uint32_t y);
 
-/* Runs as little of the scene as decides the pixel, up to and including `last_draw`. */
+/* Runs as little of the scene as decides a pixel of one image, up to and including `last_draw`, and
+ * follows its value back through earlier passes. A view with no buffer is of the image that the draw
+ * renders to, or for GCNSIM_NONE of the main image. */
+GCNSIM_API const struct gcnsim_inspection *gcnsim_explain_view(struct gcnsim_scene *scene, const struct gcnsim_view *view, uint32_t x, uint32_t y, uint32_t last_draw, struct gcnsim_error *error);
+
+/* The same for a view with no buffer. */
 GCNSIM_API const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x,
                                                           uint32_t y, uint32_t last_draw,
                                                           struct gcnsim_error *error);

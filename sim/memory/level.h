@@ -75,6 +75,13 @@ static inline void log_texels(struct access_log *log, const struct texture *text
               vec_add(offset, vec_splat((uint32_t)texture->image.address)));
     log->places[slot].lanes |= (uint64_t)bits << first;
     log->channels = texture->codec.layout.channels;
+    if (!log->texels)
+        return;
+    log->texels->image = (uint32_t)texture->image.address;
+    vec_store(log->texels->places[slot].x + first, x);
+    vec_store(log->texels->places[slot].y + first, y);
+    vec_store(log->texels->places[slot].plane + first, plane);
+    vec_store(log->texels->places[slot].level_offset + first, level->offset);
 }
 
 VEC_INLINE vec modulo(vec value, vec divisor, bool power_of_two)

@@ -19,6 +19,15 @@ struct places {
 /* Eight texels from each of two levels. */
 enum { MAX_LOGGED_PLACES = 16 };
 
+/* The texels behind an image's places. `plane` is slice * samples + sample. */
+struct texel_log {
+    struct {
+        _Alignas(32) lane_values x;
+        lane_values y, plane, level_offset;
+    } places[MAX_LOGGED_PLACES];
+    uint32_t image; /* its address */
+};
+
 /* What one instruction touched. Whoever reads it calls access_log_clear() beforehand. A scalar
  * access is logged as lane 0's. */
 struct access_log {
@@ -26,6 +35,7 @@ struct access_log {
      * that they serve to model caches. */
     struct places places[MAX_LOGGED_PLACES];
     uint32_t place_count;
+    struct texel_log *texels; /* null unless whoever reads the log wants them too */
 
     uint64_t out_of_range; /* lanes whose load gave zeros, or whose store was dropped */
     uint32_t channels;     /* of the format; 0 for an untyped access */

@@ -68,8 +68,10 @@ static bool load(struct bench *bench, struct result *result)
     struct gcnsim_scene *scene =
         options ? gcnsim_scene_load(bench->path, options, &result->error) : NULL;
     gcnsim_options_destroy(options);
-    if (!scene)
+    if (!scene || !gcnsim_scene_keep_checkpoints(scene, &result->error)) {
+        gcnsim_scene_destroy(scene);
         return false;
+    }
     gcnsim_scene_destroy(bench->scene);
     bench->scene = scene;
     bench->loaded = *order;
@@ -144,9 +146,9 @@ static void make_history(struct bench *bench, struct result *result)
     const struct order *order = &result->order;
     if (!load(bench, result))
         return;
+    const struct gcnsim_view view = choose_plane(bench->scene, result);
     if (order->x != GCNSIM_NONE)
-        result->history =
-            gcnsim_explain(bench->scene, order->x, order->y, order->last_draw, &result->error);
+        result->history = gcnsim_explain_view(bench->scene, &view, order->x, order->y, order->last_draw, &result->error);
     if (order->stage[0] && !has_wave(result->history, order->wave))
         result->wave = gcnsim_trace_wave(bench->scene, order->stage, order->wave, &result->error);
 }

@@ -124,30 +124,46 @@ static void announce(struct simulator *simulator, struct observers observers,
     gpu_set_hooks(simulator->gpu, &simulator->hooks);
 }
 
+static void pass_command(struct simulator *simulator, struct observers observers, const struct command *command, bool has_run)
+{
+    for (uint32_t i = 0; i < observers.count; i++) {
+        const struct observer *observer = &observers.items[i];
+        void (*call)(void *, const struct command *) = has_run ? observer->after_command : observer->before_command;
+        if (!call)
+            continue;
+        queue_require(simulator, gpu_finish(simulator->gpu, simulator->diag));
+        call(observer->context, command);
+    }
+}
+
+static void launch(struct simulator *simulator, struct observers observers, const struct command *command, uint32_t number)
+{
+    if (tables_are_full(&simulator->tables)) {
+        queue_finish(simulator);
+        tables_recycle(simulator);
+    }
+    if (observers.count)
+        announce(simulator, observers, command, number);
+    simulator->device.statistics.failed_draw = number;
+    (command->kind == COMMAND_DRAW ? launch_draw : launch_dispatch)(simulator, command, number);
+    simulator->device.statistics.failed_draw = NO_DRAW;
+}
+
 static void run_commands(void *context)
 {
     const struct submission *submission = context;
     struct simulator *simulator = submission->simulator;
-    uint32_t *failed_draw = &simulator->device.statistics.failed_draw;
     if (simulator->clock)
         forget_unloaded_programs(simulator);
     attach_observers(simulator, submission->observers);
     for (uint32_t i = 0, number = submission->list.first_draw; i < submission->list.count; i++) {
         const struct command *command = submission->list.commands[i];
-        if (!command_runs_shaders(command)) {
+        pass_command(simulator, submission->observers, command, false);
+        if (command_runs_shaders(command))
+            launch(simulator, submission->observers, command, number++);
+        else
             runners[command->kind](simulator, command);
-            continue;
-        }
-        if (tables_are_full(&simulator->tables)) {
-            queue_finish(simulator);
-            tables_recycle(simulator);
-        }
-        if (submission->observers.count)
-            announce(simulator, submission->observers, command, number);
-        *failed_draw = number;
-        (command->kind == COMMAND_DRAW ? launch_draw : launch_dispatch)(simulator, command,
-                                                                        number++);
-        *failed_draw = NO_DRAW;
+        pass_command(simulator, submission->observers, command, true);
     }
     queue_finish(simulator);
 }
