@@ -62,37 +62,47 @@ static void print_fragment_json(const struct gcnsim_fragment *fragment)
     print_json(object);
 }
 
-static void print_change_json(const struct gcnsim_change *change)
+static json_t *changes_json(const struct gcnsim_inspection *inspection)
 {
-    print_json(json_pack("{ss sI sI so* so so}", "change", change->kind, "draw", (json_int_t)change->draw, "line", (json_int_t)change->line,
-                         "label", change->label ? json_text(change->label) : NULL, "before", color_json(change->before), "after", color_json(change->after)));
+    json_t *changes = json_array();
+    for (uint32_t i = 0; i < inspection->change_count; i++) {
+        const struct gcnsim_change *change = inspection->changes[i];
+        json_array_append_new(
+            changes, json_pack("{ss sI sI so* so so}", "change", change->kind, "draw",
+                               (json_int_t)change->draw, "line", (json_int_t)change->line, "label",
+                               change->label ? json_text(change->label) : NULL, "before",
+                               color_json(change->before), "after", color_json(change->after)));
+    }
+    return changes;
 }
 
-static void print_sources_json(const struct gcnsim_inspection *inspection, uint32_t depth)
+static json_t *sources_json(const struct gcnsim_inspection *inspection)
 {
+    json_t *sources = json_array();
     for (uint32_t i = 0; i < inspection->source_count; i++) {
         const struct gcnsim_source *source = inspection->sources[i];
-        print_json(json_pack("{ss sI sI so sI sI s[II] sI so sb}", "source", source->how, "depth", (json_int_t)depth, "draw", (json_int_t)source->draw,
-            "buffer", json_text(source->view.buffer), "level", (json_int_t)source->view.level, "layer", (json_int_t)source->view.layer,
-            "texel", (json_int_t)source->x, (json_int_t)source->y, "texels", (json_int_t)source->texels,
-            "instruction", instruction_json(source->instruction), "followed", source->history != NULL));
-        if (source->history)
-            print_sources_json(source->history, depth + 1);
+        json_array_append_new(
+            sources, json_pack("{ss sI so sI sI s[II] sI so so}", "how", source->how, "draw",
+                               (json_int_t)source->draw, "buffer", json_text(source->view.buffer),
+                               "level", (json_int_t)source->view.level, "layer",
+                               (json_int_t)source->view.layer, "texel", (json_int_t)source->x,
+                               (json_int_t)source->y, "texels", (json_int_t)source->texels,
+                               "instruction", instruction_json(source->instruction), "sources",
+                               source->history ? sources_json(source->history) : json_null()));
     }
+    return sources;
 }
 
 static void print_history_json(const struct gcnsim_inspection *inspection, const char *scene)
 {
     for (uint32_t i = 0; i < inspection->fragment_count; i++)
         print_fragment_json(inspection->fragments[i]);
-    for (uint32_t i = 0; i < inspection->change_count; i++)
-        print_change_json(inspection->changes[i]);
-    print_sources_json(inspection, 0);
     print_findings(inspection, scene, true);
     json_t *causes = json_array();
     for (uint32_t i = 0; i < inspection->cause_count; i++)
         json_array_append_new(causes, json_text(inspection->causes[i]));
-    print_json(json_pack("{so}", "causes", causes));
+    print_json(json_pack("{so so so}", "causes", causes, "changes", changes_json(inspection),
+                         "sources", sources_json(inspection)));
 }
 
 static void print_fragment(const struct gcnsim_fragment *fragment, uint32_t number)
@@ -126,14 +136,16 @@ static void print_change(const struct gcnsim_change *change)
 /* Then those of the texels that its value came from. */
 static void print_events(const struct gcnsim_inspection *inspection, const char *what)
 {
-    printf("%s (%u,%u): %u fragment%s in %s", what, inspection->x, inspection->y, inspection->fragment_count,
-           inspection->fragment_count == 1 ? "" : "s", inspection->view.buffer);
+    printf("%s (%u,%u): %u fragment%s in %s", what, inspection->x, inspection->y,
+           inspection->fragment_count, inspection->fragment_count == 1 ? "" : "s",
+           inspection->view.buffer);
     if (inspection->view.level || inspection->view.layer)
         printf(", level %u, layer %u", inspection->view.level, inspection->view.layer);
     printf("\n\n");
     uint32_t change = 0;
     for (uint32_t i = 0; i < inspection->fragment_count; i++) {
-        while (change < inspection->change_count && inspection->changes[change]->draw <= inspection->fragments[i]->draw)
+        while (change < inspection->change_count &&
+               inspection->changes[change]->draw <= inspection->fragments[i]->draw)
             print_change(inspection->changes[change++]);
         print_fragment(inspection->fragments[i], i + 1);
     }
@@ -160,10 +172,13 @@ static enum gcnsim_status run(const struct invocation *invocation)
     if (!flag_value(invocation, "pixel"))
         return print_failure(GCNSIM_BAD_INPUT, "explain needs --pixel X,Y");
     if (!flag_pixel(invocation, "pixel", &x, &y) ||
-        !flag_number(invocation, "draw", 0, INT32_MAX, &last_draw) || !flag_number(invocation, "level", 0, INT32_MAX, &level) || !flag_number(invocation, "layer", 0, INT32_MAX, &layer))
+        !flag_number(invocation, "draw", 0, INT32_MAX, &last_draw) ||
+        !flag_number(invocation, "level", 0, INT32_MAX, &level) ||
+        !flag_number(invocation, "layer", 0, INT32_MAX, &layer))
         return GCNSIM_BAD_INPUT;
 
-    const struct gcnsim_view view = {flag_value(invocation, "buffer"), .level = (uint32_t)level, .layer = (uint32_t)layer};
+    const struct gcnsim_view view = {flag_value(invocation, "buffer"), .level = (uint32_t)level,
+                                     .layer = (uint32_t)layer};
     struct gcnsim_error error;
     const char *path = invocation->operands[0];
     struct gcnsim_scene *scene = load_scene(path, invocation->options, &error);
@@ -187,13 +202,21 @@ const struct command explain_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Tell a pixel's history, and why it is as it is",
-    .description =
-        "Lists every fragment that touched a pixel of one image, in order, with its coverage, tests, discard, mip level, exports and depth, and the clears, copies and stores between them. It then follows the value back through samples, loads and copies into earlier passes, and gives the findings on the way and the chain of causes. The exit status is 1 if a finding affects the pixel.",
-    .flags = (const struct flag[]){{"pixel", "X,Y", "the pixel, counted from the top left", 'p'},
-                                   {"draw", "N", "stop after this draw, counted from 0", 0},
-{"buffer", "NAME", "the image (default: the one that is shown, or that --draw renders to)", 0}, {"level", "N", "its mip level", 0}, {"layer", "N", "its layer, face or slice", 0},
- JSON_FLAG,
-                                   {0}},
+    .description = "Lists every fragment that touched a pixel of one image, in order, with its "
+                   "coverage, tests, discard, mip level, exports and depth, and the clears, copies "
+                   "and stores between them. It then follows the value back through samples, loads "
+                   "and copies into earlier passes, and gives the findings on the way and the "
+                   "chain of causes. The exit status is 1 if a finding affects the pixel.",
+    .flags =
+        (const struct flag[]){
+            {"pixel", "X,Y", "the pixel, counted from the top left", 'p'},
+            {"draw", "N", "stop after this draw, counted from 0", 0},
+            {"buffer", "NAME",
+             "the image (default: the one that is shown, or that --draw renders to)", 0},
+            {"level", "N", "its mip level", 0},
+            {"layer", "N", "its layer, face or slice", 0},
+            JSON_FLAG,
+            {0}},
     .option_groups = ALL_OPTIONS,
     .examples = (const struct example[]){{"explain shaders/kill-derivative.amber --pixel 1,0",
                                           "Say why that pixel has the wrong colour."},

@@ -127,6 +127,8 @@ struct gcn_shader {
 
     const char *source_name; /* may be null */
     ARRAY(struct line_entry) lines;
+    /* Every discard of the source is a demote. Where no helper is needed, the code cannot tell. */
+    bool only_demotes;
 };
 
 /* Fills in the addresses of `words`, a copy of the shader's that is loaded at `address`. */

@@ -165,6 +165,7 @@ void export_fragment(struct selector *s)
         outputs.stencil = *outputs_at(s, IR_LOCATION_STENCIL);
     }
     set_depth_control(s, &outputs);
+    s->out->only_demotes = s->survey.demotes && !s->survey.terminates;
 
     bool exports = true;
     if (s->state->color_targets_unknown)

@@ -122,16 +122,23 @@ struct question {
 static void run_explain(struct inspection *inspection, void *context)
 {
     const struct question *question = context;
-    const struct pixel_place place = place_in_view(&inspection->diag, question->session->capture, question->view, question->x, question->y, question->last_draw);
+    const struct pixel_place place =
+        place_in_view(&inspection->diag, question->session->capture, question->view, question->x,
+                      question->y, question->last_draw);
     explain_pixel(inspection, question->session, &place, EXPLAIN_WITH_SOURCES);
 }
 
-const struct gcnsim_inspection *gcnsim_explain_view(struct gcnsim_scene *scene, const struct gcnsim_view *view, uint32_t x, uint32_t y, uint32_t last_draw, struct gcnsim_error *error)
+const struct gcnsim_inspection *gcnsim_explain_view(struct gcnsim_scene *scene,
+                                                    const struct gcnsim_view *view, uint32_t x,
+                                                    uint32_t y, uint32_t last_draw,
+                                                    struct gcnsim_error *error)
 {
-    return inspect(run_explain, &(struct question){session_of(scene), last_draw, x, y, .view = view}, error);
+    return inspect(run_explain,
+                   &(struct question){session_of(scene), last_draw, x, y, .view = view}, error);
 }
 
-const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x, uint32_t y, uint32_t last_draw, struct gcnsim_error *error)
+const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x, uint32_t y,
+                                               uint32_t last_draw, struct gcnsim_error *error)
 {
     return gcnsim_explain_view(scene, &(struct gcnsim_view){0}, x, y, last_draw, error);
 }

@@ -38,7 +38,8 @@ static void run_observed(void *context)
 {
     struct inspected_run *run = context;
     const struct observer *companion = run->inspector.plan.companion;
-    const struct observer observers[] = {inspector_observer(&run->inspector), companion ? *companion : (struct observer){0}};
+    const struct observer observers[] = {inspector_observer(&run->inspector),
+                                         companion ? *companion : (struct observer){0}};
     session_run_span(run->session, run->span, (struct observers){observers, companion ? 2 : 1});
 }
 
@@ -52,13 +53,15 @@ void run_inspection(struct inspection *inspection, struct session *session, uint
                     const struct inspection_plan *plan)
 {
     const struct capture *capture = session->capture;
-    struct command_span span = {0, capture_commands_through(capture, last_draw < NO_DRAW ? last_draw + 1 : NO_DRAW)};
+    struct command_span span = {
+        0, capture_commands_through(capture, last_draw < NO_DRAW ? last_draw + 1 : NO_DRAW)};
     if (plan->filter.wave.draw < capture->draws.count)
         span.first = MIN(capture->draws.items[plan->filter.wave.draw], span.end);
     run_inspection_of(inspection, session, span, plan);
 }
 
-void run_inspection_of(struct inspection *inspection, struct session *session, struct command_span span, const struct inspection_plan *plan)
+void run_inspection_of(struct inspection *inspection, struct session *session,
+                       struct command_span span, const struct inspection_plan *plan)
 {
     struct arena *arena = &inspection->arena;
     require_machine_code(arena->diag, session);
@@ -91,7 +94,8 @@ void conclude(struct inspection *inspection, const struct diag *outcome)
 void require_machine_code(struct diag *diag, const struct session *session)
 {
     if (session->options.engine > ENGINE_CYCLE)
-        diag_throw(diag, STATUS_UNSUPPORTED, "only --engine fast and --engine cycle run machine code that can be inspected");
+        diag_throw(diag, STATUS_UNSUPPORTED,
+                   "only --engine fast and --engine cycle run machine code that can be inspected");
 }
 
 void require_pixel(struct diag *diag, const struct capture *capture, uint32_t x, uint32_t y)

@@ -25,7 +25,8 @@ void run_inspection(struct inspection *inspection, struct session *session, uint
                     const struct inspection_plan *plan);
 
 /* The same for a span of the commands. */
-void run_inspection_of(struct inspection *inspection, struct session *session, struct command_span span, const struct inspection_plan *plan);
+void run_inspection_of(struct inspection *inspection, struct session *session,
+                       struct command_span span, const struct inspection_plan *plan);
 
 /* Sets the findings from the tally. A run that failed other than by a GPU fault is thrown on. */
 void conclude(struct inspection *inspection, const struct diag *outcome);

@@ -50,7 +50,8 @@ bool filter_takes(const struct gcnsim_wave_filter *filter, const struct launch *
 static bool is_in_tile(const struct launch *launch, const struct gcnsim_wave_filter *filter)
 {
     const struct quad *quad = launch->pixel.quads;
-    return quad->x / TILE_SIZE == filter->x / TILE_SIZE && quad->y / TILE_SIZE == filter->y / TILE_SIZE;
+    return quad->x / TILE_SIZE == filter->x / TILE_SIZE &&
+           quad->y / TILE_SIZE == filter->y / TILE_SIZE;
 }
 
 static bool takes_draw(const struct inspection_plan *plan, uint32_t number)
@@ -65,7 +66,8 @@ static struct recording plan_recording(struct watch_slot *slot, const struct lau
     struct recording recording = {
         .registers = plan->filter.registers,
         .levels = plan->on_fragment != NULL,
-        .texel_lanes = plan->pixel_alone ? lanes_at_pixel(launch, plan->filter.x, plan->filter.y) : 0,
+        .texel_lanes =
+            plan->pixel_alone ? lanes_at_pixel(launch, plan->filter.x, plan->filter.y) : 0,
         .issues =
             inspector->issues ? map_find(inspector->issues, &launch->id, sizeof launch->id) : NULL,
         .max_steps = plan->filter.registers ? MAX_TRACE_STEPS_WITH_REGISTERS : MAX_TRACE_STEPS};
@@ -103,7 +105,10 @@ static void *start_watch(void *context, const struct launch *launch, struct wave
     slot->thread->checker_arena.diag = slot->thread->tally_arena.diag = launch_diag(launch);
     if (!inspector->waves.is_thread_safe)
         inspector->arena->diag = launch_diag(launch);
-    slot->is_watched = takes_draw(plan, launch->id.command) && (plan->whole_tile ? launch->id.stage == STAGE_FRAGMENT && is_in_tile(launch, &plan->filter) : filter_takes(&plan->filter, launch));
+    slot->is_watched =
+        takes_draw(plan, launch->id.command) &&
+        (plan->whole_tile ? launch->id.stage == STAGE_FRAGMENT && is_in_tile(launch, &plan->filter)
+                          : filter_takes(&plan->filter, launch));
     if (!slot->is_watched)
         return NULL;
 
@@ -138,7 +143,8 @@ static void pass_fragment_on(void *context, const struct fragment_report *report
 {
     struct inspector *inspector = context;
     const struct inspection_plan *plan = &inspector->plan;
-    if (!matches(plan->filter.x, report->x) || !matches(plan->filter.y, report->y) || !takes_draw(plan, report->draw->id))
+    if (!matches(plan->filter.x, report->x) || !matches(plan->filter.y, report->y) ||
+        !takes_draw(plan, report->draw->id))
         return;
     const struct watch_slot *slot =
         report->launch && report->wave ? slot_of(inspector, report->launch, report->wave) : NULL;

@@ -34,7 +34,8 @@ static void run_scene(void *context)
     struct recorder *recorder = context;
     const struct observer observer = {
         .cycles = &(struct cycle_observer){.step = note_issue, .context = recorder}};
-    session_run_span(recorder->session, (struct command_span){0, recorder->end}, (struct observers){&observer, 1});
+    session_run_span(recorder->session, (struct command_span){0, recorder->end},
+                     (struct observers){&observer, 1});
 }
 
 struct map record_issues(struct arena *arena, struct session *session,

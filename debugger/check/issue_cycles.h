@@ -6,8 +6,8 @@
 #include "base/map.h"
 #include "debugger/check/inspection.h"
 
-/* An issue_list for each wave that the filter takes, by its struct wave_id, up to the position `end`. If the run fails, it
- * gives what it has; the watched run will meet the same failure. */
+/* An issue_list for each wave that the filter takes, by its struct wave_id, up to the position
+ * `end`. If the run fails, it gives what it has; the watched run will meet the same failure. */
 struct map record_issues(struct arena *arena, struct session *session,
                          const struct gcnsim_wave_filter *filter, uint32_t end);
 

@@ -68,12 +68,13 @@ void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
                  const struct wave_place *place, const struct check_launch *launch,
                  const struct recording *recording)
 {
-    *watch =
-        (struct watch){.checker = watch->checker ? watch->checker : checker_create(arena),
-                       .own_log = watch->own_log ? watch->own_log : NEW(arena, struct access_log),
-                       .texel_log = watch->texel_log ? watch->texel_log : NEW(arena, struct texel_log), .wave = wave,
-                       .place = *place,
-                       .recording = *recording};
+    *watch = (struct watch){
+        .checker = watch->checker ? watch->checker : checker_create(arena),
+        .own_log = watch->own_log ? watch->own_log : NEW(arena, struct access_log),
+        .texel_log = watch->texel_log ? watch->texel_log : NEW(arena, struct texel_log),
+        .wave = wave,
+        .place = *place,
+        .recording = *recording};
     checker_begin(watch->checker, wave, launch);
     if (recording->arena)
         start_trace(watch, launch);
@@ -138,7 +139,8 @@ static void end_step(struct watch *watch)
     watch->step = NULL;
 }
 
-/* The memory unit tells its log the mip levels and texels of a read. It is lent one if it has none. */
+/* The memory unit tells its log the mip levels and texels of a read. It is lent one if it has none.
+ */
 static void begin_image_read(struct watch *watch)
 {
     struct memory_unit *unit = watch->wave->memory_unit;
@@ -155,9 +157,10 @@ static void keep_texels(struct watch *watch)
     for (uint32_t i = 0; i < watch->log->place_count && watch->texels.count < MOST_TEXELS; i++)
         FOR_EACH_BIT (lane, watch->log->places[i].lanes & watch->recording.texel_lanes)
             PUSH(watch->recording.arena, watch->texels,
-                 (struct texel_read){watch->steps.count, lane, texels->image, texels->places[i].level_offset[lane],
-                                     texels->places[i].x[lane], texels->places[i].y[lane], texels->places[i].plane[lane],
-                                     gcn_op_is(watch->facts->inst->op, GCN_SAMPLE)});
+                 (struct texel_read){
+                     watch->steps.count, lane, texels->image, texels->places[i].level_offset[lane],
+                     texels->places[i].x[lane], texels->places[i].y[lane],
+                     texels->places[i].plane[lane], gcn_op_is(watch->facts->inst->op, GCN_SAMPLE)});
     watch->log->texels = NULL;
 }
 
@@ -189,7 +192,8 @@ void watch_before(void *context)
         begin_step(watch);
     const enum gcn_op op = watch->facts->inst->op;
     const bool loads_texels = gcn_op_info(op)->format == GCN_FORMAT_MIMG && gcn_op_is(op, GCN_LOAD);
-    if (gcn_op_is(op, GCN_SAMPLE) ? watch->step || watch->recording.levels : loads_texels && watch->step)
+    if (gcn_op_is(op, GCN_SAMPLE) ? watch->step || watch->recording.levels
+                                  : loads_texels && watch->step)
         begin_image_read(watch);
 }
 

@@ -31,7 +31,7 @@ struct recording {
     uint32_t max_steps;
     const issue_list *issues; /* may be null */
     bool levels;              /* keep first_level() even with no trace */
-    uint64_t texel_lanes; /* whose reads of images a trace keeps */
+    uint64_t texel_lanes;     /* whose reads of images a trace keeps */
 };
 
 /* Starts zeroed, and serves one wave after another. */
@@ -48,7 +48,7 @@ struct watch {
     /* Of the instruction under way. */
     const struct inst_facts *facts;
     struct gcnsim_step *step; /* null unless it is recorded */
-    struct access_log *log;   /* null unless it reads an image, and its levels or texels are wanted */
+    struct access_log *log; /* null unless it reads an image, and its levels or texels are wanted */
     struct access_log *own_log;
     struct texel_log *texel_log;
 

@@ -85,7 +85,10 @@ static void interpret(void *context)
 void account_open(struct account *account, const struct spot *spot)
 {
     if (is_drawn(spot) && session_of(account->scene)->options.engine <= ENGINE_CYCLE)
-        account->history = gcnsim_explain_view(account->scene, &(struct gcnsim_view){spot->buffer->name, .level = spot->level, .layer = spot->layer}, spot->x, spot->y, GCNSIM_NONE, NULL);
+        account->history = gcnsim_explain_view(
+            account->scene,
+            &(struct gcnsim_view){spot->buffer->name, .level = spot->level, .layer = spot->layer},
+            spot->x, spot->y, GCNSIM_NONE, NULL);
     if (!diag_guard(&account->interpreter.diag, interpret,
                     &(struct interpretation){account, .spot = spot}))
         account->results.count = 0;

@@ -134,7 +134,9 @@ static struct spot spot_at(struct arena *arena, const struct comparison *whole, 
         .buffer = buffer,
         .element = element,
         .level = level,
-        .layer = buffer->is_image ? element / buffer->layout.width / buffer->layout.height / buffer->layout.samples : 0,
+        .layer = buffer->is_image ? element / buffer->layout.width / buffer->layout.height /
+                                        buffer->layout.samples
+                                  : 0,
         .offset = (size_t)(part.expected - whole->expected) + start,
         .x = buffer->is_image ? element % buffer->layout.width : GCNSIM_NONE,
         .y =

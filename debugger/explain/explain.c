@@ -70,7 +70,8 @@ static void add_fragment_sources(const struct explainer *explainer, const struct
         struct source *source = NULL;
         for (uint32_t i = first; !source && i < sources->count; i++) {
             const struct pixel_place *known = sources->items[i]->places.items;
-            if (known->resource == place.resource && known->level == place.level && known->layer == place.layer)
+            if (known->resource == place.resource && known->level == place.level &&
+                known->layer == place.layer)
                 source = sources->items[i];
         }
         if (!source) {
@@ -93,7 +94,8 @@ static bool keeps_earlier_value(const struct fragment_record *record)
     const struct graphics_state *state = record->draw->state;
     bool keeps = state->logic.enable || record->shown.written != low_bits(record->shown.samples);
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        keeps |= record->draw->targets->colors[i] && (state->blend[i].enable || state->blend[i].write_mask != 0xf);
+        keeps |= record->draw->targets->colors[i] &&
+                 (state->blend[i].enable || state->blend[i].write_mask != 0xf);
     return keeps;
 }
 
@@ -109,8 +111,10 @@ static source_list find_sources(const struct explainer *explainer, const struct 
     struct arena *arena = &history->inspection->arena;
     source_list sources = {0};
     bool contributes = true;
-    for (uint32_t fragments = history->fragments.count, changes = history->changes.count; fragments || changes;) {
-        const struct fragment_record *record = fragments ? history->fragments.items[fragments - 1] : NULL;
+    for (uint32_t fragments = history->fragments.count, changes = history->changes.count;
+         fragments || changes;) {
+        const struct fragment_record *record =
+            fragments ? history->fragments.items[fragments - 1] : NULL;
         const struct pixel_change *change = changes ? &history->changes.items[changes - 1] : NULL;
         const uint32_t first = sources.count;
         bool replaces, counts = true;
@@ -123,8 +127,10 @@ static source_list find_sources(const struct explainer *explainer, const struct 
             replaces = replaces_value(change);
             if (replaces && change->source.resource) {
                 struct source *source = *PUSH(arena, sources, NEW(arena, struct source));
-                source->shown = (struct gcnsim_source){.how = "copied", .draw = change->shown.draw,
-                                                       .fragment = GCNSIM_NONE, .step = GCNSIM_NONE};
+                source->shown = (struct gcnsim_source){.how = "copied",
+                                                       .draw = change->shown.draw,
+                                                       .fragment = GCNSIM_NONE,
+                                                       .step = GCNSIM_NONE};
                 PUSH(arena, source->places, change->source);
             }
         }
@@ -208,25 +214,30 @@ static const struct pixel_place *place_with_finding(const struct source *source,
     return NULL;
 }
 
-static const struct pixel_place *choose_place(struct explainer *explainer, const struct source *source)
+static const struct pixel_place *choose_place(struct explainer *explainer,
+                                              const struct source *source)
 {
     const struct pixel_place *middle = middle_place(source), *checked[MOST_TILES_CHECKED];
     uint32_t count = 0;
-    for (uint32_t i = 0; source->places.count > 1 && i <= source->places.count && count < MOST_TILES_CHECKED; i++) {
+    for (uint32_t i = 0;
+         source->places.count > 1 && i <= source->places.count && count < MOST_TILES_CHECKED; i++) {
         const struct pixel_place *place = i ? &source->places.items[i - 1] : middle;
         bool is_checked = false;
         for (uint32_t j = 0; j < count; j++)
             is_checked |= shares_tile(checked[j], place);
-        const struct inspection *tile = is_checked ? NULL : go_back(explainer, checked[count++] = place, check_tile);
-        const struct pixel_place *found = tile ? place_with_finding(source, &tile->shown, middle) : NULL;
+        const struct inspection *tile =
+            is_checked ? NULL : go_back(explainer, checked[count++] = place, check_tile);
+        const struct pixel_place *found =
+            tile ? place_with_finding(source, &tile->shown, middle) : NULL;
         if (found)
             return found;
     }
     return middle;
 }
 
-static void tell_source(struct explainer *explainer, struct arena *arena, const struct source *source,
-                        const struct pixel_place *place, const char *ending)
+static void tell_source(struct explainer *explainer, struct arena *arena,
+                        const struct source *source, const struct pixel_place *place,
+                        const char *ending)
 {
     struct text text = {.arena = arena};
     if (source->code)
@@ -237,7 +248,8 @@ static void tell_source(struct explainer *explainer, struct arena *arena, const 
     if (source->places.count > 1)
         text_printf(&text, ", and %u more,", source->places.count - 1);
     if (source->code)
-        text_printf(&text, " at %s", place_name(arena, source->code, source->shown.instruction->pc));
+        text_printf(&text, " at %s",
+                    place_name(arena, source->code, source->shown.instruction->pc));
     text_printf(&text, ".%s", ending);
     PUSH(arena, explainer->causes, text_string(&text));
 }
@@ -252,12 +264,15 @@ static void follow(struct explainer *explainer, struct arena *arena, struct sour
         const bool goes_on = explainer->followed++ < MOST_FOLLOWED;
         place = goes_on ? choose_place(explainer, source) : place;
         tell_source(explainer, arena, source, place,
-                    goes_on ? "" : " The trail is followed no further; explain that texel to go on.");
-        const struct inspection *earlier = goes_on ? go_back(explainer, place, explain_place) : NULL;
+                    goes_on ? ""
+                            : " The trail is followed no further; explain that texel to go on.");
+        const struct inspection *earlier =
+            goes_on ? go_back(explainer, place, explain_place) : NULL;
         source->shown.history = earlier ? &earlier->shown : NULL;
     }
-    source->shown.view = (struct gcnsim_view){arena_string(arena, place->resource->name ? place->resource->name : ""),
-                                              .level = place->level, .layer = place->layer};
+    source->shown.view = (struct gcnsim_view){
+        arena_string(arena, place->resource->name ? place->resource->name : ""),
+        .level = place->level, .layer = place->layer};
     source->shown.x = place->x;
     source->shown.y = place->y;
     source->shown.texels = source->places.count;
@@ -265,7 +280,8 @@ static void follow(struct explainer *explainer, struct arena *arena, struct sour
 
 static bool is_same_finding(const struct gcnsim_finding *a, const struct gcnsim_finding *b)
 {
-    return strcmp(a->name, b->name) == 0 && strcmp(a->message, b->message) == 0 && a->wave.draw == b->wave.draw;
+    return strcmp(a->name, b->name) == 0 && strcmp(a->message, b->message) == 0 &&
+           a->wave.draw == b->wave.draw;
 }
 
 static void gather_findings(struct explainer *explainer, struct inspection *inspection)
@@ -294,7 +310,8 @@ static void explain_place(void *context)
     gather_findings(explainer, inspection);
 
     const source_list sources = find_sources(explainer, &history);
-    const struct gcnsim_source **shown = NEW_ARRAY(arena, const struct gcnsim_source *, sources.count);
+    const struct gcnsim_source **shown =
+        NEW_ARRAY(arena, const struct gcnsim_source *, sources.count);
     for (uint32_t i = 0; i < sources.count; i++) {
         follow(explainer, arena, sources.items[i]);
         shown[i] = &sources.items[i]->shown;
@@ -321,8 +338,8 @@ static void keep_checkpoints(void *session)
 void explain_pixel(struct inspection *inspection, struct session *session,
                    const struct pixel_place *place, enum explanation depth)
 {
-    struct explainer explainer = {inspection, session,
-                                  .followed = depth == EXPLAIN_WITH_SOURCES ? 0 : MOST_FOLLOWED + 1};
+    struct explainer explainer = {
+        inspection, session, .followed = depth == EXPLAIN_WITH_SOURCES ? 0 : MOST_FOLLOWED + 1};
     /* They only save time, so a lack of memory for them is no failure. */
     if (depth == EXPLAIN_WITH_SOURCES && !diag_guard(&session->diag, keep_checkpoints, session))
         diag_clear(&session->diag);

@@ -73,24 +73,30 @@ static enum gcnsim_test outcome(bool took_place, uint32_t samples_passed)
 }
 
 /* With multiview, a draw's fragments of the other layers come too. */
-static bool is_of_another_view(const struct explaining *explaining, const struct seen_fragment *seen)
+static bool is_of_another_view(const struct explaining *explaining,
+                               const struct seen_fragment *seen)
 {
     const struct render_targets *targets = seen->draw->draw.targets;
     const struct framebuffer *framebuffer = seen->report->draw->framebuffer;
     struct pixel_place corner = explaining->history.place;
     corner.x = corner.y = 0;
-    const uint64_t address = device_address(explaining->session->device, corner.resource->memory) + place_offset(&corner);
+    const uint64_t address = device_address(explaining->session->device, corner.resource->memory) +
+                             place_offset(&corner);
     for (uint32_t i = 0; targets->view_mask && i <= MAX_COLOR_TARGETS; i++) {
-        const struct image_view *view = i < MAX_COLOR_TARGETS ? targets->colors[i] : targets->depth_stencil;
+        const struct image_view *view =
+            i < MAX_COLOR_TARGETS ? targets->colors[i] : targets->depth_stencil;
         if (view && view->image == corner.resource->image)
-            return (i < MAX_COLOR_TARGETS ? framebuffer->colors[i] : framebuffer->depth_stencil).address != address;
+            return (i < MAX_COLOR_TARGETS ? framebuffer->colors[i] : framebuffer->depth_stencil)
+                       .address != address;
     }
     return false;
 }
 
-static bool reaches(const struct capture *capture, const struct draw *draw, const struct pixel_place *place)
+static bool reaches(const struct capture *capture, const struct draw *draw,
+                    const struct pixel_place *place)
 {
-    return capture_targets_reach(capture, draw->targets, place->resource->image, place->level, place->layer);
+    return capture_targets_reach(capture, draw->targets, place->resource->image, place->level,
+                                 place->layer);
 }
 
 static void record_fragment(void *context, const struct seen_fragment *seen)
@@ -108,11 +114,14 @@ static void record_fragment(void *context, const struct seen_fragment *seen)
         return;
 
     struct fragment_record *record = NEW(arena, struct fragment_record);
-    *record = (struct fragment_record){.draw = draw,
-                                       .code = watch ? watch->place.code : NULL,
-                                       .depth_order = order,
-                                       .sample = fragment->sample, .launched = fragment->launched, .survived = fragment->survived,
- .reaches_image = reaches(explaining->session->capture, draw, &explaining->history.place)};
+    *record = (struct fragment_record){
+        .draw = draw,
+        .code = watch ? watch->place.code : NULL,
+        .depth_order = order,
+        .sample = fragment->sample,
+        .launched = fragment->launched,
+        .survived = fragment->survived,
+        .reaches_image = reaches(explaining->session->capture, draw, &explaining->history.place)};
     for (uint32_t i = 0; trace && i < watch->texels.count; i++)
         if (watch->texels.items[i].lane == fragment->lane)
             PUSH(arena, record->texels, watch->texels.items[i]);
@@ -155,7 +164,8 @@ static int compare_records(const void *left, const void *right)
 
 static bool is_same_slice(const struct image_view *a, const struct image_view *b)
 {
-    return a && b && a->image == b->image && a->base_level == b->base_level && a->base_layer == b->base_layer;
+    return a && b && a->image == b->image && a->base_level == b->base_level &&
+           a->base_layer == b->base_layer;
 }
 
 /* Those that render to the image, and those that left the depth or stencil that these are tested
@@ -165,7 +175,8 @@ static const bool *choose_draws(struct arena *arena, const struct capture *captu
 {
     bool *takes = NEW_ARRAY(arena, bool, capture->draws.count);
     const struct image_view *tested = NULL;
-    for (uint32_t position = place->end, number = capture_draws_before(capture, position); position--;) {
+    for (uint32_t position = place->end, number = capture_draws_before(capture, position);
+         position--;) {
         const struct command *command = capture->commands.items[position];
         number -= command_runs_shaders(command);
         if (command->kind == COMMAND_CLEAR_ATTACHMENT && tested &&
@@ -190,14 +201,16 @@ static const bool *choose_draws(struct arena *arena, const struct capture *captu
 static struct inspection_plan plan_for(struct arena *arena, const struct capture *capture,
                                        const struct pixel_place *place, struct command_span *span)
 {
-    struct inspection_plan plan = {GCNSIM_ALL_WAVES, .takes_draw = choose_draws(arena, capture, place, span)};
+    struct inspection_plan plan = {GCNSIM_ALL_WAVES,
+                                   .takes_draw = choose_draws(arena, capture, place, span)};
     plan.filter.x = place->x;
     plan.filter.y = place->y;
     span->first = MIN(span->first, span->end);
     return plan;
 }
 
-void check_around(struct inspection *inspection, struct session *session, const struct pixel_place *place)
+void check_around(struct inspection *inspection, struct session *session,
+                  const struct pixel_place *place)
 {
     struct command_span span = {UINT32_MAX, 0};
     struct inspection_plan plan = plan_for(&inspection->arena, session->capture, place, &span);
@@ -209,7 +222,8 @@ void check_around(struct inspection *inspection, struct session *session, const 
 static struct gcnsim_change *change_under_way(const struct explaining *explaining)
 {
     const change_list *changes = &explaining->history.changes;
-    return explaining->next_change < changes->count && changes->items[explaining->next_change].position == explaining->position
+    return explaining->next_change < changes->count &&
+                   changes->items[explaining->next_change].position == explaining->position
                ? &changes->items[explaining->next_change].shown
                : NULL;
 }
@@ -241,13 +255,15 @@ static void read_value_after(void *context, const struct command *command)
 static void show_changes(struct history *history, const struct capture *capture, uint32_t count)
 {
     struct inspection *inspection = history->inspection;
-    const struct gcnsim_change **shown = NEW_ARRAY(&inspection->arena, const struct gcnsim_change *, count);
+    const struct gcnsim_change **shown =
+        NEW_ARRAY(&inspection->arena, const struct gcnsim_change *, count);
     history->changes.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct pixel_change change = history->changes.items[i];
         bool differs = false;
         for (uint32_t channel = 0; channel < 4; channel++)
-            differs |= double_bits(change.shown.before[channel]) != double_bits(change.shown.after[channel]);
+            differs |= double_bits(change.shown.before[channel]) !=
+                       double_bits(change.shown.after[channel]);
         if (change.is_store && !differs)
             continue;
         struct pixel_change *kept = PUSH(&inspection->arena, history->changes, change);
@@ -264,7 +280,8 @@ static void show_fragments(const struct history *history)
     const fragment_list records = history->fragments;
     if (records.count)
         qsort(records.items, records.count, sizeof *records.items, compare_records);
-    const struct gcnsim_fragment **shown = NEW_ARRAY(&inspection->arena, const struct gcnsim_fragment *, records.count);
+    const struct gcnsim_fragment **shown =
+        NEW_ARRAY(&inspection->arena, const struct gcnsim_fragment *, records.count);
     for (uint32_t i = 0; i < records.count; i++) {
         narrate_fragment(&inspection->arena, records.items[i]);
         shown[i] = &records.items[i]->shown;
@@ -273,18 +290,21 @@ static void show_fragments(const struct history *history)
     inspection->shown.fragments = shown;
 }
 
-struct history record_history(struct inspection *inspection, struct session *session, const struct pixel_place *place)
+struct history record_history(struct inspection *inspection, struct session *session,
+                              const struct pixel_place *place)
 {
     struct arena *arena = &inspection->arena;
     const struct capture_resource *resource = place->resource;
-    const struct gcnsim_view view = {arena_string(arena, resource->name ? resource->name : ""), .level = place->level, .layer = place->layer};
+    const struct gcnsim_view view = {arena_string(arena, resource->name ? resource->name : ""),
+                                     .level = place->level, .layer = place->layer};
     inspection->shown.view = view;
     inspection->shown.x = place->x;
     inspection->shown.y = place->y;
     require_machine_code(arena->diag, session);
     const uint8_t *memory = device_map(session->device, arena->diag, resource->memory, MAP_TO_READ);
     struct explaining explaining = {
-        arena, session,
+        arena,
+        session,
         {inspection, *place, .changes = find_changes(arena, session->capture, place)},
         .plane = plane_of(arena->diag, resource, memory + resource->offset, &view)};
 
@@ -296,7 +316,9 @@ struct history record_history(struct inspection *inspection, struct session *ses
     plan.filter.registers = plan.keeps_traces = plan.pixel_alone = true;
     plan.on_fragment = record_fragment;
     plan.context = &explaining;
-    plan.companion = &(struct observer){.context = &explaining, .before_command = read_value_before, .after_command = read_value_after};
+    plan.companion = &(struct observer){.context = &explaining,
+                                        .before_command = read_value_before,
+                                        .after_command = read_value_after};
     /* The cycles of a trace depend on all that came before. */
     explaining.position = span.first = device_clock(session->device) ? 0 : span.first;
     run_inspection_of(inspection, session, span, &plan);

@@ -45,10 +45,13 @@ static float compared_depth(struct arena *arena, const struct fragment_record *r
 {
     const struct graphics_state *state = record->draw->state;
     const struct viewport *viewport = &state->raster.viewport;
-    const float scale = depth_layout_of(arena->diag, record->draw->targets->depth_stencil->format.texel).depth_scale;
+    const float scale =
+        depth_layout_of(arena->diag, record->draw->targets->depth_stencil->format.texel)
+            .depth_scale;
     float depth = record->shown.depth;
     if (state->raster.depth_clamp)
-        depth = CLAMP(depth, MIN(viewport->min_depth, viewport->max_depth), MAX(viewport->min_depth, viewport->max_depth));
+        depth = CLAMP(depth, MIN(viewport->min_depth, viewport->max_depth),
+                      MAX(viewport->min_depth, viewport->max_depth));
     if (scale > 0 || state->depth.clamp_zero_one)
         depth = CLAMP(depth, 0, 1);
     return scale > 0 ? rintf(depth * scale) / scale : depth;
@@ -60,12 +63,16 @@ static void append_depth_test(struct text *text, const struct fragment_record *r
     static const char *const relations[] = {NULL, "<", "==", "<=", ">", "!=", ">=", NULL};
     const enum compare_op compare = record->draw->state->depth.compare;
     const float depth = compared_depth(text->arena, record), stored = record->shown.depth_before;
-    const enum compare_op actual = depth < stored ? COMPARE_LESS : depth > stored ? COMPARE_GREATER : COMPARE_EQUAL;
+    const enum compare_op actual = depth < stored   ? COMPARE_LESS
+                                   : depth > stored ? COMPARE_GREATER
+                                                    : COMPARE_EQUAL;
     text_printf(text, "depth %s ", float_text(text->arena, depth));
     if (!relations[compare])
-        text_printf(text, "(the test is %s) against", compare == COMPARE_ALWAYS ? "always" : "never");
+        text_printf(text, "(the test is %s) against",
+                    compare == COMPARE_ALWAYS ? "always" : "never");
     else
-        text_printf(text, "%s%s", compare & actual && !isunordered(depth, stored) ? "" : "is not ", relations[compare]);
+        text_printf(text, "%s%s", compare & actual && !isunordered(depth, stored) ? "" : "is not ",
+                    relations[compare]);
     text_printf(text, " stored %s", float_text(text->arena, stored));
 }
 
@@ -77,9 +84,11 @@ static const char *test_text(struct arena *arena, const struct fragment_record *
     if (state->depth.test && format->has_depth)
         append_depth_test(&text, record);
     if (state->depth.bounds_test && format->has_depth)
-        text_printf(&text, "%sstored depth against the bounds %g to %g", text.length ? ", " : "", state->depth.min_bound, state->depth.max_bound);
+        text_printf(&text, "%sstored depth against the bounds %g to %g", text.length ? ", " : "",
+                    state->depth.min_bound, state->depth.max_bound);
     if (state->stencil.test && format->has_stencil)
-        text_printf(&text, "%sstencil against stored %u", text.length ? ", " : "", record->shown.stencil_before);
+        text_printf(&text, "%sstencil against stored %u", text.length ? ", " : "",
+                    record->shown.stencil_before);
     return text_string(&text);
 }
 
@@ -115,7 +124,8 @@ static const char *discard_text(struct arena *arena, const struct fragment_recor
 
 static const char *mask_name(const struct fragment_record *record)
 {
-    return record->draw->state->multisample.alpha_to_coverage ? "alpha to coverage" : "the exported sample mask";
+    return record->draw->state->multisample.alpha_to_coverage ? "alpha to coverage"
+                                                              : "the exported sample mask";
 }
 
 static void tell_shader(struct narration *narration)
@@ -136,7 +146,8 @@ static void tell_shader(struct narration *narration)
     }
     if (record->survived != record->launched && !info->discard)
         tell(narration, "masked", GCNSIM_NONE, "%s left %u of %u samples (mask 0x%x)",
-             mask_name(record), count_bits(record->survived), record->shown.samples, record->survived);
+             mask_name(record), count_bits(record->survived), record->shown.samples,
+             record->survived);
 }
 
 static void tell_writes(struct narration *narration)
@@ -144,8 +155,12 @@ static void tell_writes(struct narration *narration)
     const struct gcnsim_fragment *fragment = &narration->record->shown;
     struct arena *arena = narration->arena;
     if (fragment->samples > 1 && fragment->written)
-        tell(narration, "written", GCNSIM_NONE, "%u of %u samples (mask 0x%x)%s", count_bits(fragment->written), fragment->samples, fragment->written,
-             count_bits(fragment->covered) > 1 ? arena_printf(arena, "; the values here are those of sample %u", narration->record->sample) : "");
+        tell(narration, "written", GCNSIM_NONE, "%u of %u samples (mask 0x%x)%s",
+             count_bits(fragment->written), fragment->samples, fragment->written,
+             count_bits(fragment->covered) > 1
+                 ? arena_printf(arena, "; the values here are those of sample %u",
+                                narration->record->sample)
+                 : "");
     if (fragment->has_depth && fragment->depth_before == fragment->depth_after)
         tell(narration, "depth", GCNSIM_NONE, "stays %.7g", fragment->depth_before);
     else if (fragment->has_depth)
@@ -244,7 +259,8 @@ static const char *loss_text(struct arena *arena, fragment_list records, uint32_
     case GCNSIM_FATE_DEMOTED:
         return arena_printf(arena, "was %s %s", fate_name(record->shown.fate),
                             discard_text(arena, record));
-    case GCNSIM_FATE_MASKED: return arena_printf(arena, "lost its samples to %s.", mask_name(record));
+    case GCNSIM_FATE_MASKED:
+        return arena_printf(arena, "lost its samples to %s.", mask_name(record));
     default: return NULL;
     }
 }
@@ -254,9 +270,11 @@ static const char *command_name(struct arena *arena, const struct gcnsim_change 
     const char *article = strcmp(change->kind, "upload") == 0 ? "an" : "a";
     if (strcmp(change->kind, "store") == 0)
         return arena_printf(arena, "a store in draw %u", change->draw);
-    return change->line ? arena_printf(arena, "%s %s at line %u", article, change->kind, change->line)
-           : change->draw ? arena_printf(arena, "%s %s after draw %u", article, change->kind, change->draw - 1)
-                          : arena_printf(arena, "%s %s before the first draw", article, change->kind);
+    return change->line
+               ? arena_printf(arena, "%s %s at line %u", article, change->kind, change->line)
+           : change->draw
+               ? arena_printf(arena, "%s %s after draw %u", article, change->kind, change->draw - 1)
+               : arena_printf(arena, "%s %s before the first draw", article, change->kind);
 }
 
 void narrate_change(struct arena *arena, const struct capture *capture, struct pixel_change *change)
@@ -264,12 +282,14 @@ void narrate_change(struct arena *arena, const struct capture *capture, struct p
     const struct command *command = capture->commands.items[change->position];
     struct text text = {.arena = arena};
     if (change->source.resource)
-        text_printf(&text, "from (%u,%u) of %s: ", change->source.x, change->source.y, plane_name(arena, &change->source));
+        text_printf(&text, "from (%u,%u) of %s: ", change->source.x, change->source.y,
+                    plane_name(arena, &change->source));
     else if (command->kind == COMMAND_COPY_TO_IMAGE)
         text_printf(&text, "from %s: ", command->buffer_image_copy.buffer.buffer->object.name);
     else if (change->is_store)
         text_printf(&text, "by pipeline %s: ", command_pipeline(command)->object.name);
-    text_printf(&text, "%s -> %s", color_text(arena, change->shown.before), color_text(arena, change->shown.after));
+    text_printf(&text, "%s -> %s", color_text(arena, change->shown.before),
+                color_text(arena, change->shown.after));
     change->shown.text = text_string(&text);
 }
 
@@ -284,17 +304,21 @@ static const struct gcnsim_change *last_change(const struct history *history, ui
     return NULL;
 }
 
-static const char *writer_text(struct arena *arena, const struct history *history, const struct fragment_record *writer)
+static const char *writer_text(struct arena *arena, const struct history *history,
+                               const struct fragment_record *writer)
 {
     const char *name = plane_name(arena, &history->place);
     const struct gcnsim_change *change = last_change(history, writer ? writer->shown.draw + 1 : 0);
     if (!writer && change)
-        return arena_printf(arena, "No fragment wrote this pixel of %s. Its value is from %s.", name, command_name(arena, change));
+        return arena_printf(arena, "No fragment wrote this pixel of %s. Its value is from %s.",
+                            name, command_name(arena, change));
     if (!writer)
         return arena_printf(arena, "No fragment wrote this pixel of %s.", name);
     if (change)
-        return arena_printf(arena, "This pixel of %s was last written by %s.", name, command_name(arena, change));
-    return arena_printf(arena, "The last fragment to write this pixel of %s is from %s.", name, fragment_name(arena, &writer->shown));
+        return arena_printf(arena, "This pixel of %s was last written by %s.", name,
+                            command_name(arena, change));
+    return arena_printf(arena, "The last fragment to write this pixel of %s is from %s.", name,
+                        fragment_name(arena, &writer->shown));
 }
 
 void narrate_outcome(struct arena *arena, sentence_list *sentences, const struct history *history)
@@ -302,25 +326,32 @@ void narrate_outcome(struct arena *arena, sentence_list *sentences, const struct
     enum { MAX_LOSSES_TOLD = 4 };
     const fragment_list records = history->fragments;
     uint32_t after_writer = records.count;
-    while (after_writer && !(records.items[after_writer - 1]->shown.fate == GCNSIM_FATE_WRITTEN && records.items[after_writer - 1]->reaches_image))
+    while (after_writer && !(records.items[after_writer - 1]->shown.fate == GCNSIM_FATE_WRITTEN &&
+                             records.items[after_writer - 1]->reaches_image))
         after_writer--;
-    PUSH(arena, *sentences, writer_text(arena, history, after_writer ? records.items[after_writer - 1] : NULL));
+    PUSH(arena, *sentences,
+         writer_text(arena, history, after_writer ? records.items[after_writer - 1] : NULL));
 
     uint32_t losses = 0;
     for (uint32_t i = after_writer; i < records.count; i++) {
         const char *loss = records.items[i]->reaches_image ? loss_text(arena, records, i) : NULL;
         if (loss && losses++ < MAX_LOSSES_TOLD)
-            PUSH(arena, *sentences, arena_printf(arena, "The fragment from %s %s", fragment_name(arena, &records.items[i]->shown), loss));
+            PUSH(arena, *sentences,
+                 arena_printf(arena, "The fragment from %s %s",
+                              fragment_name(arena, &records.items[i]->shown), loss));
     }
     if (losses > MAX_LOSSES_TOLD)
-        PUSH(arena, *sentences, arena_printf(arena, "%u more were lost after those.", losses - MAX_LOSSES_TOLD));
+        PUSH(arena, *sentences,
+             arena_printf(arena, "%u more were lost after those.", losses - MAX_LOSSES_TOLD));
 }
 
-void narrate_findings(struct arena *arena, sentence_list *sentences, const struct gcnsim_inspection *inspection)
+void narrate_findings(struct arena *arena, sentence_list *sentences,
+                      const struct gcnsim_inspection *inspection)
 {
     for (uint32_t i = 0; i < inspection->finding_count; i++) {
         const struct gcnsim_finding *finding = inspection->findings[i];
-        PUSH(arena, *sentences, arena_printf(arena, "In draw %u: %s %s: %s.", finding->wave.draw, finding->message,
+        PUSH(arena, *sentences,
+             arena_printf(arena, "In draw %u: %s %s: %s.", finding->wave.draw, finding->message,
                           finding->is_note ? "Legal, but suspect" : "Fault", finding->fault));
     }
 }

@@ -19,7 +19,8 @@ static struct pixel_place place_drawn_by(const struct capture *capture, uint32_t
         if (command->kind != COMMAND_DRAW)
             continue;
         const struct render_targets *targets = command->draw.targets;
-        if (capture->main_image && capture_targets_reach(capture, targets, capture->main_image->image, 0, 0))
+        if (capture->main_image &&
+            capture_targets_reach(capture, targets, capture->main_image->image, 0, 0))
             break;
         const struct image_view *view = targets->depth_stencil;
         for (uint32_t i = MAX_COLOR_TARGETS; i--;)
@@ -28,7 +29,8 @@ static struct pixel_place place_drawn_by(const struct capture *capture, uint32_t
             return (struct pixel_place){resource_of_image(capture, view->image), view->base_level,
                                         .layer = view->base_layer};
     }
-    return (struct pixel_place){capture->main_image, capture->main_level, .layer = capture->main_layer};
+    return (struct pixel_place){capture->main_image, capture->main_level,
+                                .layer = capture->main_layer};
 }
 
 struct pixel_place place_in_view(struct diag *diag, const struct capture *capture,
@@ -43,7 +45,8 @@ struct pixel_place place_in_view(struct diag *diag, const struct capture *captur
         place.layer = view->layer;
     }
     if (view->buffer && !(place.resource && place.resource->is_image))
-        diag_throw(diag, STATUS_BAD_INPUT, "%s: there is no image '%s'", capture->path, view->buffer);
+        diag_throw(diag, STATUS_BAD_INPUT, "%s: there is no image '%s'", capture->path,
+                   view->buffer);
     if (!place.resource)
         diag_throw(diag, STATUS_BAD_INPUT, "%s: the scene draws no pixels", capture->path);
     const struct image_layout *layout = &place.resource->layout;
@@ -52,11 +55,13 @@ struct pixel_place place_in_view(struct diag *diag, const struct capture *captur
                    place.resource->name, place.layer, place.level);
     const struct image_level level = image_level_of(layout, place.level);
     if (x >= level.width || y >= level.height)
-        diag_throw(diag, STATUS_BAD_INPUT, "%s: pixel %u,%u lies outside the %ux%u framebuffer '%s'",
-                   capture->path, x, y, level.width, level.height, place.resource->name);
+        diag_throw(diag, STATUS_BAD_INPUT,
+                   "%s: pixel %u,%u lies outside the %ux%u framebuffer '%s'", capture->path, x, y,
+                   level.width, level.height, place.resource->name);
     place.x = x;
     place.y = y;
-    place.end = capture_commands_through(capture, last_draw == GCNSIM_NONE ? last_draw : last_draw + 1);
+    place.end =
+        capture_commands_through(capture, last_draw == GCNSIM_NONE ? last_draw : last_draw + 1);
     return place;
 }
 
@@ -75,5 +80,6 @@ uint64_t place_offset(const struct pixel_place *place)
 {
     const struct image_layout *layout = &place->resource->layout;
     const struct image_level level = image_level_of(layout, place->level);
-    return place->resource->offset + image_texel_offset(layout, &level, place->x, place->y, place->layer, 0);
+    return place->resource->offset +
+           image_texel_offset(layout, &level, place->x, place->y, place->layer, 0);
 }

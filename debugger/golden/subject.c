@@ -155,17 +155,20 @@ static void explain(void *context)
 {
     struct call *call = context;
     const struct gcnsim_inspection *shown = &call->inspection->shown;
-    const struct pixel_place place = place_in_view(&call->inspection->diag, call->session->capture, &call->view, call->plan.filter.x, call->plan.filter.y, GCNSIM_NONE);
+    const struct pixel_place place =
+        place_in_view(&call->inspection->diag, call->session->capture, &call->view,
+                      call->plan.filter.x, call->plan.filter.y, GCNSIM_NONE);
     explain_pixel(call->inspection, call->session, &place, EXPLAIN_WITH_SOURCES);
     for (uint32_t i = 0; i < shown->cause_count; i++)
         text_printf(&call->text, "%s%s", i ? "\n" : "", shown->causes[i]);
 }
 
-const char *subject_cause(struct golden_subject *subject, struct gcnsim_view view, uint32_t x, uint32_t y)
+const char *subject_cause(struct golden_subject *subject, struct gcnsim_view view, uint32_t x,
+                          uint32_t y)
 {
     if (subject->session.options.engine > ENGINE_CYCLE)
         return NULL;
-    const char *cause =
-        inspect(explain, &(struct call){subject, .plan.filter = {.x = x, .y = y}, .view = view}, false);
+    const char *cause = inspect(
+        explain, &(struct call){subject, .plan.filter = {.x = x, .y = y}, .view = view}, false);
     return cause && *cause ? cause : NULL;
 }

@@ -31,6 +31,7 @@ void subject_trace(struct golden_subject *subject, struct mask_log *log);
 uint64_t subject_cycles(struct golden_subject *subject);
 
 /* Null if the pixel cannot be explained. */
-const char *subject_cause(struct golden_subject *subject, struct gcnsim_view view, uint32_t x, uint32_t y);
+const char *subject_cause(struct golden_subject *subject, struct gcnsim_view view, uint32_t x,
+                          uint32_t y);
 
 #endif

@@ -109,7 +109,8 @@ static void hold_level(struct golden_test *test, struct comparison comparison, u
             PUSH(arena, test->new.items, *old);
             return;
         }
-        struct gcnsim_golden_problem found = describe_difference(arena, &comparison, title, wrong, first);
+        struct gcnsim_golden_problem found =
+            describe_difference(arena, &comparison, title, wrong, first);
         found.view.level = level;
         problem = add_difference(test, found);
     }

@@ -218,7 +218,8 @@ static void run(struct session *session, struct player player)
     memset(&session->mismatches, 0, sizeof session->mismatches);
     *statistics = (struct gcnsim_statistics){.compile_ms = statistics->compile_ms,
                                              .draws = capture_draws_before(capture, player.end)};
-    player.complaints = NEW_ARRAY(&session->run_arena, enum complaint, session->script ? session->script->scene->commands.count : 0);
+    player.complaints = NEW_ARRAY(&session->run_arena, enum complaint,
+                                  session->script ? session->script->scene->commands.count : 0);
     const bool has_ended = diag_guard(&session->diag, play, &player);
 
     const struct device_statistics *counted = device_statistics(session->device);
@@ -249,7 +250,8 @@ void session_run_span(struct session *session, struct command_span span, struct 
     const uint32_t first = device_clock(session->device) ? 0 : span.first;
     run(session, (struct player){session, observers, .end = span.end, .first_observed = first,
                                  .last_skipped = first,
-                                 .expectations_end = span.end + (span.end == session->capture->commands.count)});
+                                 .expectations_end =
+                                     span.end + (span.end == session->capture->commands.count)});
 }
 
 const uint8_t *session_contents(struct session *session, const struct capture_resource *resource)

@@ -48,7 +48,8 @@ struct command_span {
     uint32_t first, end;
 };
 
-void session_run_span(struct session *session, struct command_span span, struct observers observers);
+void session_run_span(struct session *session, struct command_span span,
+                      struct observers observers);
 
 /* From now on, runs leave checkpoints behind, and a run that stops early starts from the nearest.
  * Only the fast engine has them. */

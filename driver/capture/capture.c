@@ -27,12 +27,13 @@ static bool is_slice_of(const struct image_view *view, const struct image_box *b
 
 static struct image_box slice_of(const struct image_view *view)
 {
-    return (struct image_box){view->image, .level = view->base_level, .z = (int32_t)view->base_layer};
+    return (struct image_box){view->image, .level = view->base_level,
+                              .z = (int32_t)view->base_layer};
 }
 
 /* The first colour target, resolved, or else the depth. */
 static struct image_box shown_slice(const struct capture *capture,
-                                       const struct render_targets *targets)
+                                    const struct render_targets *targets)
 {
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++) {
         const struct image_view *view = targets->colors[i];
@@ -117,15 +118,15 @@ uint32_t capture_commands_through(const struct capture *capture, uint32_t draws)
     return end;
 }
 
-static bool view_reaches(const struct capture *capture, const struct image_view *view, uint32_t view_mask,
-                         const struct image *image, uint32_t level, uint32_t layer)
+static bool view_reaches(const struct capture *capture, const struct image_view *view,
+                         uint32_t view_mask, const struct image *image, uint32_t level,
+                         uint32_t layer)
 {
     if (!view)
         return false;
     const uint32_t beyond = layer - view->base_layer;
     const bool has_layer = view_mask ? beyond < 32 && view_mask >> beyond & 1 : beyond == 0;
-    if (view->image == image &&
-        (level == ANY_SLICE || (view->base_level == level && has_layer)))
+    if (view->image == image && (level == ANY_SLICE || (view->base_level == level && has_layer)))
         return true;
     FOR_EACH (resolve, capture->resolves)
         if (is_slice_of(view, &resolve->from) && resolve->to.image == image &&
@@ -138,8 +139,10 @@ static bool view_reaches(const struct capture *capture, const struct image_view 
 bool capture_targets_reach(const struct capture *capture, const struct render_targets *targets,
                            const struct image *image, uint32_t level, uint32_t layer)
 {
-    bool reaches = view_reaches(capture, targets->depth_stencil, targets->view_mask, image, level, layer);
+    bool reaches =
+        view_reaches(capture, targets->depth_stencil, targets->view_mask, image, level, layer);
     for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        reaches |= view_reaches(capture, targets->colors[i], targets->view_mask, image, level, layer);
+        reaches |=
+            view_reaches(capture, targets->colors[i], targets->view_mask, image, level, layer);
     return reaches;
 }

@@ -55,7 +55,7 @@ struct capture {
     ARRAY(struct resolved_slice) resolves;
     const struct capture_resource *main_image; /* that the last draw renders to; may be null */
     uint32_t main_level, main_layer;
-    uint32_t width, height;                    /* of the largest render targets */
+    uint32_t width, height; /* of the largest render targets */
 };
 
 /* Gives the object its kind and the next id. */

@@ -12,8 +12,10 @@ static void mark_written(void *is_changed, const struct access *access)
 
 static bool starts_pass(const struct capture *capture, uint32_t draw)
 {
-    const struct command *previous = capture_draw(capture, draw - 1), *next = capture_draw(capture, draw);
-    return previous->kind != next->kind || (next->kind == COMMAND_DRAW && previous->draw.targets != next->draw.targets);
+    const struct command *previous = capture_draw(capture, draw - 1),
+                         *next = capture_draw(capture, draw);
+    return previous->kind != next->kind ||
+           (next->kind == COMMAND_DRAW && previous->draw.targets != next->draw.targets);
 }
 
 /* A pass begins with its clears. */
@@ -32,7 +34,9 @@ struct quota {
 
 static bool takes_next(struct quota *quota)
 {
-    const bool takes = quota->taken < quota->wanted && ++quota->seen * (quota->wanted + 1) >= (quota->taken + 1) * (quota->candidates + 1);
+    const bool takes =
+        quota->taken < quota->wanted &&
+        ++quota->seen * (quota->wanted + 1) >= (quota->taken + 1) * (quota->candidates + 1);
     quota->taken += takes;
     return takes;
 }
@@ -60,7 +64,8 @@ struct checkpoints checkpoints_plan(struct arena *arena, const struct capture *c
     struct quota by_pass = {MIN(passes, (most + 1) / 2), .candidates = passes};
     struct quota by_draw = {most - by_pass.wanted, .candidates = capture->draws.count};
     bool is_in_query = false;
-    for (uint32_t position = 0, draw = 0; position < MIN(end, capture->commands.count); position++) {
+    for (uint32_t position = 0, draw = 0; position < MIN(end, capture->commands.count);
+         position++) {
         const struct command *command = capture->commands.items[position];
         is_in_query = command->kind == COMMAND_BEGIN_OCCLUSION_QUERY ||
                       (is_in_query && command->kind != COMMAND_END_OCCLUSION_QUERY);

@@ -17,9 +17,9 @@ enum gcnsim_golden_flag {
 struct gcnsim_golden_problem {
     const char *message;
     bool has_pixel;
-    uint32_t x, y;     /* the first that is wrong */
+    uint32_t x, y;           /* the first that is wrong */
     struct gcnsim_view view; /* where that pixel is */
-    const char *cause; /* of that pixel, as gcnsim_explain() sees it; may be null */
+    const char *cause;       /* of that pixel, as gcnsim_explain() sees it; may be null */
 
     /* The paths of PNG files that were left to look at; any may be null. */
     const char *expected, *actual, *difference;

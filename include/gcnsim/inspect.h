@@ -170,9 +170,9 @@ struct gcnsim_fragment {
 /* A command that changed a pixel other than by rasterising. Values are as gcnsim_scene_pixel() has
  * them, of sample 0. */
 struct gcnsim_change {
-    const char *kind; /* "clear", "copy", "blit", "resolve", "upload", "write" or "store" */
-    uint32_t draw;    /* how many draws came before it; for a store, the draw that made it */
-    uint32_t line;    /* in the scene; 0 in a capture */
+    const char *kind;  /* "clear", "copy", "blit", "resolve", "upload", "write" or "store" */
+    uint32_t draw;     /* how many draws came before it; for a store, the draw that made it */
+    uint32_t line;     /* in the scene; 0 in a capture */
     const char *label; /* the program's debug labels; may be null */
     const char *text;
     double before[4], after[4];
@@ -232,9 +232,11 @@ GCNSIM_API const struct gcnsim_inspection *gcnsim_check(struct gcnsim_scene *sce
 GCNSIM_API bool gcnsim_finding_covers(const struct gcnsim_finding *finding, uint32_t x, uint32_t y);
 
 /* Runs as little of the scene as decides a pixel of one image, up to and including `last_draw`, and
- * follows its value back through earlier passes. A view with no buffer is of the image that the draw
- * renders to, or for GCNSIM_NONE of the main image. */
-GCNSIM_API const struct gcnsim_inspection *gcnsim_explain_view(struct gcnsim_scene *scene, const struct gcnsim_view *view, uint32_t x, uint32_t y, uint32_t last_draw, struct gcnsim_error *error);
+ * follows its value back through earlier passes. A view with no buffer is of the image that the
+ * draw renders to, or for GCNSIM_NONE of the main image. */
+GCNSIM_API const struct gcnsim_inspection *
+gcnsim_explain_view(struct gcnsim_scene *scene, const struct gcnsim_view *view, uint32_t x,
+                    uint32_t y, uint32_t last_draw, struct gcnsim_error *error);
 
 /* The same for a view with no buffer. */
 GCNSIM_API const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint32_t x,

@@ -141,6 +141,7 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
                                     .grant = *wave_program_grant(program),
                                     .in_wgp_mode = shader->stage == STAGE_COMPUTE &&
                                                    register_get(&shader->registers, RSRC1_WGP_MODE),
+                                    .only_demotes = shader->only_demotes,
                                     .unwritten_colors = shader->abi.unwritten_colors};
     bool uses_vcc = false;
     for (uint32_t word = 0, clause_left = 0; word < facts->words; word++) {

@@ -50,6 +50,7 @@ struct program_facts {
     uint32_t words;
     struct wave_grant grant; /* less the SGPRs that VCC takes */
     bool in_wgp_mode;
+    bool only_demotes;         /* as in struct gcn_shader */
     uint32_t unwritten_colors; /* as in struct shader_abi */
 
     /* For each attribute: whether it is interpolated, and which slots v_interp_mov reads. */

@@ -154,7 +154,8 @@ void settle_discards(struct checker *checker)
             lanes->discarded |= lane_bit(lane);
         }
     }
-    FOR_EACH_BIT (lane, lanes->ran_since_discard)
+    FOR_EACH_BIT (lane,
+                  checker->launch.facts->only_demotes ? lanes->discarded : lanes->ran_since_discard)
         discards[lane].demoted = true;
     FOR_EACH_BIT (lane, checker->verdict.launched & ~checker->verdict.covered) {
         if (was_killed_at(checker, lane, lanes->off_pc[lane]))

@@ -8,6 +8,7 @@
 #include "compiler/compiler.h"
 #include "debugger/golden/buffers.h"
 #include "driver/amber/scene.h"
+#include "driver/capture/file/read.h"
 #include "gcnsim.h"
 #include "isa/files/assembler.h"
 #include "isa/files/code_object.h"
@@ -69,11 +70,8 @@ static bool is_worth_running(const struct scene *scene)
     return work <= MAX_WORK;
 }
 
-static void read_scene(struct arena *arena, struct bytes input)
+static void run_and_check(struct arena *arena, const char *path)
 {
-    const char *path = as_file(arena, "input.amber", input);
-    if (!is_worth_running(scene_read(arena, path)))
-        return;
     struct gcnsim_error error = {0};
     struct gcnsim_options *options = quick_options(gcn_target_of(GCN_GFX9));
     struct gcnsim_scene *scene = gcnsim_scene_load(path, options, &error);
@@ -82,6 +80,45 @@ static void read_scene(struct arena *arena, struct bytes input)
     gcnsim_scene_destroy(scene);
     gcnsim_options_destroy(options);
     pass_on(arena, &error);
+}
+
+static void read_scene(struct arena *arena, struct bytes input)
+{
+    const char *path = as_file(arena, "input.amber", input);
+    if (is_worth_running(scene_read(arena, path)))
+        run_and_check(arena, path);
+}
+
+static bool is_worth_replaying(const struct capture *capture)
+{
+    double work = (double)capture->width * capture->height / 256;
+    FOR_EACH (resource, capture->resources)
+        work += (double)(*resource)->memory->size * MAX_WORK / MAX_BUFFER_BYTES / 4;
+    FOR_EACH (each, capture->commands) {
+        const struct command *command = *each;
+        const uint32_t *groups = command->dispatch.workgroups;
+        if (command->kind == COMMAND_DRAW)
+            work += command->draw.indirect.buffer
+                        ? MAX_WORK
+                        : (double)command->draw.count * command->draw.instances;
+        if (command->kind == COMMAND_DISPATCH)
+            work += command->dispatch.indirect.buffer ? MAX_WORK
+                                                      : 8.0 * groups[0] * groups[1] * groups[2];
+    }
+    return work <= MAX_WORK;
+}
+
+/* The input is what a capture unpacks to, since no mutation would get past the checksum. */
+static void read_capture(struct arena *arena, struct bytes input)
+{
+    const char *path = scratch_path(arena, "input.gcap");
+    struct capture_contents contents = container_split(arena->diag, path, input);
+    if (!is_worth_replaying(
+            capture_from_contents(arena, path, contents, &(struct source_options){0})))
+        return;
+    container_write(arena, path, contents.description,
+                    (piece_list){.items = &contents.data, .count = 1});
+    run_and_check(arena, path);
 }
 
 static void read_code(struct arena *arena, struct bytes input)
@@ -170,11 +207,9 @@ enum status feed_reader(const char *name, struct bytes input)
     static const struct {
         const char *name;
         void (*read)(struct arena *arena, struct bytes input);
-    } readers[] = {{"scene", read_scene},
-                   {"code", read_code},
-                   {"machine", run_machine_code},
-                   {"spirv", compile_spirv},
-                   {"stored", read_stored}};
+    } readers[] = {{"scene", read_scene},    {"capture", read_capture},
+                   {"code", read_code},      {"machine", run_machine_code},
+                   {"spirv", compile_spirv}, {"stored", read_stored}};
     struct diag diag = {0};
     struct feeding feeding = {.arena.diag = &diag, .input = input};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {

@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 
-/* "scene", "code", "machine", "spirv" or "stored". Returns the status that the input deserves;
- * an error of our own aborts. */
+/* "scene", "capture", "code", "machine", "spirv" or "stored". Returns the status that the input
+ * deserves; an error of our own aborts. */
 enum status feed_reader(const char *name, struct bytes input);
 
 #endif

@@ -148,7 +148,8 @@ static void make_history(struct bench *bench, struct result *result)
         return;
     const struct gcnsim_view view = choose_plane(bench->scene, result);
     if (order->x != GCNSIM_NONE)
-        result->history = gcnsim_explain_view(bench->scene, &view, order->x, order->y, order->last_draw, &result->error);
+        result->history = gcnsim_explain_view(bench->scene, &view, order->x, order->y,
+                                              order->last_draw, &result->error);
     if (order->stage[0] && !has_wave(result->history, order->wave))
         result->wave = gcnsim_trace_wave(bench->scene, order->stage, order->wave, &result->error);
 }

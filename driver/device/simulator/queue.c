@@ -124,11 +124,13 @@ static void announce(struct simulator *simulator, struct observers observers,
     gpu_set_hooks(simulator->gpu, &simulator->hooks);
 }
 
-static void pass_command(struct simulator *simulator, struct observers observers, const struct command *command, bool has_run)
+static void pass_command(struct simulator *simulator, struct observers observers,
+                         const struct command *command, bool has_run)
 {
     for (uint32_t i = 0; i < observers.count; i++) {
         const struct observer *observer = &observers.items[i];
-        void (*call)(void *, const struct command *) = has_run ? observer->after_command : observer->before_command;
+        void (*call)(void *, const struct command *) =
+            has_run ? observer->after_command : observer->before_command;
         if (!call)
             continue;
         queue_require(simulator, gpu_finish(simulator->gpu, simulator->diag));
@@ -136,7 +138,8 @@ static void pass_command(struct simulator *simulator, struct observers observers
     }
 }
 
-static void launch(struct simulator *simulator, struct observers observers, const struct command *command, uint32_t number)
+static void launch(struct simulator *simulator, struct observers observers,
+                   const struct command *command, uint32_t number)
 {
     if (tables_are_full(&simulator->tables)) {
         queue_finish(simulator);
