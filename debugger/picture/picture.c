@@ -2,8 +2,6 @@
 #include "debugger/picture/picture.h"
 
 #include <math.h>
-#include <stb_image.h>
-#include <stb_image_write.h>
 
 #include "base/bits.h"
 
@@ -77,15 +75,6 @@ static uint8_t shade(double value, struct shown_range range)
     return (uint8_t)(CLAMP(fraction, 0, 1) * UINT8_MAX + 0.5);
 }
 
-void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size)
-{
-    for (size_t at = 0; format->swizzle[0] == SWIZZLE_Z && at < size; at += 4) {
-        const uint8_t first = bytes[at];
-        bytes[at] = bytes[at + 2];
-        bytes[at + 2] = first;
-    }
-}
-
 static void shade_color(const struct pixel_format *format, const double values[4], uint8_t *pixel)
 {
     const struct shown_range range = {0, format_is_integer(format->texel) ? UINT8_MAX : 1};
@@ -126,33 +115,4 @@ struct shown_range plane_to_rgba(const struct plane *plane, enum gcnsim_aspect a
         }
     }
     return grey;
-}
-
-static void keep_png(void *context, void *data, int size)
-{
-    text_append_bytes(context, data, (size_t)size);
-}
-
-bool png_decode(struct bytes png, const struct raster *raster)
-{
-    int width, height, channels;
-    if (!stbi_info_from_memory(png.data, (int)png.size, &width, &height, &channels) ||
-        (uint32_t)width != raster->width || (uint32_t)height != raster->height)
-        return false;
-    uint8_t *bytes = stbi_load_from_memory(png.data, (int)png.size, &width, &height, &channels,
-                                           (int)raster->channels);
-    if (!bytes)
-        return false;
-    memcpy(raster->bytes, bytes, (size_t)raster->width * raster->height * raster->channels);
-    stbi_image_free(bytes);
-    return true;
-}
-
-struct bytes png_encode(struct arena *arena, const struct raster *raster)
-{
-    struct text png = {.arena = arena};
-    if (!stbi_write_png_to_func(keep_png, &png, (int)raster->width, (int)raster->height,
-                                (int)raster->channels, raster->bytes, 0))
-        diag_throw(arena->diag, STATUS_BAD_INPUT, "out of memory");
-    return (struct bytes){(const uint8_t *)png.chars, png.length};
 }

@@ -2,6 +2,7 @@
 #ifndef GCNSIM_DEBUGGER_PICTURE_PICTURE_H
 #define GCNSIM_DEBUGGER_PICTURE_PICTURE_H
 
+#include "base/png.h"
 #include "driver/capture/capture.h"
 #include "gcnsim/picture.h"
 
@@ -35,19 +36,5 @@ struct shown_range {
 /* Returns the range of depth or stencil. */
 struct shown_range plane_to_rgba(const struct plane *plane, enum gcnsim_aspect aspect,
                                  uint8_t *rgba);
-
-/* Between pixels of four eight-bit channels in a format's order and in R, G, B, A: either way. */
-void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size);
-
-/* Any eight-bit image with one to four channels. */
-struct raster {
-    uint32_t width, height, channels;
-    uint8_t *bytes;
-};
-
-struct bytes png_encode(struct arena *arena, const struct raster *raster);
-
-/* Fills a raster whose shape is set. False unless the file is a sound PNG of that size. */
-bool png_decode(struct bytes png, const struct raster *raster);
 
 #endif

@@ -1,7 +1,7 @@
 /* What a buffer holds at the start: DATA, FILL, FILL_LEVELS, SERIES_FROM and FILE. */
 #include <stb_image.h>
 
-#include "debugger/picture/picture.h"
+#include "base/png.h"
 #include "driver/amber/reader.h"
 
 static uint8_t *allocate_initial(struct reader *reader, struct capture_resource *buffer,

@@ -144,3 +144,12 @@ void pixel_color(const struct pixel_format *format, const uint8_t *pixel, double
     for (uint32_t i = 0; i < 4; i++)
         color[i] = sources[format->swizzle[i]];
 }
+
+void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; format->swizzle[0] == SWIZZLE_Z && at < size; at += 4) {
+        const uint8_t first = bytes[at];
+        bytes[at] = bytes[at + 2];
+        bytes[at + 2] = first;
+    }
+}

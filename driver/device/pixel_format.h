@@ -2,6 +2,8 @@
 #ifndef GCNSIM_DRIVER_DEVICE_PIXEL_FORMAT_H
 #define GCNSIM_DRIVER_DEVICE_PIXEL_FORMAT_H
 
+#include <stddef.h>
+
 #include "isa/state/formats.h"
 
 enum scalar_kind { SCALAR_UNSIGNED, SCALAR_SIGNED, SCALAR_FLOAT };
@@ -53,5 +55,8 @@ void pixel_channels(const struct pixel_format *format, const uint8_t *pixel, dou
 
 /* Red, green, blue and alpha as a shader reads them. */
 void pixel_color(const struct pixel_format *format, const uint8_t *pixel, double color[4]);
+
+/* Between pixels of four eight-bit channels in a format's order and in R, G, B, A: either way. */
+void swap_to_rgba(const struct pixel_format *format, uint8_t *bytes, size_t size);
 
 #endif
