@@ -13,13 +13,24 @@ const char *wave_name(struct gcnsim_wave_name wave, char text[WAVE_NAME_SIZE])
     return text;
 }
 
+void add_included_json(json_t *object, const struct gcnsim_instruction *instruction)
+{
+    if (instruction->included_file)
+        json_object_set_new(object, "included",
+                            json_pack("{so sI so}", "file", json_text(instruction->included_file),
+                                      "line", (json_int_t)instruction->included_line, "source",
+                                      json_text(instruction->included_source)));
+}
+
 json_t *instruction_json(const struct gcnsim_instruction *instruction)
 {
     if (!instruction)
         return json_null();
-    return json_pack("{sI ss sI so}", "pc", (json_int_t)instruction->pc, "text", instruction->text,
-                     "line", (json_int_t)instruction->line, "source",
-                     json_text(instruction->source));
+    json_t *object =
+        json_pack("{sI ss sI so}", "pc", (json_int_t)instruction->pc, "text", instruction->text,
+                  "line", (json_int_t)instruction->line, "source", json_text(instruction->source));
+    add_included_json(object, instruction);
+    return object;
 }
 
 void print_findings(const struct gcnsim_inspection *inspection, const char *scene, bool json)

@@ -13,6 +13,9 @@ const char *wave_name(struct gcnsim_wave_name wave, char text[WAVE_NAME_SIZE]);
 
 json_t *instruction_json(const struct gcnsim_instruction *instruction);
 
+/* Adds the key "included", if the instruction comes from an included file. */
+void add_included_json(json_t *object, const struct gcnsim_instruction *instruction);
+
 /* `scene` is null for a bare wave. */
 void print_findings(const struct gcnsim_inspection *inspection, const char *scene, bool json);
 

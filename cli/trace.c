@@ -70,9 +70,10 @@ const struct command trace_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Show the exec masks of the waves that touch a pixel",
-    .description = "Prints each instruction that the chosen waves execute, beside the state of "
-                   "every lane after it: live, helper, killed or inactive. With no filter, every "
-                   "wave of the scene is traced.",
+    .description =
+        "Prints each instruction that the chosen waves execute, beside the state of "
+        "every lane after it: live, helper, demoted, killed or inactive. With no filter, every "
+        "wave of the scene is traced.",
     .flags = (const struct flag[]){{"pixel", "X,Y", "only the waves that hold this pixel", 'p'},
                                    {"quad", NULL, "show only that pixel's quad", 'q'},
                                    {"draw", "N", "only this draw or dispatch, counted from 0", 0},
@@ -85,6 +86,8 @@ const struct command trace_command = {
                                           "Watch the discard take a lane from the pixel's quad."},
                                          {"trace scene.amber --pixel 1,0 --quad --registers",
                                           "Follow the values of one quad."},
+                                         {"trace frame.gcap --draw 3 --pixel 80,60 --exec-changes",
+                                          "See only where lanes are switched on and off."},
                                          {0}},
     .run = run,
 };

@@ -10,7 +10,7 @@
 #include "cli/findings.h"
 #include "cli/output.h"
 
-enum lane_state { LIVE, HELPER, KILLED, INACTIVE, LANE_STATES };
+enum lane_state { LIVE, HELPER, DEMOTED, DEMOTED_INACTIVE, KILLED, INACTIVE, LANE_STATES };
 
 static const struct {
     char symbol;
@@ -18,6 +18,8 @@ static const struct {
 } states[LANE_STATES] = {
     [LIVE] = {'#', "live", "\033[32m"},
     [HELPER] = {'h', "helper", "\033[36m"},
+    [DEMOTED] = {'d', "demoted", "\033[33m"},
+    [DEMOTED_INACTIVE] = {'-', "demoted and inactive", "\033[2;33m"},
     [KILLED] = {'x', "killed", "\033[31m"},
     [INACTIVE] = {'.', "inactive", "\033[2m"},
 };
@@ -48,14 +50,29 @@ static json_t *writes_json(const struct gcnsim_step *step)
     return writes;
 }
 
-static void print_step_json(const struct trace_output *output, const struct gcnsim_trace *trace,
-                            const struct gcnsim_step *step)
+static json_t *loops_json(const struct gcnsim_iteration *iteration)
 {
+    json_t *loops = json_array();
+    for (; iteration; iteration = iteration->outer)
+        json_array_insert_new(loops, 0,
+                              json_pack("{sI sI}", "pc", (json_int_t)iteration->header_pc,
+                                        "iteration", (json_int_t)iteration->number));
+    return loops;
+}
+
+static void print_step_json(const struct trace_output *output, const struct gcnsim_trace *trace,
+                            uint32_t index)
+{
+    const struct gcnsim_step *step = trace->steps[index];
     const struct gcnsim_instruction *instruction = step->instruction;
     json_t *object = json_pack("{sI ss so so so so sI}", "pc", (json_int_t)instruction->pc, "text",
                                instruction->text, "exec", mask_json(step->exec), "live",
                                mask_json(step->live), "helper", mask_json(step->helper), "killed",
                                mask_json(step->killed), "line", (json_int_t)instruction->line);
+    json_object_update_new(object,
+                           json_pack("{so sI so}", "demoted", mask_json(step->demoted), "step",
+                                     (json_int_t)index, "loops", loops_json(step->iteration)));
+    add_included_json(object, instruction);
     char wave[WAVE_NAME_SIZE];
     if (trace->has_cycles)
         json_object_set_new(object, "cycle", json_integer((json_int_t)step->cycle));
@@ -76,13 +93,20 @@ static void print_symbol(const struct trace_output *output, enum lane_state stat
         putchar(states[state].symbol);
 }
 
-static void print_lanes(const struct view *view, uint64_t live, uint64_t helper, uint64_t killed)
+static enum lane_state state_of(const struct gcnsim_step *step, uint32_t lane)
+{
+    if (step->demoted >> lane & 1)
+        return step->exec >> lane & 1 ? DEMOTED : DEMOTED_INACTIVE;
+    return step->live >> lane & 1     ? LIVE
+           : step->helper >> lane & 1 ? HELPER
+           : step->killed >> lane & 1 ? KILLED
+                                      : INACTIVE;
+}
+
+static void print_lanes(const struct view *view, const struct gcnsim_step *step)
 {
     for (uint32_t lane = 4 * view->first_quad; lane < 4 * view->end_quad; lane++) {
-        print_symbol(view->output, live >> lane & 1     ? LIVE
-                                   : helper >> lane & 1 ? HELPER
-                                   : killed >> lane & 1 ? KILLED
-                                                        : INACTIVE);
+        print_symbol(view->output, state_of(step, lane));
         if (lane % 4 == 3)
             putchar(' ');
     }
@@ -153,30 +177,100 @@ static void print_heading(const struct view *view)
         printf("%*sv pixel (%u,%u) is lane %u\n", column, "", view->output->x, view->output->y,
                view->marked_lane);
     }
-    print_lanes(view, trace->covered, 0, 0);
+    print_lanes(view, &(struct gcnsim_step){.live = trace->covered});
     printf(" launch  ; exec = 0x%" PRIx64 "\n", trace->covered);
     for (uint32_t i = 0; view->output->registers && i < trace->input_count; i++)
         print_register(view, trace->inputs[i]);
 }
 
+const char *iteration_name(const struct gcnsim_iteration *iteration, char text[ITERATION_NAME_SIZE])
+{
+    enum { NUMBER_SIZE = sizeof "4294967295." };
+    char *start = text + ITERATION_NAME_SIZE - 1;
+    *start = 0;
+    for (; iteration && start > text + NUMBER_SIZE + 3; iteration = iteration->outer) {
+        char number[NUMBER_SIZE];
+        const size_t length =
+            (size_t)snprintf(number, sizeof number, "%u%s", iteration->number, *start ? "." : "");
+        start = memcpy(start - length, number, length);
+    }
+    return iteration ? memcpy(start - 3, "...", 3) : start;
+}
+
+static bool is_in_loop_of(const struct gcnsim_iteration *iteration,
+                          const struct gcnsim_iteration *other)
+{
+    while (iteration && iteration->header_pc != other->header_pc)
+        iteration = iteration->outer;
+    return iteration;
+}
+
+static void print_loop_exits(const struct view *view, const struct gcnsim_iteration *before,
+                             const struct gcnsim_iteration *now)
+{
+    char name[ITERATION_NAME_SIZE];
+    for (; before && !is_in_loop_of(now, before); before = before->outer)
+        printf("%*s ; left the loop at 0x%02x in iteration %s\n", lanes_width(view), "",
+               before->header_pc, iteration_name(before, name));
+}
+
+/* Says what differs from the step that was printed last, if there is one. */
+static void print_context(const struct view *view, const struct gcnsim_step *step,
+                          const struct gcnsim_step *last)
+{
+    const struct gcnsim_instruction *now = step->instruction;
+    const struct gcnsim_instruction *before = last ? last->instruction : NULL;
+    char name[ITERATION_NAME_SIZE];
+    const bool is_new_iteration = step->iteration && (!last || step->iteration != last->iteration);
+    if (is_new_iteration)
+        printf("%*s ; loop at 0x%02x, iteration %s\n", lanes_width(view), "",
+               step->iteration->header_pc, iteration_name(step->iteration, name));
+    const bool is_same_line = before && now->line == before->line &&
+                              now->included_file == before->included_file &&
+                              now->included_line == before->included_line;
+    if (!view->trace->listing->is_compiled || (is_same_line && !is_new_iteration))
+        return;
+    if (now->included_file)
+        printf("%*s ; %s:%u: %s\n", lanes_width(view), "", now->included_file, now->included_line,
+               now->included_source);
+    else if (*now->source)
+        printf("%*s ; line %u: %s\n", lanes_width(view), "", now->line, now->source);
+}
+
+static uint64_t exec_before(const struct gcnsim_trace *trace, uint32_t index)
+{
+    return index ? trace->steps[index - 1]->exec : trace->covered;
+}
+
+/* A demote leaves exec alone, but what a reader of exec wants to see is where lanes go. */
+static bool is_shown(const struct view *view, uint32_t index)
+{
+    const struct gcnsim_trace *trace = view->trace;
+    const struct gcnsim_step *step = trace->steps[index];
+    const uint64_t changed = (step->exec ^ exec_before(trace, index)) |
+                             (step->demoted ^ (index ? trace->steps[index - 1]->demoted : 0));
+    const bool is_one_quad = view->output->one_quad && view->marked_lane != GCNSIM_NONE;
+    return !view->output->exec_changes ||
+           (is_one_quad ? changed >> 4 * view->first_quad & 0xf : changed);
+}
+
 static void print_steps(const struct view *view)
 {
     const struct gcnsim_trace *trace = view->trace;
-    uint64_t exec = trace->covered;
-    uint32_t line = 0;
+    const struct gcnsim_step *last = NULL;
     for (uint32_t i = 0; i < trace->step_count; i++) {
         const struct gcnsim_step *step = trace->steps[i];
-        const struct gcnsim_instruction *instruction = step->instruction;
-        if (trace->listing->is_compiled && instruction->line != line && *instruction->source) {
-            line = instruction->line;
-            printf("%*s ; line %u: %s\n", lanes_width(view), "", line, instruction->source);
-        }
-        print_lanes(view, step->live, step->helper, step->killed);
+        print_loop_exits(view, i ? trace->steps[i - 1]->iteration : NULL, step->iteration);
+        if (!is_shown(view, i))
+            continue;
+        print_context(view, step, last);
+        if (step->instruction->line || step->iteration)
+            last = step;
+        print_lanes(view, step);
         if (trace->has_cycles)
             printf(" cycle %-6" PRIu64, step->cycle);
-        printf(" 0x%02x  %s", instruction->pc, instruction->text);
-        print_remarks(view, step, exec);
-        exec = step->exec;
+        printf(" 0x%02x  %s", step->instruction->pc, step->instruction->text);
+        print_remarks(view, step, exec_before(trace, i));
         for (uint32_t w = 0; view->output->registers && w < step->write_count; w++)
             print_register(view, step->writes[w]);
     }
@@ -221,6 +315,7 @@ struct trace_output trace_output_open(const struct invocation *invocation)
     return (struct trace_output){
         .json = flag_value(invocation, "json"),
         .registers = flag_value(invocation, "registers"),
+        .exec_changes = flag_value(invocation, "exec-changes"),
         .colours = isatty(STDOUT_FILENO) && !getenv("NO_COLOR"),
         .x = GCNSIM_NONE,
         .y = GCNSIM_NONE,
@@ -237,10 +332,12 @@ void trace_output_add(const struct gcnsim_trace *trace, void *context)
     if (output->vcd)
         vcd_add(output->vcd, trace, output->registers);
 
-    for (uint32_t i = 0; output->json && i < trace->step_count; i++)
-        print_step_json(output, trace, trace->steps[i]);
+    const struct view view = view_of(output, trace);
+    for (uint32_t i = 0; output->json && i < trace->step_count; i++) {
+        if (is_shown(&view, i))
+            print_step_json(output, trace, i);
+    }
     if (!output->json) {
-        const struct view view = view_of(output, trace);
         if (is_first)
             print_legend(output);
         print_heading(&view);

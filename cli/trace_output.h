@@ -5,12 +5,13 @@
 #include "cli/command.h"
 #include "cli/vcd.h"
 
-#define TRACE_FLAGS                                                \
-    {"registers", NULL, "show what each instruction writes", 'r'}, \
+#define TRACE_FLAGS                                                                         \
+    {"registers", NULL, "show what each instruction writes", 'r'},                          \
+        {"exec-changes", NULL, "show only the steps that change exec or demote a lane", 0}, \
         {"vcd", "FILE", "write a value change dump, for GTKWave and its like", 0}, JSON_FLAG
 
 struct trace_output {
-    bool json, registers, colours;
+    bool json, registers, exec_changes, colours;
     bool in_scene;
     bool one_quad;
     uint32_t x, y; /* the pixel to point at, or GCNSIM_NONE */
@@ -18,6 +19,12 @@ struct trace_output {
     struct vcd *vcd;
     uint64_t waves;
 };
+
+enum { ITERATION_NAME_SIZE = 128 };
+
+/* "3", or "1.3" for iteration 3 of a loop within iteration 1 of another. */
+const char *iteration_name(const struct gcnsim_iteration *iteration,
+                           char text[ITERATION_NAME_SIZE]);
 
 /* Takes TRACE_FLAGS. */
 struct trace_output trace_output_open(const struct invocation *invocation);

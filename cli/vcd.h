@@ -1,5 +1,6 @@
-/* Traces as a value change dump (IEEE 1364). One set of signals serves all waves, which follow one
- * another in time: a unit of it is a cycle on the cycle engine, and otherwise an instruction. */
+/* Traces as a value change dump (IEEE 1364, with GTKWave's strings). On the cycle engine a unit of
+ * time is a cycle of the GPU, and waves that overlap get a scope each. Otherwise it is an
+ * instruction, and the waves follow one another in one scope. */
 #ifndef GCNSIM_CLI_VCD_H
 #define GCNSIM_CLI_VCD_H
 

@@ -86,6 +86,7 @@ static void count_predecessors(struct translator *t, struct block *entry)
 static void find_blocks(struct translator *t, struct function *function)
 {
     uint32_t callers_line = t->b->line;
+    t->b->line = 0; /* a block with no line in the main file takes that of each call */
     struct block *block = NULL;
     for (const uint32_t *inst = function->declaration; spirv_opcode(inst) != SpvOpFunctionEnd;
          inst += spirv_length(inst)) {

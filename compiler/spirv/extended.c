@@ -29,12 +29,16 @@ void declare_instruction_set(struct translator *t, const uint32_t *inst)
     }
 }
 
-/* Code from an included file counts as the last line of the main one before it. */
+/* Code from an included file counts as the line of the main one that calls it. */
 static void note_line_in(struct translator *t, const char *file, uint32_t line)
 {
+    if (!line) /* glslang opens each function with one */
+        return;
     if (!t->shader->source_name)
         t->shader->source_name = file;
-    if (file && (file == t->shader->source_name || strcmp(file, t->shader->source_name) == 0))
+    t->is_in_included_file =
+        file && file != t->shader->source_name && strcmp(file, t->shader->source_name) != 0;
+    if (file && !t->is_in_included_file)
         t->b->line = line;
 }
 

@@ -103,6 +103,13 @@ static struct block *take_edge(struct translator *t, const struct block *from, s
     return flow_arrive(t, to, region);
 }
 
+/* The line table counts in the main file, so only an id can lead a debugger to an included one.
+ * What has no result takes the block's label, which stands for the block's last line. */
+static uint32_t id_of_last_line(const struct translator *t, const struct block *block)
+{
+    return t->is_in_included_file ? block->first[-1] : 0;
+}
+
 static void translate_body(struct translator *t, const struct block *block)
 {
     if (block->line)
@@ -113,12 +120,16 @@ static void translate_body(struct translator *t, const struct block *block)
             load_locals(t, phi_local(t, inst), define_result(t, inst));
         } else if (spirv_opcode(inst) == SpvOpFunctionCall) {
             translate_function(t, inst[3], t->inst = inst);
+        } else if (spirv_opcode(inst) == SpvOpDemoteToHelperInvocation) {
+            spirv_charge(t, 1);
+            t->b->spirv_id = inst + 1 == block->terminator ? id_of_last_line(t, block) : 0;
+            ir_op1(t->b, IR_DEMOTE, ir_bool(t->b, true));
         } else {
             translate_instruction(t, inst);
         }
     }
     t->inst = block->terminator;
-    t->b->spirv_id = 0;
+    t->b->spirv_id = id_of_last_line(t, block);
     t->b->exact = t->all_exact;
     spirv_charge(t, 1);
 }

@@ -216,7 +216,6 @@ bool translate_subgroup(struct translator *t, const uint32_t *inst)
         return true;
     }
     switch (opcode) {
-    case SpvOpDemoteToHelperInvocation: ir_op1(t->b, IR_DEMOTE, ir_bool(t->b, true)); return true;
     case SpvOpIsHelperInvocationEXT:
         define_scalar(t, inst, IR_BUILD(t->b, .op = IR_IS_HELPER));
         return true;

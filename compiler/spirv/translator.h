@@ -202,6 +202,7 @@ struct translator {
     uint32_t id_bound;
     const uint32_t *entry_point;
     const struct type *uint_type;
+    bool is_in_included_file; /* by the latest line */
     bool has_64_bit_integers, all_exact, lays_out_shared_memory;
 
     ARRAY(struct variable *) resources;

@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "isa/files/description.h"
 
-typedef ARRAY(const char *) line_list;
-
 /* The text of an embedded shader is padded to its place in the file. */
 static const char *padded(struct arena *arena, const char *source, uint32_t first_line)
 {
@@ -18,7 +16,7 @@ static const char *padded(struct arena *arena, const char *source, uint32_t firs
     return text_string(&text);
 }
 
-static line_list trimmed_lines(struct arena *arena, const char *text)
+line_list code_trimmed_lines(struct arena *arena, const char *text)
 {
     line_list lines = {0};
     while (*text) {
@@ -51,10 +49,16 @@ struct inspected_code *inspect_code(struct arena *arena, const char *name,
 {
     struct inspected_code *code = NEW(arena, struct inspected_code);
     code->facts = gather_facts(arena, shader, program);
-    code->at = NEW_ARRAY(arena, const struct gcnsim_instruction *, shader->code_words);
+    code->at = NEW_ARRAY(arena, struct gcnsim_instruction *, shader->code_words);
+    code->loops = iterations_find_loops(arena, code->facts);
+    FOR_EACH (varying, shader->abi.varyings) {
+        if (varying->slot < MAX_PARAMETERS && varying->channel < 4)
+            code->inputs[4 * varying->slot + varying->channel] = (struct inspected_input){
+                .is_declared = true, .component = 4u * varying->location + varying->component};
+    }
     code->identity = code;
     const char *text = padded(arena, source, first_line);
-    const line_list lines = trimmed_lines(arena, text);
+    const line_list lines = code_trimmed_lines(arena, text);
 
     ARRAY(const struct gcnsim_instruction *) instructions = {0};
     struct line_entry entry = {0};
@@ -74,7 +78,8 @@ struct inspected_code *inspect_code(struct arena *arena, const char *name,
             .source = entry.line && entry.line <= lines.count ? lines.items[entry.line - 1] : "",
             .spirv_id = entry.spirv_id,
         };
-        code->at[pc / 4] = *PUSH(arena, instructions, instruction);
+        code->at[pc / 4] = instruction;
+        PUSH(arena, instructions, instruction);
         is_compiled |= entry.spirv_id != 0;
     }
     code->listing = (struct gcnsim_listing){
@@ -118,6 +123,9 @@ const char *place_name(struct arena *arena, const struct inspected_code *code, u
     const struct gcnsim_instruction *instruction = instruction_at(code, pc);
     if (!instruction)
         return "the launch";
+    if (instruction->included_file)
+        return arena_printf(arena, "0x%02x (%s:%u)", pc, instruction->included_file,
+                            instruction->included_line);
     if (code->listing.is_compiled && instruction->line)
         return arena_printf(arena, "0x%02x (line %u)", pc, instruction->line);
     return arena_printf(arena, "0x%02x", pc);

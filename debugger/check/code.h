@@ -2,15 +2,28 @@
 #ifndef GCNSIM_DEBUGGER_CHECK_CODE_H
 #define GCNSIM_DEBUGGER_CHECK_CODE_H
 
+#include "debugger/check/iterations.h"
 #include "driver/device/observer.h"
 #include "gcnsim/inspect.h"
 #include "sim/check/facts.h"
 
+/* The input of a fragment shader that one channel of an attribute carries. */
+struct inspected_input {
+    bool is_declared;   /* the code's ABI gives it a location */
+    uint32_t component; /* 4 * location + component */
+    uint32_t start;     /* the same, of its variable's first component */
+    const char *name;   /* of that variable; null if unknown */
+};
+
+enum { CODE_INPUT_CHANNELS = 4 * MAX_PARAMETERS };
+
 struct inspected_code {
     struct gcnsim_listing listing; /* first, so that its address leads here */
     const struct program_facts *facts;
-    const struct gcnsim_instruction **at; /* by pc / 4 */
-    const void *identity;                 /* the same for every pipeline's copy of one shader */
+    struct gcnsim_instruction **at; /* by pc / 4 */
+    struct code_loop *const *loops; /* likewise */
+    struct inspected_input inputs[CODE_INPUT_CHANNELS];
+    const void *identity; /* the same for every pipeline's copy of one shader */
 };
 
 /* `source` is the text that the line table counts in, from its line `first_line`; it may be null.
@@ -26,7 +39,12 @@ struct inspected_code *inspect_stage(struct arena *arena, const struct shader *s
 /* Null for NO_PC, or where no instruction starts. */
 const struct gcnsim_instruction *instruction_at(const struct inspected_code *code, uint32_t pc);
 
-/* "0x20", or "0x20 (line 12)". */
+typedef ARRAY(const char *) line_list;
+
+/* The lines of a text, without the blanks around them. */
+line_list code_trimmed_lines(struct arena *arena, const char *text);
+
+/* "0x20", "0x20 (line 12)" or "0x20 (light.glsl:3)". */
 const char *place_name(struct arena *arena, const struct inspected_code *code, uint32_t pc);
 
 static inline const struct inst_facts *facts_at_step(const struct gcnsim_trace *trace,

@@ -1,5 +1,6 @@
 #include "debugger/check/inspector.h"
 
+#include "debugger/check/debug_info.h"
 #include "isa/files/description.h"
 
 /* Kept traces share this many steps, so that deep overdraw cannot exhaust memory. */
@@ -176,6 +177,7 @@ static const struct inspected_code *code_of(struct inspector *inspector,
         map_find(&inspector->codes, &loaded->serial, sizeof loaded->serial);
     if (!code) {
         code = inspect_stage(inspector->arena, stage->shader, loaded);
+        debug_info_apply(inspector->arena, code, stage);
         code->identity = identity_of(inspector, stage);
         *map_slot(&inspector->codes, &loaded->serial, sizeof loaded->serial) = code;
     }

@@ -5,7 +5,7 @@
 /* One source line often becomes several instructions, and they make one finding. */
 struct key {
     const void *shader;
-    uint32_t kind, place, cause_place, input;
+    uint32_t kind, place, cause_place;
 };
 
 struct pixel_tile {
@@ -42,14 +42,28 @@ static uint32_t place_key(const struct inspected_code *code, uint32_t pc)
     return instruction && code->listing.is_compiled && instruction->line ? instruction->line : ~pc;
 }
 
+static const struct inspected_input *input_of(const struct inspected_code *code,
+                                              struct gcn_interp interp)
+{
+    return &code->inputs[(4u * interp.attribute + interp.channel) % CODE_INPUT_CHANNELS];
+}
+
+/* The same for all components of one variable in one location. */
+static uint32_t input_key(const struct inspected_code *code, struct gcn_interp interp)
+{
+    const struct inspected_input *input = input_of(code, interp);
+    return input->is_declared ? MAX(input->start, input->component & ~3u)
+                              : ~(uint32_t)interp.attribute;
+}
+
 static struct key key_of(const struct inspected_code *code, const struct finding *finding)
 {
     const struct inst_facts *facts = facts_at(code->facts, finding->pc);
     const struct gcn_interp interp = facts ? facts->inst->interp : (struct gcn_interp){0};
     struct key key = {code->identity, finding->kind, place_key(code, finding->pc),
-                      place_key(code, finding->cause), 0};
+                      place_key(code, finding->cause)};
     if (finding->kind == NOTE_EXTRAPOLATED_INPUT)
-        key.input = 4u * interp.attribute + interp.channel;
+        key.place = input_key(code, interp);
     if (finding->kind == FINDING_WRONG_FLAT_VERTEX || finding->kind == NOTE_VERTEX_ORDER)
         key.place = interp.attribute;
     return key;
@@ -168,11 +182,13 @@ static void show(struct arena *arena, struct tallied *entry)
     const struct finding *example = &entry->example;
     const struct finding_info *info = finding_info(example->kind);
     const struct inspected_code *code = entry->code;
+    const struct inst_facts *facts = facts_at(code->facts, example->pc);
+    const bool reads_input = example->kind == NOTE_EXTRAPOLATED_INPUT;
     struct text message = {.arena = arena};
     finding_describe(&message, example,
-                     &(struct finding_names){name_lane, name_place, entry,
-                                             reader_name(facts_at(code->facts, example->pc)),
-                                             code->facts->target});
+                     &(struct finding_names){
+                         name_lane, name_place, entry, reader_name(facts), code->facts->target,
+                         reads_input ? input_of(code, facts->inst->interp)->name : NULL});
     entry->shown = (struct gcnsim_finding){
         .name = info->name,
         .is_note = is_note(example->kind),

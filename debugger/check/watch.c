@@ -125,6 +125,9 @@ static void begin_step(struct watch *watch)
     const struct gcn_inst *inst = watch->facts->inst;
     watch->step = NEW(watch->recording.arena, struct gcnsim_step);
     watch->step->instruction = instruction_at(watch->place.code, watch->wave->state.pc);
+    watch->step->iteration = iterations_follow(
+        watch->recording.arena, watch->place.code,
+        watch->steps.count ? LAST(watch->steps)->iteration : NULL, watch->wave->state.pc);
     if (!gcn_op_is_salu(inst->op))
         watch->step->lanes_read = find_lanes_read(watch, inst);
 }
@@ -237,7 +240,8 @@ static void classify_lanes(const struct watch *watch, const struct wave_verdict 
         FOR_EACH_BIT (lane, waiting & ~discarded)
             discarded |= (uint64_t)(verdict->discards[lane].step <= index) << lane;
         step->live = step->exec & verdict->covered & ~discarded;
-        step->killed = discarded & (~demoted | ~step->exec);
+        step->killed = discarded & ~demoted;
+        step->demoted = discarded & demoted;
         step->helper = step->exec & ~step->live & ~step->killed;
     }
 }

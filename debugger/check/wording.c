@@ -12,15 +12,24 @@ static const char *wave_name(struct arena *arena, struct gcnsim_wave_name wave)
                       : arena_printf(arena, "%u", wave.number);
 }
 
+static void append_line(struct text *text, const char *prefix, const char *file, uint32_t line,
+                        const char *source)
+{
+    text_printf(text, "    %s%s:%u%s%s\n", prefix, file, line, *source ? ": " : "", source);
+}
+
 static void append_site(struct text *text, const struct gcnsim_listing *listing, const char *role,
                         const struct gcnsim_instruction *instruction)
 {
     if (!instruction)
         return;
     text_printf(text, "  %s:\n", role);
+    if (instruction->included_file)
+        append_line(text, "", instruction->included_file, instruction->included_line,
+                    instruction->included_source);
     if (listing->is_compiled && instruction->line)
-        text_printf(text, "    %s:%u%s%s\n", listing->file, instruction->line,
-                    *instruction->source ? ": " : "", instruction->source);
+        append_line(text, instruction->included_file ? "from " : "", listing->file,
+                    instruction->line, instruction->source);
     else if (instruction->spirv_id)
         text_printf(text, "    %s: SPIR-V result %%%u\n", listing->file, instruction->spirv_id);
     text_printf(text, "    0x%02x  %s\n", instruction->pc, instruction->text);
@@ -48,9 +57,13 @@ void wording_append_text(struct text *text, const struct gcnsim_finding *finding
 {
     const struct gcnsim_listing *listing = finding->listing;
     const bool has_pixel = finding->x != GCNSIM_NONE;
-    text_append(text, listing->file);
-    if (finding->instruction && finding->instruction->line)
-        text_printf(text, ":%u", finding->instruction->line);
+    const struct gcnsim_instruction *instruction = finding->instruction;
+    if (instruction && instruction->included_file)
+        text_printf(text, "%s:%u", instruction->included_file, instruction->included_line);
+    else if (instruction && instruction->line)
+        text_printf(text, "%s:%u", listing->file, instruction->line);
+    else
+        text_append(text, listing->file);
     text_printf(text, ": %s: %s, %" PRIu64 " %s%s", finding->is_note ? "note" : "finding",
                 finding->name, finding->count, has_pixel ? "pixel" : "lane",
                 finding->count == 1 ? "" : "s");
@@ -98,9 +111,16 @@ static json_t *site_json(const struct gcnsim_instruction *instruction)
 {
     if (!instruction)
         return json_null();
-    return json_pack("{sI ss sI so}", "pc", (json_int_t)instruction->pc, "text", instruction->text,
-                     "line", (json_int_t)instruction->line, "source",
-                     wording_json_string(instruction->source));
+    json_t *site = json_pack("{sI ss sI so}", "pc", (json_int_t)instruction->pc, "text",
+                             instruction->text, "line", (json_int_t)instruction->line, "source",
+                             wording_json_string(instruction->source));
+    if (instruction->included_file)
+        json_object_set_new(site, "included",
+                            json_pack("{so sI so}", "file",
+                                      wording_json_string(instruction->included_file), "line",
+                                      (json_int_t)instruction->included_line, "source",
+                                      wording_json_string(instruction->included_source)));
+    return site;
 }
 
 static json_t *setting_json(const struct finding_setting *setting)

@@ -20,6 +20,11 @@ struct gcnsim_instruction {
     uint32_t line;      /* in the listing's file; 0 if unknown */
     const char *source; /* that line, without its indentation; "" if unknown */
     uint32_t spirv_id;  /* the result that it helps to compute; 0 if unknown */
+
+    /* Where it comes from a file that the listing's includes. `line` is then that of the call. */
+    const char *included_file; /* or null */
+    uint32_t included_line;
+    const char *included_source;
 };
 
 struct gcnsim_listing {
@@ -72,6 +77,14 @@ struct gcnsim_register {
     const uint32_t *values; /* GCNSIM_LANES of them, or one */
 };
 
+/* One pass through a loop of the machine code. The steps of one pass point to the same object. */
+struct gcnsim_iteration {
+    uint32_t header_pc;                   /* where each pass begins */
+    uint32_t number;                      /* from 0, each time that the loop is entered */
+    uint32_t depth;                       /* 1 for a loop that lies in no other */
+    const struct gcnsim_iteration *outer; /* or null */
+};
+
 struct gcnsim_step {
     const struct gcnsim_instruction *instruction;
     uint64_t cycle; /* of issue, if the trace has cycles */
@@ -86,6 +99,9 @@ struct gcnsim_step {
     /* For each lane, the lanes that it read; null unless the instruction reads across lanes. */
     const uint64_t *lanes_read;
     const float *levels; /* the mip level of each lane; null unless it is a sample */
+
+    uint64_t demoted; /* so far; those of them that are in exec are helpers, and none is killed */
+    const struct gcnsim_iteration *iteration; /* of the innermost loop, or null */
 };
 
 struct gcnsim_lane {

@@ -52,6 +52,23 @@ static bool is_filler(const struct checker *checker, uint32_t slot)
     return !(channels & ~nibble_at(checker->launch.facts->unwritten_colors, export->target));
 }
 
+/* The hardware moves bits, and only what receives them says whether they are floats. */
+static bool carries_floats(const struct checker *checker, uint32_t slot)
+{
+    const struct check_launch *launch = &checker->launch;
+    const struct gcn_export *export = &checker->facts->inst->exp;
+    if (export->target == GCN_EXP_MRTZ)
+        return slot == 0 || slot == 3; /* not the stencil reference or the sample mask */
+    if (export->target >= MAX_COLOR_TARGETS || !launch->registers)
+        return true;
+    const enum export_format format =
+        nibble_at(launch->registers->spi_shader_col_format, export->target);
+    const struct surface *color =
+        launch->pixel ? &launch->framebuffer->colors[export->target] : NULL;
+    return format != EXPORT_FORMAT_UINT16_ABGR && format != EXPORT_FORMAT_SINT16_ABGR &&
+           !(color && color->address && format_is_integer(color->format));
+}
+
 void track_export(struct checker *checker)
 {
     const struct gcn_inst *inst = checker->facts->inst;
@@ -63,7 +80,8 @@ void track_export(struct checker *checker)
         clear_shadow(&value);
         absorb(checker, &value, *source, checker->exec);
         vector_to_sink(checker, &value, SINK_EXPORT);
-        note_nan_export(checker, source->index);
+        if (carries_floats(checker, (uint32_t)(source - inst->src)))
+            note_nan_export(checker, source->index);
     }
     if (checker->launch.pixel && inst->exp.target < MAX_COLOR_TARGETS && inst->exp.enable)
         check_format(checker);

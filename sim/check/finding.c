@@ -149,7 +149,8 @@ static const struct row rows[FINDING_KIND_COUNT] = {
          "cannot take that back. Later draws are tested against it."},
     [NOTE_EXTRAPOLATED_INPUT] =
         {{"extrapolated-input", FAULT_SHADER, NULL, "Declare the input centroid."},
-         "Attribute {input.attribute}.{phrase} is {input.value} in {lane}, outside its vertices' "
+         "Attribute {input.attribute}.{phrase}{variable} is {input.value} in {lane}, outside its "
+         "vertices' "
          "range {input.low} to {input.high}: the primitive covers {input.covered} of "
          "{input.samples} samples, but not the point that is interpolated at {pc}."},
     [NOTE_VERTEX_ORDER] =
@@ -256,9 +257,11 @@ static void append_field(struct text *out, const char *field, const struct findi
             out, names->place(names->context, out->arena, IS("pc") ? finding->pc : finding->cause));
     else if (IS("reader") || IS("target"))
         text_append(out, IS("reader") ? names->reader : names->target->name);
+    else if (IS("variable") && names->variable)
+        text_printf(out, ", of the input '%s',", names->variable);
     else if (IS("reg"))
         append_register(out, names->target, finding->reg);
-    else
+    else if (!IS("variable"))
         append_member(out, field, finding);
 #undef IS
 }

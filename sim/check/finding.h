@@ -134,6 +134,7 @@ struct finding_names {
     const void *context;
     const char *reader; /* the instruction at the finding's pc: "sample", "DPP"... */
     const struct gcn_target *target;
+    const char *variable; /* the input that is read at the finding's pc; null if unknown */
 };
 
 void finding_describe(struct text *out, const struct finding *finding,

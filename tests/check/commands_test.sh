@@ -35,7 +35,7 @@ expect_error 'outside the 32x32 framebuffer'
 expect 0 trace --pixel 5,0 --quad $scene
 expect_output 'x###  0x'
 expect 0 trace --pixel 5,0 --quad --kill demote $scene
-expect_output 'h###  0x'
+expect_output 'd###  0x'
 expect 0 trace --json --draw 0 --stage fragment --wave 2 $scene
 expect_json 'all(.wave == "2") and .[0].pc == 0 and .[-1].text == "s_endpgm"'
 expect 0 trace --pixel 5,0 --registers --vcd "$scratch/trace.vcd" $scene

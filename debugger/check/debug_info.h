@@ -1,0 +1,12 @@
+/* What a module's debug instructions add to a listing. The compiler's line table counts in the main
+ * file alone and names no variable, but its ids and locations lead back into the module. */
+#ifndef GCNSIM_DEBUGGER_CHECK_DEBUG_INFO_H
+#define GCNSIM_DEBUGGER_CHECK_DEBUG_INFO_H
+
+#include "debugger/check/code.h"
+
+/* Sets the included lines of the code's instructions, and the names of its inputs. */
+void debug_info_apply(struct arena *arena, struct inspected_code *code,
+                      const struct pipeline_stage *stage);
+
+#endif
