@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "debugger/check/code.h"
 #include "debugger/check/tally.h"
+#include "debugger/explain/history.h"
 
 /* Below this, two levels may differ by the rounding of their coordinates. */
 static const float level_rounding = 1.0f / 16;
@@ -158,7 +159,7 @@ static bool differs_in_writes(const struct search *search, struct outcome *outco
     for (uint32_t side = 0; side < 2; side++) {
         const struct gcnsim_fragment *fragment = fragments[side];
         struct text text = {.arena = search->arena};
-        text_append(&text, gcnsim_fate_name(fragment->fate));
+        text_append(&text, fate_name(fragment->fate));
         if (fragment->samples > 1)
             text_printf(&text, ", samples 0x%x", fragment->written);
         if (has_depth)

@@ -3,7 +3,7 @@
 FILES ?= $(shell find . -path ./build -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -printf '%P\n')
 TIDY_TARGETS = $(addprefix tidy/,$(filter %.c %.cpp,$(FILES)))
 
-.PHONY: lint format check-format check-layers
+.PHONY: lint format check-format check-layers lint-python
 
 lint: check-format check-layers $(TIDY_TARGETS)
 
@@ -15,6 +15,13 @@ check-format:
 
 check-layers:
 	@tools/check-layers
+
+# Debian 12 has no ruff, so this is not a part of `make lint`.
+RUFF ?= ruff
+lint-python:
+	@$(RUFF) check --no-cache --select E,F,I,B,UP,ANN --line-length 100 tools/*.py
+	@$(RUFF) format --no-cache --check --line-length 100 tools/*.py
+	@mypy --strict --cache-dir /dev/null tools/*.py
 
 # The analyser's default budget takes many seconds a file for no more findings.
 tidy/%:
