@@ -11,6 +11,12 @@ const struct gcnsim_inspection *pixel_history(const struct viewer *viewer)
     return viewer->results[JOB_PIXEL] ? viewer->results[JOB_PIXEL]->history : NULL;
 }
 
+const struct trail *pixel_trail(const struct viewer *viewer)
+{
+    static const struct trail empty = {0};
+    return viewer->results[JOB_PIXEL] ? &viewer->results[JOB_PIXEL]->trail : &empty;
+}
+
 void select_pixel(struct viewer *viewer, uint32_t x, uint32_t y)
 {
     struct cursor *cursor = &viewer->cursor;
@@ -50,12 +56,12 @@ static void select_trace(struct viewer *viewer, const struct gcnsim_trace *trace
 
 void select_fragment(struct viewer *viewer, uint32_t index)
 {
-    const struct gcnsim_inspection *history = pixel_history(viewer);
-    const bool exists = history && index < history->fragment_count;
+    const struct trail *trail = pixel_trail(viewer);
+    const bool exists = index < trail->fragment_count;
     viewer->cursor.fragment = exists ? index : GCNSIM_NONE;
     viewer->ui.scrolls[PANE_HISTORY].follows = viewer->ui.scrolls[PANE_FINDINGS].follows = true;
-    select_trace(viewer, exists ? history->fragments[index]->trace : NULL,
-                 exists ? history->fragments[index]->lane : 0);
+    select_trace(viewer, exists ? trail->fragments[index]->trace : NULL,
+                 exists ? trail->fragments[index]->lane : 0);
 }
 
 static uint32_t interest_of(const struct gcnsim_fragment *fragment)
@@ -67,11 +73,26 @@ static uint32_t interest_of(const struct gcnsim_fragment *fragment)
            (fragment->trace->finding_count ? 3u : 0u);
 }
 
-static uint32_t most_interesting(const struct gcnsim_inspection *history)
+static bool has_fault(const struct gcnsim_fragment *fragment)
 {
-    uint32_t best = 0;
-    for (uint32_t i = 0; history && i < history->fragment_count; i++) {
-        if (interest_of(history->fragments[i]) >= interest_of(history->fragments[best]))
+    for (uint32_t i = 0; fragment->trace && i < fragment->trace->finding_count; i++) {
+        if (!fragment->trace->findings[i]->is_note)
+            return true;
+    }
+    return false;
+}
+
+/* A fragment of an earlier pass comes into it only for a finding, and only if the pixel has one. */
+static uint32_t most_interesting(const struct viewer *viewer)
+{
+    const struct gcnsim_inspection *history = pixel_history(viewer);
+    const struct trail *trail = pixel_trail(viewer);
+    uint32_t best = GCNSIM_NONE;
+    for (uint32_t i = 0; history && i < trail->fragment_count; i++) {
+        const struct gcnsim_fragment *fragment = trail->fragments[i];
+        if (i >= history->fragment_count && !(history->finding_count && has_fault(fragment)))
+            continue;
+        if (best == GCNSIM_NONE || interest_of(fragment) >= interest_of(trail->fragments[best]))
             best = i;
     }
     return best;
@@ -80,15 +101,15 @@ static uint32_t most_interesting(const struct gcnsim_inspection *history)
 /* Goes to the wave that the cursor names. */
 static void select_wave(struct viewer *viewer)
 {
-    const struct gcnsim_inspection *history = pixel_history(viewer);
+    const struct trail *trail = pixel_trail(viewer);
     const struct gcnsim_inspection *alone = viewer->results[JOB_PIXEL]->wave;
     if (alone && alone->trace) {
         viewer->cursor.fragment = GCNSIM_NONE;
         select_trace(viewer, alone->trace, viewer->cursor.goal.lane);
         return;
     }
-    for (uint32_t i = 0; history && i < history->fragment_count; i++) {
-        const struct gcnsim_trace *trace = history->fragments[i]->trace;
+    for (uint32_t i = 0; i < trail->fragment_count; i++) {
+        const struct gcnsim_trace *trace = trail->fragments[i]->trace;
         if (trace && memcmp(&trace->wave, &viewer->cursor.wave, sizeof trace->wave) == 0) {
             select_fragment(viewer, i);
             if (viewer->cursor.lane == viewer->cursor.goal.lane)
@@ -97,37 +118,73 @@ static void select_wave(struct viewer *viewer)
     }
 }
 
-/* After a reload or a flip the code differs, so only the place in the source can be kept. */
-static void keep_place(struct viewer *viewer, const struct gcnsim_instruction *before)
+/* How well a step of new code stands for an old one. An edit may have moved its line or changed it.
+ */
+static uint32_t likeness(const struct gcnsim_instruction *now,
+                         const struct gcnsim_instruction *before)
+{
+    const bool has_text = before->source[0] && strcmp(now->source, before->source) == 0;
+    if (!has_text && now->line != before->line)
+        return 0;
+    return 8u * has_text + 4u * (now->line == before->line) +
+           2u * (strncmp(now->text, before->text, strcspn(before->text, " ")) == 0) +
+           (strcmp(now->text, before->text) == 0);
+}
+
+/* After a reload or a flip the code differs, so only the place in the source can be kept. In a loop
+ * it is the same iteration, or else the last. */
+static void keep_step(struct viewer *viewer, const struct cursor *old)
 {
     const struct gcnsim_trace *trace = viewer->cursor.trace;
-    uint32_t on_line = GCNSIM_NONE, alike = GCNSIM_NONE;
-    for (uint32_t i = trace ? trace->step_count : 0; i-- > 0;) {
-        const struct gcnsim_instruction *instruction = trace->steps[i]->instruction;
-        if (instruction->line != before->line)
-            continue;
-        on_line = i;
-        if (strncmp(instruction->text, before->text, strcspn(before->text, " ")) == 0)
-            alike = i;
+    const struct gcnsim_instruction *before = current_step(old)->instruction;
+    uint32_t earlier = 0, best = 0, step = GCNSIM_NONE, passed = 0;
+    for (uint32_t i = 0; i < old->step; i++)
+        earlier += likeness(old->trace->steps[i]->instruction, before) == likeness(before, before);
+    for (uint32_t i = 0; trace && i < trace->step_count; i++) {
+        const uint32_t score = likeness(trace->steps[i]->instruction, before);
+        if (score > best) {
+            best = score;
+            passed = 0;
+        }
+        if (score && score == best && passed++ <= earlier)
+            step = i;
     }
-    select_step(viewer, alike != GCNSIM_NONE ? alike : on_line);
+    select_step(viewer, step);
+}
+
+static void keep_fragment(struct viewer *viewer, const struct gcnsim_fragment *before)
+{
+    const struct trail *trail = pixel_trail(viewer);
+    for (uint32_t i = 0; i < trail->fragment_count; i++) {
+        const struct gcnsim_fragment *now = trail->fragments[i];
+        if (now->draw == before->draw && now->instance == before->instance &&
+            now->primitive == before->primitive) {
+            select_fragment(viewer, i);
+            return;
+        }
+    }
 }
 
 void cursor_arrive(struct viewer *viewer, const struct result *old)
 {
     struct cursor *cursor = &viewer->cursor;
+    const struct cursor before = *cursor;
     const struct order *order = &viewer->results[JOB_PIXEL]->order;
-    const struct gcnsim_instruction *before =
-        cursor->trace ? current_step(cursor)->instruction : NULL;
-    select_fragment(viewer, most_interesting(pixel_history(viewer)));
+    select_fragment(viewer, most_interesting(viewer));
     if (cursor->stage[0])
         select_wave(viewer);
     if (!old || (old->order.revision == order->revision &&
                  same_settings(old->order.settings, order->settings)))
         return;
     forget_instruction_breakpoints(&cursor->breakpoints);
-    if (before)
-        keep_place(viewer, before);
+    if (old->order.x != order->x || old->order.y != order->y)
+        return;
+    if (before.fragment != GCNSIM_NONE)
+        keep_fragment(viewer, old->trail.fragments[before.fragment]);
+    if (before.trace) {
+        cursor->lane = before.lane;
+        keep_step(viewer, &before);
+    }
 }
 
 static void go_to_part(struct viewer *viewer, const struct goal *goal)

@@ -25,7 +25,7 @@ struct cursor {
     struct goal goal;
 
     /* Within the last history that came. */
-    uint32_t fragment;                /* or GCNSIM_NONE */
+    uint32_t fragment;                /* among those of its trail, or GCNSIM_NONE */
     const struct gcnsim_trace *trace; /* null, or it has at least one step */
     uint32_t lane, step;
     uint32_t pinned_register; /* its id; GCNSIM_NONE follows the latest write */
@@ -40,6 +40,9 @@ struct cursor {
 
 /* That of the selected pixel, or null. */
 const struct gcnsim_inspection *pixel_history(const struct viewer *viewer);
+
+/* Never null, but it may be empty. */
+const struct trail *pixel_trail(const struct viewer *viewer);
 
 static inline const struct gcnsim_step *current_step(const struct cursor *cursor)
 {

@@ -40,10 +40,9 @@ static void move_down(struct viewer *viewer, int direction)
 
 static void next_fragment(struct viewer *viewer, int direction)
 {
-    const struct gcnsim_inspection *history = pixel_history(viewer);
-    if (history && history->fragment_count)
-        select_fragment(viewer,
-                        next_in_ring(viewer->cursor.fragment, direction, history->fragment_count));
+    const uint32_t count = pixel_trail(viewer)->fragment_count;
+    if (count)
+        select_fragment(viewer, next_in_ring(viewer->cursor.fragment, direction, count));
 }
 
 /* Returns whether there was such a stop. */
@@ -60,6 +59,11 @@ static bool run_to(struct viewer *viewer, enum stop stop, int direction)
 static void step(struct viewer *viewer, int direction)
 {
     run_to(viewer, STOP_ANYWHERE, direction);
+}
+
+static void step_line(struct viewer *viewer, int direction)
+{
+    run_to(viewer, STOP_LINE, direction);
 }
 
 static void run_to_end(struct viewer *viewer, int direction)
@@ -173,10 +177,13 @@ const struct binding bindings[] = {
     {KEYS_IMAGE, KEY_SHIFT | KEY_DOWN, KEY_SHIFT | KEY_UP, .move = move_down},
     {KEYS_IMAGE, KEY_PAGE_DOWN, KEY_PAGE_UP, "PgDn  PgUp", "Next, previous fragment of the pixel",
      .move = next_fragment},
+    {KEYS_IMAGE, 'j', 0, "j", "Jump to the texel that the pixel read", .act = jump_to_first_source},
+    {KEYS_IMAGE, 'J', 0, "J", "Jump back", .act = jump_back},
     {KEYS_IMAGE, KEY_ESCAPE, 0, "Esc", "Select nothing", .act = deselect},
 
     {KEYS_WAVE, KEY_RIGHT, KEY_LEFT, "→  ←", "Step forwards, backwards", .move = step},
     {KEYS_WAVE, KEY_DOWN, KEY_UP, .move = step},
+    {KEYS_WAVE, 's', 'S', "s  S", "Next, previous source line", .move = step_line},
     {KEYS_WAVE, KEY_END, KEY_HOME, "End  Home", "Last, first step", .move = run_to_end},
     {KEYS_WAVE, 'e', 'E', "e  E", "Next, previous change of exec", .move = run_to_exec_change},
     {KEYS_WAVE, 'd', 'D', "d  D", "Next, previous discard", .move = run_to_discard},

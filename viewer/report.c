@@ -34,10 +34,17 @@ static void add_history(json_t *state, const struct viewer *viewer)
                                             (json_int_t)result->order.y, "fragments",
                                             (json_int_t)result->history->fragment_count, "pixel_ms",
                                             result->milliseconds));
-    if (fragment != GCNSIM_NONE)
-        json_object_set_new(
-            state, "fate",
-            json_string(gcnsim_fate_name(result->history->fragments[fragment]->fate)));
+    json_t *causes = json_array();
+    for (uint32_t i = 0; i < result->history->cause_count; i++)
+        json_array_append_new(causes, json_text(result->history->causes[i]));
+    json_object_update_new(
+        state, json_pack("{sI sI so}", "changes", (json_int_t)result->history->change_count,
+                         "sources", (json_int_t)result->history->source_count, "causes", causes));
+    if (fragment == GCNSIM_NONE)
+        return;
+    const struct gcnsim_fragment *selected = result->trail.fragments[fragment];
+    json_object_update_new(state, json_pack("{ss sI}", "fate", gcnsim_fate_name(selected->fate),
+                                            "fragment_draw", (json_int_t)selected->draw));
 }
 
 static void add_step(json_t *state, const struct cursor *cursor)

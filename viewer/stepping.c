@@ -49,14 +49,24 @@ static bool discards(const struct gcnsim_trace *trace, uint32_t step)
     return false;
 }
 
+/* Code with no line belongs to the line before it. */
+static bool starts_line(const struct gcnsim_trace *trace, uint32_t step)
+{
+    const uint32_t line = trace->steps[step]->instruction->line;
+    while (line && step-- > 0) {
+        if (trace->steps[step]->instruction->line)
+            return trace->steps[step]->instruction->line != line;
+    }
+    return line != 0;
+}
+
 static bool breaks(const struct gcnsim_trace *trace, uint32_t step,
                    const struct breakpoints *breakpoints)
 {
     const struct gcnsim_instruction *instruction = trace->steps[step]->instruction;
-    const bool enters_line =
-        !step || trace->steps[step - 1]->instruction->line != instruction->line;
     return has_breakpoint(breakpoints, trace->listing, false, instruction->pc) ||
-           (enters_line && has_breakpoint(breakpoints, trace->listing, true, instruction->line));
+           (starts_line(trace, step) &&
+            has_breakpoint(breakpoints, trace->listing, true, instruction->line));
 }
 
 bool stops_at(const struct gcnsim_trace *trace, uint32_t step, enum stop stop,
@@ -64,6 +74,7 @@ bool stops_at(const struct gcnsim_trace *trace, uint32_t step, enum stop stop,
 {
     switch (stop) {
     case STOP_ANYWHERE: break;
+    case STOP_LINE: return starts_line(trace, step);
     case STOP_EXEC_CHANGE:
         return trace->steps[step]->exec != (step ? trace->steps[step - 1]->exec : trace->covered);
     case STOP_DISCARD: return discards(trace, step);

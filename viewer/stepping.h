@@ -25,7 +25,14 @@ void toggle_breakpoint(struct breakpoints *breakpoints, const struct gcnsim_list
                        bool is_line, uint32_t place);
 void forget_instruction_breakpoints(struct breakpoints *breakpoints);
 
-enum stop { STOP_ANYWHERE, STOP_EXEC_CHANGE, STOP_DISCARD, STOP_FINDING, STOP_BREAKPOINT };
+enum stop {
+    STOP_ANYWHERE,
+    STOP_LINE,
+    STOP_EXEC_CHANGE,
+    STOP_DISCARD,
+    STOP_FINDING,
+    STOP_BREAKPOINT
+};
 
 /* `breakpoints` may be null unless they are what is asked for. */
 bool stops_at(const struct gcnsim_trace *trace, uint32_t step, enum stop stop,

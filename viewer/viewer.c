@@ -60,7 +60,8 @@ static struct order order_for(const struct viewer *viewer, enum job job)
     } else if (job == JOB_OTHER) {
         order.settings = viewer->other_settings;
     } else if (job == JOB_PIXEL) {
-        order.plane = 0;
+        order.plane = viewer->plane;
+        order.last_draw = viewer->last_draw;
         order.x = viewer->cursor.x;
         order.y = viewer->cursor.y;
         order.wave = viewer->cursor.wave;

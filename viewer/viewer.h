@@ -6,6 +6,7 @@
 #include "viewer/camera.h"
 #include "viewer/cursor.h"
 #include "viewer/film.h"
+#include "viewer/jumps.h"
 #include "viewer/ui.h"
 #include "viewer/work/worker.h"
 
@@ -33,6 +34,7 @@ struct viewer {
     bool shows_whole_listing, shows_image_alone, shows_help, wants_to_quit;
     struct camera camera;
     struct cursor cursor;
+    struct jumps jumps;
 
     /* What the library has said. A result stays until a newer one comes. */
     struct worker *workers[JOB_COUNT];

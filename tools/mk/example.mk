@@ -1,7 +1,7 @@
 # leaf-example, the Vulkan program of the README and the tutorial. It does not link with gcnsim.
 
 EXAMPLE := docs/examples/leaf
-EXAMPLE_SHADERS := $(patsubst %,$(BUILD)/example/%.inc,screen.vert sky.frag leaf.frag)
+EXAMPLE_SHADERS := $(patsubst %,$(BUILD)/example/%.inc,screen.vert sky.frag leaf.frag vignette.frag)
 
 all: $(BUILD)/leaf-example
 

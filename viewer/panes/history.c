@@ -1,9 +1,9 @@
-/* The selected pixel's fragments in order, what happened to the selected one, and why the pixel is
- * as it is. The words are those of `gcnsim explain`. */
+/* The selected pixel's trail, what happened to the selected fragment, and why the pixel is as it
+ * is. The words are those of `gcnsim explain`. */
 #include "viewer/panes/looks.h"
 #include "viewer/panes/panes.h"
 
-enum { LABEL_WIDTH = 76, FATE_WIDTH = 96 };
+enum { LABEL_WIDTH = 76, FATE_WIDTH = 96, INDENT = 12 };
 
 static const uint32_t fate_colors[] = {
     [GCNSIM_FATE_HELPER] = COLOR_HELPER, [GCNSIM_FATE_FAILED_EARLY] = COLOR_FAILED_EARLY,
@@ -47,25 +47,70 @@ static void draw_event(struct ui *ui, struct box *column, const struct gcnsim_ev
     write_paragraph(canvas, &row, PEN(SMALL, DIM), event->text);
 }
 
-static void draw_fragments(struct viewer *viewer, struct box *column,
-                           const struct gcnsim_inspection *history)
+static void draw_change(struct ui *ui, struct box *column, const struct gcnsim_change *change)
+{
+    const float width = column->width - 2 * MARGIN - FATE_WIDTH;
+    struct box row =
+        inset(cut_top(column, paragraph_height(&ui->canvas, width, FONT_SMALL, change->text) + 4),
+              MARGIN, 2);
+    struct box kind = cut_left(&row, FATE_WIDTH);
+    kind.height = LINE_HEIGHT;
+    write_swatch(ui, &kind, COLOR_INACTIVE, change->kind);
+    write_paragraph(&ui->canvas, &row, PEN(SMALL, DIM), change->text);
+}
+
+static void draw_source_link(struct ui *ui, struct box row, const struct gcnsim_source *source,
+                             uint32_t entry)
+{
+    if (add_row(ui, row, false, jump_to_source, entry))
+        ui->tip = label("Show this texel in its image, with its own history");
+    struct label text = label("%s %u, %u of %s", source->how, source->x, source->y,
+                              source->view.buffer[0] ? source->view.buffer : "an unnamed image");
+    if (source->view.level)
+        label_append(&text, ", level %u", source->view.level);
+    if (source->view.layer)
+        label_append(&text, ", layer %u", source->view.layer);
+    if (source->texels > 1)
+        label_append(&text, ", and %u more", source->texels - 1);
+    row = inset(row, MARGIN, 0);
+    if (source->instruction)
+        write_right(&ui->canvas, &row, PEN(SMALL, DIM), label("by draw %u", source->draw).text);
+    draw_text(&ui->canvas, row, PEN(TEXT, ACCENT), label("← %s", text.text).text);
+}
+
+static void draw_fragment_entry(struct viewer *viewer, struct box *column, uint32_t index)
 {
     struct ui *ui = &viewer->ui;
-    for (uint32_t i = 0; i < history->fragment_count; i++) {
-        const struct gcnsim_fragment *fragment = history->fragments[i];
-        struct box row = cut_top(column, ROW_HEIGHT);
-        if (overlap(row, ui->canvas.clip).height > 0) {
-            add_row(ui, row, i == viewer->cursor.fragment, select_fragment, i);
-            draw_fragment(ui, row, fragment);
-        }
-        if (i != viewer->cursor.fragment)
-            continue;
-        cut_top(column, 2);
-        for (uint32_t event = 0; event < fragment->event_count; event++)
-            draw_event(ui, column, fragment->events[event]);
-        cut_top(column, 2);
-        row.height = column->y - row.y;
-        reveal(ui, PANE_HISTORY, row);
+    const struct gcnsim_fragment *fragment = pixel_trail(viewer)->fragments[index];
+    struct box row = cut_top(column, ROW_HEIGHT);
+    if (overlap(row, ui->canvas.clip).height > 0) {
+        add_row(ui, row, index == viewer->cursor.fragment, select_fragment, index);
+        draw_fragment(ui, row, fragment);
+    }
+    if (index != viewer->cursor.fragment)
+        return;
+    cut_top(column, 2);
+    for (uint32_t event = 0; event < fragment->event_count; event++)
+        draw_event(ui, column, fragment->events[event]);
+    cut_top(column, 2);
+    row.height = column->y - row.y;
+    reveal(ui, PANE_HISTORY, row);
+}
+
+static void draw_trail(struct viewer *viewer, struct box *column)
+{
+    const struct trail *trail = pixel_trail(viewer);
+    for (uint32_t i = 0, fragment = 0; i < trail->count; i++) {
+        const struct trail_entry *entry = &trail->entries[i];
+        const float indent = (float)entry->depth * INDENT;
+        cut_left(column, indent);
+        if (entry->change)
+            draw_change(&viewer->ui, column, entry->change);
+        else if (entry->source)
+            draw_source_link(&viewer->ui, cut_top(column, ROW_HEIGHT), entry->source, i);
+        else
+            draw_fragment_entry(viewer, column, fragment++);
+        cut_left(column, -indent);
     }
 }
 
@@ -89,6 +134,8 @@ void draw_history(struct viewer *viewer, struct box box)
     const struct gcnsim_inspection *history = pixel_history(viewer);
     struct box header = begin_pane(
         ui, &box, history ? label("Pixel %u, %u", result->order.x, result->order.y).text : "Pixel");
+    if (viewer->jumps.count)
+        add_button(ui, &header, "Back", 'J');
     if (!history) {
         const char *why = viewer->cursor.x == GCNSIM_NONE ? "Click a pixel to see its history."
                           : awaits(viewer, JOB_PIXEL) || !result ? "Tracing…"
@@ -99,7 +146,7 @@ void draw_history(struct viewer *viewer, struct box box)
     write_right(&ui->canvas, &header, PEN(SMALL, DIM),
                 counted(history->fragment_count, "fragment").text);
     struct box column = begin_scroll(ui, PANE_HISTORY, box);
-    draw_fragments(viewer, &column, history);
+    draw_trail(viewer, &column);
     draw_causes(&ui->canvas, &column, history);
     end_scroll(ui, PANE_HISTORY, column);
 }

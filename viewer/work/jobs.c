@@ -7,7 +7,7 @@
 
 static void add_plane(struct result *result, const struct gcnsim_buffer *buffer, struct plane plane)
 {
-    plane.name = label("%s", buffer->name);
+    plane.name = plane.image = label("%s", buffer->name);
     plane.format = label("%s", buffer->format);
     if (plane.aspect == GCNSIM_ASPECT_FITTED_STENCIL && buffer->has_depth)
         label_append(&plane.name, ":stencil");
@@ -34,6 +34,17 @@ static void add_planes(struct result *result, const struct gcnsim_buffer *buffer
     if (buffer->has_depth && buffer->has_stencil)
         add_plane(result, buffer,
                   (struct plane){.buffer = index, .aspect = GCNSIM_ASPECT_FITTED_STENCIL});
+}
+
+uint32_t plane_of_view(const struct result *frame, const struct gcnsim_view *view)
+{
+    for (uint32_t i = 0; i < frame->plane_count; i++) {
+        const struct plane *plane = &frame->planes[i];
+        if (plane->level == view->level && plane->layer == view->layer &&
+            strcmp(plane->image.text, view->buffer) == 0)
+            return i;
+    }
+    return GCNSIM_NONE;
 }
 
 /* Lists the scene's planes, and picks the order's. The view has no buffer if there is none. */
@@ -130,10 +141,10 @@ static void make_frame(struct bench *bench, struct result *result)
     make_image(bench, result);
 }
 
-static bool has_wave(const struct gcnsim_inspection *history, struct gcnsim_wave_name wave)
+static bool has_wave(const struct trail *trail, struct gcnsim_wave_name wave)
 {
-    for (uint32_t i = 0; history && i < history->fragment_count; i++) {
-        const struct gcnsim_trace *trace = history->fragments[i]->trace;
+    for (uint32_t i = 0; i < trail->fragment_count; i++) {
+        const struct gcnsim_trace *trace = trail->fragments[i]->trace;
         if (trace && memcmp(&trace->wave, &wave, sizeof wave) == 0)
             return true;
     }
@@ -150,7 +161,8 @@ static void make_history(struct bench *bench, struct result *result)
     if (order->x != GCNSIM_NONE)
         result->history = gcnsim_explain_view(bench->scene, &view, order->x, order->y,
                                               order->last_draw, &result->error);
-    if (order->stage[0] && !has_wave(result->history, order->wave))
+    result->trail = trail_of(result->history);
+    if (order->stage[0] && !has_wave(&result->trail, order->wave))
         result->wave = gcnsim_trace_wave(bench->scene, order->stage, order->wave, &result->error);
 }
 
@@ -200,6 +212,7 @@ void result_destroy(struct result *result)
     for (uint32_t i = 0; i < result->failure_count; i++)
         free(result->failures[i].message);
     free(result->failures);
+    trail_release(&result->trail);
     gcnsim_inspection_destroy(result->history);
     gcnsim_inspection_destroy(result->wave);
     gcnsim_survey_destroy(result->survey);

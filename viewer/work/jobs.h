@@ -3,6 +3,7 @@
 #define GCNSIM_VIEWER_WORK_JOBS_H
 
 #include "viewer/work/settings.h"
+#include "viewer/work/trail.h"
 #include "viewer/work/watcher.h"
 
 enum job {
@@ -32,7 +33,7 @@ struct order {
 /* Something that the image pane can show: one aspect, level and layer of an image. */
 struct plane {
     struct label name; /* as --buffer takes it */
-    struct label format;
+    struct label image, format;
     size_t buffer;
     enum gcnsim_aspect aspect;
     uint32_t level, layer;
@@ -60,6 +61,7 @@ struct result {
     uint32_t renders; /* how often this job has run the scene */
 
     const struct gcnsim_inspection *history, *wave;
+    struct trail trail; /* of that history */
     const struct gcnsim_survey *survey;
     const struct gcnsim_profile *profile;
     double milliseconds;
@@ -78,5 +80,8 @@ struct bench {
 
 struct result *do_job(enum job job, struct bench *bench, const struct order *order);
 void result_destroy(struct result *result);
+
+/* Among a frame's planes; GCNSIM_NONE if it has no such one. */
+uint32_t plane_of_view(const struct result *frame, const struct gcnsim_view *view);
 
 #endif

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WINDOW_SIZE = 256, MAX_QUEUE_FAMILIES = 16 };
-static const VkFormat color_format = VK_FORMAT_B8G8R8A8_UNORM;
+enum { MAX_QUEUE_FAMILIES = 16 };
 
 #define EXTENSION_CALL(gpu, name) ((PFN_##name)vkGetInstanceProcAddr((gpu)->instance, #name))
 
@@ -120,15 +119,15 @@ static void create_device(struct gpu *gpu)
     vkGetDeviceQueue(gpu->device, gpu->queue_family, 0, &gpu->queue);
 }
 
-static void create_render_pass(struct gpu *gpu)
+VkRenderPass gpu_create_render_pass(const struct gpu *gpu, VkImageLayout final_layout)
 {
     const VkAttachmentDescription attachment = {
-        .format = color_format,
+        .format = COLOR_FORMAT,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
         .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-        .finalLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
+        .finalLayout = final_layout,
     };
     const VkSubpassDescription subpass = {
         .colorAttachmentCount = 1,
@@ -141,8 +140,9 @@ static void create_render_pass(struct gpu *gpu)
         .subpassCount = 1,
         .pSubpasses = &subpass,
     };
-    require(vkCreateRenderPass(gpu->device, &pass, NULL, &gpu->render_pass),
-            "create a render pass");
+    VkRenderPass render_pass;
+    require(vkCreateRenderPass(gpu->device, &pass, NULL, &render_pass), "create a render pass");
+    return render_pass;
 }
 
 struct gpu gpu_open(const char *title)
@@ -151,7 +151,7 @@ struct gpu gpu_open(const char *title)
     open_window(&gpu, title);
     create_instance_and_surface(&gpu);
     create_device(&gpu);
-    create_render_pass(&gpu);
+    gpu.render_pass = gpu_create_render_pass(&gpu, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
     return gpu;
 }
 
@@ -189,31 +189,43 @@ void gpu_end_label(const struct gpu *gpu, VkCommandBuffer commands)
     EXTENSION_CALL(gpu, vkCmdEndDebugUtilsLabelEXT)(commands);
 }
 
+VkImageView gpu_create_view(const struct gpu *gpu, VkImage image)
+{
+    const VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = COLOR_FORMAT,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
+    };
+    VkImageView view;
+    require(vkCreateImageView(gpu->device, &info, NULL, &view), "create an image view");
+    return view;
+}
+
+VkFramebuffer gpu_create_framebuffer(const struct gpu *gpu, VkImageView view, VkExtent2D extent)
+{
+    const VkFramebufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+        .renderPass = gpu->render_pass,
+        .attachmentCount = 1,
+        .pAttachments = &view,
+        .width = extent.width,
+        .height = extent.height,
+        .layers = 1,
+    };
+    VkFramebuffer framebuffer;
+    require(vkCreateFramebuffer(gpu->device, &info, NULL, &framebuffer), "create a framebuffer");
+    return framebuffer;
+}
+
 static void prepare_image(const struct gpu *gpu, struct swapchain *swapchain, uint32_t index,
                           VkImage image)
 {
     gpu_name(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)image, "window");
-    const VkImageViewCreateInfo view = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = color_format,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
-    };
-    require(vkCreateImageView(gpu->device, &view, NULL, &swapchain->images[index].view),
-            "create an image view");
-    const VkFramebufferCreateInfo framebuffer = {
-        .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-        .renderPass = gpu->render_pass,
-        .attachmentCount = 1,
-        .pAttachments = &swapchain->images[index].view,
-        .width = swapchain->extent.width,
-        .height = swapchain->extent.height,
-        .layers = 1,
-    };
-    require(
-        vkCreateFramebuffer(gpu->device, &framebuffer, NULL, &swapchain->images[index].framebuffer),
-        "create a framebuffer");
+    swapchain->images[index].view = gpu_create_view(gpu, image);
+    swapchain->images[index].framebuffer =
+        gpu_create_framebuffer(gpu, swapchain->images[index].view, swapchain->extent);
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     require(vkCreateSemaphore(gpu->device, &semaphore, NULL, &swapchain->images[index].drawn),
             "create a semaphore");
@@ -231,7 +243,7 @@ struct swapchain swapchain_create(const struct gpu *gpu)
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = gpu->surface,
         .minImageCount = surface.minImageCount,
-        .imageFormat = color_format,
+        .imageFormat = COLOR_FORMAT,
         .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
         .imageExtent = swapchain.extent,
         .imageArrayLayers = 1,

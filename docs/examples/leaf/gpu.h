@@ -6,7 +6,9 @@
 #include <vulkan/vulkan.h>
 #include <xcb/xcb.h>
 
-enum { MAX_SWAPCHAIN_IMAGES = 8 };
+#define COLOR_FORMAT VK_FORMAT_B8G8R8A8_UNORM
+
+enum { WINDOW_SIZE = 256, MAX_SWAPCHAIN_IMAGES = 8 };
 
 struct gpu {
     xcb_connection_t *connection; /* null when there is no display */
@@ -46,6 +48,11 @@ bool gpu_window_is_open(const struct gpu *gpu);
 void gpu_name(const struct gpu *gpu, VkObjectType type, uint64_t handle, const char *name);
 void gpu_begin_label(const struct gpu *gpu, VkCommandBuffer commands, const char *name);
 void gpu_end_label(const struct gpu *gpu, VkCommandBuffer commands);
+
+/* Each is for one colour attachment, so that all passes and framebuffers are compatible. */
+VkRenderPass gpu_create_render_pass(const struct gpu *gpu, VkImageLayout final_layout);
+VkImageView gpu_create_view(const struct gpu *gpu, VkImage image);
+VkFramebuffer gpu_create_framebuffer(const struct gpu *gpu, VkImageView view, VkExtent2D extent);
 
 /* It has the size that the window has now. */
 struct swapchain swapchain_create(const struct gpu *gpu);

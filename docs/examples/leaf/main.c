@@ -1,12 +1,15 @@
 /* An ordinary Vulkan program with a bug in its shader, leaf.frag. It knows nothing of gcnsim.
  *
- *     leaf-example [--frames N]      draws 60 frames, or N; with 0, until a key is pressed */
+ *     leaf-example [--frames N] [--post-process]
+ *
+ * It draws 60 frames, or N; with 0, until a key is pressed. With --post-process it draws into an
+ * image, which a second pass puts in the window. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu.h"
+#include "offscreen.h"
 
 /* From `glslangValidator -V -g -x`. With -g the SPIR-V holds the source text and its lines. */
 static const uint32_t screen_vert[] = {
@@ -18,10 +21,15 @@ static const uint32_t sky_frag[] = {
 static const uint32_t leaf_frag[] = {
 #include "leaf.frag.inc"
 };
+static const uint32_t vignette_frag[] = {
+#include "vignette.frag.inc"
+};
 
 struct scene {
     VkPipelineLayout layout;
     VkPipeline sky, foliage;
+    VkPipeline vignette;        /* null without post-processing... */
+    struct offscreen offscreen; /* ...and so is all of this */
     VkCommandPool pool;
     VkCommandBuffer commands;
     VkSemaphore acquired;
@@ -95,10 +103,12 @@ static VkPipeline create_pipeline(const struct gpu *gpu, const char *name, VkPip
     return pipeline;
 }
 
-static void create_pipelines(const struct gpu *gpu, struct scene *scene)
+static void create_pipelines(const struct gpu *gpu, struct scene *scene, bool post_processes)
 {
     const VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = post_processes ? 1 : 0,
+        .pSetLayouts = &scene->offscreen.set_layout,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(float)},
     };
@@ -109,15 +119,22 @@ static void create_pipelines(const struct gpu *gpu, struct scene *scene)
     VkShaderModule leaf = create_shader(gpu, "leaf", leaf_frag, sizeof leaf_frag);
     scene->sky = create_pipeline(gpu, "background", scene->layout, screen, sky);
     scene->foliage = create_pipeline(gpu, "foliage", scene->layout, screen, leaf);
+    if (post_processes) {
+        VkShaderModule post = create_shader(gpu, "vignette", vignette_frag, sizeof vignette_frag);
+        scene->vignette = create_pipeline(gpu, "post-process", scene->layout, screen, post);
+        vkDestroyShaderModule(gpu->device, post, NULL);
+    }
     vkDestroyShaderModule(gpu->device, screen, NULL);
     vkDestroyShaderModule(gpu->device, sky, NULL);
     vkDestroyShaderModule(gpu->device, leaf, NULL);
 }
 
-static struct scene create_scene(const struct gpu *gpu)
+static struct scene create_scene(const struct gpu *gpu, bool post_processes)
 {
-    struct scene scene;
-    create_pipelines(gpu, &scene);
+    struct scene scene = {0};
+    if (post_processes)
+        scene.offscreen = offscreen_create(gpu, "scene");
+    create_pipelines(gpu, &scene, post_processes);
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .queueFamilyIndex = gpu->queue_family};
     require(vkCreateCommandPool(gpu->device, &pool, NULL, &scene.pool), "create a command pool");
@@ -143,6 +160,10 @@ static void destroy_scene(const struct gpu *gpu, const struct scene *scene)
     vkDestroyPipeline(gpu->device, scene->foliage, NULL);
     vkDestroyPipeline(gpu->device, scene->sky, NULL);
     vkDestroyPipelineLayout(gpu->device, scene->layout, NULL);
+    if (scene->vignette) {
+        vkDestroyPipeline(gpu->device, scene->vignette, NULL);
+        offscreen_destroy(gpu, &scene->offscreen);
+    }
 }
 
 static void draw_layer(const struct gpu *gpu, VkCommandBuffer commands, VkPipeline pipeline,
@@ -154,26 +175,45 @@ static void draw_layer(const struct gpu *gpu, VkCommandBuffer commands, VkPipeli
     gpu_end_label(gpu, commands);
 }
 
-static void record(const struct gpu *gpu, const struct scene *scene, VkFramebuffer framebuffer,
-                   VkExtent2D extent, float angle)
+static void begin_pass(const struct scene *scene, VkRenderPass render_pass,
+                       VkFramebuffer framebuffer, VkExtent2D extent, float angle)
 {
-    const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     const VkRenderPassBeginInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                        .renderPass = gpu->render_pass,
+                                        .renderPass = render_pass,
                                         .framebuffer = framebuffer,
                                         .renderArea.extent = extent};
     const VkViewport viewport = {0, 0, (float)extent.width, (float)extent.height, 0, 1};
     VkCommandBuffer commands = scene->commands;
-    require(vkResetCommandPool(gpu->device, scene->pool, 0), "reset the command pool");
-    require(vkBeginCommandBuffer(commands, &begin), "begin the commands");
     vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
     vkCmdPushConstants(commands, scene->layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof angle,
                        &angle);
+}
+
+static void record(const struct gpu *gpu, const struct scene *scene, VkFramebuffer framebuffer,
+                   VkExtent2D extent, float angle)
+{
+    const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    const struct offscreen *offscreen = &scene->offscreen;
+    VkCommandBuffer commands = scene->commands;
+    require(vkResetCommandPool(gpu->device, scene->pool, 0), "reset the command pool");
+    require(vkBeginCommandBuffer(commands, &begin), "begin the commands");
+    if (scene->vignette)
+        begin_pass(scene, offscreen->render_pass, offscreen->framebuffer, offscreen->extent, angle);
+    else
+        begin_pass(scene, gpu->render_pass, framebuffer, extent, angle);
     draw_layer(gpu, commands, scene->sky, "Sky");
     draw_layer(gpu, commands, scene->foliage, "Plants");
     vkCmdEndRenderPass(commands);
+    if (scene->vignette) {
+        offscreen_make_readable(offscreen, commands);
+        begin_pass(scene, gpu->render_pass, framebuffer, extent, 0);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, scene->layout, 0, 1,
+                                &offscreen->set, 0, NULL);
+        draw_layer(gpu, commands, scene->vignette, "Vignette");
+        vkCmdEndRenderPass(commands);
+    }
     require(vkEndCommandBuffer(commands), "end the commands");
 }
 
@@ -220,16 +260,24 @@ static bool draw_frame(const struct gpu *gpu, const struct scene *scene,
 
 int main(int argc, char **argv)
 {
-    char *end = NULL;
-    const bool has_frames = argc == 3 && strcmp(argv[1], "--frames") == 0;
-    const unsigned long frames = has_frames ? strtoul(argv[2], &end, 10) : 60;
-    if (argc > 1 && (!has_frames || end == argv[2] || *end)) {
-        fputs("usage: leaf-example [--frames N]\n", stderr);
-        return 2;
+    unsigned long frames = 60;
+    bool post_processes = false;
+    for (int i = 1; i < argc; i++) {
+        char *end = NULL;
+        if (strcmp(argv[i], "--post-process") == 0) {
+            post_processes = true;
+            continue;
+        }
+        if (strcmp(argv[i], "--frames") == 0 && ++i < argc)
+            frames = strtoul(argv[i], &end, 10);
+        if (!end || end == argv[i] || *end) {
+            fputs("usage: leaf-example [--frames N] [--post-process]\n", stderr);
+            return 2;
+        }
     }
 
     const struct gpu gpu = gpu_open("leaf-example");
-    const struct scene scene = create_scene(&gpu);
+    const struct scene scene = create_scene(&gpu, post_processes);
     struct swapchain swapchain = swapchain_create(&gpu);
     for (unsigned long frame = 0; (!frames || frame < frames) && gpu_window_is_open(&gpu);
          frame++) {
