@@ -7,13 +7,9 @@
 #include "cli/output.h"
 #include "cli/test/suite.h"
 
-struct shard {
-    size_t index, count;
-};
-
 static bool read_shard(const char *text, struct shard *shard)
 {
-    *shard = (struct shard){1, 1};
+    *shard = (struct shard){.index = 1, .count = 1};
     if (!text)
         return true;
     char *end;
@@ -70,6 +66,15 @@ static bool read_targets(const struct invocation *invocation, struct suite *suit
     return is_added;
 }
 
+/* Ends with null. The caller frees the list. */
+static const char **flag_values(const struct invocation *invocation, const char *name)
+{
+    const char **values = (const char **)calloc((size_t)invocation->flag_count + 1, sizeof *values);
+    for (int i = 0; values && i < invocation->flag_count; i++)
+        values[i] = flag_value_at(invocation, name, i);
+    return values;
+}
+
 static bool plan_suite(const struct invocation *invocation, struct suite *suite,
                        struct shard *shard)
 {
@@ -82,8 +87,12 @@ static bool plan_suite(const struct invocation *invocation, struct suite *suite,
                     {"cycles", GCNSIM_GOLDEN_CYCLES}};
     for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
         suite->flags |= flag_value(invocation, switches[i].name) ? switches[i].bit : 0;
-    const char *output = flag_value(invocation, "output");
-    suite->output_folder = output && *output ? output : "gcnsim-results";
+    suite->ignored = flag_values(invocation, "ignore");
+    suite->restored = flag_values(invocation, "no-ignore");
+    if (!suite->ignored || !suite->restored) {
+        print_failure(GCNSIM_BAD_INPUT, "out of memory");
+        return false;
+    }
 
     uint64_t jobs = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN), timeout = 300;
     if (!flag_number(invocation, "jobs", 1, 512, &jobs) ||
@@ -100,43 +109,49 @@ static bool plan_suite(const struct invocation *invocation, struct suite *suite,
         print_failure(GCNSIM_BAD_INPUT, "found no .amber or .gcap file to test");
         return false;
     }
-    keep_shard(suite, shard->index, shard->count);
+    keep_shard(suite, shard);
     return read_targets(invocation, suite);
 }
 
-static void print_indented(const char *text)
+static void print_indented(const char *prefix, const char *text)
 {
     while (text && *text) {
         const int length = (int)strcspn(text, "\n");
-        printf("    %.*s\n", length, text);
+        printf("    %s%.*s\n", prefix, length, text);
         text += length + (text[length] == '\n');
     }
 }
 
+static void print_problem(json_t *problem)
+{
+    const char *picture =
+        text_at(problem, text_at(problem, "difference") ? "difference" : "actual");
+    print_indented("", text_at(problem, "message"));
+    if (text_at(problem, "grade") && text_at(problem, "extent"))
+        printf("      %s: %s\n", text_at(problem, "grade"), text_at(problem, "extent"));
+    print_indented("  new: ", text_at(problem, "added"));
+    print_indented("  gone: ", text_at(problem, "removed"));
+    print_indented("  see ", picture);
+}
+
 static void announce_text(json_t *result)
 {
-    json_t *changes = json_object_get(result, "changes"),
+    json_t *updates = json_object_get(result, "updates"),
            *problems = json_object_get(result, "problems");
     if (strcmp(text_at(result, "outcome"), "skipped") == 0 && json_array_size(problems) == 0)
         return; /* it is not meant for this target */
     printf("%-8s %s on %s\n", text_at(result, "outcome"), text_at(result, "scene"),
            text_at(result, "target"));
-    for (size_t i = 0; i < json_array_size(changes); i++)
-        print_indented(json_string_value(json_array_get(changes, i)));
+    for (size_t i = 0; i < json_array_size(updates); i++)
+        print_problem(json_array_get(updates, i));
     json_t *notes = json_object_get(result, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
-        printf("    note: %s\n", json_string_value(json_array_get(notes, i)));
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        json_t *problem = json_array_get(problems, i);
-        const char *picture =
-            text_at(problem, text_at(problem, "difference") ? "difference" : "actual");
-        print_indented(text_at(problem, "message"));
-        if (picture)
-            printf("      see %s\n", picture);
-    }
+        print_indented("note: ", json_string_value(json_array_get(notes, i)));
+    for (size_t i = 0; i < json_array_size(problems); i++)
+        print_problem(json_array_get(problems, i));
     json_t *commands = commands_of(result);
     for (size_t i = 0; i < json_array_size(commands); i++)
-        print_indented(json_string_value(json_array_get(commands, i)));
+        print_indented("", json_string_value(json_array_get(commands, i)));
     fflush(stdout);
 }
 
@@ -148,18 +163,18 @@ static void announce_json(json_t *result)
 
 struct report {
     const char *flag, *stem, *extension;
-    void (*write)(FILE *file, json_t *results);
+    void (*write)(FILE *file, const struct review *review);
 };
 
 static enum gcnsim_status save_report(const struct report *report, const char *path,
-                                      json_t *results)
+                                      const struct review *review)
 {
     char *text = NULL;
     size_t size = 0;
     struct gcnsim_error error = {GCNSIM_BAD_INPUT, "out of memory"};
     FILE *stream = open_memstream(&text, &size);
     if (stream)
-        report->write(stream, results);
+        report->write(stream, review);
     const bool saved = stream && fclose(stream) == 0 && gcnsim_write_file(path, text, size, &error);
     free(text);
     return saved ? GCNSIM_OK : print_error(&error);
@@ -168,7 +183,7 @@ static enum gcnsim_status save_report(const struct report *report, const char *p
 /* Shards may share an output folder, so each names its reports after itself. */
 static enum gcnsim_status save_reports(const struct invocation *invocation,
                                        const struct suite *suite, struct shard shard,
-                                       json_t *results)
+                                       const struct review *review)
 {
     static const struct report reports[] = {{"junit", "junit", "xml", write_junit},
                                             {"html", "report", "html", write_html}};
@@ -182,7 +197,7 @@ static enum gcnsim_status save_reports(const struct invocation *invocation,
         const char *given = flag_value(invocation, report->flag), *path = given ? given : usual;
         struct gcnsim_error error;
         const enum gcnsim_status saved = given || gcnsim_make_folder(suite->output_folder, &error)
-                                             ? save_report(report, path, results)
+                                             ? save_report(report, path, review)
                                              : print_error(&error);
         if (saved == GCNSIM_OK && !flag_value(invocation, "json"))
             printf("wrote %s\n", path);
@@ -191,32 +206,88 @@ static enum gcnsim_status save_reports(const struct invocation *invocation,
     return status;
 }
 
-static enum gcnsim_status run_planned(const struct invocation *invocation,
-                                      const struct suite *suite, struct shard shard)
+static void print_leftovers(FILE *file, const struct review *review)
+{
+    for (size_t i = 0; i < json_array_size(review->results); i++) {
+        json_t *result = json_array_get(review->results, i);
+        json_t *stale = json_object_get(result, "stale");
+        for (size_t j = 0; j < json_array_size(stale); j++)
+            fprintf(file, "stale    %s on %s: it fails there; add that target to --targets\n",
+                    text_at(result, "scene"), json_string_value(json_array_get(stale, j)));
+    }
+    for (size_t i = 0; i < json_array_size(review->orphans); i++)
+        fprintf(file, "orphan   %s: these goldens have no scene\n",
+                json_string_value(json_array_get(review->orphans, i)));
+}
+
+/* Writes the reports and the summary, and returns the status to end with. */
+static enum gcnsim_status conclude(const struct invocation *invocation, const struct suite *suite,
+                                   struct shard shard, const struct review *review)
 {
     const bool json = flag_value(invocation, "json");
-    json_t *results = run_suite(suite, json ? announce_json : announce_text);
-    if (!results)
-        return print_failure(GCNSIM_BAD_INPUT, "out of memory");
-    enum gcnsim_status status = save_reports(invocation, suite, shard, results);
-    for (size_t i = 0; i < json_array_size(results); i++)
-        status = worst_status(status, (enum gcnsim_status)json_integer_value(
-                                          json_object_get(json_array_get(results, i), "status")));
+    print_leftovers(json ? stderr : stdout, review);
+    enum gcnsim_status status = save_reports(invocation, suite, shard, review);
+    for (size_t i = 0; i < json_array_size(review->results); i++)
+        status = worst_status(status, (enum gcnsim_status)json_integer_value(json_object_get(
+                                          json_array_get(review->results, i), "status")));
     if (!json) {
-        print_tally(stdout, results);
+        print_grades(stdout, review->results);
+        print_tally(stdout, review->results);
         putchar('\n');
     }
-    json_decref(results);
     return status;
+}
+
+static enum gcnsim_status run_scenes(const struct invocation *invocation, struct suite *suite,
+                                     struct review *review)
+{
+    struct shard shard;
+    if (!plan_suite(invocation, suite, &shard))
+        return GCNSIM_BAD_INPUT;
+    const bool is_shard = flag_value(invocation, "shard");
+    if (is_shard)
+        forget_shard(suite->output_folder, shard);
+    review->results =
+        run_suite(suite, flag_value(invocation, "json") ? announce_json : announce_text);
+    if (!review->results)
+        return print_failure(GCNSIM_BAD_INPUT, "out of memory");
+    const enum gcnsim_status saved =
+        is_shard ? save_shard(suite->output_folder, shard, review) : GCNSIM_OK;
+    return worst_status(saved, conclude(invocation, suite, shard, review));
+}
+
+static enum gcnsim_status run_merge(const struct invocation *invocation, const struct suite *suite,
+                                    struct review *review)
+{
+    static const char *const running_flags[] = {"update", "targets", "findings",  "traces",
+                                                "cycles", "ignore",  "no-ignore", "shard"};
+    for (size_t i = 0; i < sizeof running_flags / sizeof *running_flags; i++)
+        if (flag_value(invocation, running_flags[i]))
+            return print_failure(GCNSIM_BAD_INPUT, "--merge runs no scene, so it takes no --%s",
+                                 running_flags[i]);
+    review->results = json_array();
+    if (!merge_shards(invocation->operands, invocation->operand_count, review))
+        return GCNSIM_BAD_INPUT;
+    for (size_t i = 0; i < json_array_size(review->results); i++)
+        (flag_value(invocation, "json") ? announce_json
+                                        : announce_text)(json_array_get(review->results, i));
+    return conclude(invocation, suite, (struct shard){.index = 1, .count = 1}, review);
 }
 
 static enum gcnsim_status run(const struct invocation *invocation)
 {
-    struct suite suite = {0};
-    struct shard shard;
-    const enum gcnsim_status status = plan_suite(invocation, &suite, &shard)
-                                          ? run_planned(invocation, &suite, shard)
-                                          : GCNSIM_BAD_INPUT;
+    const char *output = flag_value(invocation, "output");
+    struct suite suite = {.output_folder = output && *output ? output : "gcnsim-results",
+                          .orphans = json_array()};
+    struct review review = {NULL, suite.orphans,
+                            flag_value(invocation, "html") ? NULL : suite.output_folder};
+    const enum gcnsim_status status = flag_value(invocation, "merge")
+                                          ? run_merge(invocation, &suite, &review)
+                                          : run_scenes(invocation, &suite, &review);
+    json_decref(review.results);
+    json_decref(suite.orphans);
+    free((void *)suite.ignored);
+    free((void *)suite.restored);
     for (size_t i = 0; i < suite.scene_count; i++)
         free(suite.scenes[i]);
     free(suite.scenes);
@@ -244,7 +315,10 @@ const struct command test_command = {
             {"findings", NULL, "also compare what check finds", 0},
             {"traces", NULL, "also compare each wave's exec masks", 0},
             {"cycles", NULL, "also hold the cycle engine's count to a budget", 0},
+            {"ignore", "BUFFER", "leave out this image or buffer; --update remembers it", 0},
+            {"no-ignore", "BUFFER", "compare it again; --update remembers that too", 0},
             {"shard", "I/N", "take part I of N, counting from 1", 0},
+            {"merge", NULL, "run nothing, but make one report of the shards' output folders", 0},
             {"jobs", "N", "scenes at a time (default: one per processor)", 'j'},
             {"timeout", "SECONDS", "stop a scene that takes longer (default 300)", 0},
             {"output", "FOLDER", "for pictures and reports (default gcnsim-results)", 'o'},
@@ -260,6 +334,7 @@ const struct command test_command = {
             {"test scenes --update --targets all --findings",
              "Store goldens for all four targets."},
             {"test scenes --shard 2/8 --junit results.xml", "One job of a CI matrix."},
+            {"test --merge gcnsim-results", "Make one report after all shards have run."},
             {0},
         },
     .run = run,

@@ -1,9 +1,11 @@
-/* Which scenes a run takes. */
+/* Which scenes a run takes, and which goldens belong to none. */
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/output.h"
 #include "cli/test/suite.h"
@@ -25,6 +27,51 @@ static bool add_scene(struct suite *suite, const char *path)
     return true;
 }
 
+void add_sorted(json_t *list, const char *text)
+{
+    for (size_t at = json_array_size(list);; at--) {
+        const int order = at ? strcmp(json_string_value(json_array_get(list, at - 1)), text) : -1;
+        if (order < 0)
+            json_array_insert_new(list, at, json_text(text));
+        if (order <= 0)
+            return;
+    }
+}
+
+/* The goldens of NAME.amber are named NAME, and those of any other file have its whole name. */
+static bool has_scene(const struct suite *suite, size_t first_scene, const char *stem)
+{
+    const size_t length = strlen(stem);
+    for (size_t i = first_scene; i < suite->scene_count; i++)
+        if (strncmp(suite->scenes[i], stem, length) == 0 &&
+            strcasecmp(suite->scenes[i] + length, ".amber") == 0)
+            return true;
+    struct stat status;
+    return stat(stem, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+/* The folder's own scenes are among those from `first_scene` on. */
+static void find_orphans(struct suite *suite, size_t first_scene, const char *folder,
+                         const char *separator)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%sgolden", folder, separator);
+    DIR *listing = opendir(path);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        snprintf(path, sizeof path, "%s%sgolden/%s/golden.json", folder, separator, entry->d_name);
+        if (entry->d_name[0] == '.' || access(path, F_OK) != 0)
+            continue;
+        snprintf(path, sizeof path, "%s%s%s", folder, separator, entry->d_name);
+        if (has_scene(suite, first_scene, path))
+            continue;
+        snprintf(path, sizeof path, "%s%sgolden/%s", folder, separator, entry->d_name);
+        add_sorted(suite->orphans, path);
+    }
+    closedir(listing);
+}
+
 /* Links to folders are not followed, so there can be no cycle. */
 static bool search_folder(struct suite *suite, const char *folder)
 {
@@ -32,6 +79,7 @@ static bool search_folder(struct suite *suite, const char *folder)
     if (!listing)
         return cannot_read(folder);
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    const size_t first_scene = suite->scene_count;
     bool good = true;
     for (const struct dirent *entry; good && (entry = readdir(listing));) {
         const char *dot = strrchr(entry->d_name, '.');
@@ -47,6 +95,7 @@ static bool search_folder(struct suite *suite, const char *folder)
         free(path);
     }
     closedir(listing);
+    find_orphans(suite, first_scene, folder, separator);
     return good;
 }
 
@@ -63,17 +112,18 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-void keep_shard(struct suite *suite, size_t index, size_t count)
+void keep_shard(struct suite *suite, struct shard *shard)
 {
     qsort(suite->scenes, suite->scene_count, sizeof *suite->scenes, compare_paths);
     size_t kept = 0, distinct = 0;
     for (size_t i = 0; i < suite->scene_count; i++) {
         char *path = suite->scenes[i];
         const bool repeats = i + 1 < suite->scene_count && strcmp(path, suite->scenes[i + 1]) == 0;
-        if (!repeats && distinct++ % count == index - 1)
+        if (!repeats && distinct++ % shard->count == shard->index - 1)
             suite->scenes[kept++] = path;
         else
             free(path);
     }
     suite->scene_count = kept;
+    shard->suite_size = distinct;
 }

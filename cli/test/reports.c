@@ -1,11 +1,12 @@
 /* JUnit XML for a CI server, and one HTML page, pictures included, for a person. */
+#include <ctype.h>
 #include <string.h>
 
 #include "cli/test/suite.h"
 
 static bool ended_as(json_t *result, const char *outcome)
 {
-    return strcmp(text_at(result, "outcome"), outcome) == 0;
+    return has_text(result, "outcome", outcome);
 }
 
 struct tally {
@@ -97,6 +98,8 @@ static void write_test_case(FILE *file, json_t *result)
         MARKUP(file, " message=\"@\">", json_array_get(problems, 0), "message");
         for (size_t i = 0; i < json_array_size(problems); i++) {
             MARKUP(file, "@\n", json_array_get(problems, i), "message");
+            if (text_at(json_array_get(problems, i), "extent"))
+                MARKUP(file, "@: @\n", json_array_get(problems, i), "grade", "extent");
             put_lines(file, json_object_get(json_array_get(problems, i), "commands"));
         }
         fprintf(file, "</%s>", tag);
@@ -104,8 +107,9 @@ static void write_test_case(FILE *file, json_t *result)
     fputs("</testcase>\n", file);
 }
 
-void write_junit(FILE *file, json_t *results)
+void write_junit(FILE *file, const struct review *review)
 {
+    json_t *results = review->results;
     const struct tally tally = tally_of(results);
     fprintf(
         file,
@@ -134,37 +138,78 @@ static double number_at(json_t *problem, const char *key, size_t index)
     return json_number_value(json_array_get(json_object_get(problem, key), index));
 }
 
+/* A page with the pictures of hundreds of frames would be too large to open, so once it has grown
+ * this far it links to the files below its folder. Returns null for a picture to embed. */
+static const char *link_to(FILE *file, const struct review *review, const char *path)
+{
+    enum { MOST_EMBEDDED_BYTES = 32 << 20 };
+    if (!review->page_folder || ftell(file) < MOST_EMBEDDED_BYTES)
+        return NULL;
+    const size_t length = strlen(review->page_folder);
+    return strncmp(path, review->page_folder, length) == 0 && path[length] == '/'
+               ? path + length + strspn(path + length, "/")
+               : NULL;
+}
+
+static void put_url(FILE *file, const char *path)
+{
+    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
+        fprintf(file, isalnum(*byte) || strchr("/.-_", *byte) ? "%c" : "%%%02X", *byte);
+}
+
 /* A ring marks the first bad pixel. */
-static void write_figure(FILE *file, json_t *problem, const char *role)
+static void write_figure(FILE *file, const struct review *review, json_t *problem, const char *role,
+                         const char *caption)
 {
     const char *path = text_at(problem, role);
     FILE *png = path ? fopen(path, "rb") : NULL;
     if (!png)
         return;
-    fprintf(file, "<figure><div><img alt=\"%s\" src=\"data:image/png;base64,", role);
-    put_base64(file, png);
+    fprintf(file, "<figure><div><img alt=\"%s\" loading=\"lazy\" src=\"", caption);
+    const char *link = link_to(file, review, path);
+    if (link) {
+        put_url(file, link);
+    } else {
+        fputs("data:image/png;base64,", file);
+        put_base64(file, png);
+    }
     fclose(png);
     fputs("\">", file);
     if (json_object_get(problem, "pixel"))
         fprintf(file, "<i style=\"left:%.3f%%;top:%.3f%%\"></i>",
                 100 * (number_at(problem, "pixel", 0) + 0.5) / number_at(problem, "size", 0),
                 100 * (number_at(problem, "pixel", 1) + 0.5) / number_at(problem, "size", 1));
-    fprintf(file, "</div><figcaption>%s</figcaption></figure>\n", role);
+    fprintf(file, "</div><figcaption>%s</figcaption></figure>\n", caption);
 }
 
-static void write_section(FILE *file, json_t *result)
+static void write_problem(FILE *file, const struct review *review, json_t *problem, bool is_update)
 {
-    json_t *problems = json_object_get(result, "problems");
-    MARKUP(file, "<section><h2><b class=\"@\">@</b> @ <small>@</small></h2>\n", result, "outcome",
-           "outcome", "scene", "target");
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        json_t *problem = json_array_get(problems, i);
-        MARKUP(file, "<p>@</p>\n", problem, "message");
-        write_figure(file, problem, "expected");
-        write_figure(file, problem, "actual");
-        write_figure(file, problem, "difference");
-        if (text_at(problem, "cause"))
-            MARKUP(file, "<p class=\"cause\">@</p>\n", problem, "cause");
+    MARKUP(file, "<p>@", problem, "message");
+    if (text_at(problem, "extent"))
+        MARKUP(file, "\n<b class=\"grade @\">@</b> @", problem, "grade", "grade", "extent");
+    fputs("</p>\n", file);
+    write_figure(file, review, problem, "expected", is_update ? "before" : "expected");
+    write_figure(file, review, problem, "actual", is_update ? "now stored" : "actual");
+    write_figure(file, review, problem, "difference", "difference");
+    if (text_at(problem, "added"))
+        MARKUP(file, "<pre><b class=\"failed\">New findings</b>\n@</pre>\n", problem, "added");
+    if (text_at(problem, "removed"))
+        MARKUP(file, "<pre><b class=\"passed\">Findings that are gone</b>\n@</pre>\n", problem,
+               "removed");
+    if (text_at(problem, "cause"))
+        MARKUP(file, "<p class=\"cause\">@</p>\n", problem, "cause");
+}
+
+static void write_section(FILE *file, const struct review *review, size_t number)
+{
+    json_t *result = json_array_get(review->results, number);
+    fprintf(file, "<section id=\"s%zu\">", number);
+    MARKUP(file, "<h2><b class=\"@\">@</b> @ <small>@</small></h2>\n", result, "outcome", "outcome",
+           "scene", "target");
+    for (size_t list = 0; list < PROBLEM_LIST_COUNT; list++) {
+        json_t *problems = json_object_get(result, problem_lists[list]);
+        for (size_t i = 0; i < json_array_size(problems); i++)
+            write_problem(file, review, json_array_get(problems, i), ended_as(result, "updated"));
     }
     json_t *commands = commands_of(result);
     if (commands) {
@@ -173,6 +218,45 @@ static void write_section(FILE *file, json_t *result)
         fputs("</pre>\n", file);
     }
     fputs("</section>\n", file);
+}
+
+static void write_leftovers(FILE *file, const struct review *review)
+{
+    bool has_stale = false;
+    for (size_t i = 0; i < json_array_size(review->results); i++) {
+        json_t *result = json_array_get(review->results, i);
+        json_t *stale = json_object_get(result, "stale");
+        for (size_t j = 0; j < json_array_size(stale); j++) {
+            if (!has_stale)
+                fputs("<section><h2>Goldens that the update left stale</h2><p>", file);
+            has_stale = true;
+            MARKUP(file, "@ on ", result, "scene");
+            put_text(file, json_string_value(json_array_get(stale, j)));
+            fputc('\n', file);
+        }
+    }
+    if (has_stale)
+        fputs("</p></section>\n", file);
+    if (json_array_size(review->orphans)) {
+        fputs("<section><h2>Goldens that have no scene</h2><p>", file);
+        put_lines(file, review->orphans);
+        fputs("</p></section>\n", file);
+    }
+}
+
+static void write_row(FILE *file, json_t *result, size_t number)
+{
+    MARKUP(file, "<tr><td class=\"@\">@</td><td>", result, "outcome", "outcome");
+    if (text_at(result, "grade")) {
+        MARKUP(file, "<b class=\"grade @\">@</b></td><td>", result, "grade", "grade");
+        fprintf(file, "<a href=\"#s%zu\">", number);
+        MARKUP(file, "@</a>", result, "scene");
+    } else {
+        MARKUP(file, "</td><td>@", result, "scene");
+    }
+    MARKUP(file, "</td><td>@</td><td>", result, "target");
+    put_lines(file, json_object_get(result, "notes"));
+    fputs("</td></tr>\n", file);
 }
 
 static const char page_start[] =
@@ -184,6 +268,9 @@ static const char page_start[] =
     "h2{font-size:1.05rem;overflow-wrap:anywhere}small,figcaption{color:#939bab}\n"
     "p,pre{white-space:pre-wrap;overflow-wrap:anywhere}\n"
     "pre{background:#16181d;padding:.75rem;border-radius:6px}\n"
+    "a{color:inherit}.grade{font-size:.8rem;padding:.1rem .5rem;border-radius:1rem;color:#16181d;"
+    "background:#939bab}\n"
+    ".large{background:#ff7b72}.local{background:#e5c07b}.slight{background:#7ee787}\n"
     ".cause{border-left:3px solid #e5c07b;padding-left:.75rem}\n"
     ".failed,.error{color:#ff7b72}.passed,.updated{color:#7ee787}.skipped{color:#e5c07b}\n"
     "figure{display:inline-block;width:31%;margin:0 1.5% 0 0}figure div{position:relative}\n"
@@ -193,24 +280,23 @@ static const char page_start[] =
     "border-radius:50%;box-shadow:0 0 0 1px #000}\n"
     "td{padding:0 1.5rem 0 0;vertical-align:top;white-space:pre-wrap}\n</style>\n";
 
-void write_html(FILE *file, json_t *results)
+void write_html(FILE *file, const struct review *review)
 {
+    json_t *results = review->results;
     fputs(page_start, file);
     fputs("<h1>gcnsim test</h1>\n<p>", file);
     print_tally(file, results);
-    fputs("</p>\n", file);
-    for (size_t i = 0; i < json_array_size(results); i++)
-        if (json_array_size(json_object_get(json_array_get(results, i), "problems")))
-            write_section(file, json_array_get(results, i));
+    fputc('\n', file);
+    print_grades(file, results);
+    fputs("<a href=\"#all\">All scenes</a></p>\n", file);
+    write_leftovers(file, review);
+    for (const char *const *grade = grades_by_urgency; *grade; grade++)
+        for (size_t i = 0; i < json_array_size(results); i++)
+            if (has_text(json_array_get(results, i), "grade", *grade))
+                write_section(file, review, i);
 
-    fputs("<h2>All scenes</h2>\n<table>\n", file);
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        json_t *result = json_array_get(results, i);
-        MARKUP(file, "<tr><td class=\"@\">@</td><td>@</td><td>@</td><td>", result, "outcome",
-               "outcome", "scene", "target");
-        put_lines(file, json_object_get(result, "changes"));
-        put_lines(file, json_object_get(result, "notes"));
-        fputs("</td></tr>\n", file);
-    }
+    fputs("<h2 id=\"all\">All scenes</h2>\n<table>\n", file);
+    for (size_t i = 0; i < json_array_size(results); i++)
+        write_row(file, json_array_get(results, i), i);
     fputs("</table>\n</html>\n", file);
 }

@@ -106,9 +106,8 @@ static bool is_close(double a, double b, double tolerance)
                          : double_bits(a) == double_bits(b);
 }
 
-/* In the units of the tolerances: colours count to 255, unless they are integers already. */
-static uint32_t pixel_values(const struct pixel_format *format, const uint8_t *pixel,
-                             double values[4])
+uint32_t pixel_in_tolerance_units(const struct pixel_format *format, const uint8_t *pixel,
+                                  double values[4])
 {
     if (pixel_is_depth_stencil(format)) {
         pixel_channels(format, pixel, values);
@@ -138,15 +137,14 @@ static bool pixels_agree(const struct comparison *comparison, const uint8_t *a, 
          i < 4 && !pixel_is_depth_stencil(format) && comparison->rules->color_tolerance > 0; i++)
         tolerances[i] = comparison->rules->color_tolerance + rounding;
     double expected[4], actual[4];
-    pixel_values(format, a, expected);
-    for (uint32_t i = pixel_values(format, b, actual); i-- > 0;)
+    pixel_in_tolerance_units(format, a, expected);
+    for (uint32_t i = pixel_in_tolerance_units(format, b, actual); i-- > 0;)
         if (!is_close(expected[i], actual[i], tolerances[i]))
             return false;
     return true;
 }
 
-/* A shader may see a buffer as another type than the script does, and write between its fields. */
-static bool padding_agrees(const struct data_type *type, const uint8_t *a, const uint8_t *b)
+bool element_padding_agrees(const struct data_type *type, const uint8_t *a, const uint8_t *b)
 {
     for (uint32_t at = 0; at < type->size; at++) {
         bool agrees = a[at] == b[at];
@@ -173,7 +171,7 @@ bool element_agrees(const struct comparison *comparison, uint32_t index)
     FOR_EACH (field, type->fields)
         if (!is_close(literal_load(field, a).real, literal_load(field, b).real, tolerance))
             return false;
-    return padding_agrees(type, a, b);
+    return element_padding_agrees(type, a, b);
 }
 
 const char *value_text(struct arena *arena, const struct capture_resource *buffer,
@@ -184,7 +182,7 @@ const char *value_text(struct arena *arena, const struct capture_resource *buffe
         return element_text(arena, &buffer->type, element);
     struct text text = {.arena = arena};
     double values[4];
-    const uint32_t count = pixel_values(&buffer->type.format, element, values);
+    const uint32_t count = pixel_in_tolerance_units(&buffer->type.format, element, values);
     const int digits = format_is_integer(buffer->type.format.texel) ? 10
                        : kind_of(buffer) == ITEM_IMAGE              ? 5
                                                                     : 9;
@@ -224,6 +222,22 @@ void value_texts(struct arena *arena, const struct comparison *comparison, uint3
                                 sides[i][index * size + at], at);
 }
 
+const char *element_place(struct arena *arena, const struct capture_resource *buffer,
+                          uint32_t index)
+{
+    if (!buffer->is_image)
+        return arena_printf(arena, "element %u", index);
+    const struct image_layout *layout = &buffer->layout;
+    const uint32_t plane = index / layout->width / layout->height;
+    struct text place = {.arena = arena};
+    if (layout->samples > 1)
+        text_printf(&place, "sample %u of ", plane % layout->samples);
+    text_printf(&place, "(%u,%u)", index % layout->width, index / layout->width % layout->height);
+    if (layout->depth > 1)
+        text_printf(&place, " in layer %u", plane / layout->samples);
+    return text_string(&place);
+}
+
 struct gcnsim_golden_problem describe_difference(struct arena *arena,
                                                  const struct comparison *comparison,
                                                  const char *title, uint32_t count, uint32_t first)
@@ -231,25 +245,18 @@ struct gcnsim_golden_problem describe_difference(struct arena *arena,
     const struct capture_resource *buffer = comparison->buffer;
     const struct image_layout *layout = &buffer->layout;
     struct gcnsim_golden_problem problem = {.has_pixel = buffer->is_image};
-    struct text place = {.arena = arena};
     if (buffer->is_image) {
         const uint32_t plane = first / layout->width / layout->height;
-        problem.view = (struct gcnsim_view){buffer->name, .layer = plane / layout->samples};
+        problem.view = (struct gcnsim_view){arena_string(arena, buffer->name),
+                                            .layer = plane / layout->samples};
         problem.x = first % layout->width;
         problem.y = first / layout->width % layout->height;
-        if (layout->samples > 1)
-            text_printf(&place, "sample %u of ", plane % layout->samples);
-        text_printf(&place, "(%u,%u)", problem.x, problem.y);
-        if (layout->depth > 1)
-            text_printf(&place, " in layer %u", plane / layout->samples);
-    } else {
-        text_printf(&place, "element %u", first);
     }
     const char *values[2];
     value_texts(arena, comparison, first, values);
     problem.message = arena_printf(arena, "%s: %u of %u %s differ; %s is %s, and was %s", title,
                                    count, stored_elements(buffer), element_unit(buffer),
-                                   text_string(&place), values[1], values[0]);
+                                   element_place(arena, buffer, first), values[1], values[0]);
     return problem;
 }
 

@@ -38,6 +38,18 @@ struct comparison comparison_at_level(struct arena *arena, const struct comparis
 uint32_t stored_elements(const struct capture_resource *buffer);
 const char *element_unit(const struct capture_resource *buffer);
 
+/* As "(3,4) in layer 1", or "element 7". */
+const char *element_place(struct arena *arena, const struct capture_resource *buffer,
+                          uint32_t index);
+
+/* In the units of the tolerances: colours count to 255, unless they are integers already. Returns
+ * how many there are. */
+uint32_t pixel_in_tolerance_units(const struct pixel_format *format, const uint8_t *pixel,
+                                  double values[4]);
+
+/* A shader may see a buffer as another type than the script does, and write between its fields. */
+bool element_padding_agrees(const struct data_type *type, const uint8_t *a, const uint8_t *b);
+
 /* In the units of the tolerances. */
 const char *value_text(struct arena *arena, const struct capture_resource *buffer,
                        const uint8_t *bytes, uint32_t index);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/bits.h"
+#include "base/map.h"
 
 enum { MOST_WAVES = 1024, MOST_MASKS = 256, LONGEST_QUOTE = 160 };
 
@@ -77,4 +78,34 @@ const char *first_changed_line(struct arena *arena, const char *expected, const 
     }
     return arena_printf(arena, "line %u is %s, and was %s", line, quote(arena, actual + start),
                         quote(arena, expected + start));
+}
+
+static const char *next_line(const char *line)
+{
+    const size_t length = strcspn(line, "\n");
+    return line + length + (line[length] == '\n');
+}
+
+static uint32_t *count_of_line(struct map *counts, const char *line)
+{
+    void **slot = map_slot(counts, line, strcspn(line, "\n"));
+    if (!*slot)
+        *slot = NEW(counts->arena, uint32_t);
+    return *slot;
+}
+
+const char *lines_missing_from(struct arena *arena, const char *text, const char *other)
+{
+    struct map counts = {.arena = arena};
+    for (const char *line = other; *line; line = next_line(line))
+        ++*count_of_line(&counts, line);
+    struct text missing = {.arena = arena};
+    for (const char *line = text; *line; line = next_line(line)) {
+        uint32_t *count = count_of_line(&counts, line);
+        if (*count)
+            --*count;
+        else
+            text_append_bytes(&missing, line, (size_t)(next_line(line) - line));
+    }
+    return missing.chars;
 }

@@ -25,4 +25,7 @@ void log_unlisted_masks(struct mask_log *log);
 /* Quotes the first line that differs; null if none does. */
 const char *first_changed_line(struct arena *arena, const char *expected, const char *actual);
 
+/* The lines of `text` that `other` lacks, or has fewer times; null if there are none. */
+const char *lines_missing_from(struct arena *arena, const char *text, const char *other);
+
 #endif

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/bits.h"
 #include "base/folder.h"
 #include "base/map.h"
 
@@ -58,6 +59,44 @@ const struct golden_item *golden_item_like(const struct golden_record *record,
     return NULL;
 }
 
+static uint32_t ignored_index(const struct golden_store *store, const char *buffer)
+{
+    uint32_t index = 0;
+    while (index < store->ignored.count && strcmp(store->ignored.items[index], buffer) != 0)
+        index++;
+    return index;
+}
+
+bool golden_store_ignores(const struct golden_store *store, const char *buffer)
+{
+    return ignored_index(store, buffer) < store->ignored.count;
+}
+
+static void drop_buffer(struct golden_record *record, const char *buffer)
+{
+    uint32_t kept = 0;
+    FOR_EACH (item, record->items)
+        if (item->kind > ITEM_DATA || strcmp(item->name, buffer) != 0)
+            record->items.items[kept++] = *item;
+    record->items.count = kept;
+}
+
+bool golden_store_set_ignored(struct arena *arena, struct golden_store *store, const char *buffer,
+                              bool is_ignored)
+{
+    const uint32_t index = ignored_index(store, buffer);
+    if (is_ignored == (index < store->ignored.count))
+        return false;
+    if (!is_ignored) {
+        store->ignored.items[index] = store->ignored.items[--store->ignored.count];
+        return true;
+    }
+    PUSH(arena, store->ignored, arena_string(arena, buffer));
+    for (size_t i = 0; i < COUNT_OF(store->records); i++)
+        drop_buffer(&store->records[i], buffer);
+    return true;
+}
+
 static const char *path_in(struct arena *arena, const struct golden_store *store, const char *file)
 {
     return arena_printf(arena, "%s/%s", store->folder, file);
@@ -100,6 +139,19 @@ static struct golden_item read_item(const struct reading *reading, json_t *objec
     return item;
 }
 
+static void read_ignored(const struct reading *reading)
+{
+    json_t *names = json_object_get(reading->root, "ignored");
+    if (names && !json_is_array(names))
+        damaged(reading, "'ignored' is not a list of names");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name)
+            damaged(reading, "'ignored' is not a list of names");
+        golden_store_set_ignored(reading->arena, reading->store, name, true);
+    }
+}
+
 static void read_manifest(void *context)
 {
     const struct reading *reading = context;
@@ -130,6 +182,7 @@ static void read_manifest(void *context)
             PUSH(reading->arena, record->items, item);
         }
     }
+    read_ignored(reading);
 }
 
 void golden_store_read(struct arena *arena, struct golden_store *store)
@@ -217,6 +270,12 @@ static void plan_record(struct writing *writing, enum gcn_generation generation)
 static void plan(void *context)
 {
     struct writing *writing = context;
+    if (writing->store->ignored.count)
+        json_object_set_new(writing->root, "ignored", json_array());
+    FOR_EACH (name, writing->store->ignored)
+        if (json_array_append_new(json_object_get(writing->root, "ignored"), json_string(*name)) !=
+            0)
+            diag_throw(writing->arena->diag, STATUS_BAD_INPUT, "the name '%s' is not UTF-8", *name);
     /* The default target goes first, so that its files have the plain names. */
     for (uint32_t i = 0; i < GCN_GENERATION_COUNT; i++)
         plan_record(writing, (GCN_GFX9 + i) % GCN_GENERATION_COUNT);

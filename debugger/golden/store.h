@@ -34,7 +34,8 @@ struct golden_record {
 struct golden_store {
     const char *folder;
     struct golden_record records[GCN_GENERATION_COUNT];
-    ARRAY(const char *) files; /* that golden.json named when it was read */
+    ARRAY(const char *) ignored; /* the images and buffers that no target compares */
+    ARRAY(const char *) files;   /* that golden.json named when it was read */
 };
 
 /* With no records. */
@@ -49,6 +50,12 @@ void golden_store_write(struct arena *arena, const struct golden_store *store);
 /* The one that stands for the same buffer and level, or the same text; null if there is none. */
 const struct golden_item *golden_item_like(const struct golden_record *record,
                                            const struct golden_item *like);
+
+bool golden_store_ignores(const struct golden_store *store, const char *buffer);
+
+/* Ignoring a buffer drops its items from every target. Returns whether anything changed. */
+bool golden_store_set_ignored(struct arena *arena, struct golden_store *store, const char *buffer,
+                              bool is_ignored);
 
 /* For messages, as "tex, level 2"; and for the names of files, as "tex.level2". */
 const char *golden_item_title(struct arena *arena, const struct golden_item *item);

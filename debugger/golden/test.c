@@ -7,7 +7,7 @@
 
 #include "base/bits.h"
 #include "base/folder.h"
-#include "debugger/golden/buffers.h"
+#include "debugger/golden/grade.h"
 #include "debugger/golden/subject.h"
 
 struct golden_test {
@@ -16,7 +16,9 @@ struct golden_test {
     struct gcnsim_golden_result *result;
     ARRAY(struct gcnsim_golden_problem *) problems;
     ARRAY(const char *) changes;
+    ARRAY(struct gcnsim_golden_problem *) changes_in_full;
     ARRAY(const char *) notes;
+    ARRAY(const char *) stored_targets;
 
     const struct golden_rules *rules;
     struct options options; /* with the scene's own */
@@ -36,13 +38,22 @@ static struct gcnsim_golden_problem *add_problem(struct golden_test *test,
     return kept;
 }
 
-/* Null under an update, or when the problem is that there are no goldens at all. */
+static struct gcnsim_golden_problem *add_change(struct golden_test *test,
+                                                struct gcnsim_golden_problem change)
+{
+    struct gcnsim_golden_problem *kept = arena_copy(test->arena, &change, sizeof change);
+    PUSH(test->arena, test->changes, change.message);
+    PUSH(test->arena, test->changes_in_full, kept);
+    return kept;
+}
+
+/* Null when the problem is that there are no goldens at all. */
 static struct gcnsim_golden_problem *add_difference(struct golden_test *test,
                                                     struct gcnsim_golden_problem problem)
 {
     if (test->updates)
-        PUSH(test->arena, test->changes, problem.message);
-    return test->updates || !test->old.exists ? NULL : add_problem(test, problem);
+        return add_change(test, problem);
+    return test->old.exists ? add_problem(test, problem) : NULL;
 }
 
 static struct gcnsim_golden_problem *add_remark(struct golden_test *test, const char *name,
@@ -72,8 +83,8 @@ static bool excuses(struct golden_test *test, const char *name, const char *part
 static void show_pictures(struct golden_test *test, const struct comparison *comparison,
                           const struct golden_item *item, struct gcnsim_golden_problem *problem)
 {
-    const char *folder = test->request->output_folder;
-    if (!problem || !comparison->buffer->is_image)
+    const char *folder = test->request->asked.output_folder;
+    if (!problem || !folder || !comparison->buffer->is_image)
         return;
     if (!folder_make(test->arena->diag, folder))
         diag_rethrow(test->arena->diag);
@@ -112,6 +123,7 @@ static void hold_level(struct golden_test *test, struct comparison comparison, u
         struct gcnsim_golden_problem found =
             describe_difference(arena, &comparison, title, wrong, first);
         found.view.level = level;
+        grade_difference(arena, &comparison, &found);
         problem = add_difference(test, found);
     }
     show_pictures(test, &comparison, &item, problem);
@@ -122,6 +134,11 @@ static void hold_level(struct golden_test *test, struct comparison comparison, u
 
 static void hold_buffer(struct golden_test *test, const struct capture_resource *buffer)
 {
+    if (golden_store_ignores(&test->store, buffer->name)) {
+        PUSH(test->arena, test->notes,
+             arena_printf(test->arena, "%s: it is ignored; see --no-ignore", buffer->name));
+        return;
+    }
     const struct comparison whole = {buffer, test->rules, NULL,
                                      subject_contents(&test->subject, buffer)};
     uint32_t levels = level_count(buffer), strays = test->rules->stray_pixels;
@@ -146,13 +163,14 @@ static void hold_text(struct golden_test *test, enum item_kind kind, const char 
 {
     struct golden_item item = text_item(kind);
     const struct golden_item *old = golden_item_like(&test->old, &item);
-    const char *remark =
-        old && old->bytes.data
-            ? first_changed_line(test->arena, text_from_bytes(test->arena, item.name, old->bytes),
-                                 text)
-            : absence(test);
-    if (remark)
-        add_remark(test, item.name, remark);
+    const bool is_stored = old && old->bytes.data;
+    const char *stored = is_stored ? text_from_bytes(test->arena, item.name, old->bytes) : "";
+    const char *remark = is_stored ? first_changed_line(test->arena, stored, text) : absence(test);
+    struct gcnsim_golden_problem *problem = remark ? add_remark(test, item.name, remark) : NULL;
+    if (problem && kind == ITEM_FINDINGS) {
+        problem->added = lines_missing_from(test->arena, text, stored);
+        problem->removed = lines_missing_from(test->arena, stored, text);
+    }
     item.bytes = (struct bytes){(const uint8_t *)text, strlen(text)};
     PUSH(test->arena, test->new.items, item);
 }
@@ -181,7 +199,7 @@ static void hold_cycles(struct golden_test *test)
 
 static void hold_all(struct golden_test *test, bool has_ended)
 {
-    const uint32_t flags = test->request->flags;
+    const uint32_t flags = test->request->asked.flags;
     FOR_EACH (buffer, test->subject.session.capture->resources)
         if (has_ended && (*buffer)->is_written)
             hold_buffer(test, *buffer);
@@ -230,7 +248,7 @@ static void find_cause(struct golden_test *test)
     FOR_EACH (problem, test->problems)
         if ((*problem)->has_pixel && (!chosen || (!chosen->difference && (*problem)->difference)))
             chosen = *problem;
-    if (chosen)
+    if (chosen && test->request->asked.output_folder)
         chosen->cause = subject_cause(&test->subject, chosen->view, chosen->x, chosen->y);
 }
 
@@ -240,17 +258,8 @@ static void read_store(void *context)
     golden_store_read(test->arena, &test->store);
 }
 
-static void open_store(struct golden_test *test)
+static void choose_old_record(struct golden_test *test)
 {
-    struct diag *diag = test->arena->diag;
-    test->store = golden_store_of(test->arena, test->request->path);
-    if (!diag_guard(diag, read_store, test)) {
-        if (!(test->request->flags & GCNSIM_GOLDEN_UPDATE) || diag->status != STATUS_BAD_INPUT)
-            diag_rethrow(diag);
-        diag_clear(diag);
-        test->store = golden_store_of(test->arena, test->request->path);
-        PUSH(test->arena, test->changes, "golden.json: it was damaged");
-    }
     test->old = test->store.records[test->options.target->generation];
 
     /* Version 1 filed a scene that chooses its own target under the one that the user chose. */
@@ -260,10 +269,49 @@ static void open_store(struct golden_test *test)
         test->old = *filed;
 }
 
+static void open_store(struct golden_test *test)
+{
+    struct diag *diag = test->arena->diag;
+    test->store = golden_store_of(test->arena, test->request->asked.scene);
+    if (!diag_guard(diag, read_store, test)) {
+        if (!(test->request->asked.flags & GCNSIM_GOLDEN_UPDATE) ||
+            diag->status != STATUS_BAD_INPUT)
+            diag_rethrow(diag);
+        diag_clear(diag);
+        test->store = golden_store_of(test->arena, test->request->asked.scene);
+        add_change(test, (struct gcnsim_golden_problem){.message = "golden.json: it was damaged"});
+    }
+    for (enum gcn_generation generation = 0; generation < GCN_GENERATION_COUNT; generation++)
+        if (test->store.records[generation].exists)
+            PUSH(test->arena, test->stored_targets, gcn_target_of(generation)->name);
+    choose_old_record(test);
+}
+
+static bool writes_buffer(const struct golden_test *test, const char *name)
+{
+    const struct capture_resource *buffer =
+        capture_resource_named(test->subject.session.capture, name);
+    return buffer && buffer->is_written;
+}
+
+/* The lists are those of a whole suite, so a name may mean nothing to this scene. */
+static void choose_buffers(struct golden_test *test)
+{
+    const struct gcnsim_golden_request *asked = &test->request->asked;
+    for (const char *const *name = asked->ignored; name && *name; name++)
+        if (writes_buffer(test, *name) &&
+            golden_store_set_ignored(test->arena, &test->store, *name, true) && test->updates)
+            add_remark(test, *name, "ignored from now on");
+    for (const char *const *name = asked->restored; name && *name; name++)
+        if (golden_store_set_ignored(test->arena, &test->store, *name, false) && test->updates)
+            add_remark(test, *name, "no longer ignored");
+    choose_old_record(test);
+}
+
 static void store(struct golden_test *test)
 {
     if (test->changes.count == 0)
-        PUSH(test->arena, test->changes, "golden.json: new");
+        add_remark(test, "golden.json", "new");
     test->new.exists = true;
     test->store.records[test->options.target->generation] = test->new;
     subject_close(&test->subject); /* with its threads gone, holding signals back works */
@@ -274,23 +322,26 @@ static void run_test(void *context)
 {
     struct golden_test *test = context;
     const struct golden_request *request = test->request;
-    test->rules = session_rules_of(test->arena, request->path);
-    test->options = options_under_rules(test->arena, &request->options, test->rules, request->path);
+    test->rules = session_rules_of(test->arena, request->asked.scene);
+    test->options =
+        options_under_rules(test->arena, &request->options, test->rules, request->asked.scene);
     const struct gcn_target *target = test->options.target;
     test->result->is_skipped =
         test->rules->targets && !bit_field(test->rules->targets, target->generation, 1);
     if (test->result->is_skipped)
         return;
     open_store(test);
-    subject_open(&test->subject, request->path, &request->options);
+    subject_open(&test->subject, request->asked.scene, &request->options);
 
-    const bool has_ended = run_scene(test), asks_update = request->flags & GCNSIM_GOLDEN_UPDATE;
+    const bool has_ended = run_scene(test),
+               asks_update = request->asked.flags & GCNSIM_GOLDEN_UPDATE;
     test->updates = asks_update && test->problems.count == 0;
     if (!test->old.exists && !asks_update)
         add_problem(test, (struct gcnsim_golden_problem){
                               .message = arena_printf(
                                   test->arena, "%s has no goldens for %s; --update stores them",
                                   test->store.folder, target->name)});
+    choose_buffers(test);
     hold_all(test, has_ended);
     find_cause(test);
     if (test->updates && (!test->old.exists || test->changes.count > 0))
@@ -326,6 +377,9 @@ void golden_test_run(struct arena *arena, const struct golden_request *request,
     result->problems = (const struct gcnsim_golden_problem *const *)test->problems.items;
     result->change_count = test->changes.count;
     result->changes = test->changes.items;
+    result->updates = (const struct gcnsim_golden_problem *const *)test->changes_in_full.items;
+    result->stored_target_count = test->stored_targets.count;
+    result->stored_targets = test->stored_targets.items;
     result->note_count = test->notes.count;
     result->notes = test->notes.items;
 }

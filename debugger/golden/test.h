@@ -6,9 +6,8 @@
 #include "gcnsim/golden.h"
 
 struct golden_request {
-    const char *path, *output_folder;
+    struct gcnsim_golden_request asked;
     struct options options; /* the user's; the scene's own are added */
-    uint32_t flags;         /* gcnsim_golden_flag bits */
 };
 
 /* Fills in all of the result but its options, from the arena. What goes wrong with the scene or its

@@ -14,6 +14,14 @@ enum gcnsim_golden_flag {
     GCNSIM_GOLDEN_CYCLES = 8,
 };
 
+/* How much an image or a buffer differs. docs/testing.md gives the bounds. */
+enum gcnsim_golden_grade {
+    GCNSIM_GOLDEN_UNGRADED, /* no values were compared */
+    GCNSIM_GOLDEN_SLIGHT,   /* every error could be rounding */
+    GCNSIM_GOLDEN_LOCAL,    /* at most one element in a hundred has a greater error */
+    GCNSIM_GOLDEN_LARGE,
+};
+
 struct gcnsim_golden_problem {
     const char *message;
     bool has_pixel;
@@ -24,6 +32,13 @@ struct gcnsim_golden_problem {
     /* The paths of PNG files that were left to look at; any may be null. */
     const char *expected, *actual, *difference;
     uint32_t width, height;
+
+    enum gcnsim_golden_grade grade;
+    double largest_error; /* in the units of the tolerances; infinite for a NaN, or in padding */
+    const char *extent;   /* the largest error and its place, in words; null if ungraded */
+
+    /* The findings that are new, and those that are gone, a line for each; either may be null. */
+    const char *added, *removed;
 };
 
 struct gcnsim_golden_result {
@@ -34,15 +49,36 @@ struct gcnsim_golden_result {
     const struct gcnsim_golden_problem *const *problems;
     const char *const *changes; /* what an update did, in words */
     uint32_t note_count;
-    const char *const *notes; /* what goldens of an earlier version do not hold */
+    const char *const *notes; /* what was not compared, and why */
+
+    /* Each of the `change_count` changes in full, with its pictures and its grade. */
+    const struct gcnsim_golden_problem *const *updates;
+    uint32_t stored_target_count;
+    const char *const *stored_targets; /* all for which the scene had goldens before this test */
+};
+
+/* The caller zeroes what it does not set. */
+struct gcnsim_golden_request {
+    const char *scene;
+    uint32_t flags;            /* gcnsim_golden_flag bits */
+    const char *output_folder; /* null for no pictures and no causes */
+
+    /* Names of images and buffers to leave out, and to compare again although the goldens leave
+     * them out. An update stores both choices. Each list ends with null, or is null. */
+    const char *const *ignored, *const *restored;
 };
 
 /* Tests a scene on the target of the options. The goldens of DIR/NAME.amber are in
- * DIR/golden/NAME/. Pictures of a failure go into `output_folder`, which is made if need be.
+ * DIR/golden/NAME/. Pictures of what differs go into `output_folder`, which is made if need be.
  * A scene that is bad or unsupported still gives a result, with that status and a problem. */
 GCNSIM_API const struct gcnsim_golden_result *
 gcnsim_golden_test(const char *scene, const struct gcnsim_options *options, uint32_t flags,
                    const char *output_folder, struct gcnsim_error *error);
+
+/* The same, with more choices. */
+GCNSIM_API const struct gcnsim_golden_result *
+gcnsim_golden_run(const struct gcnsim_golden_request *request, const struct gcnsim_options *options,
+                  struct gcnsim_error *error);
 
 GCNSIM_API void gcnsim_golden_result_destroy(const struct gcnsim_golden_result *result);
 
