@@ -17,10 +17,13 @@ fuzzer:
 	    WARNINGS= SIMD_CFLAGS= CFLAGS='-O1 -g1' SANITIZE=fuzzer-no-link,address,undefined $(BUILD)/fuzz/fuzzer
 	@[ -d $(BUILD)/fuzz/corpus ] || tests/fuzz/make-seeds $(BUILD)/gcnsim $(BUILD)/fuzz/corpus
 
-$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzzer.o $(BUILD)/libtestsupport.a $(BUILD)/libgcnsim.a
+$(BUILD)/fuzzer: $(call objects_of,tests/fuzz/fuzzer.c tests/fuzz/capture_mutator.c) \
+    $(BUILD)/libtestsupport.a $(BUILD)/libgcnsim.a
 	$(call say,LINK)$(LINK) -fsanitize=fuzzer $^ $(LIBS) -lcmocka -o $@
 
+# A capture that is cut short is refused at once, and one with a texture is larger than the rest.
 fuzz-%: fuzzer
 	@mkdir -p tests/fuzz/found/$*
-	READER=$* $(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 \
+	READER=$* $(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=20 \
+	    -max_len=$(if $(filter capture,$*),65536,16384) -len_control=100 \
 	    -artifact_prefix=tests/fuzz/found/$*/ $(BUILD)/fuzz/corpus/$*

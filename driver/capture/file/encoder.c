@@ -204,7 +204,7 @@ static json_t *encode_elements(struct encoder *encoder, const struct field *fiel
     const char *first = (const char *)record + field->offset;
     uint64_t count = field->fixed_count;
     if (field->is_list) {
-        memcpy(&first, first, sizeof first);
+        memcpy(&first, first, sizeof(const char *));
         count = field->length_of ? field->length_of(record)
                                  : *(const uint32_t *)((const char *)record + field->count_offset);
     }
