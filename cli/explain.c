@@ -105,9 +105,20 @@ static void print_history_json(const struct gcnsim_inspection *inspection, const
                          "sources", sources_json(inspection)));
 }
 
-static void print_fragment(const struct gcnsim_fragment *fragment, uint32_t number)
+static void print_source(const struct gcnsim_source *source)
 {
-    printf("%u. draw %u (pipeline %s", number, fragment->draw, fragment->pipeline);
+    printf("   %-11s texel (%u,%u) of %s", source->how, source->x, source->y, source->view.buffer);
+    if (source->view.level || source->view.layer)
+        printf(", level %u, layer %u", source->view.level, source->view.layer);
+    if (source->texels > 1)
+        printf(", and %u more", source->texels - 1);
+    putchar('\n');
+}
+
+static void print_fragment(const struct gcnsim_inspection *inspection, uint32_t index)
+{
+    const struct gcnsim_fragment *fragment = inspection->fragments[index];
+    printf("%u. draw %u (pipeline %s", index + 1, fragment->draw, fragment->pipeline);
     if (fragment->line)
         printf(", line %u", fragment->line);
     printf("), ");
@@ -120,6 +131,9 @@ static void print_fragment(const struct gcnsim_fragment *fragment, uint32_t numb
     printf(": %s\n", gcnsim_fate_name(fragment->fate));
     for (uint32_t i = 0; i < fragment->event_count; i++)
         printf("   %-11s %s\n", fragment->events[i]->label, fragment->events[i]->text);
+    for (uint32_t i = 0; fragment->covered && i < inspection->source_count; i++)
+        if (inspection->sources[i]->fragment == index)
+            print_source(inspection->sources[i]);
     putchar('\n');
 }
 
@@ -147,7 +161,7 @@ static void print_events(const struct gcnsim_inspection *inspection, const char 
         while (change < inspection->change_count &&
                inspection->changes[change]->draw <= inspection->fragments[i]->draw)
             print_change(inspection->changes[change++]);
-        print_fragment(inspection->fragments[i], i + 1);
+        print_fragment(inspection, i);
     }
     while (change < inspection->change_count)
         print_change(inspection->changes[change++]);

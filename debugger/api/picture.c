@@ -34,6 +34,9 @@ struct gcnsim_picture *gcnsim_scene_picture(struct gcnsim_scene *scene,
     if (picture) {
         *picture = (struct gcnsim_picture){width, height, (uint8_t *)(picture + 1)};
         plane_to_rgba(&request.plane, view->aspect, picture->rgba);
+        /* A window ignores alpha, so programs leave anything there. */
+        for (size_t i = 0; request.plane.image->is_presented && i < (size_t)width * height; i++)
+            picture->rgba[4 * i + 3] = UINT8_MAX;
     }
     return picture;
 }

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "debugger/explain/narrate.h"
-#include "driver/capture/accesses.h"
 
 enum { MOST_FOLLOWED = 8, MOST_TILES_CHECKED = 4 };
 
@@ -15,6 +14,7 @@ struct explainer {
     uint32_t followed; /* all of the allowance, if no source is to be followed */
     sentence_list causes;
     ARRAY(const struct gcnsim_finding *) findings;
+    ARRAY(struct pixel_place) clean_tiles; /* a place in each that was checked in vain */
 };
 
 /* What one fragment read from one level and layer, or what one command copied. */
@@ -23,6 +23,7 @@ struct source {
     ARRAY(struct pixel_place) places;
     const struct inspected_code *code; /* null for a command */
     bool contributes;                  /* to the pixel's last value */
+    bool is_beneath; /* a later fragment was blended over it, or covered it in part */
 };
 
 typedef ARRAY(struct source *) source_list;
@@ -110,7 +111,7 @@ static source_list find_sources(const struct explainer *explainer, const struct 
 {
     struct arena *arena = &history->inspection->arena;
     source_list sources = {0};
-    bool contributes = true;
+    bool contributes = true, is_beneath = false;
     for (uint32_t fragments = history->fragments.count, changes = history->changes.count;
          fragments || changes;) {
         const struct fragment_record *record =
@@ -118,7 +119,8 @@ static source_list find_sources(const struct explainer *explainer, const struct 
         const struct pixel_change *change = changes ? &history->changes.items[changes - 1] : NULL;
         const uint32_t first = sources.count;
         bool replaces, counts = true;
-        if (record && (!change || record->shown.draw >= change->shown.draw)) {
+        const bool is_fragment = record && (!change || record->shown.draw >= change->shown.draw);
+        if (is_fragment) {
             add_fragment_sources(explainer, history, --fragments, &sources);
             counts = record->reaches_image && record->shown.written;
             replaces = counts && !keeps_earlier_value(record);
@@ -134,25 +136,29 @@ static source_list find_sources(const struct explainer *explainer, const struct 
                 PUSH(arena, source->places, change->source);
             }
         }
-        for (uint32_t i = first; i < sources.count; i++)
+        for (uint32_t i = first; i < sources.count; i++) {
             sources.items[i]->contributes = contributes && counts;
+            sources.items[i]->is_beneath = is_beneath;
+        }
+        is_beneath |= is_fragment && counts;
         contributes &= !replaces;
     }
     return sources;
 }
 
-static void note_write(void *memory, const struct access *access)
+static bool may_be_written_before(struct arena *arena, const struct capture *capture,
+                                  const struct pixel_place *place)
 {
-    if (access->writes && access_memory(access) == *(const struct memory **)memory)
-        *(const struct memory **)memory = NULL;
-}
-
-static bool is_written_before(const struct capture *capture, const struct pixel_place *place)
-{
-    const struct memory *unwritten = place->resource->memory;
-    for (uint32_t i = 0; place->resource->is_written && unwritten && i < place->end; i++)
-        command_accesses(capture->commands.items[i], note_write, &unwritten);
-    return !unwritten;
+    if (!place->resource->is_written)
+        return false;
+    for (uint32_t i = 0; i < place->end; i++) {
+        const struct command *command = capture->commands.items[i];
+        if (command->kind == COMMAND_DRAW &&
+            capture_targets_reach(capture, command->draw.targets, place->resource->image,
+                                  place->level, place->layer))
+            return true;
+    }
+    return find_changes(arena, capture, place).count > 0;
 }
 
 static const struct pixel_place *middle_place(const struct source *source)
@@ -200,6 +206,16 @@ static bool shares_tile(const struct pixel_place *a, const struct pixel_place *b
     return a->x / TILE_SIZE == b->x / TILE_SIZE && a->y / TILE_SIZE == b->y / TILE_SIZE;
 }
 
+/* A trail through a chain of passes comes back to the same tile, earlier each time. */
+static bool is_known_clean(const struct explainer *explainer, const struct pixel_place *place)
+{
+    FOR_EACH (clean, explainer->clean_tiles)
+        if (clean->resource == place->resource && clean->level == place->level &&
+            clean->layer == place->layer && clean->end >= place->end && shares_tile(clean, place))
+            return true;
+    return false;
+}
+
 static const struct pixel_place *place_with_finding(const struct source *source,
                                                     const struct gcnsim_inspection *tile,
                                                     const struct pixel_place *middle)
@@ -222,7 +238,7 @@ static const struct pixel_place *choose_place(struct explainer *explainer,
     for (uint32_t i = 0;
          source->places.count > 1 && i <= source->places.count && count < MOST_TILES_CHECKED; i++) {
         const struct pixel_place *place = i ? &source->places.items[i - 1] : middle;
-        bool is_checked = false;
+        bool is_checked = is_known_clean(explainer, place);
         for (uint32_t j = 0; j < count; j++)
             is_checked |= shares_tile(checked[j], place);
         const struct inspection *tile =
@@ -231,6 +247,8 @@ static const struct pixel_place *choose_place(struct explainer *explainer,
             tile ? place_with_finding(source, &tile->shown, middle) : NULL;
         if (found)
             return found;
+        if (tile && (!tile->shown.finding_count || tile->shown.findings[0]->is_note))
+            PUSH(&explainer->top->arena, explainer->clean_tiles, *place);
     }
     return middle;
 }
@@ -241,7 +259,8 @@ static void tell_source(struct explainer *explainer, struct arena *arena,
 {
     struct text text = {.arena = arena};
     if (source->code)
-        text_printf(&text, "Draw %u %s ", source->shown.draw, source->shown.how);
+        text_printf(&text, "Draw %u%s %s ", source->shown.draw,
+                    source->is_beneath ? ", whose colour shows through," : "", source->shown.how);
     else
         text_append(&text, "That value is from ");
     text_printf(&text, "texel (%u,%u) of %s", place->x, place->y, plane_name(arena, place));
@@ -259,7 +278,7 @@ static void explain_place(void *context);
 static void follow(struct explainer *explainer, struct arena *arena, struct source *source)
 {
     const struct pixel_place *place = middle_place(source);
-    if (source->contributes && is_written_before(explainer->session->capture, place) &&
+    if (source->contributes && may_be_written_before(arena, explainer->session->capture, place) &&
         explainer->followed <= MOST_FOLLOWED) {
         const bool goes_on = explainer->followed++ < MOST_FOLLOWED;
         place = goes_on ? choose_place(explainer, source) : place;

@@ -267,7 +267,7 @@ static void show_changes(struct history *history, const struct capture *capture,
         if (change.is_store && !differs)
             continue;
         struct pixel_change *kept = PUSH(&inspection->arena, history->changes, change);
-        narrate_change(&inspection->arena, capture, kept);
+        narrate_change(&inspection->arena, capture, &history->place, kept);
         shown[history->changes.count - 1] = &kept->shown;
     }
     inspection->shown.change_count = history->changes.count;

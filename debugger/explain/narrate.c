@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "debugger/explain/blend_text.h"
 #include "sim/pipeline/surface.h"
 
 enum { MAX_SAMPLES_TOLD = 8 };
@@ -144,6 +145,9 @@ static void tell_shader(struct narration *narration)
         if (info->discard && MIN(info->discard_step, trace->step_count - 1) == i)
             tell(narration, discard_label, i, "%s", discard_text(narration->arena, record));
     }
+    if (samples > MAX_SAMPLES_TOLD)
+        tell(narration, "mip level", GCNSIM_NONE, "not listed for %u more",
+             samples - MAX_SAMPLES_TOLD);
     if (record->survived != record->launched && !info->discard)
         tell(narration, "masked", GCNSIM_NONE, "%s left %u of %u samples (mask 0x%x)",
              mask_name(record), count_bits(record->survived), record->shown.samples,
@@ -162,16 +166,20 @@ static void tell_writes(struct narration *narration)
                                 narration->record->sample)
                  : "");
     if (fragment->has_depth && fragment->depth_before == fragment->depth_after)
-        tell(narration, "depth", GCNSIM_NONE, "stays %.7g", fragment->depth_before);
+        tell(narration, "depth", GCNSIM_NONE, "stays %s",
+             float_text(arena, fragment->depth_before));
     else if (fragment->has_depth)
-        tell(narration, "depth", GCNSIM_NONE, "%.7g -> %.7g, written %s the shader",
-             fragment->depth_before, fragment->depth_after,
+        tell(narration, "depth", GCNSIM_NONE, "%s -> %s, written %s the shader",
+             float_text(arena, fragment->depth_before), float_text(arena, fragment->depth_after),
              narration->record->depth_order == DEPTH_EARLY ? "before" : "after");
     if (fragment->has_depth && fragment->stencil_before != fragment->stencil_after)
         tell(narration, "stencil", GCNSIM_NONE, "%u -> %u", fragment->stencil_before,
              fragment->stencil_after);
     for (uint32_t i = 0; fragment->written && i < fragment->export_count; i++) {
         const struct gcnsim_export *export = fragment->exports[i];
+        const char *blend = blend_text(arena, narration->record->draw, export->target);
+        if (blend)
+            tell(narration, "blend", GCNSIM_NONE, "%s", blend);
         tell(narration, "colour", GCNSIM_NONE, "%s: %s -> %s", export->buffer,
              color_text(arena, export->before), color_text(arena, export->after));
     }
@@ -277,8 +285,23 @@ static const char *command_name(struct arena *arena, const struct gcnsim_change 
                : arena_printf(arena, "%s %s before the first draw", article, change->kind);
 }
 
-void narrate_change(struct arena *arena, const struct capture *capture, struct pixel_change *change)
+static const char *value_text(struct arena *arena, const struct pixel_format *format,
+                              const double values[4])
 {
+    if (!pixel_is_depth_stencil(format))
+        return color_text(arena, values);
+    struct text text = {.arena = arena};
+    if (format->has_depth)
+        text_printf(&text, "depth %s", float_text(arena, (float)values[0]));
+    if (format->has_stencil)
+        text_printf(&text, "%sstencil %g", text.length ? " and " : "", values[1]);
+    return text_string(&text);
+}
+
+void narrate_change(struct arena *arena, const struct capture *capture,
+                    const struct pixel_place *place, struct pixel_change *change)
+{
+    const struct pixel_format *format = &place->resource->type.format;
     const struct command *command = capture->commands.items[change->position];
     struct text text = {.arena = arena};
     if (change->source.resource)
@@ -288,8 +311,8 @@ void narrate_change(struct arena *arena, const struct capture *capture, struct p
         text_printf(&text, "from %s: ", command->buffer_image_copy.buffer.buffer->object.name);
     else if (change->is_store)
         text_printf(&text, "by pipeline %s: ", command_pipeline(command)->object.name);
-    text_printf(&text, "%s -> %s", color_text(arena, change->shown.before),
-                color_text(arena, change->shown.after));
+    text_printf(&text, "%s -> %s", value_text(arena, format, change->shown.before),
+                value_text(arena, format, change->shown.after));
     change->shown.text = text_string(&text);
 }
 
@@ -313,7 +336,8 @@ static const char *writer_text(struct arena *arena, const struct history *histor
         return arena_printf(arena, "No fragment wrote this pixel of %s. Its value is from %s.",
                             name, command_name(arena, change));
     if (!writer)
-        return arena_printf(arena, "No fragment wrote this pixel of %s.", name);
+        return arena_printf(arena, "No fragment wrote this pixel of %s. It has its initial value.",
+                            name);
     if (change)
         return arena_printf(arena, "This pixel of %s was last written by %s.", name,
                             command_name(arena, change));

@@ -104,6 +104,7 @@ struct player {
     uint32_t first_observed; /* the same */
     uint32_t last_skipped;   /* the same: how far a checkpoint may take it */
     uint64_t skipped_instructions;
+    bool is_partial;            /* an observer has had a draw confined to one tile */
     uint32_t expectations_end;  /* those from this position on are left out */
     enum complaint *complaints; /* for each statement, so that a REPEAT complains once */
 };
@@ -131,21 +132,41 @@ static void play_span(struct player *player, uint32_t end, struct observers obse
     }
 }
 
-/* An observer may have a draw confined to one tile, so no checkpoint is saved under one. */
+static void note_confinement(void *player, struct draw_event *event)
+{
+    ((struct player *)player)->is_partial |= event->one_tile;
+}
+
+static void add_confinement_observer(struct player *player)
+{
+    const struct observers given = player->observers;
+    struct observer *all = NEW_ARRAY(&player->session->run_arena, struct observer, given.count + 1);
+    memcpy(all, given.items, given.count * sizeof *all);
+    all[given.count] = (struct observer){note_confinement, .context = player};
+    player->observers = (struct observers){all, given.count + 1};
+}
+
+static void play_to(struct player *player, uint32_t end)
+{
+    play_span(player, MIN(end, player->first_observed), NO_OBSERVERS);
+    play_span(player, end, player->observers);
+}
+
+/* Saves the checkpoints on the way, for as long as the images are whole. */
 static void play_until(struct player *player, uint32_t end)
 {
     struct session *session = player->session;
-    const uint32_t unobserved = MIN(end, player->first_observed);
     struct checkpoint *due;
     while ((due = checkpoint_due_after(&session->checkpoints, player->position)) &&
-           due->position <= unobserved) {
-        play_span(player, due->position, NO_OBSERVERS);
+           due->position <= end) {
+        play_to(player, due->position);
+        if (player->is_partial)
+            break;
         due->wave_instructions =
             player->skipped_instructions + device_statistics(session->device)->wave_instructions;
         checkpoint_save(&session->checkpoints, due, session->device);
     }
-    play_span(player, unobserved, NO_OBSERVERS);
-    play_span(player, end, player->observers);
+    play_to(player, end);
 }
 
 static void start_playing(struct player *player)
@@ -189,6 +210,8 @@ static void play(void *context)
 {
     struct player *player = context;
     struct session *session = player->session;
+    if (player->observers.count)
+        add_confinement_observer(player);
     start_playing(player);
     for (uint32_t i = 0; session->script && i < session->script->warnings.count; i++)
         PUSH(&session->run_arena, session->mismatches,

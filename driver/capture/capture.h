@@ -18,7 +18,7 @@ struct capture_resource {
     bool is_image;
     enum image_dimension dimension;
     struct image_layout layout;
-    bool is_attachment;
+    bool is_attachment, is_presented;
     bool is_written; /* a command may change it */
 
     uint32_t size;          /* bytes, with every level and sample */

@@ -1,31 +1,70 @@
+/* Works back from the last command: a draw is needed whole if a later command reads what it draws,
+ * or if a later draw that is needed whole is tested against it or blended with it. */
 #include "driver/capture/footprint.h"
 
 #include "driver/capture/accesses.h"
 
-static bool *is_read(const struct footprint *footprint, const struct memory *memory)
+struct needs {
+    bool *is_needed;  /* by a memory's id */
+    bool is_whole;    /* the draw at hand */
+    bool is_in_query; /* one whose count is needed */
+};
+
+static bool *need_of(const struct needs *needs, const struct memory *memory)
 {
-    return &footprint->is_read[memory->object.id];
+    return &needs->is_needed[memory->object.id];
 }
 
-static void mark_read(void *footprint, const struct access *access)
+static void mark_read(void *needs, const struct access *access)
 {
-    *is_read(footprint, access_memory(access)) |=
-        !access->writes || access->role == ACCESS_DESCRIPTOR;
+    *need_of(needs, access_memory(access)) |= !access->writes || access->role == ACCESS_DESCRIPTOR;
+}
+
+static void find_needed_attachment(void *context, const struct access *access)
+{
+    struct needs *needs = context;
+    needs->is_whole |= access->role == ACCESS_ATTACHMENT && *need_of(needs, access_memory(access));
+}
+
+static void mark_attachment(void *needs, const struct access *access)
+{
+    *need_of(needs, access_memory(access)) |= access->role == ACCESS_ATTACHMENT;
+}
+
+static bool is_needed_whole(struct needs *needs, const struct command *draw)
+{
+    needs->is_whole = needs->is_in_query;
+    command_accesses(draw, find_needed_attachment, needs);
+    if (needs->is_whole)
+        command_accesses(draw, mark_attachment, needs);
+    return needs->is_whole;
 }
 
 /* A resolve that keeps each pixel where it is reads only if what it writes is read. */
+static void mark_reads(struct needs *needs, const struct command *command)
+{
+    const struct image_transfer *resolve = &command->transfer;
+    if (command->kind == COMMAND_RESOLVE)
+        *need_of(needs, resolve->from.image->memory) |=
+            *need_of(needs, resolve->to.image->memory) || resolve->from.x != resolve->to.x ||
+            resolve->from.y != resolve->to.y;
+    else if (command->kind == COMMAND_END_OCCLUSION_QUERY)
+        needs->is_in_query = *need_of(needs, command->query.buffer->memory);
+    else if (command->kind == COMMAND_BEGIN_OCCLUSION_QUERY)
+        needs->is_in_query = false;
+    else
+        command_accesses(command, mark_read, needs);
+}
+
 struct footprint footprint_of(struct arena *arena, const struct capture *capture, uint32_t end)
 {
-    struct footprint footprint = {NEW_ARRAY(arena, bool, capture->objects.count)};
-    for (uint32_t i = 0; i < end; i++)
-        if (capture->commands.items[i]->kind != COMMAND_RESOLVE)
-            command_accesses(capture->commands.items[i], mark_read, &footprint);
-    for (uint32_t i = 0; i < end; i++) {
-        const struct image_transfer *resolve = &capture->commands.items[i]->transfer;
-        if (capture->commands.items[i]->kind == COMMAND_RESOLVE)
-            *is_read(&footprint, resolve->from.image->memory) |=
-                *is_read(&footprint, resolve->to.image->memory) ||
-                resolve->from.x != resolve->to.x || resolve->from.y != resolve->to.y;
+    struct footprint footprint = {NEW_ARRAY(arena, bool, capture->draws.count)};
+    struct needs needs = {.is_needed = NEW_ARRAY(arena, bool, capture->objects.count)};
+    for (uint32_t position = end, number = capture_draws_before(capture, end); position--;) {
+        const struct command *command = capture->commands.items[position];
+        mark_reads(&needs, command);
+        if (command_runs_shaders(command))
+            footprint.is_whole[--number] = is_needed_whole(&needs, command);
     }
     return footprint;
 }
@@ -35,15 +74,10 @@ void footprint_confine(const struct footprint *footprint, struct draw_event *eve
 {
     if (event->command->kind != COMMAND_DRAW)
         return;
-    const struct render_targets *targets = event->command->draw.targets;
     const struct loaded_stage *fragment = &event->stages[STAGE_FRAGMENT];
-    bool is_read_back =
-        (fragment->shader && fragment->shader->writes_memory) ||
-        (targets->depth_stencil && *is_read(footprint, targets->depth_stencil->image->memory));
-    for (uint32_t i = 0; i < MAX_COLOR_TARGETS; i++)
-        is_read_back |=
-            targets->colors[i] && *is_read(footprint, targets->colors[i]->image->memory);
-    event->one_tile = !is_read_back;
+    event->one_tile = !footprint->is_whole[event->number] &&
+                      !(fragment->shader && fragment->shader->writes_memory);
+    event->reports_one_tile = true;
     event->x = x;
     event->y = y;
 }

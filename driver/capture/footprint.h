@@ -7,13 +7,14 @@
 #include "driver/device/observer.h"
 
 struct footprint {
-    bool *is_read; /* by a memory's id: something reads it other than as an attachment */
+    bool *is_whole; /* by a draw's number: a later command depends on all its tiles */
 };
 
 /* Of the commands before the position `end`. */
 struct footprint footprint_of(struct arena *arena, const struct capture *capture, uint32_t end);
 
-/* For an observer: confines the draw to the pixel's tile, if nothing else depends on it. */
+/* For an observer: confines the draw to the pixel's tile, if nothing else depends on it. Either
+ * way, only the fragments of that tile are reported. */
 void footprint_confine(const struct footprint *footprint, struct draw_event *event, uint32_t x,
                        uint32_t y);
 

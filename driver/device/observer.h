@@ -21,9 +21,9 @@ struct draw_event {
     uint32_t threads;                  /* launch_thread() is below this */
     struct diag *diag;                 /* to throw through */
 
-    /* The observer may set these, and pixel waves then run only in the tile that holds the pixel.
-     */
-    bool one_tile;
+    /* The observer may set these, and pixel waves then run, or fragments are reported, only in the
+     * tile that holds the pixel. */
+    bool one_tile, reports_one_tile;
     uint32_t x, y;
 };
 

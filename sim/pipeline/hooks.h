@@ -109,6 +109,7 @@ struct gpu_hooks {
     /* Draws launch pixel waves only in the tile that holds this pixel. They are the same waves as
      * ever, provided that nothing they read was itself drawn this way. */
     bool one_tile;
+    bool reports_one_tile; /* no fragment of another tile is reported, which is much faster */
     uint32_t x, y;
 };
 

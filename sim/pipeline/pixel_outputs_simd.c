@@ -120,7 +120,7 @@ static uint64_t test_late(const struct launch *launch, const struct wave *wave, 
 {
     const struct draw_plan *plan = launch->plan;
     if (plan->depth.is_plain && plan->depth.view.texel_bytes == 4 && !plan->pixel.exports_depth &&
-        !launch->pixel.overhangs && !is_observed(plan))
+        !launch->pixel.overhangs && !is_observed(launch))
         return SIMD_NAME(test_wave_depth)(launch, sample, lanes);
     uint64_t passed = 0;
     FOR_EACH_BIT (lane, first_of_each_quad(lanes))
@@ -219,7 +219,7 @@ void SIMD_NAME(retire_pixel_wave)(const struct launch *launch, const struct wave
 {
     uint64_t alive[MAX_SAMPLES] = {0};
     find_survivors(launch, wave, alive);
-    if (!is_observed(launch->plan))
+    if (!is_observed(launch))
         write_lanes(launch, wave, WAVE_ALL_LANES, alive);
     else
         for (uint32_t q = 0; q < launch->pixel.quad_count; q++)

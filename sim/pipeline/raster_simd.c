@@ -328,14 +328,14 @@ static void add_candidate(struct tile *tile, const struct shape *shape, struct c
     if (!launch->shader)
         launch->worker->counters.samples_passed += count_bits(quad->alive);
     if (quad->alive && launch->shader) {
-        if (is_observed(launch->plan))
+        if (is_observed(launch))
             memcpy(&launch->pixel.early[first_lane], candidate->early, sizeof candidate->early);
         quad->primitive = join_wave(&launch->pixel, shape);
         launch->exec |= (uint64_t)pixels_of_samples(quad->alive) << first_lane;
         launch->pixel.quads[launch->pixel.quad_count++] = *quad;
         if (launch->pixel.quad_count == WAVE_QUADS)
             launch_tile_wave(tile);
-    } else if (is_observed(launch->plan)) {
+    } else if (is_observed(launch)) {
         struct fragment_report reports[4];
         begin_reports(launch->plan, shape, quad, candidate->early, reports);
         send_reports(launch->plan, quad->alive, quad->alive, reports);
@@ -357,7 +357,7 @@ static void add_any_block(struct tile *tile, const struct shape *shape, int32_t 
         candidates + list_candidates(&plan->pixel, x, y, &block, candidates);
     for (struct candidate *each = candidates; tile->in_flight && each < end; each++)
         wait_for_pixels(tile, each->quad.x, each->quad.y, pixels_of_samples(each->quad.alive));
-    for (struct candidate *each = candidates; is_observed(plan) && each < end; each++)
+    for (struct candidate *each = candidates; is_observed(&tile->launch) && each < end; each++)
         note_stored_depth(plan, &each->quad, BEFORE, each->early);
 
     if (tests_early(&plan->depth)) {
@@ -370,7 +370,7 @@ static void add_any_block(struct tile *tile, const struct shape *shape, int32_t 
         for (struct candidate *each = candidates; each < end; each++)
             each->quad.alive &= samples_at(&block, samples, each->bit);
     }
-    for (struct candidate *each = candidates; is_observed(plan) && each < end; each++)
+    for (struct candidate *each = candidates; is_observed(&tile->launch) && each < end; each++)
         note_stored_depth(plan, &each->quad, AFTER, each->early);
     for (struct candidate *each = candidates; each < end; each++)
         add_candidate(tile, shape, each);
@@ -464,7 +464,7 @@ ALWAYS_INLINE bool add_small_shape(struct tile *tile, const struct shape *shape)
 void SIMD_NAME(rasterize)(struct tile *tile, const struct shape *shape)
 {
     const struct draw_plan *plan = tile->launch.plan;
-    if (!plan->pixel.covers_simply || tile->in_flight || is_observed(plan))
+    if (!plan->pixel.covers_simply || tile->in_flight || is_observed(&tile->launch))
         walk_any_blocks(tile, shape);
     else if (!add_small_shape(tile, shape))
         walk_simple_blocks(tile, shape);

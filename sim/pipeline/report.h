@@ -4,9 +4,13 @@
 
 #include "sim/pipeline/machine.h"
 
-static inline bool is_observed(const struct draw_plan *plan)
+static inline bool is_observed(const struct launch *launch)
 {
-    return plan->gpu->fragment_observers != 0;
+    const struct gpu *gpu = launch->plan->gpu;
+    const struct gpu_hooks *hooks = &gpu->hooks;
+    return gpu->fragment_observers &&
+           (!hooks->reports_one_tile ||
+            launch->id.group == hooks->y / TILE_SIZE * gpu->tiling.columns + hooks->x / TILE_SIZE);
 }
 
 enum moment { BEFORE, AFTER };

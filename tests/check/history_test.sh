@@ -26,3 +26,12 @@ expect_json 'map(select(.finding)) | length == 1 and .[0].finding == "killed-nei
     .[0].draw == 0 and .[0].cause.line == 8'
 expect 0 explain --json $scenes/post-process.amber --buffer shown --pixel 1,2
 expect_json 'map(select(.finding)) == []'
+
+# What a sampled pass was tested against is drawn in full, not only around the pixel.
+expect 0 explain $scenes/depth-prepass.amber --pixel 1,2
+expect_output 'export      mrt0 = (0, 0, 1, 1)'
+expect_output 'blend       src * src.a + dst * (1 - src.a); for alpha, src * 1 + dst * 0'
+expect_output 'loaded      texel (254,2) of scene'
+expect_output 'That depth was stored by draw 0'
+expect 0 explain $scenes/depth-prepass.amber --buffer depth --pixel 1,2
+expect_output 'depth 0 -> depth 1'

@@ -45,7 +45,7 @@ static void choose_slot(struct choice *choice, json_t *parent)
 static json_t *other_number(unsigned *seed, json_int_t old)
 {
     const json_int_t power = (json_int_t)1 << random_below(seed, 33);
-    const json_int_t numbers[] = {old + 1, old - 1, old * 2, old / 2,
+    const json_int_t numbers[] = {old + 1, old - 1, old * 2,   old / 2,
                                   power,   -power,  power - 1, (json_int_t)random_below(seed, 16)};
     return json_integer(numbers[random_below(seed, COUNT_OF(numbers))]);
 }

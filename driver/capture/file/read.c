@@ -195,7 +195,9 @@ struct capture *capture_from_contents(struct arena *arena, const char *path,
     open_resources(&opening);
     capture_index(arena, capture);
     if (opening.decoded.shown && opening.resources[opening.decoded.shown->object.id]->is_image) {
-        capture->main_image = opening.resources[opening.decoded.shown->object.id];
+        struct capture_resource *shown = opening.resources[opening.decoded.shown->object.id];
+        shown->is_presented = true;
+        capture->main_image = shown;
         capture->main_level = capture->main_layer = 0;
     }
     return capture;

@@ -119,6 +119,7 @@ static void announce(struct simulator *simulator, struct observers observers,
         if (observers.items[i].before_draw)
             observers.items[i].before_draw(observers.items[i].context, &event);
     simulator->hooks.one_tile = event.one_tile;
+    simulator->hooks.reports_one_tile = event.reports_one_tile;
     simulator->hooks.x = event.x;
     simulator->hooks.y = event.y;
     gpu_set_hooks(simulator->gpu, &simulator->hooks);
