@@ -114,18 +114,18 @@ static source_list find_sources(const struct explainer *explainer, const struct 
     bool contributes = true, is_beneath = false;
     for (uint32_t fragments = history->fragments.count, changes = history->changes.count;
          fragments || changes;) {
-        const struct fragment_record *record =
-            fragments ? history->fragments.items[fragments - 1] : NULL;
-        const struct pixel_change *change = changes ? &history->changes.items[changes - 1] : NULL;
         const uint32_t first = sources.count;
         bool replaces, counts = true;
-        const bool is_fragment = record && (!change || record->shown.draw >= change->shown.draw);
+        const bool is_fragment =
+            !changes || (fragments && history->fragments.items[fragments - 1]->shown.draw >=
+                                          history->changes.items[changes - 1].shown.draw);
         if (is_fragment) {
-            add_fragment_sources(explainer, history, --fragments, &sources);
+            const struct fragment_record *record = history->fragments.items[--fragments];
+            add_fragment_sources(explainer, history, fragments, &sources);
             counts = record->reaches_image && record->shown.written;
             replaces = counts && !keeps_earlier_value(record);
         } else {
-            changes--;
+            const struct pixel_change *change = &history->changes.items[--changes];
             replaces = replaces_value(change);
             if (replaces && change->source.resource) {
                 struct source *source = *PUSH(arena, sources, NEW(arena, struct source));
