@@ -9,11 +9,24 @@ const struct choice_info choices[CHOICE_COUNT] = {
     [CHOICE_TARGET] = {"Target", 't', "Target GPU"},
     [CHOICE_ENGINE] = {"Engine", 'n', "Engine"},
     [CHOICE_COMPARE] = {"Compare", 'v', "Compare with the other run, or the golden"},
+    [CHOICE_CHANNEL] = {"Channel", 'h', "One channel of a colour image"},
+    [CHOICE_SAMPLE] = {"Sample", 'm', "One sample of a multisampled image"},
+    [CHOICE_RANGE] = {"Range", 'g', "The values that are black and white"},
 };
 
-static const struct {
+struct item {
     const char *name, *meaning;
-} comparisons[COMPARISON_COUNT] = {
+};
+
+static const char *const channels[] = {"all", "red", "green", "blue", "alpha"};
+
+static const struct item ranges[RANGE_KIND_COUNT] = {
+    [RANGE_DEFAULT] = {"default", "Colour as it is stored; depth and stencil fitted"},
+    [RANGE_FITTED] = {"fitted", "From the least value to the greatest"},
+    [RANGE_INNER] = {"inner", "The same without those two, such as a cleared depth"},
+};
+
+static const struct item comparisons[COMPARISON_COUNT] = {
     [COMPARE_OFF] = {"off", ""},
     [COMPARE_SIDE] = {"side", "Beside the run before the last flip"},
     [COMPARE_DIFFERENCE] = {"difference", "Where it differs from that run"},
@@ -30,8 +43,17 @@ static enum setting setting_of(enum choice choice)
 struct choice_state choice_state(const struct viewer *viewer, enum choice choice)
 {
     const struct result *frame = viewer->results[JOB_FRAME];
+    const struct gcnsim_snapshot *snapshot = shown_snapshot(viewer);
     const uint32_t draws = viewer->draw_count;
     switch (choice) {
+    case CHOICE_CHANNEL:
+        if (!snapshot || shown_plane(viewer)->aspect != GCNSIM_ASPECT_DEFAULT)
+            return (struct choice_state){1, 0};
+        return (struct choice_state){COUNT_OF(channels), viewer->tone.channel};
+    case CHOICE_SAMPLE:
+        return (struct choice_state){snapshot && snapshot->samples > 1 ? snapshot->samples + 1 : 1,
+                                     shown_tone(viewer).sample};
+    case CHOICE_RANGE: return (struct choice_state){RANGE_KIND_COUNT, viewer->tone.range};
     case CHOICE_BUFFER:
         if (!frame)
             return (struct choice_state){0};
@@ -55,6 +77,9 @@ struct label choice_item(const struct viewer *viewer, enum choice choice, uint32
     case CHOICE_DRAW: return index < viewer->draw_count ? label("%u", index) : label("all");
     case CHOICE_OVERLAY: return label("%s", overlays[index].name);
     case CHOICE_COMPARE: return label("%s", comparisons[index].name);
+    case CHOICE_CHANNEL: return label("%s", channels[index]);
+    case CHOICE_SAMPLE: return index ? label("%u", index - 1) : label("all");
+    case CHOICE_RANGE: return label("%s", ranges[index].name);
     default: return setting_choice(setting_of(choice), index);
     }
 }
@@ -65,6 +90,7 @@ const char *choice_remark(const struct viewer *viewer, enum choice choice, uint3
     case CHOICE_BUFFER: return viewer->results[JOB_FRAME]->planes[index].format.text;
     case CHOICE_OVERLAY: return overlays[index].meaning;
     case CHOICE_COMPARE: return comparisons[index].meaning;
+    case CHOICE_RANGE: return ranges[index].meaning;
     default: return "";
     }
 }
@@ -84,6 +110,9 @@ void choose(struct viewer *viewer, enum choice choice, uint32_t index)
             viewer->comparison = COMPARE_OFF;
         break;
     case CHOICE_COMPARE: viewer->comparison = index; break;
+    case CHOICE_CHANNEL: viewer->tone.channel = index; break;
+    case CHOICE_SAMPLE: viewer->tone.sample = index; break;
+    case CHOICE_RANGE: viewer->tone.range = index; break;
     default:
         viewer->other_settings = viewer->settings;
         viewer->settings.chosen[setting_of(choice)] = index;

@@ -13,6 +13,9 @@ enum choice {
     CHOICE_TARGET,
     CHOICE_ENGINE,
     CHOICE_COMPARE,
+    CHOICE_CHANNEL, /* these three stand over the image */
+    CHOICE_SAMPLE,
+    CHOICE_RANGE,
     CHOICE_COUNT,
 };
 

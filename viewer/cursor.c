@@ -26,6 +26,8 @@ void select_pixel(struct viewer *viewer, uint32_t x, uint32_t y)
     memset(cursor->stage, 0, sizeof cursor->stage);
     cursor->goal.is_set = false;
     viewer->camera.seeks_selection = true;
+    if (x != GCNSIM_NONE)
+        viewer->browser.is_open = viewer->browser.is_typing = false;
 }
 
 void select_step(struct viewer *viewer, uint32_t step)
@@ -246,10 +248,12 @@ void select_finding(struct viewer *viewer, const struct gcnsim_finding *finding,
     struct goal goal = {.is_set = true, .lane = finding->lane, .part = part};
     for (enum finding_part each = 0; each < PART_COUNT; each++)
         goal.pcs[each] = pc_of(finding, each);
+    viewer->browser.is_open = viewer->browser.is_typing = false;
     if (own) {
         go_to_part(viewer, &goal);
         return;
     }
+    show_image_of_draw(viewer, finding->wave.draw);
     select_pixel(viewer, finding->x, finding->y);
     cursor->wave = finding->wave;
     snprintf(cursor->stage, sizeof cursor->stage, "%s", finding->listing->stage);

@@ -17,14 +17,9 @@ const struct result *overlay_result(const struct viewer *viewer)
     return result && (result->survey || result->profile) ? result : NULL;
 }
 
-/* Alpha is left out: an image with none would otherwise be invisible. */
-static void copy_picture(struct bitmap *bitmap, const struct gcnsim_snapshot *snapshot)
+struct tone shown_tone(const struct viewer *viewer)
 {
-    const struct gcnsim_picture picture =
-        snapshot ? *snapshot->picture : (struct gcnsim_picture){0};
-    bitmap_resize(bitmap, (int)picture.width, (int)picture.height);
-    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
-        bitmap->pixels[i] = color_of_bytes(picture.rgba + 4 * i);
+    return tone_within(viewer->tone, shown_snapshot(viewer), shown_plane(viewer));
 }
 
 static uint32_t dimmed(uint32_t color)
@@ -100,8 +95,11 @@ void film_update(struct viewer *viewer)
         return;
     *film = (struct film){.is_current = true, .sides = {film->sides[0], film->sides[1]}};
     const struct gcnsim_snapshot *other = other_snapshot(viewer);
-    copy_picture(&film->sides[0], shown_snapshot(viewer));
-    copy_picture(&film->sides[1], shows_sides(viewer) ? other : NULL);
+    const struct tone tone = shown_tone(viewer);
+    const struct plane *plane = shown_plane(viewer);
+    film->range = tone_range(tone, shown_snapshot(viewer), plane);
+    tone_paint(&film->sides[0], tone, film->range, shown_snapshot(viewer), plane);
+    tone_paint(&film->sides[1], tone, film->range, shows_sides(viewer) ? other : NULL, plane);
     if (other)
         compare(film, shown_snapshot(viewer), other, shows_difference(viewer));
     if (!shows_difference(viewer) && overlay_result(viewer))

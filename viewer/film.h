@@ -5,6 +5,7 @@
 
 #include "viewer/draw/canvas.h"
 #include "viewer/overlays.h"
+#include "viewer/tone.h"
 
 struct viewer;
 
@@ -13,6 +14,7 @@ struct film {
     struct bitmap sides[2]; /* the second is the other run's, and may be empty */
 
     /* For the legend. */
+    struct range range;
     bool is_painted; /* the overlay or the other run had come */
     uint64_t swatch_pixels[MAX_SWATCHES];
     uint64_t marked_pixels, differing_pixels;
@@ -23,6 +25,8 @@ struct film {
 /* The viewer has an image on show. */
 void film_update(struct viewer *viewer);
 void film_release(struct film *film);
+
+struct tone shown_tone(const struct viewer *viewer);
 
 /* The image that the one on show is compared with; null if there is none yet. */
 const struct gcnsim_snapshot *other_snapshot(const struct viewer *viewer);

@@ -147,6 +147,18 @@ static void toggle_image_alone(struct viewer *viewer)
     viewer->shows_image_alone = !viewer->shows_image_alone;
 }
 
+static void flip_before(struct viewer *viewer)
+{
+    viewer->shows_before = viewer->before && !viewer->shows_before;
+    viewer->film.is_current = false;
+}
+
+static void toggle_one_draw(struct viewer *viewer)
+{
+    viewer->overlays_one_draw = !viewer->overlays_one_draw;
+    viewer->film.is_current = false;
+}
+
 static void reload(struct viewer *viewer)
 {
     viewer->revision++;
@@ -179,6 +191,10 @@ const struct binding bindings[] = {
      .move = next_fragment},
     {KEYS_IMAGE, 'j', 0, "j", "Jump to the texel that the pixel read", .act = jump_to_first_source},
     {KEYS_IMAGE, 'J', 0, "J", "Jump back", .act = jump_back},
+    {KEYS_IMAGE, 'y', 0, "y", "The image before the last save or flip, or after",
+     .act = flip_before},
+    {KEYS_IMAGE, 'i', 0, "i", "Overlay all draws, or only the last on show",
+     .act = toggle_one_draw},
     {KEYS_IMAGE, KEY_ESCAPE, 0, "Esc", "Select nothing", .act = deselect},
 
     {KEYS_WAVE, KEY_RIGHT, KEY_LEFT, "→  ←", "Step forwards, backwards", .move = step},
@@ -196,6 +212,11 @@ const struct binding bindings[] = {
     {KEYS_WAVE, 'l', 0, "l", "List the steps run, or the whole shader", .act = toggle_listing},
     {KEYS_WAVE, 'x', 'X', "x", "Registers as guessed, float, integer or hex",
      .move = next_number_style},
+
+    {KEYS_FRAME, 'w', 0, "w", "Show the frame's draws, or the wave", .act = browser_toggle},
+    {KEYS_FRAME, '/', 0, "/", "Search the passes and draws", .act = browser_start_search},
+    {KEYS_FRAME, '.', ',', ".  ,", "Next, previous draw that is listed",
+     .move = browser_select_next},
 
     {KEYS_WINDOW, 'r', 0, "r", "Reload; saving a file does so too", .act = reload},
     {KEYS_WINDOW, '?', 0, "?", "The keys and the mouse", .act = show_help},
@@ -219,6 +240,10 @@ void press_key(struct viewer *viewer, uint32_t key)
     viewer->ui.menu = GCNSIM_NONE;
     if (closes && (key == KEY_ESCAPE || key == '?'))
         return;
+    if (viewer->browser.is_typing) {
+        browser_type(viewer, key);
+        return;
+    }
     for (enum choice choice = 0; choice < CHOICE_COUNT; choice++) {
         const uint32_t lower = (uint32_t)choices[choice].key, upper = lower - 'a' + 'A';
         if (key == lower || key == upper)

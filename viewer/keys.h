@@ -20,7 +20,7 @@ enum {
     KEY_SHIFT = 0x1000, /* added to an arrow */
 };
 
-enum key_group { KEYS_IMAGE, KEYS_WAVE, KEYS_WINDOW };
+enum key_group { KEYS_IMAGE, KEYS_WAVE, KEYS_FRAME, KEYS_WINDOW };
 
 struct binding {
     enum key_group group;

@@ -42,11 +42,16 @@ static struct box cut_pane(struct box (*cut)(struct box *, float), struct box *b
     return pane;
 }
 
-static void place_panes(struct box panes[PANE_COUNT], struct box room)
+static void place_panes(struct box panes[PANE_COUNT], struct box room, bool shows_frame)
 {
     struct box left = cut_pane(cut_left, &room, room.width * 0.33f);
     panes[PANE_HISTORY] = cut_pane(cut_bottom, &left, left.height * 0.33f);
     panes[PANE_IMAGE] = left;
+    if (shows_frame) {
+        panes[PANE_FINDINGS] = cut_pane(cut_bottom, &room, clamp(room.height * 0.2f, 172, 260));
+        panes[PANE_FRAME] = room;
+        return;
+    }
 
     panes[PANE_WAVE] = cut_pane(cut_top, &room, clamp(room.height * 0.25f, 196, 260));
     struct box right = cut_pane(cut_right, &room, room.width * 0.38f);
@@ -62,7 +67,7 @@ static void draw_panes(struct viewer *viewer, struct box room)
         [PANE_IMAGE] = draw_image,         [PANE_HISTORY] = draw_history,
         [PANE_WAVE] = draw_wave,           [PANE_LISTING] = draw_listing,
         [PANE_FINDINGS] = draw_findings,   [PANE_SOURCE] = draw_source,
-        [PANE_REGISTERS] = draw_registers,
+        [PANE_REGISTERS] = draw_registers, [PANE_FRAME] = draw_frame,
     };
     struct box *panes = viewer->ui.panes;
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
@@ -70,7 +75,7 @@ static void draw_panes(struct viewer *viewer, struct box room)
     if (viewer->shows_image_alone)
         panes[PANE_IMAGE] = room;
     else
-        place_panes(panes, room);
+        place_panes(panes, room, viewer->browser.is_open);
     for (enum pane pane = 0; pane < PANE_MENU; pane++) {
         if (panes[pane].width > 0)
             drawers[pane](viewer, panes[pane]);

@@ -19,6 +19,10 @@ static json_t *box_json(const struct viewer *viewer, struct box box)
 static void add_image(json_t *state, const struct viewer *viewer)
 {
     json_object_set_new(state, "image", box_json(viewer, image_box(&viewer->camera, 0)));
+    json_object_set_new(state, "shown_range",
+                        json_pack("[ff]", viewer->film.range.black, viewer->film.range.white));
+    if (viewer->before)
+        json_object_set_new(state, "before", json_boolean(viewer->shows_before));
     if (viewer->film.is_painted && !shows_difference(viewer))
         json_object_set_new(state, "marked", json_integer((json_int_t)viewer->film.marked_pixels));
     if (other_snapshot(viewer))
@@ -58,10 +62,22 @@ static void add_step(json_t *state, const struct cursor *cursor)
                   instruction->text, "source", json_text(instruction->source)));
 }
 
+static json_t *listed_json(const struct viewer *viewer)
+{
+    const struct outline *outline = frame_outline(viewer);
+    json_t *draws = json_array();
+    for (uint32_t i = 0; i < outline->count; i++) {
+        if (!outline->rows[i].is_pass && browser_lists(viewer, i))
+            json_array_append_new(draws, json_integer(outline->rows[i].draw));
+    }
+    return draws;
+}
+
 static json_t *state_json(const struct viewer *viewer)
 {
     static const char *const keys[CHOICE_COUNT] = {"buffer", "draw",   "overlay", "kill",
-                                                   "target", "engine", "compare"};
+                                                   "target", "engine", "compare", "channel",
+                                                   "sample", "range"};
     const struct bitmap *bitmap = &viewer->ui.canvas.bitmap;
     json_t *state =
         json_pack("{sb s[ii]}", "busy", is_busy(viewer), "size", bitmap->width, bitmap->height);
@@ -76,6 +92,8 @@ static json_t *state_json(const struct viewer *viewer)
         json_object_update_new(state, json_pack("{sI sf sI}", "renders", (json_int_t)frame->renders,
                                                 "draw_ms", frame->statistics.draw_ms, "failed",
                                                 (json_int_t)frame->failure_count));
+    if (viewer->browser.is_open)
+        json_object_set_new(state, "listed", listed_json(viewer));
     if (scene_findings(viewer))
         json_object_set_new(state, "findings", json_integer(scene_findings(viewer)->finding_count));
     if (shown_snapshot(viewer))

@@ -42,6 +42,13 @@ static bool apply_choices(const struct invocation *invocation, struct viewer *vi
            choose_by_flag(invocation, viewer, "compare", CHOICE_COMPARE);
 }
 
+static bool apply_tone(const struct invocation *invocation, struct viewer *viewer)
+{
+    return choose_by_flag(invocation, viewer, "channel", CHOICE_CHANNEL) &&
+           choose_by_flag(invocation, viewer, "sample", CHOICE_SAMPLE) &&
+           choose_by_flag(invocation, viewer, "range", CHOICE_RANGE);
+}
+
 static bool apply_pixel(const struct invocation *invocation, struct viewer *viewer)
 {
     uint32_t x, y;
@@ -112,9 +119,10 @@ static const struct stage {
     enum job needs;
     bool (*apply)(const struct invocation *invocation, struct viewer *viewer);
 } stages[] = {
-    {NULL, JOB_FRAME, apply_choices},       {"pixel", JOB_FRAME, apply_pixel},
-    {"finding", JOB_SURVEY, apply_finding}, {"fragment", JOB_PIXEL, apply_fragment},
-    {"step", JOB_PIXEL, apply_step},        {"zoom", JOB_PIXEL, apply_zoom},
+    {NULL, JOB_FRAME, apply_choices},        {NULL, JOB_FRAME, apply_tone},
+    {"pixel", JOB_FRAME, apply_pixel},       {"finding", JOB_SURVEY, apply_finding},
+    {"fragment", JOB_PIXEL, apply_fragment}, {"step", JOB_PIXEL, apply_step},
+    {"zoom", JOB_PIXEL, apply_zoom},
 };
 
 bool script_advance(struct script *script, struct viewer *viewer)

@@ -15,6 +15,7 @@ enum pane {
     PANE_FINDINGS,
     PANE_SOURCE,
     PANE_REGISTERS,
+    PANE_FRAME,
     PANE_MENU,
     PANE_COUNT,
 };

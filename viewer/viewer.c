@@ -29,6 +29,7 @@ bool viewer_close(struct viewer *viewer)
         has_stopped &= worker_stop(viewer->workers[job]);
         result_destroy(viewer->results[job]);
     }
+    result_destroy(viewer->before);
     watcher_release(&viewer->watcher);
     film_release(&viewer->film);
     ui_release(&viewer->ui);
@@ -59,6 +60,9 @@ static struct order order_for(const struct viewer *viewer, enum job job)
         order.is_golden = true;
     } else if (job == JOB_OTHER) {
         order.settings = viewer->other_settings;
+    } else if (job == JOB_SURVEY && viewer->overlays_one_draw) {
+        order.first_draw =
+            order.last_draw < viewer->draw_count ? order.last_draw : viewer->draw_count - 1;
     } else if (job == JOB_PIXEL) {
         order.plane = viewer->plane;
         order.last_draw = viewer->last_draw;
@@ -81,6 +85,18 @@ static bool accept_frame(struct viewer *viewer, const struct result *frame)
     return frame->has_run;
 }
 
+/* Returns the frame that is of no more use. */
+static struct result *keep_for_flipping(struct viewer *viewer, struct result *old)
+{
+    const struct result *now = viewer->results[JOB_FRAME];
+    const bool is_same_image = old && old->snapshot && now->snapshot && old->plane == now->plane &&
+                               old->order.last_draw == now->order.last_draw;
+    result_destroy(viewer->before);
+    viewer->before = is_same_image ? old : NULL;
+    viewer->shows_before = false;
+    return is_same_image ? NULL : old;
+}
+
 static void accept(struct viewer *viewer, enum job job, struct result *result)
 {
     if (job == JOB_FRAME && !accept_frame(viewer, result)) {
@@ -93,15 +109,17 @@ static void accept(struct viewer *viewer, enum job job, struct result *result)
         cursor_arrive(viewer, old);
     else
         viewer->film.is_current = false;
-    result_destroy(old);
+    result_destroy(job == JOB_FRAME ? keep_for_flipping(viewer, old) : old);
 }
 
 bool viewer_update(struct viewer *viewer)
 {
     bool has_news = false;
     for (enum job job = 0; job < JOB_COUNT; job++) {
-        if (!needs(viewer, job))
+        if (!needs(viewer, job)) {
+            worker_cancel(viewer->workers[job]);
             continue;
+        }
         const struct order order = order_for(viewer, job);
         worker_order(viewer->workers[job], &order);
         struct result *result = worker_take(viewer->workers[job]);
@@ -135,7 +153,8 @@ const struct result *current_result(const struct viewer *viewer, enum job job)
 
 const struct gcnsim_snapshot *shown_snapshot(const struct viewer *viewer)
 {
-    return viewer->results[JOB_FRAME] ? viewer->results[JOB_FRAME]->snapshot : NULL;
+    const struct result *frame = viewer->shows_before ? viewer->before : viewer->results[JOB_FRAME];
+    return frame ? frame->snapshot : NULL;
 }
 
 const struct plane *shown_plane(const struct viewer *viewer)

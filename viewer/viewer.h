@@ -3,6 +3,7 @@
 #ifndef GCNSIM_VIEWER_VIEWER_H
 #define GCNSIM_VIEWER_VIEWER_H
 
+#include "viewer/browser.h"
 #include "viewer/camera.h"
 #include "viewer/cursor.h"
 #include "viewer/film.h"
@@ -29,6 +30,9 @@ struct viewer {
     struct settings settings, other_settings; /* now, and before the last flip */
     uint32_t last_draw, plane;                /* as in an order */
     uint32_t overlay;
+    bool overlays_one_draw, shows_before;
+    struct tone tone;
+    struct browser browser;
     enum comparison comparison;
     enum number_style numbers;
     bool shows_whole_listing, shows_image_alone, shows_help, wants_to_quit;
@@ -39,6 +43,7 @@ struct viewer {
     /* What the library has said. A result stays until a newer one comes. */
     struct worker *workers[JOB_COUNT];
     struct result *results[JOB_COUNT];
+    struct result *before;       /* the image on show, before the last save or flip; or null */
     struct gcnsim_error problem; /* of the latest attempt at a frame */
     uint32_t draw_count;
     struct watcher watcher;

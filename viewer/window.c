@@ -84,7 +84,7 @@ static void wait_for_change(struct window *window)
 {
     for (bool has_changed = false; !has_changed;) {
         SDL_Event event;
-        has_changed = SDL_WaitEventTimeout(NULL, POLL_MS);
+        has_changed = SDL_WaitEventTimeout(NULL, POLL_MS) || is_busy(window->viewer);
         while (SDL_PollEvent(&event))
             handle(window, &event);
         if (SDL_GetTicks64() < window->next_poll)

@@ -116,6 +116,7 @@ struct question {
     struct session *session;
     uint32_t last_draw, x, y;
     const struct gcnsim_view *view;
+    uint32_t first_draw;
     const struct survey *survey;
 };
 
@@ -146,15 +147,22 @@ const struct gcnsim_inspection *gcnsim_explain(struct gcnsim_scene *scene, uint3
 static void run_survey(struct inspection *inspection, void *context)
 {
     struct question *question = context;
-    question->survey =
-        survey_image(inspection, question->session, question->view, question->last_draw);
+    question->survey = survey_image(inspection, question->session, question->view,
+                                    question->first_draw, question->last_draw);
 }
 
 const struct gcnsim_survey *gcnsim_survey(struct gcnsim_scene *scene,
                                           const struct gcnsim_view *view, uint32_t last_draw,
                                           struct gcnsim_error *error)
 {
-    struct question question = {session_of(scene), last_draw, .view = view};
+    return gcnsim_survey_draws(scene, view, 0, last_draw, error);
+}
+
+const struct gcnsim_survey *gcnsim_survey_draws(struct gcnsim_scene *scene,
+                                                const struct gcnsim_view *view, uint32_t first_draw,
+                                                uint32_t last_draw, struct gcnsim_error *error)
+{
+    struct question question = {session_of(scene), last_draw, .view = view, first_draw};
     return inspect(run_survey, &question, error) ? &question.survey->shown : NULL;
 }
 

@@ -30,6 +30,7 @@ static struct gcnsim_buffer describe_buffer(const struct capture_resource *buffe
         .is_attachment = buffer->is_attachment,
         .is_written = buffer->is_written,
         .size = buffer->size,
+        .is_volume = buffer->layout.is_volume,
     };
 }
 
@@ -125,6 +126,12 @@ static void keep_checkpoints(void *session)
 bool gcnsim_scene_keep_checkpoints(struct gcnsim_scene *scene, struct gcnsim_error *error)
 {
     return api_guard(&scene->session.diag, keep_checkpoints, &scene->session, error);
+}
+
+void gcnsim_scene_set_monitor(struct gcnsim_scene *scene, gcnsim_monitor *monitor, void *context)
+{
+    scene->session.monitor = monitor;
+    scene->session.monitor_context = context;
 }
 
 bool gcnsim_scene_run(struct gcnsim_scene *scene, struct gcnsim_error *error)

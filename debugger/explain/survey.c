@@ -11,6 +11,7 @@ struct surveying {
     const struct gcnsim_view *view;
     const struct image *image; /* null for none */
     struct survey *survey;
+    uint32_t first_draw;
 };
 
 static uint8_t marks_of_value(float value)
@@ -70,7 +71,8 @@ static void add_fragment(void *context, const struct seen_fragment *seen)
     const struct survey *survey = surveying->survey;
     const struct fragment_report *fragment = seen->report;
     const struct render_targets *targets = seen->draw->draw.targets;
-    if (fragment->x >= survey->shown.width || fragment->y >= survey->shown.height ||
+    if (fragment->draw->id < surveying->first_draw || fragment->x >= survey->shown.width ||
+        fragment->y >= survey->shown.height ||
         !capture_targets_reach(surveying->capture, targets, surveying->image,
                                surveying->view->level, surveying->view->layer))
         return;
@@ -98,11 +100,12 @@ static void choose_image(struct arena *arena, struct surveying *surveying)
 }
 
 const struct survey *survey_image(struct inspection *inspection, struct session *session,
-                                  const struct gcnsim_view *view, uint32_t last_draw)
+                                  const struct gcnsim_view *view, uint32_t first_draw,
+                                  uint32_t last_draw)
 {
     struct arena *arena = &inspection->arena;
     struct survey *survey = NEW(arena, struct survey);
-    struct surveying surveying = {session->capture, view, NULL, survey};
+    struct surveying surveying = {session->capture, view, NULL, survey, first_draw};
     struct gcnsim_survey *shown = &survey->shown;
     *shown = (struct gcnsim_survey){.inspection = &inspection->shown, .highest_mip_level = -1};
     if (view->buffer)

@@ -13,6 +13,7 @@ struct survey {
 
 /* Checks the run too. Throws through the inspection's diag. */
 const struct survey *survey_image(struct inspection *inspection, struct session *session,
-                                  const struct gcnsim_view *view, uint32_t last_draw);
+                                  const struct gcnsim_view *view, uint32_t first_draw,
+                                  uint32_t last_draw);
 
 #endif

@@ -116,13 +116,26 @@ static bool is_timed(const struct session *session, uint32_t position)
     return !session->script || (kind != COMMAND_COPY_BUFFER && kind != COMMAND_BLIT);
 }
 
+/* Returns how far to go before asking again. Other engines would pay for each submission. */
+static uint32_t ask_monitor(const struct player *player, uint32_t end)
+{
+    enum { MONITORED_COMMANDS = 8 };
+    struct session *session = player->session;
+    if (!session->monitor)
+        return end;
+    if (!session->monitor(session->monitor_context, player->position, player->end))
+        diag_throw(&session->diag, STATUS_BAD_INPUT, "the run was cancelled");
+    return session->options.engine == ENGINE_FAST ? MIN(end, player->position + MONITORED_COMMANDS)
+                                                  : end;
+}
+
 static void play_span(struct player *player, uint32_t end, struct observers observers)
 {
     struct session *session = player->session;
     while (player->position < end) {
-        const uint32_t first = player->position;
+        const uint32_t first = player->position, stop = ask_monitor(player, end);
         const bool counts = is_timed(session, first);
-        while (player->position < end && is_timed(session, player->position) == counts)
+        while (player->position < stop && is_timed(session, player->position) == counts)
             player->position++;
         const double start = milliseconds_now();
         replay(session->capture, session->device, &session->diag, first, player->position,

@@ -18,6 +18,8 @@ struct session {
     struct device *device;
     uint32_t runs;
     struct checkpoints checkpoints;
+    gcnsim_monitor *monitor; /* may be null */
+    void *monitor_context;
 
     /* Of the last run. */
     struct arena run_arena;

@@ -44,6 +44,15 @@ GCNSIM_API bool gcnsim_scene_run_draws(struct gcnsim_scene *scene, uint32_t draw
 GCNSIM_API bool gcnsim_scene_keep_checkpoints(struct gcnsim_scene *scene,
                                               struct gcnsim_error *error);
 
+/* Told between commands how many of a run's commands are done, on the thread of the run. If it
+ * returns false, the call that runs the scene fails, and the scene can be run again. */
+typedef bool gcnsim_monitor(void *context, uint32_t done, uint32_t total);
+
+/* For every later run and inspection; null takes it away. The fast engine tells it every few
+ * commands, and the others only at the start. */
+GCNSIM_API void gcnsim_scene_set_monitor(struct gcnsim_scene *scene, gcnsim_monitor *monitor,
+                                         void *context);
+
 struct gcnsim_statistics {
     double compile_ms;            /* from source text to pipelines that are ready to run */
     double draw_ms;               /* clears, draws and dispatches; no read-back */
@@ -81,6 +90,7 @@ struct gcnsim_buffer {
     bool is_attachment; /* some pipeline renders to it */
     bool is_written;    /* by any means */
     size_t size;        /* bytes */
+    bool is_volume;     /* its layers are slices, which halve with each level */
 };
 
 /* Each in turn, then null. */

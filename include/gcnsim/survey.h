@@ -41,6 +41,12 @@ GCNSIM_API const struct gcnsim_survey *gcnsim_survey(struct gcnsim_scene *scene,
                                                      const struct gcnsim_view *view,
                                                      uint32_t last_draw,
                                                      struct gcnsim_error *error);
+
+/* The same, but the pixels leave out the draws before `first_draw`. */
+GCNSIM_API const struct gcnsim_survey *gcnsim_survey_draws(struct gcnsim_scene *scene,
+                                                           const struct gcnsim_view *view,
+                                                           uint32_t first_draw, uint32_t last_draw,
+                                                           struct gcnsim_error *error);
 GCNSIM_API void gcnsim_survey_destroy(const struct gcnsim_survey *survey);
 
 /* Null outside the image. */

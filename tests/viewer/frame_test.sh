@@ -27,4 +27,23 @@ xdotool key j
 await ".buffer == \"scene\" and .draw == \"1\" and .pixel == [$x, $y] and .sources == 0"
 xdotool key J
 await '.buffer == "window" and .draw == "all" and .sources == 1'
+
+# A save keeps the pixel and the step, although its line has moved.
+inside=$(place_of 128 128 256)
+xdotool key j
+await '.buffer == "scene"'
+xdotool key c
+await '.line == 9'
+sed -i 's/^void main/\n&/; s/^  color = .*/  color = vec4(1.0, 0.0, 0.0, light);/' "$scratch/leaf.frag"
+await ".before == false and .line == 10 and (.source | test(\"discard\")) and .pixel == [$x, $y]"
+eventually 'the saved shader' screen_shows "$inside" 255,0,0
+xdotool key y
+await '.before'
+! screen_shows "$inside" 255,0,0 || fail 'the earlier image is not on show'
+
+# A draw is found by its label, and shown in the image that it renders to.
+xdotool type '/vigN'
+await '.listed == [2]'
+xdotool key Return
+await '.draw == "2" and .buffer == "window"'
 close_viewer

@@ -81,6 +81,30 @@ TEST(a_vertex_wave_can_be_kept)
     gcnsim_inspection_destroy(inspection);
 }
 
+static bool allow_calls(void *calls_left, uint32_t done, uint32_t total)
+{
+    assert_true(done < total);
+    return (*(uint32_t *)calls_left)-- > 0;
+}
+
+TEST(a_cancelled_scene_runs_again)
+{
+    struct gcnsim_scene *scene = load("shaders/demote-derivative.amber", "target", "gfx900");
+    struct gcnsim_error error;
+    uint32_t calls_left = 0;
+    gcnsim_scene_set_monitor(scene, allow_calls, &calls_left);
+    assert_false(gcnsim_scene_run(scene, &error));
+    assert_string_equal(error.message, "the run was cancelled");
+    calls_left = 0;
+    assert_null(gcnsim_explain(scene, 1, 0, GCNSIM_NONE, &error));
+    assert_string_equal(error.message, "the run was cancelled");
+    calls_left = UINT32_MAX;
+    assert_true(gcnsim_scene_run(scene, &error));
+    assert_true(gcnsim_scene_statistics(scene)->expectations > 0);
+    assert_int_equal(gcnsim_scene_statistics(scene)->failed_expectations, 0);
+    gcnsim_scene_destroy(scene);
+}
+
 TEST(a_scene_depends_on_its_shaders_and_their_includes)
 {
     const char *const expected[] = {
@@ -107,6 +131,7 @@ int main(void)
         cmocka_unit_test(a_survey_tells_the_bands_apart),
         cmocka_unit_test(a_snapshot_outlasts_its_scene),
         cmocka_unit_test(a_vertex_wave_can_be_kept),
+        cmocka_unit_test(a_cancelled_scene_runs_again),
         cmocka_unit_test(a_scene_depends_on_its_shaders_and_their_includes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,6 +47,26 @@ shows '.image[2] == 32 * 40' $kill --pixel 3,3 --zoom 40
 shows '.buffer == "depth" and .draw == "0"' shaders/kill-unattached-output.amber --buffer depth --draw 0
 [ "$(identify -format %wx%h "$picture")" = 640x360 ] || fail 'the screenshot has the wrong size'
 
+# The first pass is cleared to blue, and its three left columns are discarded. A copy ends the frame.
+post=tests/check/programs/post-process.amber
+shows '.sources == 1 and .changes == 1 and .fragment_draw == 0' $post --buffer shown --pixel 4,2
+shows '.buffer == "scene" and .pixel == [3, 2] and .changes == 1' $post --buffer shown --pixel 4,2 --keys jj
+shows '.listed == [1]' $post --keys /mirror_fs
+shows '.draw == "0" and .buffer == "scene"' $post --keys w.
+shows '.channel == "blue"' $post --buffer scene --channel blue
+expect_color 2 2 FFFFFF
+expect_color 30 2 000000
+shows '.marked == 0' tests/viewer/overlays.amber --overlay nan --keys i
+
+# Depths from 0.25 to 0.5 in front of a cleared 1, which the triangle leaves in half of the image.
+shows '.shown_range[1] == 1' tests/viewer/samples.amber --buffer depth --sample 1
+shows '.shown_range[1] < 0.51' tests/viewer/samples.amber --buffer depth --sample 1 --range inner
+# Its sample mask lets the second sample alone be written.
+shows '.sample == "1"' tests/viewer/samples.amber --sample 1
+expect_color 2 2 FF0000
+shows '.sample == "0"' tests/viewer/samples.amber --sample 0
+expect_color 2 2 000000
+
 # A wave that never ends leaves no fragment, and is reached through its finding.
 expect 4 view shaders/gallery/05a-helpers-in-loop.faulty.amber --max-instructions 2000 \
     --finding 1 --screenshot "$picture" --size 640x360 --json

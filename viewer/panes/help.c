@@ -3,7 +3,7 @@
 #include "viewer/keys.h"
 #include "viewer/panes/panes.h"
 
-enum { WIDTH = 900, HEIGHT = 570, KEYS_WIDTH = 110, ENTRY_HEIGHT = 20 };
+enum { WIDTH = 900, HEIGHT = 660, KEYS_WIDTH = 110, ENTRY_HEIGHT = 20 };
 
 static const char *const mouse_help[][2] = {
     {"Click", "A pixel, fragment, lane, step, line or finding"},
@@ -64,6 +64,7 @@ void draw_help(struct viewer *viewer)
     write_group(canvas, &left, "Window", KEYS_WINDOW);
 
     write_group(canvas, &right, "Wave", KEYS_WAVE);
+    write_group(canvas, &right, "Frame", KEYS_FRAME);
     write_title(canvas, &right, "Mouse");
     for (size_t i = 0; i < COUNT_OF(mouse_help); i++)
         write_entry(canvas, &right, mouse_help[i][0], mouse_help[i][1]);

@@ -61,8 +61,8 @@ static void draw_values(struct viewer *viewer, uint32_t side, uint32_t x, uint32
     enum { VALUE_HEIGHT = 12 };
     struct canvas *canvas = &viewer->ui.canvas;
     const struct bitmap *bitmap = &viewer->film.sides[side];
-    const struct pixel_values pixel = pixel_values(
-        side ? other_snapshot(viewer) : shown_snapshot(viewer), shown_plane(viewer), x, y);
+    const struct pixel_values pixel =
+        pixel_values(viewer, side ? other_snapshot(viewer) : shown_snapshot(viewer), x, y);
     if (!pixel.count)
         return;
     const bool is_light = brightness(bitmap->pixels[y * (uint32_t)bitmap->width + x]) > 0.42f;
@@ -159,6 +159,8 @@ static void draw_header(struct viewer *viewer, struct box header)
     const struct gcnsim_snapshot *snapshot = shown_snapshot(viewer);
     add_button(ui, &header, viewer->shows_image_alone ? "Panes" : "Expand", 'z');
     add_button(ui, &header, "Fit", '0');
+    if (viewer->before)
+        add_button(ui, &header, viewer->shows_before ? "After" : "Before", 'y');
     cut_right(&header, 2);
     write_right(&ui->canvas, &header, PEN(SMALL, DIM),
                 label("%.3g×", viewer->camera.zoom * ui->canvas.scale).text);
@@ -172,7 +174,7 @@ static void draw_header(struct viewer *viewer, struct box header)
 void draw_image(struct viewer *viewer, struct box box)
 {
     struct ui *ui = &viewer->ui;
-    const struct box header = begin_pane(ui, &box, "Image");
+    const struct box header = begin_pane(ui, &box, viewer->shows_before ? "Before" : "Image");
     viewer->camera.viewports[0] = viewer->camera.viewports[1] = (struct box){0};
     if (!shown_snapshot(viewer)) {
         draw_placeholder(ui, box,
@@ -183,6 +185,7 @@ void draw_image(struct viewer *viewer, struct box box)
     }
     film_update(viewer);
     draw_legend(viewer, cut_bottom(&box, LEGEND_HEIGHT));
+    draw_tone_bar(viewer, cut_top(&box, HEADER_HEIGHT + GAP));
     fill(&ui->canvas, box, COLOR_WELL);
     aim_camera(viewer, box);
     draw_header(viewer, header);

@@ -44,6 +44,9 @@ static void explain_overlay(struct viewer *viewer, struct box title, struct box 
     struct canvas *canvas = &viewer->ui.canvas;
     const struct overlay *overlay = &overlays[viewer->overlay];
     const struct result *result = current_result(viewer, overlay->job);
+    if (viewer->overlays_one_draw && overlay->job == JOB_SURVEY)
+        write_right(canvas, &title, PEN(SMALL, ACCENT),
+                    label("draw %u alone", selected_draw(viewer)).text);
     draw_text(canvas, title, PEN(SMALL, TEXT), overlay->meaning);
     if (!viewer->film.is_painted)
         draw_text(canvas, key, PEN(SMALL, FAINT), result ? result->error.message : "Working…");
@@ -85,14 +88,15 @@ static void explain_comparison(struct viewer *viewer, struct box title, struct b
 static void explain_plane(struct viewer *viewer, struct box title, struct box key)
 {
     struct canvas *canvas = &viewer->ui.canvas;
-    const struct gcnsim_snapshot *snapshot = shown_snapshot(viewer);
+    const struct tone tone = shown_tone(viewer);
     const enum gcnsim_aspect aspect = shown_plane(viewer)->aspect;
     draw_text(canvas, title, PEN(SMALL, TEXT),
               aspect == GCNSIM_ASPECT_FITTED_DEPTH     ? "Depth, fitted to the range in the image"
               : aspect == GCNSIM_ASPECT_FITTED_STENCIL ? "Stencil, fitted to the range in the image"
+              : tone.channel                           ? "One channel, in grey"
                                                        : "Colour, without alpha");
-    if (aspect != GCNSIM_ASPECT_DEFAULT) {
-        draw_ramp(canvas, key, grey, snapshot->black, snapshot->white, "value");
+    if (aspect != GCNSIM_ASPECT_DEFAULT || tone.channel || tone.range != RANGE_DEFAULT) {
+        draw_ramp(canvas, key, grey, viewer->film.range.black, viewer->film.range.white, "value");
         return;
     }
     if (strstr(shown_plane(viewer)->format.text, "FLOAT"))

@@ -47,13 +47,20 @@ const struct gcnsim_register *shown_register(const struct cursor *cursor,
     return pinned < REGISTER_IDS && file->by_id[pinned] ? file->by_id[pinned] : file->latest_vector;
 }
 
-struct pixel_values pixel_values(const struct gcnsim_snapshot *snapshot, const struct plane *plane,
-                                 uint32_t x, uint32_t y)
+uint32_t shown_sample(const struct viewer *viewer)
+{
+    const uint32_t sample = shown_tone(viewer).sample;
+    return sample ? sample - 1 : 0;
+}
+
+struct pixel_values pixel_values(const struct viewer *viewer,
+                                 const struct gcnsim_snapshot *snapshot, uint32_t x, uint32_t y)
 {
     static const char *const colors[] = {"R", "G", "B", "A"}, *const depth[] = {"Z"},
                              *const stencil[] = {"S"};
+    const struct plane *plane = shown_plane(viewer);
     struct pixel_values pixel = {4, colors, {0}};
-    if (!snapshot || !gcnsim_snapshot_pixel(snapshot, x, y, 0, pixel.values))
+    if (!snapshot || !gcnsim_snapshot_pixel(snapshot, x, y, shown_sample(viewer), pixel.values))
         return (struct pixel_values){0};
     if (plane->aspect == GCNSIM_ASPECT_FITTED_DEPTH)
         return (struct pixel_values){1, depth, {pixel.values[0]}};

@@ -23,15 +23,18 @@ struct label register_label(uint32_t bits, enum number_style style, size_t width
 const struct gcnsim_register *shown_register(const struct cursor *cursor,
                                              const struct register_file *file);
 
-/* A pixel's first sample. There are no channels if the snapshot lacks the pixel. */
+/* The one that was chosen, or else the first. */
+uint32_t shown_sample(const struct viewer *viewer);
+
+/* That sample of a pixel. There are no channels if the snapshot lacks the pixel. */
 struct pixel_values {
     uint32_t count;
     const char *const *names;
     double values[4];
 };
 
-struct pixel_values pixel_values(const struct gcnsim_snapshot *snapshot, const struct plane *plane,
-                                 uint32_t x, uint32_t y);
+struct pixel_values pixel_values(const struct viewer *viewer,
+                                 const struct gcnsim_snapshot *snapshot, uint32_t x, uint32_t y);
 
 /* A row's margin, where a click sets a breakpoint and a dot shows one. */
 void draw_breakpoint(struct ui *ui, struct box margin, bool is_set, click_handler *toggle,

@@ -5,6 +5,8 @@
 #include "viewer/viewer.h"
 
 void draw_toolbar(struct viewer *viewer, struct box box);
+void draw_tone_bar(struct viewer *viewer, struct box box);
+void draw_frame(struct viewer *viewer, struct box box);
 void draw_image(struct viewer *viewer, struct box box);
 void draw_legend(struct viewer *viewer, struct box box);
 void draw_history(struct viewer *viewer, struct box box);

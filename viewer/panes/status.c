@@ -16,11 +16,13 @@ static void append_values(struct label *text, struct pixel_values pixel)
 static struct label describe_pixel(const struct viewer *viewer, uint32_t x, uint32_t y)
 {
     const struct gcnsim_snapshot *snapshot = shown_snapshot(viewer);
-    struct label text = label("%u, %u%s ", x, y, snapshot->samples > 1 ? " sample 0" : "");
-    append_values(&text, pixel_values(snapshot, shown_plane(viewer), x, y));
+    struct label text = label("%u, %u ", x, y);
+    if (snapshot->samples > 1)
+        label_append(&text, "sample %u ", shown_sample(viewer));
+    append_values(&text, pixel_values(viewer, snapshot, x, y));
     if (other_snapshot(viewer)) {
         label_append(&text, "   against");
-        append_values(&text, pixel_values(other_snapshot(viewer), shown_plane(viewer), x, y));
+        append_values(&text, pixel_values(viewer, other_snapshot(viewer), x, y));
     }
     const struct overlay *overlay = &overlays[viewer->overlay];
     const struct result *result = overlay_result(viewer);
@@ -40,8 +42,9 @@ static struct label describe_work(const struct viewer *viewer)
         [JOB_SURVEY] = "Checking…", [JOB_PROFILE] = "Counting cycles…",
     };
     for (enum job job = 0; job < JOB_COUNT; job++) {
+        const uint32_t percent = worker_percent(viewer->workers[job]);
         if (awaits(viewer, job))
-            return label("%s", doing[job]);
+            return percent ? label("%s %u%%", doing[job], percent) : label("%s", doing[job]);
     }
     if (!viewer->results[JOB_FRAME])
         return label("Waiting for a file to be saved");

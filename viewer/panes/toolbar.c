@@ -47,15 +47,25 @@ void draw_toolbar(struct viewer *viewer, struct box box)
 {
     struct box row = inset(box, MARGIN, 0);
     add_button(&viewer->ui, &row, "?", '?');
-    for (enum choice choice = CHOICE_COUNT; choice-- > 0;) {
+    for (enum choice choice = CHOICE_COMPARE + 1; choice-- > 0;) {
         const bool ends_group =
             choice == CHOICE_OVERLAY || choice == CHOICE_ENGINE || choice == CHOICE_COMPARE;
         cut_right(&row, ends_group ? MARGIN : 0);
         draw_chip(viewer, &row, choice);
     }
+    add_button(&viewer->ui, &row, viewer->browser.is_open ? "Wave" : "Frame", 'w');
     cut_left(&row, 4);
     write_left(&viewer->ui.canvas, &row, PEN(BOLD, ACCENT), "gcnsim");
     write_left(&viewer->ui.canvas, &row, PEN(TEXT, TEXT), base_name(viewer->path));
+}
+
+void draw_tone_bar(struct viewer *viewer, struct box box)
+{
+    struct box row = inset(box, GAP, 0);
+    for (enum choice choice = CHOICE_COUNT; choice-- > CHOICE_CHANNEL;) {
+        if (choice_state(viewer, choice).count > 1)
+            draw_chip(viewer, &row, choice);
+    }
 }
 
 void draw_menu(struct viewer *viewer)

@@ -19,21 +19,22 @@ static void add_plane(struct result *result, const struct gcnsim_buffer *buffer,
     result->planes[result->plane_count++] = plane;
 }
 
-/* Every level of an image's first layer, and every layer of its first level. */
 static void add_planes(struct result *result, const struct gcnsim_buffer *buffer, size_t index)
 {
     const enum gcnsim_aspect aspect = buffer->has_depth     ? GCNSIM_ASPECT_FITTED_DEPTH
                                       : buffer->has_stencil ? GCNSIM_ASPECT_FITTED_STENCIL
                                                             : GCNSIM_ASPECT_DEFAULT;
-    for (uint32_t level = 0; level < buffer->levels; level++)
-        add_plane(result, buffer,
-                  (struct plane){.buffer = index, .aspect = aspect, .level = level});
-    for (uint32_t layer = 1; layer < buffer->layers; layer++)
-        add_plane(result, buffer,
-                  (struct plane){.buffer = index, .aspect = aspect, .layer = layer});
-    if (buffer->has_depth && buffer->has_stencil)
-        add_plane(result, buffer,
-                  (struct plane){.buffer = index, .aspect = GCNSIM_ASPECT_FITTED_STENCIL});
+    for (uint32_t level = 0; level < buffer->levels; level++) {
+        const uint32_t layers = buffer->is_volume ? buffer->layers >> level : buffer->layers;
+        for (uint32_t layer = 0; layer == 0 || layer < layers; layer++) {
+            struct plane plane = {
+                .buffer = index, .aspect = aspect, .level = level, .layer = layer};
+            add_plane(result, buffer, plane);
+            plane.aspect = GCNSIM_ASPECT_FITTED_STENCIL;
+            if (buffer->has_depth && buffer->has_stencil)
+                add_plane(result, buffer, plane);
+        }
+    }
 }
 
 uint32_t plane_of_view(const struct result *frame, const struct gcnsim_view *view)
@@ -68,6 +69,13 @@ static struct gcnsim_view choose_plane(const struct gcnsim_scene *scene, struct 
                                 plane->level, plane->layer};
 }
 
+static bool note_progress(void *context, uint32_t done, uint32_t total)
+{
+    struct bench *bench = context;
+    bench->percent = (unsigned)(UINT64_C(100) * done / total);
+    return !bench->is_unwanted;
+}
+
 /* A failure leaves the bench with the scene that it had. */
 static bool load(struct bench *bench, struct result *result)
 {
@@ -83,6 +91,7 @@ static bool load(struct bench *bench, struct result *result)
         gcnsim_scene_destroy(scene);
         return false;
     }
+    gcnsim_scene_set_monitor(scene, note_progress, bench);
     gcnsim_scene_destroy(bench->scene);
     bench->scene = scene;
     bench->loaded = *order;
@@ -97,7 +106,7 @@ static bool render(struct bench *bench, struct result *result)
         bench->outcome.status = GCNSIM_OK;
         gcnsim_scene_run_draws(bench->scene, last == GCNSIM_NONE ? last : last + 1,
                                &bench->outcome);
-        bench->has_run = true;
+        bench->has_run = bench->outcome.status == GCNSIM_OK || !bench->is_unwanted;
         bench->run_until = last;
         bench->renders++;
     }
@@ -139,6 +148,8 @@ static void make_frame(struct bench *bench, struct result *result)
 {
     result->files = watcher_of_scene(bench->path, bench->options);
     make_image(bench, result);
+    if (result->has_run)
+        result->outline = outline_of(bench->scene, result);
 }
 
 static bool has_wave(const struct trail *trail, struct gcnsim_wave_name wave)
@@ -171,7 +182,8 @@ static void make_survey(struct bench *bench, struct result *result)
     if (!load(bench, result))
         return;
     const struct gcnsim_view view = choose_plane(bench->scene, result);
-    result->survey = gcnsim_survey(bench->scene, &view, result->order.last_draw, &result->error);
+    result->survey = gcnsim_survey_draws(bench->scene, &view, result->order.first_draw,
+                                         result->order.last_draw, &result->error);
 }
 
 static void make_profile(struct bench *bench, struct result *result)
@@ -209,6 +221,7 @@ void result_destroy(struct result *result)
     watcher_release(&result->files);
     gcnsim_snapshot_destroy(result->snapshot);
     free(result->planes);
+    outline_release(&result->outline);
     for (uint32_t i = 0; i < result->failure_count; i++)
         free(result->failures[i].message);
     free(result->failures);

@@ -2,6 +2,9 @@
 #ifndef GCNSIM_VIEWER_WORK_JOBS_H
 #define GCNSIM_VIEWER_WORK_JOBS_H
 
+#include <stdatomic.h>
+
+#include "viewer/work/outline.h"
 #include "viewer/work/settings.h"
 #include "viewer/work/trail.h"
 #include "viewer/work/watcher.h"
@@ -24,6 +27,7 @@ struct order {
     uint32_t last_draw; /* or GCNSIM_NONE */
     uint32_t plane;     /* among the scene's; GCNSIM_NONE for its main image */
     uint32_t is_golden;
+    uint32_t first_draw; /* that an overlay covers */
 
     uint32_t x, y;                /* GCNSIM_NONE for no pixel */
     struct gcnsim_wave_name wave; /* to trace even if it leaves no fragment there... */
@@ -55,6 +59,7 @@ struct result {
     const struct gcnsim_snapshot *snapshot; /* null if the scene has no image */
     struct plane *planes;
     uint32_t plane_count, plane;
+    struct outline outline;
     struct failed_expectation *failures;
     uint32_t failure_count;
     struct gcnsim_statistics statistics;
@@ -76,6 +81,10 @@ struct bench {
     bool has_run;
     uint32_t run_until, renders;
     struct gcnsim_error outcome; /* of that run */
+
+    /* The window's thread uses these too. */
+    atomic_bool is_unwanted;
+    atomic_uint percent; /* of the run under way */
 };
 
 struct result *do_job(enum job job, struct bench *bench, const struct order *order);

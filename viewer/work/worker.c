@@ -28,11 +28,13 @@ static void fill_order(struct worker *worker)
     const struct order order = worker->order;
     worker->is_waiting = false;
     worker->is_running = true;
+    worker->bench.is_unwanted = false;
+    worker->bench.percent = 0;
     pthread_mutex_unlock(&worker->lock);
     struct result *result = do_job(worker->job, &worker->bench, &order);
     pthread_mutex_lock(&worker->lock);
     worker->is_running = false;
-    if (worker->is_waiting) {
+    if (worker->bench.is_unwanted) {
         result_destroy(result);
         return;
     }
@@ -86,16 +88,33 @@ bool worker_stop(struct worker *worker)
     return true;
 }
 
+void worker_cancel(struct worker *worker)
+{
+    if (!worker->owes)
+        return;
+    worker->has_order = worker->owes = false;
+    pthread_mutex_lock(&worker->lock);
+    worker->is_waiting = false;
+    worker->bench.is_unwanted = true;
+    result_destroy(worker->result);
+    worker->result = NULL;
+    pthread_mutex_unlock(&worker->lock);
+}
+
+uint32_t worker_percent(const struct worker *worker)
+{
+    return worker->bench.percent;
+}
+
 void worker_order(struct worker *worker, const struct order *order)
 {
     if (worker->has_order && memcmp(&worker->order, order, sizeof *order) == 0)
         return;
+    worker_cancel(worker);
     worker->has_order = worker->owes = true;
     pthread_mutex_lock(&worker->lock);
     worker->order = *order;
     worker->is_waiting = true;
-    result_destroy(worker->result);
-    worker->result = NULL;
     pthread_cond_signal(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
 }

@@ -10,11 +10,17 @@ struct worker;
 /* The options are copied. */
 struct worker *worker_start(enum job job, const char *path, const struct gcnsim_options *options);
 
-/* A job cannot be interrupted: false if one is running, and then the worker is left to it. */
+/* False if a job is running, and then the worker is left to it. */
 bool worker_stop(struct worker *worker);
 
-/* Does nothing if the order is the same as the last. */
+/* Cancels the last order, unless this is the same. */
 void worker_order(struct worker *worker, const struct order *order);
+
+/* A running job ends within a few commands, and its result is dropped. */
+void worker_cancel(struct worker *worker);
+
+/* How far the run under way has come. */
+uint32_t worker_percent(const struct worker *worker);
 
 /* The last order's result, once; the caller then owns it. */
 struct result *worker_take(struct worker *worker);
