@@ -9,6 +9,7 @@
 #include "gcnsim/compile.h"
 #include "gcnsim/core.h"
 #include "gcnsim/diff.h"
+#include "gcnsim/draw.h"
 #include "gcnsim/driver.h"
 #include "gcnsim/frame.h"
 #include "gcnsim/golden.h"

@@ -73,6 +73,8 @@ void browser_select(struct viewer *viewer, uint32_t row)
     viewer->last_draw = draw < viewer->draw_count ? draw : GCNSIM_NONE;
     show_image_of(viewer, &outline->rows[row]);
     viewer->browser.is_typing = false;
+    viewer->browser.instance = viewer->browser.primitive = 0;
+    viewer->ui.scrolls[PANE_PRIMITIVES].follows = true;
     viewer->ui.scrolls[PANE_FRAME].follows = true;
 }
 
@@ -92,6 +94,62 @@ void browser_select_next(struct viewer *viewer, int direction)
 {
     select_listed_after(viewer, row_of_draw(frame_outline(viewer), selected_draw(viewer)),
                         direction);
+}
+
+const struct gcnsim_draw_details *selected_details(const struct viewer *viewer)
+{
+    const struct result *result = current_result(viewer, JOB_DRAW);
+    return result ? result->details : NULL;
+}
+
+uint32_t selected_primitive(const struct viewer *viewer)
+{
+    const struct gcnsim_draw_details *details = selected_details(viewer);
+    for (uint32_t i = 0; details && i < details->primitive_count; i++) {
+        if (details->primitives[i]->instance == viewer->browser.instance &&
+            details->primitives[i]->number == viewer->browser.primitive)
+            return i;
+    }
+    return GCNSIM_NONE;
+}
+
+void browser_show_fragment(struct viewer *viewer)
+{
+    if (viewer->cursor.fragment == GCNSIM_NONE)
+        return;
+    const struct gcnsim_fragment *fragment =
+        pixel_trail(viewer)->fragments[viewer->cursor.fragment];
+    const struct gcnsim_lane *lane =
+        fragment->trace ? fragment->trace->lanes[fragment->lane] : NULL;
+    if (lane)
+        select_pixel(viewer, lane->x, lane->y);
+    browser_select(viewer, row_of_draw(frame_outline(viewer), fragment->draw));
+    viewer->browser = (struct browser){
+        .is_open = true, .instance = fragment->instance, .primitive = fragment->primitive};
+}
+
+void browser_step_vertex(struct viewer *viewer, uint32_t corner)
+{
+    const uint32_t index = selected_primitive(viewer);
+    const struct gcnsim_vertex *vertex =
+        index == GCNSIM_NONE ? NULL : selected_details(viewer)->primitives[index]->vertices[corner];
+    if (vertex)
+        select_lane_of(viewer, "vertex", vertex->wave, vertex->lane);
+}
+
+void browser_step_compute(struct viewer *viewer, uint32_t index)
+{
+    const struct gcnsim_draw_details *details = selected_details(viewer);
+    const uint32_t waves = details ? details->workgroup_waves : 0;
+    if (waves)
+        select_lane_of(viewer, "compute",
+                       (struct gcnsim_wave_name){details->draw, index / waves, index % waves}, 0);
+}
+
+void browser_step_first(struct viewer *viewer)
+{
+    browser_step_vertex(viewer, 0);
+    browser_step_compute(viewer, 0);
 }
 
 void browser_toggle(struct viewer *viewer)

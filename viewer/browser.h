@@ -1,4 +1,5 @@
-/* Searching the list of passes and draws, and going to one of them. */
+/* Searching the list of passes and draws, and going to one of them, its primitives and its waves.
+ */
 #ifndef GCNSIM_VIEWER_BROWSER_H
 #define GCNSIM_VIEWER_BROWSER_H
 
@@ -11,6 +12,7 @@ struct browser {
     bool is_open;   /* it takes the place of the wave's panes */
     bool is_typing; /* keys go to the search */
     struct label search;
+    uint32_t instance, primitive; /* that is selected in the draw */
 };
 
 /* Never null, but it may be empty. */
@@ -29,6 +31,20 @@ void browser_select_next(struct viewer *viewer, int direction);
 
 /* Changes the image, unless the draw writes the one on show. */
 void show_image_of_draw(struct viewer *viewer, uint32_t draw);
+
+/* Those of the selected draw; null while they are awaited, or if nothing on show needs them. */
+const struct gcnsim_draw_details *selected_details(const struct viewer *viewer);
+
+/* Among those details' primitives, or GCNSIM_NONE. */
+uint32_t selected_primitive(const struct viewer *viewer);
+
+/* Goes to the draw and the primitive of the selected fragment. */
+void browser_show_fragment(struct viewer *viewer);
+
+/* Each goes to a wave: that of a corner of the selected primitive, or one of a dispatch's. */
+void browser_step_vertex(struct viewer *viewer, uint32_t corner);
+void browser_step_compute(struct viewer *viewer, uint32_t index);
+void browser_step_first(struct viewer *viewer);
 
 void browser_toggle(struct viewer *viewer);
 void browser_start_search(struct viewer *viewer);

@@ -30,6 +30,18 @@ void select_pixel(struct viewer *viewer, uint32_t x, uint32_t y)
         viewer->browser.is_open = viewer->browser.is_typing = false;
 }
 
+void select_lane_of(struct viewer *viewer, const char *stage, struct gcnsim_wave_name wave,
+                    uint32_t lane)
+{
+    struct cursor *cursor = &viewer->cursor;
+    cursor->wave = wave;
+    memset(cursor->stage, 0, sizeof cursor->stage);
+    snprintf(cursor->stage, sizeof cursor->stage, "%s", stage);
+    cursor->goal =
+        (struct goal){true, lane, {GCNSIM_NONE, GCNSIM_NONE, GCNSIM_NONE}, PART_INSTRUCTION};
+    viewer->browser.is_open = viewer->browser.is_typing = false;
+}
+
 void select_step(struct viewer *viewer, uint32_t step)
 {
     const struct gcnsim_trace *trace = viewer->cursor.trace;
@@ -255,7 +267,6 @@ void select_finding(struct viewer *viewer, const struct gcnsim_finding *finding,
     }
     show_image_of_draw(viewer, finding->wave.draw);
     select_pixel(viewer, finding->x, finding->y);
-    cursor->wave = finding->wave;
-    snprintf(cursor->stage, sizeof cursor->stage, "%s", finding->listing->stage);
+    select_lane_of(viewer, finding->listing->stage, finding->wave, finding->lane);
     cursor->goal = goal;
 }

@@ -52,6 +52,10 @@ static inline const struct gcnsim_step *current_step(const struct cursor *cursor
 void select_pixel(struct viewer *viewer, uint32_t x, uint32_t y);
 void select_fragment(struct viewer *viewer, uint32_t index);
 
+/* Any wave of a stage, with the pixel left as it is. */
+void select_lane_of(struct viewer *viewer, const char *stage, struct gcnsim_wave_name wave,
+                    uint32_t lane);
+
 /* Does nothing if there is no such step. */
 void select_step(struct viewer *viewer, uint32_t step);
 

@@ -159,6 +159,11 @@ static void toggle_one_draw(struct viewer *viewer)
     viewer->film.is_current = false;
 }
 
+static void toggle_wireframe(struct viewer *viewer)
+{
+    viewer->shows_wireframe = !viewer->shows_wireframe;
+}
+
 static void reload(struct viewer *viewer)
 {
     viewer->revision++;
@@ -217,6 +222,11 @@ const struct binding bindings[] = {
     {KEYS_FRAME, '/', 0, "/", "Search the passes and draws", .act = browser_start_search},
     {KEYS_FRAME, '.', ',', ".  ,", "Next, previous draw that is listed",
      .move = browser_select_next},
+    {KEYS_FRAME, 'u', 0, "u", "The draw's wireframe", .act = toggle_wireframe},
+    {KEYS_FRAME, 'U', 0, "U", "The selected fragment's draw and vertices",
+     .act = browser_show_fragment},
+    {KEYS_FRAME, 'W', 0, "W", "Step the primitive's or the dispatch's first wave",
+     .act = browser_step_first},
 
     {KEYS_WINDOW, 'r', 0, "r", "Reload; saving a file does so too", .act = reload},
     {KEYS_WINDOW, '?', 0, "?", "The keys and the mouse", .act = show_help},

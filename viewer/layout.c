@@ -48,7 +48,8 @@ static void place_panes(struct box panes[PANE_COUNT], struct box room, bool show
     panes[PANE_HISTORY] = cut_pane(cut_bottom, &left, left.height * 0.33f);
     panes[PANE_IMAGE] = left;
     if (shows_frame) {
-        panes[PANE_FINDINGS] = cut_pane(cut_bottom, &room, clamp(room.height * 0.2f, 172, 260));
+        panes[PANE_VERTICES] = cut_pane(cut_bottom, &room, room.height * 0.33f);
+        panes[PANE_DRAW] = cut_pane(cut_right, &room, room.width * 0.5f);
         panes[PANE_FRAME] = room;
         return;
     }
@@ -63,11 +64,12 @@ static void place_panes(struct box panes[PANE_COUNT], struct box room, bool show
 
 static void draw_panes(struct viewer *viewer, struct box room)
 {
-    static void (*const drawers[PANE_MENU])(struct viewer *, struct box) = {
+    static void (*const drawers[PANE_PRIMITIVES])(struct viewer *, struct box) = {
         [PANE_IMAGE] = draw_image,         [PANE_HISTORY] = draw_history,
         [PANE_WAVE] = draw_wave,           [PANE_LISTING] = draw_listing,
         [PANE_FINDINGS] = draw_findings,   [PANE_SOURCE] = draw_source,
         [PANE_REGISTERS] = draw_registers, [PANE_FRAME] = draw_frame,
+        [PANE_DRAW] = draw_properties,     [PANE_VERTICES] = draw_vertices,
     };
     struct box *panes = viewer->ui.panes;
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
@@ -76,7 +78,7 @@ static void draw_panes(struct viewer *viewer, struct box room)
         panes[PANE_IMAGE] = room;
     else
         place_panes(panes, room, viewer->browser.is_open);
-    for (enum pane pane = 0; pane < PANE_MENU; pane++) {
+    for (enum pane pane = 0; pane < PANE_PRIMITIVES; pane++) {
         if (panes[pane].width > 0)
             drawers[pane](viewer, panes[pane]);
     }

@@ -60,6 +60,11 @@ static void add_step(json_t *state, const struct cursor *cursor)
                   (json_int_t)cursor->lane, "step", (json_int_t)cursor->step + 1, "pc",
                   (json_int_t)instruction->pc, "line", (json_int_t)instruction->line, "instruction",
                   instruction->text, "source", json_text(instruction->source)));
+    json_object_set_new(state, "stage", json_string(cursor->trace->listing->stage));
+    if (instruction->included_file)
+        json_object_set_new(state, "included",
+                            json_pack("[oI]", json_text(base_name(instruction->included_file)),
+                                      (json_int_t)instruction->included_line));
 }
 
 static json_t *listed_json(const struct viewer *viewer)
@@ -94,6 +99,11 @@ static json_t *state_json(const struct viewer *viewer)
                                                 (json_int_t)frame->failure_count));
     if (viewer->browser.is_open)
         json_object_set_new(state, "listed", listed_json(viewer));
+    if (selected_details(viewer))
+        json_object_set_new(state, "primitives",
+                            json_integer((json_int_t)selected_details(viewer)->assembled));
+    if (selected_primitive(viewer) != GCNSIM_NONE)
+        json_object_set_new(state, "primitive", json_integer(viewer->browser.primitive));
     if (scene_findings(viewer))
         json_object_set_new(state, "findings", json_integer(scene_findings(viewer)->finding_count));
     if (shown_snapshot(viewer))

@@ -52,12 +52,15 @@ static bool discards(const struct gcnsim_trace *trace, uint32_t step)
 /* Code with no line belongs to the line before it. */
 static bool starts_line(const struct gcnsim_trace *trace, uint32_t step)
 {
-    const uint32_t line = trace->steps[step]->instruction->line;
-    while (line && step-- > 0) {
-        if (trace->steps[step]->instruction->line)
-            return trace->steps[step]->instruction->line != line;
+    const struct gcnsim_instruction *now = trace->steps[step]->instruction;
+    const bool has_line = now->line || now->included_file;
+    while (has_line && step-- > 0) {
+        const struct gcnsim_instruction *before = trace->steps[step]->instruction;
+        if (before->line || before->included_file)
+            return before->line != now->line || before->included_file != now->included_file ||
+                   before->included_line != now->included_line;
     }
-    return line != 0;
+    return has_line;
 }
 
 static bool breaks(const struct gcnsim_trace *trace, uint32_t step,

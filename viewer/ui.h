@@ -16,6 +16,9 @@ enum pane {
     PANE_SOURCE,
     PANE_REGISTERS,
     PANE_FRAME,
+    PANE_DRAW,
+    PANE_VERTICES,
+    PANE_PRIMITIVES, /* a part of the one before it */
     PANE_MENU,
     PANE_COUNT,
 };

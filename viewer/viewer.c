@@ -44,6 +44,8 @@ static bool needs(const struct viewer *viewer, enum job job)
         return shown_snapshot(viewer) && viewer->comparison != COMPARE_OFF;
     if (job == JOB_PROFILE)
         return shown_snapshot(viewer) && overlays[viewer->overlay].job == JOB_PROFILE;
+    if (job == JOB_DRAW)
+        return viewer->draw_count && (viewer->browser.is_open || viewer->shows_wireframe);
     return viewer->results[JOB_FRAME] != NULL;
 }
 
@@ -63,6 +65,9 @@ static struct order order_for(const struct viewer *viewer, enum job job)
     } else if (job == JOB_SURVEY && viewer->overlays_one_draw) {
         order.first_draw =
             order.last_draw < viewer->draw_count ? order.last_draw : viewer->draw_count - 1;
+    } else if (job == JOB_DRAW) {
+        order.plane = 0;
+        order.last_draw = selected_draw(viewer);
     } else if (job == JOB_PIXEL) {
         order.plane = viewer->plane;
         order.last_draw = viewer->last_draw;
@@ -107,7 +112,7 @@ static void accept(struct viewer *viewer, enum job job, struct result *result)
     viewer->results[job] = result;
     if (job == JOB_PIXEL)
         cursor_arrive(viewer, old);
-    else
+    else if (job != JOB_DRAW)
         viewer->film.is_current = false;
     result_destroy(job == JOB_FRAME ? keep_for_flipping(viewer, old) : old);
 }

@@ -30,7 +30,7 @@ struct viewer {
     struct settings settings, other_settings; /* now, and before the last flip */
     uint32_t last_draw, plane;                /* as in an order */
     uint32_t overlay;
-    bool overlays_one_draw, shows_before;
+    bool overlays_one_draw, shows_before, shows_wireframe;
     struct tone tone;
     struct browser browser;
     enum comparison comparison;

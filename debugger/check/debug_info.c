@@ -8,7 +8,7 @@
 
 struct included_file {
     const char *name;
-    bool is_read;
+    const char *text; /* null until it is read */
     line_list lines;
 };
 
@@ -120,9 +120,11 @@ static void set_included_line(const struct module *module, struct gcnsim_instruc
     struct included_file *file = place.file;
     if (!file || !place.line)
         return;
-    if (!file->is_read)
-        file->lines = code_trimmed_lines(module->arena, text_of(module, file->name));
-    file->is_read = true;
+    if (!file->text) {
+        file->text = arena_string(module->arena, text_of(module, file->name));
+        file->lines = code_trimmed_lines(module->arena, file->text);
+    }
+    instruction->included_text = file->text;
     instruction->included_file = file->name;
     instruction->included_line = place.line;
     instruction->included_source =

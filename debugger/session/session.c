@@ -8,6 +8,7 @@
 #include "debugger/session/undefined.h"
 #include "driver/amber/expect.h"
 #include "driver/amber/lower.h"
+#include "driver/amber/write/writer.h"
 #include "driver/capture/file/read.h"
 #include "driver/capture/replay.h"
 
@@ -298,6 +299,16 @@ const uint8_t *session_contents(struct session *session, const struct capture_re
         return bytes + resource->offset;
     diag_prefix(&session->diag, "%s: ", session->capture->path);
     diag_rethrow(&session->diag);
+}
+
+struct bytes session_range(struct session *session, struct buffer_range range)
+{
+    return range_contents(&session->run_arena, session->device, range);
+}
+
+struct command session_direct_command(struct session *session, const struct command *command)
+{
+    return script_direct_command(&session->run_arena, session->device, command);
 }
 
 const struct capture_resource *session_buffer(struct session *session, const char *name)

@@ -60,6 +60,12 @@ void session_keep_checkpoints(struct session *session);
 /* A resource as the last run left it. */
 const uint8_t *session_contents(struct session *session, const struct capture_resource *resource);
 
+/* The same for part of a buffer, cut to the buffer's end. */
+struct bytes session_range(struct session *session, struct buffer_range range);
+
+/* The command, with the counts that an indirect one would read now filled in. */
+struct command session_direct_command(struct session *session, const struct command *command);
+
 /* Names the capture's resources in its complaint if there is no such one. */
 const struct capture_resource *session_buffer(struct session *session, const char *name);
 

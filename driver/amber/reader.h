@@ -5,9 +5,9 @@
 
 #include "base/bits.h"
 #include "base/map.h"
-#include "driver/amber/choices.h"
 #include "driver/amber/lexer.h"
 #include "driver/amber/scene.h"
+#include "driver/capture/choices.h"
 
 /* Each kind of thing has names of its own. */
 enum name_space {

@@ -25,6 +25,7 @@ struct gcnsim_instruction {
     const char *included_file; /* or null */
     uint32_t included_line;
     const char *included_source;
+    const char *included_text; /* the whole of the included file; "" if unknown */
 };
 
 struct gcnsim_listing {

@@ -28,11 +28,32 @@ static void shade_vertices(struct worker *worker, struct chunk *chunk)
     worker->counters.primitives += chunk->primitive_count;
 }
 
+static void report_primitives(struct worker *worker, const struct chunk *chunk,
+                              const struct gpu_observer *observer)
+{
+    const struct geometry_plan *geometry = &chunk->plan->geometry;
+    for (uint32_t i = 0; i < chunk->primitive_count; i++) {
+        struct primitive_report report = {&chunk->shapes[i].primitive, geometry->parameters,
+                                          chunk->number, .diag = &worker->diag};
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const char *vertex = (const char *)report.primitive->vertices[corner];
+            report.ordinals[corner] =
+                (uint32_t)(vertex - (char *)chunk->vertices) / geometry->vertex_bytes;
+        }
+        observer->primitive(observer->context, &report);
+    }
+}
+
 static void set_up(struct worker *worker, void *context, uint32_t task)
 {
     struct batch *batch = context;
     struct chunk *chunk = &batch->chunks[task];
     const struct tiling *tiling = &worker->gpu->tiling;
+    const struct gpu_hooks *hooks = &worker->gpu->hooks;
+    for (uint32_t i = 0; i < hooks->observer_count; i++) {
+        if (hooks->observers[i].primitive)
+            report_primitives(worker, chunk, &hooks->observers[i]);
+    }
     memset(chunk->in_column, 0,
            (tiling->columns + tiling->rows) * chunk->set_words * sizeof(uint64_t));
     chunk->tiles = SIMD_SELECT(worker->gpu->config.simd_path, set_up_chunk)(worker, chunk);

@@ -8,7 +8,7 @@ static uint32_t threads_along(const struct gpu_shader *shader, uint32_t axis)
     return bit_field(shader->info.registers.compute_num_thread[axis], 0, 16);
 }
 
-static uint64_t workgroup_size(const struct gpu_shader *shader)
+uint64_t shader_workgroup_size(const struct gpu_shader *shader)
 {
     return (uint64_t)threads_along(shader, 0) * threads_along(shader, 1) * threads_along(shader, 2);
 }
@@ -54,7 +54,7 @@ void start_compute_wave(const struct launch *launch, struct wave *wave)
 static void select_wave(struct launch *launch, uint32_t number)
 {
     launch->id.number = number;
-    launch->exec = low_bits((uint32_t)workgroup_size(launch->shader) - number * WAVE_LANES);
+    launch->exec = low_bits((uint32_t)shader_workgroup_size(launch->shader) - number * WAVE_LANES);
 }
 
 /* Returns whether the wave is waiting at a barrier; if not, it has retired. */
@@ -110,7 +110,7 @@ static void run_workgroup(struct worker *worker, void *context, uint32_t task)
     launch.compute = (struct compute_launch){
         {first[0] + group % counts[0], first[1] + group / counts[0] % counts[1],
          first[2] + group / counts[0] / counts[1]},
-        divide_up((uint32_t)workgroup_size(launch.shader), WAVE_LANES)};
+        divide_up((uint32_t)shader_workgroup_size(launch.shader), WAVE_LANES)};
     if (!worker->gpu->hooks.scheduler.submit) {
         run_waves(&launch);
         return;
@@ -123,7 +123,7 @@ static void run_workgroup(struct worker *worker, void *context, uint32_t task)
 
 void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch)
 {
-    const uint64_t size = workgroup_size(dispatch->compute.shader);
+    const uint64_t size = shader_workgroup_size(dispatch->compute.shader);
     if (size == 0 || size > MAX_WORKGROUP_SIZE)
         diag_throw(&gpu->diag, STATUS_BAD_INPUT,
                    "a workgroup must have from 1 to %d threads, not %llu", MAX_WORKGROUP_SIZE,

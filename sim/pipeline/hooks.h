@@ -76,6 +76,15 @@ struct fragment_report {
     struct color_report colors[MAX_COLOR_TARGETS];
 };
 
+/* A primitive whose vertices have been shaded, before clipping and culling. */
+struct primitive_report {
+    const struct primitive *primitive;
+    uint32_t parameters;  /* among each vertex's slots */
+    uint32_t group;       /* of the waves that shaded them... */
+    uint32_t ordinals[3]; /* ...and each one's place among the lanes of those waves */
+    struct diag *diag;    /* to throw through */
+};
+
 /* Watches, and changes nothing. Any call may be null, and may throw through launch_diag(). */
 struct gpu_observer {
     void *context;
@@ -94,6 +103,8 @@ struct gpu_observer {
     /* It may be called from all threads, with one tile on one of them at a time. Otherwise it is
      * called on the caller's thread alone. */
     bool is_thread_safe;
+
+    void (*primitive)(void *context, const struct primitive_report *primitive);
 };
 
 enum { MAX_GPU_OBSERVERS = 4 };

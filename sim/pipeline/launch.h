@@ -160,6 +160,9 @@ void launch_start(const struct launch *launch, struct wave *wave, uint8_t *lds, 
  * throws, past the caller and back into the GPU. */
 void launch_retire(const struct launch *launch, struct wave *wave);
 
+/* The threads in a workgroup of a compute shader. */
+uint64_t shader_workgroup_size(const struct gpu_shader *shader);
+
 /* The entry of the shader's line table for an instruction, or null. */
 const struct line_entry *shader_line_at(const struct gpu_shader *shader, uint32_t pc);
 

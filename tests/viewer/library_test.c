@@ -105,6 +105,71 @@ TEST(a_cancelled_scene_runs_again)
     gcnsim_scene_destroy(scene);
 }
 
+static const char *property(const struct gcnsim_draw_details *details, const char *name)
+{
+    for (uint32_t i = 0; i < details->property_count; i++) {
+        if (strcmp(details->properties[i]->name, name) == 0)
+            return details->properties[i]->value;
+    }
+    return "absent";
+}
+
+static const struct gcnsim_draw_details *details_of(const char *path, const char *engine,
+                                                    uint32_t draw)
+{
+    struct gcnsim_scene *scene = load(path, "engine", engine);
+    const struct gcnsim_draw_details *details = gcnsim_inspect_draw(scene, draw, NULL);
+    gcnsim_scene_destroy(scene);
+    assert_non_null(details);
+    assert_null(details->problem);
+    return details;
+}
+
+TEST(a_draw_has_its_state_and_its_uniforms_by_name)
+{
+    const struct gcnsim_draw_details *details = details_of("tests/viewer/samples.amber", "fast", 0);
+    assert_string_equal(property(details, "tint"), "1, 0, 0, 0.5");
+    assert_string_equal(property(details, "depth test"), "less");
+    assert_string_equal(property(details, "samples"), "4, mask 0x2");
+    assert_int_equal(details->primitives[0]->vertices[1]->parameters[0], 0x40800000); /* 8 * 0.5 */
+    gcnsim_draw_details_destroy(details);
+
+    details = details_of("tests/viewer/draws.amber", "fast", 0);
+    assert_string_equal(property(details, "binding 1"), "uniform: block, 64 bytes from 0");
+    assert_string_equal(property(details, "turn[0]"), "1, 0.5");
+    assert_string_equal(property(details, "turn[1]"), "0, 1");
+    assert_string_equal(property(details, "counts[1]"), "-7");
+    gcnsim_draw_details_destroy(details);
+}
+
+TEST(a_draw_has_its_vertices_before_and_after_the_shader)
+{
+    const char *const engines[] = {"fast", "cycle", "spirv"};
+    for (size_t i = 0; i < sizeof engines / sizeof *engines; i++) {
+        const struct gcnsim_draw_details *details =
+            details_of("tests/viewer/draws.amber", engines[i], 0);
+        assert_int_equal(details->primitive_count, 4);
+        const struct gcnsim_primitive *primitive = details->primitives[2];
+        const struct gcnsim_vertex *vertex = primitive->vertices[0];
+        assert_int_equal(primitive->instance, 1);
+        assert_int_equal(primitive->number, 0);
+        assert_int_equal(vertex->index, 3);
+        assert_int_equal(vertex->lane, 4);
+        assert_true(vertex->attributes[0]->values[0] == -0.25 &&
+                    vertex->attributes[0]->values[1] == 0.75);
+        assert_true(vertex->position[0] == 0.75f && vertex->position[1] == 0.625f);
+        gcnsim_draw_details_destroy(details);
+    }
+}
+
+TEST(a_dispatch_has_its_waves)
+{
+    const struct gcnsim_draw_details *details = details_of("tests/viewer/draws.amber", "fast", 1);
+    assert_int_equal(details->workgroups, 3);
+    assert_int_equal(details->workgroup_waves, 2);
+    gcnsim_draw_details_destroy(details);
+}
+
 TEST(a_scene_depends_on_its_shaders_and_their_includes)
 {
     const char *const expected[] = {
@@ -132,6 +197,9 @@ int main(void)
         cmocka_unit_test(a_snapshot_outlasts_its_scene),
         cmocka_unit_test(a_vertex_wave_can_be_kept),
         cmocka_unit_test(a_cancelled_scene_runs_again),
+        cmocka_unit_test(a_draw_has_its_state_and_its_uniforms_by_name),
+        cmocka_unit_test(a_draw_has_its_vertices_before_and_after_the_shader),
+        cmocka_unit_test(a_dispatch_has_its_waves),
         cmocka_unit_test(a_scene_depends_on_its_shaders_and_their_includes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

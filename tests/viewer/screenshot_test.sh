@@ -67,6 +67,13 @@ expect_color 2 2 FF0000
 shows '.sample == "0"' tests/viewer/samples.amber --sample 0
 expect_color 2 2 000000
 
+# From a pixel of the second instance to its primitive, and on into the vertex shader's include.
+draws=tests/viewer/draws.amber
+shows '.draw == "0" and .primitives == 4 and .primitive == 1' $draws --pixel 21,8 --keys U
+shows '.stage == "vertex" and .lane == 5' $draws --pixel 21,8 --keys UW
+shows '.included == ["shift.glsl", 3]' $draws --pixel 21,8 --keys UWs
+shows '.stage == "compute" and .wave == "0"' $draws --keys wW
+
 # A wave that never ends leaves no fragment, and is reached through its finding.
 expect 4 view shaders/gallery/05a-helpers-in-loop.faulty.amber --max-instructions 2000 \
     --finding 1 --screenshot "$picture" --size 640x360 --json

@@ -3,7 +3,7 @@
 #include "viewer/keys.h"
 #include "viewer/panes/panes.h"
 
-enum { WIDTH = 900, HEIGHT = 660, KEYS_WIDTH = 110, ENTRY_HEIGHT = 20 };
+enum { WIDTH = 900, HEIGHT = 660, KEYS_WIDTH = 110, ENTRY_HEIGHT = 18 };
 
 static const char *const mouse_help[][2] = {
     {"Click", "A pixel, fragment, lane, step, line or finding"},

@@ -136,6 +136,8 @@ void draw_history(struct viewer *viewer, struct box box)
         ui, &box, history ? label("Pixel %u, %u", result->order.x, result->order.y).text : "Pixel");
     if (viewer->jumps.count)
         add_button(ui, &header, "Back", 'J');
+    if (viewer->cursor.fragment != GCNSIM_NONE)
+        add_button(ui, &header, "Vertices", 'U');
     if (!history) {
         const char *why = viewer->cursor.x == GCNSIM_NONE ? "Click a pixel to see its history."
                           : awaits(viewer, JOB_PIXEL) || !result ? "Tracing…"

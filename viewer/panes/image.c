@@ -102,6 +102,7 @@ static void draw_side(struct viewer *viewer, uint32_t side)
         for (uint32_t x = window.left; x < window.right; x++)
             draw_values(viewer, side, x, y);
     }
+    draw_wireframe(viewer, image_box(camera, side));
     draw_selection(viewer, side);
     canvas->clip = canvas_box(canvas);
 }

@@ -7,6 +7,9 @@
 void draw_toolbar(struct viewer *viewer, struct box box);
 void draw_tone_bar(struct viewer *viewer, struct box box);
 void draw_frame(struct viewer *viewer, struct box box);
+void draw_properties(struct viewer *viewer, struct box box);
+void draw_vertices(struct viewer *viewer, struct box box);
+void draw_wireframe(struct viewer *viewer, struct box image);
 void draw_image(struct viewer *viewer, struct box box);
 void draw_legend(struct viewer *viewer, struct box box);
 void draw_history(struct viewer *viewer, struct box box);

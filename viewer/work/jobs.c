@@ -152,11 +152,12 @@ static void make_frame(struct bench *bench, struct result *result)
         result->outline = outline_of(bench->scene, result);
 }
 
-static bool has_wave(const struct trail *trail, struct gcnsim_wave_name wave)
+static bool has_wave(const struct trail *trail, const struct order *order)
 {
     for (uint32_t i = 0; i < trail->fragment_count; i++) {
         const struct gcnsim_trace *trace = trail->fragments[i]->trace;
-        if (trace && memcmp(&trace->wave, &wave, sizeof wave) == 0)
+        if (trace && strcmp(trace->listing->stage, order->stage) == 0 &&
+            memcmp(&trace->wave, &order->wave, sizeof order->wave) == 0)
             return true;
     }
     return false;
@@ -173,7 +174,7 @@ static void make_history(struct bench *bench, struct result *result)
         result->history = gcnsim_explain_view(bench->scene, &view, order->x, order->y,
                                               order->last_draw, &result->error);
     result->trail = trail_of(result->history);
-    if (order->stage[0] && !has_wave(&result->trail, order->wave))
+    if (order->stage[0] && !has_wave(&result->trail, order))
         result->wave = gcnsim_trace_wave(bench->scene, order->stage, order->wave, &result->error);
 }
 
@@ -200,11 +201,18 @@ static void make_profile(struct bench *bench, struct result *result)
     gcnsim_options_destroy(options);
 }
 
+static void make_details(struct bench *bench, struct result *result)
+{
+    if (load(bench, result))
+        result->details =
+            gcnsim_inspect_draw(bench->scene, result->order.last_draw, &result->error);
+}
+
 struct result *do_job(enum job job, struct bench *bench, const struct order *order)
 {
     static void (*const makers[JOB_COUNT])(struct bench *, struct result *) = {
         [JOB_FRAME] = make_frame,   [JOB_OTHER] = make_image,     [JOB_PIXEL] = make_history,
-        [JOB_SURVEY] = make_survey, [JOB_PROFILE] = make_profile,
+        [JOB_SURVEY] = make_survey, [JOB_PROFILE] = make_profile, [JOB_DRAW] = make_details,
     };
     struct result *result = allocate_zeroed(1, sizeof *result);
     result->order = *order;
@@ -230,5 +238,6 @@ void result_destroy(struct result *result)
     gcnsim_inspection_destroy(result->wave);
     gcnsim_survey_destroy(result->survey);
     gcnsim_profile_destroy(result->profile);
+    gcnsim_draw_details_destroy(result->details);
     free(result);
 }

@@ -15,6 +15,7 @@ enum job {
     JOB_PIXEL,   /* the history of the selected pixel */
     JOB_SURVEY,  /* the findings, and all overlays but one */
     JOB_PROFILE, /* cycles for each pixel */
+    JOB_DRAW,    /* the state and the vertices of the selected draw */
     JOB_COUNT,
 };
 
@@ -69,6 +70,7 @@ struct result {
     struct trail trail; /* of that history */
     const struct gcnsim_survey *survey;
     const struct gcnsim_profile *profile;
+    const struct gcnsim_draw_details *details;
     double milliseconds;
 };
 

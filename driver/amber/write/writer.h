@@ -4,8 +4,8 @@
 
 #include "base/bits.h"
 #include "base/map.h"
-#include "driver/amber/choices.h"
 #include "driver/amber/write/script.h"
+#include "driver/capture/choices.h"
 #include "driver/device/reflect.h"
 
 struct writer {

@@ -1,7 +1,7 @@
 /* The words that a script has for the values of enumerations, in the order of those values. The
- * reader and the writer share them. */
-#ifndef GCNSIM_DRIVER_AMBER_CHOICES_H
-#define GCNSIM_DRIVER_AMBER_CHOICES_H
+ * reader, the writer and the description of a draw share them. */
+#ifndef GCNSIM_DRIVER_CAPTURE_CHOICES_H
+#define GCNSIM_DRIVER_CAPTURE_CHOICES_H
 
 #define COMPARE_OP_NAMES "never less equal less_or_equal greater not_equal greater_or_equal always"
 #define PASSTHROUGH_NAME "PASSTHROUGH" /* also stands for the file of such a shader */
