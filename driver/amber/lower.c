@@ -178,17 +178,26 @@ static void lower_mipmaps(struct lowering *lowering, const struct scene_command 
     }
 }
 
+static struct clear_values *clear_values_of(struct lowering *lowering,
+                                            const struct scene_command *statement)
+{
+    return &lowering->pipelines[statement->pipeline->index].clear_values;
+}
+
 static void lower_statement(struct lowering *lowering, struct lowered_scene *result,
                             const struct scene_command *statement)
 {
-    struct clear_values *values =
-        &lowering->pipelines[statement->pipeline ? statement->pipeline->index : 0].clear_values;
     switch (statement->kind) {
     case STATEMENT_CLEAR_COLOR:
-        memcpy(values->color, statement->clear.color, sizeof values->color);
+        memcpy(clear_values_of(lowering, statement)->color, statement->clear.color,
+               sizeof statement->clear.color);
         break;
-    case STATEMENT_CLEAR_DEPTH: values->depth = statement->clear.depth; break;
-    case STATEMENT_CLEAR_STENCIL: values->stencil = statement->clear.stencil; break;
+    case STATEMENT_CLEAR_DEPTH:
+        clear_values_of(lowering, statement)->depth = statement->clear.depth;
+        break;
+    case STATEMENT_CLEAR_STENCIL:
+        clear_values_of(lowering, statement)->stencil = statement->clear.stencil;
+        break;
     case STATEMENT_CLEAR: lower_clear(lowering, statement); break;
     case STATEMENT_DRAW: lower_draw(lowering, statement); break;
     case STATEMENT_DISPATCH: lower_dispatch(lowering, statement); break;
@@ -247,7 +256,7 @@ const struct lowered_scene *lower_scene(struct arena *arena, const struct scene 
         .scene = scene,
         .capture = &result->capture,
         .sources = prepare_sources(arena, scene, options),
-        .pipelines = NEW_ARRAY(arena, struct lowered_pipeline, scene->pipelines.count + 1),
+        .pipelines = NEW_ARRAY(arena, struct lowered_pipeline, scene->pipelines.count),
         .samplers.arena = arena,
     };
     FOR_EACH (requirement, scene->requirements)

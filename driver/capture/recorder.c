@@ -318,8 +318,8 @@ static uint32_t add_memory(struct encoder *encoder, struct recorded_resource *co
         span.end = MAX(span.end, resource->span.end);
         encoder_set(encoder, resource->json, "memory",
                     json_integer((json_int_t)json_array_size(memories)));
-        encoder_set(encoder, resource->json, "offset",
-                    json_integer((json_int_t)(resource->span.start - span.start + padding)));
+        const uint64_t offset = resource->span.start - span.start + padding;
+        encoder_set(encoder, resource->json, "offset", json_integer((json_int_t)offset));
     }
     const uint64_t size = span.end - span.start + padding;
     uint8_t *contents = resources[0]->shadow->initial + span.start;

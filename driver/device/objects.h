@@ -1,6 +1,7 @@
 /* The things that a device holds. Each is plain data that belongs to whoever made it: a capture, or
- * the Vulkan driver. A device keeps only what it derives from one, under the object's id, so several
- * devices can share one description. It, and all that it points to, must last until it is removed. */
+ * the Vulkan driver. A device keeps only what it derives from one, under the object's id, so
+ * several devices can share one description. It, and all that it points to, must last until it is
+ * removed. */
 #ifndef GCNSIM_DRIVER_DEVICE_OBJECTS_H
 #define GCNSIM_DRIVER_DEVICE_OBJECTS_H
 

@@ -74,7 +74,8 @@ static struct gpu_span add_block(struct gpu_memory *memory, struct diag *diag, u
         prefer_huge_pages(owned, size);
         data = owned + -(uintptr_t)owned % HOST_ALIGNMENT;
     }
-    *block = (struct gpu_block){{data, first_page * GPU_PAGE_BYTES, size}, owned};
+    *block = (struct gpu_block){{.address = first_page * GPU_PAGE_BYTES, .size = size}, owned};
+    block->span.data = data;
     for (uint32_t page = first_page + 1; page < end_page(block); page++)
         memory->pages[page] = block;
     memory->pages[first_page] = block;

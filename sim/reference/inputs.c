@@ -15,10 +15,11 @@ static void fetch_attribute(struct machine *m, const struct port *port)
 {
     const struct reference *reference = m->program->reference;
     const uint32_t location = port->word / 4;
-    uint32_t words[BUFFER_DESCRIPTOR_WORDS];
+    uint32_t words[BUFFER_DESCRIPTOR_WORDS] = {0};
     const struct gpu_span table =
         gpu_memory_span(reference->memory, argument(m, ARGUMENT_VERTEX_BUFFERS));
-    memcpy(words, table.data + location * sizeof words, sizeof words);
+    if (table.data)
+        memcpy(words, table.data + location * sizeof words, sizeof words);
     const struct buffer_descriptor buffer = buffer_descriptor_unpack(reference->target, words);
     const SpvBuiltIn index = m->program->source.instance_rate_inputs >> location & 1
                                  ? SpvBuiltInInstanceIndex

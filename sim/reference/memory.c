@@ -184,7 +184,7 @@ static void load_scalar(const struct access *access, uint64_t offset, uint32_t b
     const struct program *program = access->m->program;
     const struct undefined *cause = access->cause;
     uint64_t bits = 0;
-    if (offset + bytes > access->memory.size) {
+    if (!access->memory.data || offset + bytes > access->memory.size) {
         cause = either(cause, undefined_here(access->m, UNDEFINED_OUT_OF_BOUNDS));
     } else {
         memcpy(&bits, access->memory.data + offset, bytes);
@@ -204,7 +204,7 @@ static void store_scalar(const struct access *access, uint64_t offset, uint32_t 
     const struct program *program = access->m->program;
     const struct undefined *cause =
         either(access->cause, undefined_in(access->m, from, access->lane));
-    if (offset + bytes > access->memory.size)
+    if (!access->memory.data || offset + bytes > access->memory.size)
         return;
     memcpy(access->memory.data + offset, &from->bits[access->lane], bytes);
     if (access->memory.address)
