@@ -77,6 +77,9 @@ static void run_and_check(struct arena *arena, const char *path)
     struct gcnsim_scene *scene = gcnsim_scene_load(path, options, &error);
     if (scene && gcnsim_scene_run(scene, &error))
         gcnsim_inspection_destroy(gcnsim_check(scene, &error));
+    if (error.status == GCNSIM_OK && gcnsim_scene_main_image(scene))
+        gcnsim_inspection_destroy(
+            gcnsim_explain_view(scene, &(struct gcnsim_view){0}, 1, 1, GCNSIM_NONE, &error));
     gcnsim_scene_destroy(scene);
     gcnsim_options_destroy(options);
     pass_on(arena, &error);
@@ -92,8 +95,10 @@ static void read_scene(struct arena *arena, struct bytes input)
 static bool is_worth_replaying(const struct capture *capture)
 {
     double work = (double)capture->width * capture->height / 256;
-    FOR_EACH (resource, capture->resources)
-        work += (double)(*resource)->memory->size * MAX_WORK / MAX_BUFFER_BYTES / 4;
+    FOR_EACH (object, capture->objects)
+        if ((*object)->kind == OBJECT_MEMORY)
+            work +=
+                (double)((const struct memory *)*object)->size * MAX_WORK / MAX_BUFFER_BYTES / 4;
     FOR_EACH (each, capture->commands) {
         const struct command *command = *each;
         const uint32_t *groups = command->dispatch.workgroups;
