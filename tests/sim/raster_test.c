@@ -299,7 +299,7 @@ TEST(bresenham_lines_follow_the_diamond_exit_rule)
         struct rig *rig = rig_create(arena, (struct rig_options){8, 8, .samples = samples});
         rig->state.raster.line_mode = LINES_BRESENHAM;
         for (uint32_t round = 0; round < 2000; round++) {
-            const uint32_t grid = round % 3 ? 2 << round % 2 : 256, width = 1 + round % 7 / 2;
+            const uint32_t grid = round % 3 ? 2U << round % 2 : 256, width = 1 + round % 7 / 2;
             double ends[2][2];
             for (uint32_t i = 0; i < 4; i++)
                 ends[i / 2][i % 2] = random_below(&random, 10 * grid) / (double)grid - 1;
