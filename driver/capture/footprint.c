@@ -1,5 +1,6 @@
 /* Works back from the last command: a draw is needed whole if a later command reads what it draws,
- * or if a later draw that is needed whole is tested against it or blended with it. */
+ * if it can store to memory, or if a later draw that is needed whole is tested against it or
+ * blended with it. */
 #include "driver/capture/footprint.h"
 
 #include "driver/capture/accesses.h"
@@ -20,10 +21,13 @@ static void mark_read(void *needs, const struct access *access)
     *need_of(needs, access_memory(access)) |= !access->writes || access->role == ACCESS_DESCRIPTOR;
 }
 
-static void find_needed_attachment(void *context, const struct access *access)
+static void find_needed_result(void *context, const struct access *access)
 {
     struct needs *needs = context;
-    needs->is_whole |= access->role == ACCESS_ATTACHMENT && *need_of(needs, access_memory(access));
+    if (access->role == ACCESS_ATTACHMENT)
+        needs->is_whole |= *need_of(needs, access_memory(access));
+    else
+        needs->is_whole |= access->writes;
 }
 
 static void mark_attachment(void *needs, const struct access *access)
@@ -34,7 +38,7 @@ static void mark_attachment(void *needs, const struct access *access)
 static bool is_needed_whole(struct needs *needs, const struct command *draw)
 {
     needs->is_whole = needs->is_in_query;
-    command_accesses(draw, find_needed_attachment, needs);
+    command_accesses(draw, find_needed_result, needs);
     if (needs->is_whole)
         command_accesses(draw, mark_attachment, needs);
     return needs->is_whole;

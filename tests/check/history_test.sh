@@ -35,3 +35,7 @@ expect_output 'loaded      texel (254,2) of scene'
 expect_output 'That depth was stored by draw 0'
 expect 0 explain $scenes/depth-prepass.amber --buffer depth --pixel 1,2
 expect_output 'depth 0 -> depth 1'
+
+# So is what a shader that stores to memory was tested against.
+expect 0 explain --json $scenes/counted-behind.amber --pixel 5,1
+expect_json 'map(select(.fragment == "written" and .draw == 2).exports[0].exported) == [[0, 1, 0, 1]]'
