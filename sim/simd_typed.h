@@ -24,10 +24,11 @@ enum { HOST_LANES = 4 };
 #endif
 
 #ifdef __clang__
-#define SHUFFLE(x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
+#define SHUFFLE_AS(type, x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
 #else
-#define SHUFFLE(x, y, ...) __builtin_shuffle(x, y, (vu32){__VA_ARGS__})
+#define SHUFFLE_AS(type, x, y, ...) __builtin_shuffle(x, y, (type){__VA_ARGS__})
 #endif
+#define SHUFFLE(x, y, ...) SHUFFLE_AS(vu32, x, y, __VA_ARGS__)
 
 #define TYPED_INLINE static inline __attribute__((always_inline))
 
@@ -75,6 +76,13 @@ TYPED_INLINE vu32 splat(uint32_t value)
 TYPED_INLINE vf32 splat_f32(float value)
 {
     return (vf32)splat(float_bits(value));
+}
+
+TYPED_INLINE vu32 lane_numbers(void)
+{
+#define ITSELF(lane) lane
+    return (vu32){EACH_LANE(ITSELF)};
+#undef ITSELF
 }
 
 TYPED_INLINE vf32 to_f32(vi32 a)
@@ -443,6 +451,23 @@ TYPED_INLINE void set_lanes(uint32_t *values, size_t v, uint64_t lanes, vu32 val
     set_vector(values, v, value);
 }
 
+/* The bits of `value` that are in `kept`, side by side. */
+TYPED_INLINE uint64_t kept_bits(uint64_t value, uint64_t kept)
+{
+#ifdef SIMD_AVX2 /* AMD's processors before Zen 3 take several cycles for each bit */
+    if (!__builtin_cpu_is("amdfam17h") && !__builtin_cpu_is("amdfam15h"))
+        return _pext_u64(value, kept);
+#endif
+    uint64_t packed = 0;
+    for (uint32_t count = 0; kept;) {
+        const uint64_t run = kept & ~(kept + (kept & -kept));
+        packed |= (value & run) >> (lowest_bit(run) - count);
+        count += highest_bit(run) + 1 - lowest_bit(run);
+        kept ^= run;
+    }
+    return packed;
+}
+
 /* As pick(), but bit by bit. */
 TYPED_INLINE vu32 merge_bits(vu32 mask, vu32 if_set, vu32 if_clear)
 {
@@ -468,6 +493,16 @@ TYPED_INLINE vf32 clamped_f32(vf32 a, float low, float high)
 TYPED_INLINE vi32 is_nan(vf32 a)
 {
     return (vi32)((vu32)a & INT32_MAX) > 0x7f800000;
+}
+
+/* For a result whose operands had no NaN. Those that x86 makes are all this one. */
+TYPED_INLINE vf32 with_default_nan(vf32 a)
+{
+#ifdef __x86_64__
+    return a;
+#else
+    return pick_f32(is_nan(a), (vf32)splat(0xffc00000), a);
+#endif
 }
 
 TYPED_INLINE vi32 is_not_finite(vf32 a)

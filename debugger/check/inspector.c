@@ -33,9 +33,10 @@ static uint64_t lanes_at_pixel(const struct launch *launch, uint32_t x, uint32_t
 {
     uint64_t lanes = 0;
     for (uint32_t q = 0; launch->id.stage == STAGE_FRAGMENT && q < launch->pixel.quad_count; q++) {
-        const struct quad *quad = &launch->pixel.quads[q];
-        if (x - quad->x < 2 && y - quad->y < 2)
-            lanes |= UINT64_C(1) << (4 * q + (x - quad->x) + 2 * (y - quad->y));
+        const uint32_t right = x - x_of_lane(&launch->pixel, 4 * q);
+        const uint32_t down = y - y_of_lane(&launch->pixel, 4 * q);
+        if (right < 2 && down < 2)
+            lanes |= UINT64_C(1) << (4 * q + right + 2 * down);
     }
     return lanes;
 }
@@ -51,9 +52,8 @@ bool filter_takes(const struct gcnsim_wave_filter *filter, const struct launch *
 
 static bool is_in_tile(const struct launch *launch, const struct gcnsim_wave_filter *filter)
 {
-    const struct quad *quad = launch->pixel.quads;
-    return quad->x / TILE_SIZE == filter->x / TILE_SIZE &&
-           quad->y / TILE_SIZE == filter->y / TILE_SIZE;
+    return launch->pixel.left / TILE_SIZE == filter->x / TILE_SIZE &&
+           launch->pixel.top / TILE_SIZE == filter->y / TILE_SIZE;
 }
 
 static bool takes_draw(const struct inspection_plan *plan, uint32_t number)

@@ -42,8 +42,7 @@ struct position position_of(const struct wave_place *place, uint32_t lane)
 {
     if (!place->pixel || lane / 4 >= place->pixel->quad_count)
         return (struct position){GCNSIM_NONE, GCNSIM_NONE};
-    const struct quad *quad = &place->pixel->quads[lane / 4];
-    return (struct position){quad->x + (lane & 1), quad->y + (lane >> 1 & 1)};
+    return (struct position){x_of_lane(place->pixel, lane), y_of_lane(place->pixel, lane)};
 }
 
 static uint32_t place_key(const struct inspected_code *code, uint32_t pc)

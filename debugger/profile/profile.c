@@ -29,10 +29,10 @@ static void charge_pixels(struct profile *profile, const struct wave_timing *tim
     const struct launch *launch = timing->launch;
     const float share = (float)timing->work / (float)launch->pixel.quad_count;
     for (uint32_t i = 0; i < launch->pixel.quad_count; i++) {
-        const struct quad *quad = &launch->pixel.quads[i];
         const uint32_t pixels = bit_field(launch->exec, 4 * i, 4);
         FOR_EACH_BIT (pixel, pixels) {
-            const uint32_t x = quad->x + pixel % 2, y = quad->y + pixel / 2;
+            const uint32_t x = x_of_lane(&launch->pixel, 4 * i + pixel);
+            const uint32_t y = y_of_lane(&launch->pixel, 4 * i + pixel);
             if (x < profile->shown.width && y < profile->shown.height)
                 profile->pixel_cycles[(size_t)y * profile->shown.width + x] +=
                     share / (float)count_bits(pixels);

@@ -130,19 +130,26 @@ SIMD_DECLARE(struct box, set_up_chunk, (struct worker * worker, struct chunk *ch
 /* The rasteriser's state in one tile, for one segment. */
 struct tile {
     struct box pixels;
-    struct launch launch; /* the wave that is filling */
+    struct launch launch;    /* the wave that is filling */
+    bool is_simple;          /* its plan covers simply, and nothing watches or holds its waves */
+    uint64_t fetched_blocks; /* whose colours the host has been asked for, in any segment */
 
     /* With a scheduler: for each quad, the pixels that a wave in flight may yet write. */
     uint8_t *in_flight;
     uint64_t last_submitted;
 };
 
+static inline void empty_pixel_launch(struct pixel_launch *pixel)
+{
+    pixel->quad_count = pixel->primitive_count = pixel->primitive_starts = 0;
+    for (uint32_t sample = 0; sample < MAX_SAMPLES; sample++)
+        pixel->covered[sample] = pixel->alive[sample] = 0;
+}
+
+/* Takes the first shape of a primitive. */
 SIMD_DECLARE(void, rasterize, (struct tile * tile, const struct shape *shape));
 
-/* Launches the tile's wave unless it is empty, and begins the next. */
-void launch_tile_wave(struct tile *tile);
-
-/* Returns once no wave in flight can write these pixels of a quad. */
-void wait_for_pixels(struct tile *tile, uint32_t x, uint32_t y, uint32_t pixels);
+/* Launches the tile's wave, which is not empty, and begins the next. */
+SIMD_DECLARE(void, launch_tile_wave, (struct tile * tile));
 
 #endif

@@ -1,6 +1,20 @@
 /* Works out what the colour unit needs to know of a target's format and its blend state. */
+#include "sim/pipeline/color_builds.h"
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/surface.h"
+
+static uint8_t build_for(struct color_build facts)
+{
+#define DESCRIBE_BUILD(name, ...) {__VA_ARGS__},
+    static const struct color_build builds[] = {EACH_COLOR_BUILD(DESCRIBE_BUILD)};
+    const struct color_build *build = builds;
+    while (build->bytes &&
+           (build->bytes != facts.bytes || build->decoding != facts.decoding ||
+            (build->width &&
+             (build->width != facts.width || build->blue_first != facts.blue_first))))
+        build++;
+    return (uint8_t)(build - builds);
+}
 
 /* `written` has a bit for each component. */
 static void plan_channels(struct color_plan *color, struct diag *diag,
@@ -11,26 +25,27 @@ static void plan_channels(struct color_plan *color, struct diag *diag,
         diag_throw(diag, STATUS_UNSUPPORTED,
                    "a colour attachment of data format %d and number format %d is not supported",
                    surface->format.data, surface->format.number);
-    color->decoding = codec.channels[0].decoding;
-    color->is_irregular |= surface->format.number == NUMBER_FORMAT_USCALED ||
-                           surface->format.number == NUMBER_FORMAT_SSCALED;
-    color->blue_first = component_of_channel(surface, 0) == 2;
-    color->ordered_width = codec.layout.width[0];
+    struct color_build facts = {codec.channels[0].decoding, color->view.texel_bytes,
+                                codec.layout.width[0], component_of_channel(surface, 0) == 2};
+    if (color->logic_op != LOGIC_COPY || surface->format.number == NUMBER_FORMAT_USCALED ||
+        surface->format.number == NUMBER_FORMAT_SSCALED)
+        facts.bytes = 0;
     for (uint32_t i = 0; i < codec.layout.channels; i++) {
         const struct channel_codec *channel = &codec.channels[i];
         const uint32_t component = component_of_channel(surface, i);
-        if (component != (color->blue_first && i != 3 ? 2 - i : i) ||
-            channel->width != color->ordered_width)
-            color->ordered_width = 0;
+        if (component != (facts.blue_first && i != 3 ? 2 - i : i) ||
+            channel->width != facts.width)
+            facts.width = 0;
         if (component == NO_COMPONENT)
             continue;
-        color->is_irregular |=
-            surface->format.number == NUMBER_FORMAT_SRGB && (component == 3) != (i == 3);
+        if (surface->format.number == NUMBER_FORMAT_SRGB && (component == 3) != (i == 3))
+            facts.bytes = 0;
         color->channels[component] = *channel;
         color->stored_components |= (uint8_t)(1u << component);
         if (written >> component & 1)
             color->written_bits[channel->dword] |= channel->mask << channel->shift;
     }
+    color->build = build_for(facts);
 }
 
 static struct factor_plan plan_factor(enum blend_factor factor, bool for_alpha)
@@ -120,8 +135,10 @@ void plan_color(struct draw_plan *plan, struct diag *diag, uint32_t target, uint
     }
     if (state->logic.enable && number != NUMBER_FORMAT_FLOAT && number != NUMBER_FORMAT_SRGB)
         color->logic_op = (uint8_t)state->logic.op;
-    color->is_irregular = color->logic_op != LOGIC_COPY;
     plan_channels(color, diag, surface, written);
     if (color->blends)
         plan_blend(color, state);
+    color->takes_halves =
+        nibble_at(registers->spi_shader_col_format, slot) == EXPORT_FORMAT_FP16_ABGR &&
+        !color->alpha_is_one && !color->blend.has_second_source;
 }

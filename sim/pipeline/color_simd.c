@@ -1,20 +1,13 @@
 /* One loop serves every format and state: it reads the export, loads and decodes the texels,
  * blends, encodes, applies the logic operation and the write mask, and stores, a vector at a time.
- * The compiler builds it once for each of `builds`, with some of the format as constants, and once
+ * The compiler builds it once for each row of color_builds.h, with some of the format as constants, and once
  * with none. */
 #include "sim/pipeline/color.h"
 
 #include "sim/memory/encode.h"
 #include "sim/pipeline/blend.h"
+#include "sim/pipeline/color_builds.h"
 #include "sim/pipeline/texels.h"
-
-/* What a build of the loop knows beforehand; nothing if `bytes` is 0. */
-struct known {
-    enum channel_decoding decoding;
-    uint32_t bytes;
-    uint32_t width;  /* if not 0, that of every channel, and they are in the order R, G, B, A... */
-    bool blue_first; /* ...or B, G, R, A */
-};
 
 struct color_job {
     const struct color_plan *color;
@@ -23,12 +16,12 @@ struct color_job {
     struct rgba_lanes source, second_source;
 };
 
-ALWAYS_INLINE uint32_t texel_bytes_of(struct known known, const struct color_plan *color)
+ALWAYS_INLINE uint32_t texel_bytes_of(struct color_build known, const struct color_plan *color)
 {
     return known.bytes ? known.bytes : color->view.texel_bytes;
 }
 
-ALWAYS_INLINE struct channel_codec channel_of(struct known known, const struct color_plan *color,
+ALWAYS_INLINE struct channel_codec channel_of(struct color_build known, const struct color_plan *color,
                                               uint32_t i)
 {
     struct channel_codec channel = color->channels[i];
@@ -48,7 +41,7 @@ ALWAYS_INLINE struct channel_codec channel_of(struct known known, const struct c
     return channel;
 }
 
-ALWAYS_INLINE bool is_stored(struct known known, const struct color_plan *color, uint32_t i)
+ALWAYS_INLINE bool is_stored(struct color_build known, const struct color_plan *color, uint32_t i)
 {
     return known.width ? i * known.width < 8 * known.bytes : color->stored_components >> i & 1;
 }
@@ -65,7 +58,7 @@ ALWAYS_INLINE void read_source(const struct color_job *job, size_t v, vf32 color
 }
 
 /* For UNORM, the blender multiplies by the reciprocal where the texture unit divides. */
-ALWAYS_INLINE vf32 stored_value(struct known known, const struct color_plan *color, uint32_t i,
+ALWAYS_INLINE vf32 stored_value(struct color_build known, const struct color_plan *color, uint32_t i,
                                 const vu32 *words)
 {
     if (!is_stored(known, color, i))
@@ -83,7 +76,7 @@ ALWAYS_INLINE vf32 within_range(float lowest, bool floats, vf32 value)
     return floats ? value : clamped_f32(value, lowest, 1);
 }
 
-ALWAYS_INLINE void blend_colors(struct known known, const struct color_job *job,
+ALWAYS_INLINE void blend_colors(struct color_build known, const struct color_job *job,
                                 const struct color_plan *color, size_t v, const vu32 *words,
                                 vf32 colors[4])
 {
@@ -139,7 +132,7 @@ ALWAYS_INLINE vu32 apply_logic_op(uint32_t op, vu32 source, vu32 stored)
 }
 
 /* `words` are the stored texels. */
-ALWAYS_INLINE void merge_and_store(struct known known, const struct color_plan *color,
+ALWAYS_INLINE void merge_and_store(struct color_build known, const struct color_plan *color,
                                    const struct quad_step *step, const vu32 *encoded, vu32 *words)
 {
     const uint32_t bytes = texel_bytes_of(known, color);
@@ -155,13 +148,13 @@ ALWAYS_INLINE void merge_and_store(struct known known, const struct color_plan *
     put_quads_back(step, bytes, words);
 }
 
-ALWAYS_INLINE void write_quads(struct known known, bool blends,
+ALWAYS_INLINE void write_quads(struct color_build known, bool blends,
                                const struct color_job *restrict job,
                                const struct color_plan *restrict color, struct quad_walk walk)
 {
     const uint32_t bytes = texel_bytes_of(known, color);
     while (walk.lanes) {
-        struct quad_step step = take_quads(&walk, bytes, false);
+        struct quad_step step = take_quads(&walk, false);
         vu32 words[MAX_TEXEL_WORDS] = {0}, encoded[MAX_TEXEL_WORDS] = {0};
         vf32 colors[4];
         read_source(job, step.v, colors);
@@ -183,88 +176,54 @@ ALWAYS_INLINE void write_quads(struct known known, bool blends,
     }
 }
 
-/* The name of a build, and its struct known. */
-#define EACH_BUILD(BUILD)                           \
-    BUILD(rgba8, DECODE_UNSIGNED, 4, 8, false)      \
-    BUILD(bgra8, DECODE_UNSIGNED, 4, 8, true)       \
-    BUILD(rgba8_srgb, DECODE_SRGB, 4, 8, false)     \
-    BUILD(bgra8_srgb, DECODE_SRGB, 4, 8, true)      \
-    BUILD(unorm_32, DECODE_UNSIGNED, 4, 0, false)   \
-    BUILD(four_halves, DECODE_HALF, 8, 16, false)   \
-    BUILD(two_halves, DECODE_HALF, 4, 16, false)    \
-    BUILD(one_half, DECODE_HALF, 2, 16, false)      \
-    BUILD(small_floats, DECODE_HALF, 4, 0, false)   \
-    BUILD(unorm_8, DECODE_UNSIGNED, 1, 8, false)    \
-    BUILD(unorm_16, DECODE_UNSIGNED, 2, 0, false)   \
-    BUILD(unorm_64, DECODE_UNSIGNED, 8, 16, false)  \
-    BUILD(one_dword, DECODE_DWORD, 4, 32, false)    \
-    BUILD(two_dwords, DECODE_DWORD, 8, 32, false)   \
-    BUILD(four_dwords, DECODE_DWORD, 16, 32, false) \
-    BUILD(snorm_32, DECODE_SIGNED, 4, 0, false)     \
-    BUILD(snorm_64, DECODE_SIGNED, 8, 16, false)    \
-    BUILD(anything, DECODE_DWORD, 0, 0, false)
-
 #define DEFINE_WRITER(name, ...)                                                 \
     static uint64_t write_##name(const void *job, const struct quad_walk *walk)  \
     {                                                                            \
         const struct color_plan *color = ((const struct color_job *)job)->color; \
         if (color->blends)                                                       \
-            write_quads((struct known){__VA_ARGS__}, true, job, color, *walk);   \
+            write_quads((struct color_build){__VA_ARGS__}, true, job, color, *walk);   \
         else                                                                     \
-            write_quads((struct known){__VA_ARGS__}, false, job, color, *walk);  \
+            write_quads((struct color_build){__VA_ARGS__}, false, job, color, *walk);  \
         return 0;                                                                \
     }
-EACH_BUILD(DEFINE_WRITER)
+EACH_COLOR_BUILD(DEFINE_WRITER)
 
-#define DESCRIBE_BUILD(name, ...) {{__VA_ARGS__}, write_##name},
-static const struct build {
-    struct known known;
-    quad_writer *writer;
-} builds[] = {EACH_BUILD(DESCRIBE_BUILD)};
+#define NAME_WRITER(name, ...) write_##name,
+static quad_writer *const writers[] = {EACH_COLOR_BUILD(NAME_WRITER)};
 
-static bool is_true_of(const struct known *known, const struct color_plan *color)
+static __attribute__((noinline)) void read_sources(const struct launch *launch,
+                                                   const struct wave *wave, struct color_job *job)
 {
-    return known->bytes == color->view.texel_bytes && known->decoding == color->decoding &&
-           !color->is_irregular &&
-           (!known->width ||
-            (known->width == color->ordered_width && known->blue_first == color->blue_first));
-}
-
-static quad_writer *writer_for(const struct color_plan *color)
-{
-    const struct build *build = builds;
-    while (build->known.bytes && !is_true_of(&build->known, color))
-        build++;
-    return build->writer;
+    const struct color_plan *color = job->color;
+    const uint32_t one = format_one(color->format);
+    job->halves[0] = NULL;
+    SIMD_NAME(read_color_export)(launch, wave, color->slot, one, &job->source);
+    if (color->alpha_is_one)
+        job->source.components[ALPHA] = fill_wave(job->source.room[ALPHA], one);
+    if (color->blends && color->blend.has_second_source)
+        SIMD_NAME(read_color_export)(launch, wave, color->slot + 1, one, &job->second_source);
 }
 
 void SIMD_NAME(write_color)(const struct launch *launch, const struct wave *wave,
                             const struct color_plan *color, const uint64_t lanes[MAX_SAMPLES])
 {
-    const uint32_t target = GCN_EXP_MRT0 + color->slot, one = format_one(color->format);
+    const uint32_t target = GCN_EXP_MRT0 + color->slot, samples = launch->plan->pixel.samples;
+    const uint64_t exported = exported_lanes(wave, target);
+    if (!exported)
+        return;
     struct color_job job;
     job.color = color;
     job.halves[0] = exported_source(wave, target, 0);
     job.halves[1] = exported_source(wave, target, 1);
-    if (color_export_format(launch, color->slot) != EXPORT_FORMAT_FP16_ABGR || !job.halves[0] ||
-        !job.halves[1] || color->alpha_is_one) {
-        job.halves[0] = NULL;
-        SIMD_NAME(read_color_export)(launch, wave, color->slot, one, &job.source);
-        if (color->alpha_is_one)
-            job.source.components[ALPHA] = fill_wave(job.source.room[ALPHA], one);
-    }
-    if (color->blends && color->blend.has_second_source)
-        SIMD_NAME(read_color_export)(launch, wave, color->slot + 1, one, &job.second_source);
+    if (!color->takes_halves || !job.halves[0] || !job.halves[1])
+        read_sources(launch, wave, &job);
 
-    quad_writer *writer = writer_for(color);
-    const uint32_t samples = launch->plan->pixel.samples;
     bool samples_agree = !color->blends && !launch->pixel.overhangs;
     for (uint32_t sample = 1; sample < samples; sample++)
         samples_agree &= lanes[sample] == lanes[0];
     job.samples = samples_agree ? samples : 1;
-    for (uint32_t sample = 0; sample < samples; sample += job.samples) {
-        const uint64_t written = lanes[sample] & exported_lanes(wave, target);
-        if (written)
-            walk_quads(&launch->pixel, &color->view, sample, written, writer, &job);
-    }
+    for (uint32_t sample = 0; sample < samples; sample += job.samples)
+        if (lanes[sample] & exported)
+            walk_quads(&launch->pixel, &color->view, sample, lanes[sample] & exported,
+                       writers[color->build], &job);
 }

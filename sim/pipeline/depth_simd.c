@@ -3,6 +3,7 @@
  * for the depth test alone in each format, and once for everything. */
 #include "sim/pipeline/depth.h"
 
+#include "sim/pipeline/block_rows.h"
 #include "sim/pipeline/exports.h"
 #include "sim/pipeline/planes.h"
 #include "sim/pipeline/texels.h"
@@ -134,61 +135,61 @@ ALWAYS_INLINE vi32 test_vector(struct known known, const struct depth_plan *dept
 
 /* The early test */
 
-struct block {
-    uint8_t *texels;
-    size_t row_pitch;
-    uint64_t rows;
-    const struct stencil_face *face;
-    const uint32_t *across, *down; /* a pixel's depth is the sum of these floats */
+struct early_job {
+    const struct depth_plan *depth;
+    const struct shape *shape;
+    struct block_grid *grid;
+    uint32_t sample;
+    struct sample_offset offset;
 };
 
-/* A plane's term along one side of a block, which starts `first` pixels from the shape's origin. */
-ALWAYS_INLINE void depth_along(float per_pixel, int32_t first, int8_t sample_offset,
-                               uint32_t terms[BLOCK_SIZE])
+/* A plane's term along part of a block's side, which starts `first` pixels from the shape's origin.
+ */
+ALWAYS_INLINE vf32 depth_along(float per_pixel, int32_t first, int8_t sample_offset, uint32_t part)
 {
-    static const uint32_t steps[BLOCK_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
-    for (size_t v = 0; v < BLOCK_SIZE / HOST_LANES; v++) {
-        const vf32 pixels = to_f32((vi32)vector_at(steps, v) + first);
-        set_vector(terms, v, (vu32)(per_pixel * (pixels + (float)sample_offset / SUBPIXELS)));
-    }
+    return per_pixel *
+           (to_f32((vi32)columns_of_part(part) + first) + (float)sample_offset / SUBPIXELS);
 }
 
-/* As mask_at(), for the first 32 lanes. One broadcast serves all their vectors. */
-ALWAYS_INLINE vi32 mask_in_half(uint64_t lanes, size_t v)
+/* Returns the pixels that pass. The sums are those of depth_at(). */
+ALWAYS_INLINE uint64_t test_block(struct known known, bool stores,
+                                  const struct depth_plan *restrict depth,
+                                  const struct shape *restrict shape, struct early_job job,
+                                  uint32_t block, uint8_t *texels, size_t row_pitch)
 {
-#define OWN_BIT(lane) 1u << (lane)
-    const vu32 bits = (vu32){EACH_LANE(OWN_BIT)} << v * HOST_LANES;
-#undef OWN_BIT
-    return (splat((uint32_t)lanes) & bits) == bits;
-}
-
-ALWAYS_INLINE uint64_t test_rows(struct known known, bool stores,
-                                 const struct depth_plan *restrict depth, struct block block)
-{
-    enum { ROW_VECTORS = BLOCK_SIZE / HOST_LANES, HALF = BLOCK_SIZE / 2 };
     const uint32_t bytes = texel_bytes_of(known, depth);
+    const uint64_t covered = job.grid->covered[job.sample][block];
+    const int32_t left = block_left(job.grid, block) - shape->pixels.left;
+    const int32_t top = block_top(job.grid, block) - shape->pixels.top;
+    vf32 across[ROW_VECTORS];
+    uint32_t down[BLOCK_SIZE];
+    FOR_UNROLLED (part, ROW_VECTORS) {
+        across[part] = depth_along(shape->per_x[PLANE_Z], left, job.offset.x, part);
+        set_vector(down, part,
+                   (vu32)(shape->origin[PLANE_Z] +
+                          depth_along(shape->per_y[PLANE_Z], top, job.offset.y, part)));
+    }
     uint64_t passed = 0;
-    for (uint32_t top = 0; top < BLOCK_SIZE && block.rows >> top * BLOCK_SIZE; top += HALF) {
-        uint64_t half_passed = 0;
-        FOR_UNROLLED (row, HALF) {
+    for (uint32_t half = 0; half < 2 && covered >> 32 * half; half++) {
+        vi32 passes[HALF_ROWS][ROW_VECTORS];
+        FOR_UNROLLED (row, HALF_ROWS) {
             FOR_UNROLLED (part, ROW_VECTORS) {
-                const size_t v = row * ROW_VECTORS + part;
                 const struct fragments fragments = {
-                    stores ? mask_in_half(block.rows >> top * BLOCK_SIZE, v) : ~(vi32){0},
-                    (vf32)splat(block.down[top + row]) + floats_at(block.across, part), block.face,
-                    NULL};
-                uint8_t *at = block.texels + part * HOST_LANES * bytes;
+                    stores ? mask_of_row((uint32_t)(covered >> 32 * half), row, part) : ~(vi32){0},
+                    (vf32)splat(down[half * HALF_ROWS + row]) + across[part],
+                    &depth->faces[shape->primitive.front_facing], NULL};
+                uint8_t *at = texels + part * HOST_LANES * bytes;
                 vu32 words[MAX_TEXEL_WORDS] = {0};
                 load_row(bytes, at, words);
-                half_passed |= lanes_of(test_vector(known, depth, fragments, words), v);
+                passes[row][part] = test_vector(known, depth, fragments, words);
                 if (stores)
                     store_row(bytes, at, words);
             }
-            block.texels += block.row_pitch;
+            texels += row_pitch;
         }
-        passed |= half_passed << top * BLOCK_SIZE;
+        passed |= (uint64_t)signs_of_rows(BY_QUADS, passes) << 32 * half;
     }
-    return passed & block.rows;
+    return passed & covered;
 }
 
 static bool stores_early(const struct depth_plan *depth)
@@ -196,62 +197,66 @@ static bool stores_early(const struct depth_plan *depth)
     return depth->order == DEPTH_EARLY && (depth->writes || depth->writes_stencil);
 }
 
-ALWAYS_INLINE uint64_t test_block(struct known known, const struct depth_plan *depth,
-                                  struct block block)
+ALWAYS_INLINE void test_each_block(struct known known, bool stores, struct early_job job,
+                                   uint64_t blocks)
 {
-    if (!known.bytes)
-        return test_rows(known, stores_early(depth), depth, block);
-    return stores_early(depth) ? test_rows(known, true, depth, block)
-                               : test_rows(known, false, depth, block);
+    const struct surface_view view = job.depth->view;
+    uint8_t *first = texel_at(&view, (uint32_t)job.grid->left, (uint32_t)job.grid->top, job.sample);
+    FOR_EACH_BIT (block, blocks) {
+        uint8_t *texels = first + BLOCK_SIZE * (block / GRID_SIZE * view.row_pitch +
+                                                block % GRID_SIZE * texel_bytes_of(known, job.depth));
+        job.grid->passed[job.sample][block] =
+            test_block(known, stores, job.depth, job.shape, job, block, texels, view.row_pitch);
+    }
 }
 
-static __attribute__((noinline)) uint64_t test_any_block(const struct depth_plan *depth,
-                                                         const struct block *block)
+ALWAYS_INLINE void test_blocks(struct known known, struct early_job job, uint64_t blocks)
 {
-    return test_block((struct known){0}, depth, *block);
+    if (stores_early(job.depth))
+        test_each_block(known, true, job, blocks);
+    else
+        test_each_block(known, false, job, blocks);
 }
 
-static __attribute__((noinline)) uint64_t test_overhanging_block(const struct depth_plan *depth,
-                                                                 const struct quad_site *site,
-                                                                 const struct block *block)
+/* A block that reaches beyond the surface is tested in a copy. */
+static __attribute__((noinline)) void test_any_blocks(const struct early_job *job, uint64_t blocks)
 {
-    struct square_copy copy;
-    SIMD_NAME(copy_square)
-    (&copy, &depth->view, texel_at(&depth->view, 0, 0, site->sample), site->x, site->y, BLOCK_SIZE);
-    struct block copied = *block;
-    copied.texels = copy.texels;
-    copied.row_pitch = copy.copy_pitch;
-    const uint64_t passed = test_any_block(depth, &copied);
-    if (stores_early(depth))
-        SIMD_NAME(put_square_back)(&copy);
-    return passed;
+    const struct surface_view *view = &job->depth->view;
+    const bool stores = stores_early(job->depth);
+    FOR_EACH_BIT (block, blocks) {
+        const uint32_t x = (uint32_t)block_left(job->grid, block);
+        const uint32_t y = (uint32_t)block_top(job->grid, block);
+        const bool overhangs = x + BLOCK_SIZE > view->width || y + BLOCK_SIZE > view->height;
+        uint8_t *texels = texel_at(view, x, y, job->sample);
+        struct square_copy copy;
+        if (overhangs)
+            SIMD_NAME(copy_square)(&copy, view, texels, x, y, BLOCK_SIZE);
+        job->grid->passed[job->sample][block] = test_block(
+            (struct known){0}, stores, job->depth, job->shape, *job, block,
+            overhangs ? copy.texels : texels, overhangs ? copy.copy_pitch : view->row_pitch);
+        if (overhangs && stores)
+            SIMD_NAME(put_square_back)(&copy);
+    }
 }
 
-uint64_t SIMD_NAME(test_block_depth)(const struct draw_plan *plan, const struct shape *shape,
-                                     uint32_t x, uint32_t y, uint32_t sample, uint64_t rows)
+static uint64_t blocks_within(const struct surface_view *view, const struct block_grid *grid)
 {
-    /* The same sums as depth_at(). */
-    const struct sample_offset offset = plan->pixel.sample_offsets[sample];
-    uint32_t across[BLOCK_SIZE], down[BLOCK_SIZE];
-    depth_along(shape->per_x[PLANE_Z], (int32_t)x - shape->pixels.left, offset.x, across);
-    depth_along(shape->per_y[PLANE_Z], (int32_t)y - shape->pixels.top, offset.y, down);
-    FOR_UNROLLED (v, BLOCK_SIZE / HOST_LANES)
-        set_vector(down, v, (vu32)(shape->origin[PLANE_Z] + floats_at(down, v)));
+    const uint32_t columns = MIN((view->width - (uint32_t)grid->left) / BLOCK_SIZE, GRID_SIZE);
+    const uint32_t rows = (view->height - (uint32_t)grid->top) / BLOCK_SIZE;
+    return low_bits(columns) * UINT64_C(0x0101010101010101) & low_bits(rows * GRID_SIZE);
+}
 
+void SIMD_NAME(test_blocks_depth)(const struct draw_plan *plan, const struct shape *shape,
+                                  struct block_grid *grid, uint32_t sample, uint64_t blocks)
+{
     const struct depth_plan *depth = &plan->depth;
-    const struct surface_view *view = &depth->view;
-    const struct block block = {texel_at(view, x, y, sample),
-                                view->row_pitch,
-                                rows,
-                                &depth->faces[shape->primitive.front_facing],
-                                across,
-                                down};
-    const bool overhangs = x + BLOCK_SIZE > view->width || y + BLOCK_SIZE > view->height;
-    if (__builtin_expect(!overhangs && tests_depth_alone(depth), true))
-        return WITH_KNOWN_FORMAT(depth, test_block, depth, block);
-    const struct block other = block; /* so that only this way keeps it in memory */
-    return overhangs ? test_overhanging_block(depth, &(struct quad_site){x, y, sample}, &other)
-                     : test_any_block(depth, &other);
+    const struct early_job job = {depth, shape, grid, sample, plan->pixel.sample_offsets[sample]};
+    const uint64_t plain = tests_depth_alone(depth) ? blocks & blocks_within(&depth->view, grid) : 0;
+    if (plain != blocks) {
+        const struct early_job other = job; /* so that only this way keeps it in memory */
+        test_any_blocks(&other, blocks ^ plain);
+    }
+    WITH_KNOWN_FORMAT(depth, test_blocks, job, plain);
 }
 
 /* The late test */
@@ -261,27 +266,19 @@ struct late_job {
     _Alignas(32) lane_values z, references;
 };
 
-ALWAYS_INLINE void interpolate_pairs(const struct launch *launch, const struct shape *one_shape,
-                                     uint32_t sample, lane_values z)
+ALWAYS_INLINE void interpolate_groups(const struct launch *launch, bool has_one_shape,
+                                      uint32_t sample, lane_values z)
 {
     const struct sample_offset offset = launch->plan->pixel.sample_offsets[sample];
-    const vec right = vec_splat_f32((float)offset.x / SUBPIXELS);
-    const vec down = vec_splat_f32((float)offset.y / SUBPIXELS);
-    FOR_EACH_PAIR (q, launch) {
-        const struct vec_pair centers = centers_of_pair(launch, one_shape, q);
-        const struct vec_pair points = {vec_add_f32(centers.first, right),
-                                        vec_add_f32(centers.second, down)};
-        vec_store(z + 4 * q, plane_at(launch, one_shape, q, PLANE_Z, points));
-    }
-}
-
-static void interpolate_wave(const struct launch *launch, uint32_t sample, lane_values z)
-{
-    if (launch->pixel.primitive_count == 1) {
-        const struct shape shape = first_shape(launch);
-        interpolate_pairs(launch, &shape, sample, z);
-    } else {
-        interpolate_pairs(launch, NULL, sample, z);
+    FOR_EACH_QUAD_GROUP (group, &launch->pixel) {
+        struct group_planes planes = planes_of_group(&launch->pixel, group, has_one_shape);
+        vf32 values[4];
+        FOR_UNROLLED (i, 4) {
+            planes.centres.x[i] += (float)offset.x / SUBPIXELS;
+            planes.centres.y[i] += (float)offset.y / SUBPIXELS;
+        }
+        plane_at(&planes, PLANE_Z, &planes.centres, values);
+        store_group(z, group, values);
     }
 }
 
@@ -291,11 +288,12 @@ ALWAYS_INLINE uint64_t test_quads(struct known known, const struct depth_plan *r
     const struct launch *launch = job->launch;
     const uint32_t bytes = texel_bytes_of(known, depth);
     const bool faces_may_differ = !known.bytes && launch->pixel.primitive_count > 1;
+    const bool stores = depth->writes || depth->writes_stencil;
     uint64_t passed = 0;
     while (walk.lanes) {
         const struct shape *shape =
-            shape_of_quad(launch, &launch->pixel.quads[lowest_bit(walk.lanes) / 4]);
-        const struct quad_step step = take_quads(&walk, bytes, faces_may_differ);
+            shape_of_quad(&launch->pixel, lowest_bit(walk.lanes) / 4);
+        const struct quad_step step = take_quads(&walk, faces_may_differ);
         const struct fragments fragments = {
             mask_at(step.pixels, 0), floats_at(job->z, step.v),
             &depth->faces[shape->primitive.front_facing],
@@ -303,7 +301,7 @@ ALWAYS_INLINE uint64_t test_quads(struct known known, const struct depth_plan *r
         vu32 words[MAX_TEXEL_WORDS] = {0};
         load_texels(bytes, step.places, words);
         passed |= lanes_of(test_vector(known, depth, fragments, words), step.v);
-        if (depth->writes || depth->writes_stencil)
+        if (stores)
             put_quads_back(&step, bytes, words);
     }
     return passed;
@@ -325,8 +323,10 @@ uint64_t SIMD_NAME(test_wave_depth)(const struct launch *launch, const struct wa
     job.launch = launch;
     if (plan->pixel.exports_depth)
         SIMD_NAME(read_z_export)(launch, wave, Z_DEPTH, job.z);
+    else if (launch->pixel.primitive_count == 1)
+        interpolate_groups(launch, true, sample, job.z);
     else
-        interpolate_wave(launch, sample, job.z);
+        interpolate_groups(launch, false, sample, job.z);
     if (plan->pixel.exports_stencil)
         SIMD_NAME(read_z_export)(launch, wave, Z_STENCIL, job.references);
     return walk_quads(&launch->pixel, &plan->depth.view, sample, lanes, test_late, &job);

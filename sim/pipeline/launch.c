@@ -114,7 +114,7 @@ static void name_the_wave(const struct launch *launch, struct diag *diag)
     } else if (id->stage == STAGE_FRAGMENT) {
         const uint32_t lane = lowest_bit(launch->exec);
         diag_prefix(diag, "pixel wave %u.%u, at pixel %u,%u: ", id->group, id->number,
-                    launch->pixel.quads[0].x + lane % 2, launch->pixel.quads[0].y + lane / 2);
+                    x_of_lane(&launch->pixel, lane), y_of_lane(&launch->pixel, lane));
     } else {
         const uint32_t *group = launch->compute.workgroup;
         diag_prefix(diag, "compute wave %u.%u, in workgroup %u,%u,%u: ", id->group, id->number,

@@ -73,35 +73,6 @@ static inline const struct vertex *hardware_vertex(const struct primitive *primi
     return primitive->vertices[wrapped[slot + 2 - primitive->rotation]];
 }
 
-/* A set of a quad's samples: bit 4 s + p stands for sample s of pixel p. */
-#define EVERY_SAMPLE UINT32_C(0x11111111)
-
-/* The pixels that have a sample in the set. */
-static inline uint32_t pixels_of_samples(uint32_t samples)
-{
-    samples |= samples >> 16;
-    samples |= samples >> 8;
-    return (samples | samples >> 4) & 0xf;
-}
-
-/* One pixel's samples in the set, as a mask in which bit s is sample s. */
-static inline uint32_t samples_of_pixel(uint32_t samples, uint32_t pixel)
-{
-    samples = samples >> pixel & EVERY_SAMPLE;
-    samples = (samples | samples >> 3) & 0x03030303;
-    samples = (samples | samples >> 6) & 0x000f000f;
-    return (samples | samples >> 12) & 0xff;
-}
-
-/* Quad q fills lanes 4 q to 4 q + 3: pixels (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1). */
-struct quad {
-    uint16_t x, y;
-    uint16_t primitive; /* indexes pixel_launch.primitives */
-    uint16_t sample;    /* under sample shading, which gives each sample a quad of its own */
-    uint32_t covered;   /* the samples inside the primitive */
-    uint32_t alive;     /* those of them that passed the early test, and that this quad shades */
-};
-
 struct depth_stencil_value {
     float depth;
     uint8_t stencil;
@@ -111,15 +82,52 @@ struct depth_stencil_change {
     struct depth_stencil_value before, after;
 };
 
+/* Quad q fills lanes 4 q to 4 q + 3: pixels (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1). */
 struct pixel_launch {
-    uint32_t quad_count, primitive_count;
+    uint32_t left, top; /* of its tile */
     uint32_t max_quads; /* that fill a wave */
     bool overhangs;     /* a quad may reach beyond the framebuffer */
-    /* An odd last one is repeated, to fill its vector. The rasteriser may write one too many. */
-    struct quad quads[WAVE_QUADS + 1];
+
+    uint32_t quad_count, primitive_count;
+    uint32_t primitive_starts; /* a bit for the first quad of each */
+
+    /* By sample: the lanes where it is inside the primitive, and those where it has also passed the
+     * early test and is theirs to shade. */
+    lane_mask covered[MAX_SAMPLES], alive[MAX_SAMPLES];
+
+    /* By quad: its place in the tile, and its index in `primitives`. The last is repeated to fill a
+     * wave, and the rasteriser writes a whole block beyond it. */
+    uint8_t columns[2 * WAVE_QUADS], rows[2 * WAVE_QUADS], primitive_numbers[2 * WAVE_QUADS];
+    uint8_t own_samples[WAVE_QUADS]; /* sample shading gives each sample a quad of its own */
+
     const struct primitive *primitives[WAVE_QUADS];
     struct depth_stencil_change early[WAVE_LANES]; /* kept only for a fragment observer */
 };
+
+static inline uint32_t x_of_lane(const struct pixel_launch *pixel, uint32_t lane)
+{
+    return pixel->left + pixel->columns[lane / 4] + lane % 2;
+}
+
+static inline uint32_t y_of_lane(const struct pixel_launch *pixel, uint32_t lane)
+{
+    return pixel->top + pixel->rows[lane / 4] + lane / 2 % 2;
+}
+
+static inline const struct primitive *primitive_of_quad(const struct pixel_launch *pixel,
+                                                        uint32_t q)
+{
+    return pixel->primitives[pixel->primitive_numbers[q]];
+}
+
+/* From a mask of lanes for each sample, to one in which bit s is sample s. */
+static inline uint32_t samples_of_lane(const lane_mask masks[MAX_SAMPLES], uint32_t lane)
+{
+    uint32_t set = 0;
+    for (uint32_t sample = 0; sample < MAX_SAMPLES; sample++)
+        set |= bit_field(masks[sample], lane, 1) << sample;
+    return set;
+}
 
 /* A vertex that the tessellator or a geometry shader has made. */
 struct vertex_source {

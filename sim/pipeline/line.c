@@ -72,8 +72,8 @@ bool line_between(const struct draw_plan *plan, struct corner from, struct corne
     return true;
 }
 
-uint64_t line_stipple_block(const struct draw_plan *plan, const struct shape *shape, int32_t x,
-                            int32_t y, uint32_t sample, uint64_t rows)
+static uint64_t stipple_block(const struct draw_plan *plan, const struct shape *shape, int32_t x,
+                              int32_t y, uint32_t sample, uint64_t covered)
 {
     const struct raster_state *raster = &plan->draw.state->raster;
     const struct stipple_ruler *ruler = &((const struct ruled_shape *)shape)->ruler;
@@ -81,8 +81,8 @@ uint64_t line_stipple_block(const struct draw_plan *plan, const struct shape *sh
     const int32_t left = x * SUBPIXELS + SUBPIXELS / 2 + offset.x - ruler->start.x;
     const int32_t top = y * SUBPIXELS + SUBPIXELS / 2 + offset.y - ruler->start.y;
     uint64_t drawn = 0;
-    FOR_EACH_BIT (pixel, rows) {
-        const int32_t column = (int32_t)(pixel % BLOCK_SIZE), row = (int32_t)(pixel / BLOCK_SIZE);
+    FOR_EACH_BIT (pixel, covered) {
+        const int32_t column = (int32_t)COLUMN_IN_BLOCK(pixel), row = (int32_t)ROW_IN_BLOCK(pixel);
         const double steps =
             ruler->per_x * (left + column * SUBPIXELS) + ruler->per_y * (top + row * SUBPIXELS);
         const uint64_t count = (uint64_t)(ruler->first + MAX(steps, 0));
@@ -90,4 +90,14 @@ uint64_t line_stipple_block(const struct draw_plan *plan, const struct shape *sh
                  << pixel;
     }
     return drawn;
+}
+
+void stipple_blocks(const struct draw_plan *plan, const struct shape *shape,
+                    struct block_grid *grid)
+{
+    for (uint32_t sample = 0; sample < plan->pixel.samples; sample++)
+        FOR_EACH_BIT (block, grid->blocks)
+            grid->covered[sample][block] =
+                stipple_block(plan, shape, block_left(grid, block), block_top(grid, block), sample,
+                              grid->covered[sample][block]);
 }

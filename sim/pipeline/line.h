@@ -2,6 +2,7 @@
 #ifndef GCNSIM_SIM_PIPELINE_LINE_H
 #define GCNSIM_SIM_PIPELINE_LINE_H
 
+#include "sim/pipeline/block.h"
 #include "sim/pipeline/shape.h"
 
 /* Counts the steps of a stipple along a line. Places are in 1/256 pixel. */
@@ -33,8 +34,8 @@ struct line {
 bool line_between(const struct draw_plan *plan, struct corner from, struct corner to,
                   struct line *line);
 
-/* Takes one sample's rows of pixels in the block at (x, y), and gives those that are drawn. */
-uint64_t line_stipple_block(const struct draw_plan *plan, const struct shape *shape, int32_t x,
-                            int32_t y, uint32_t sample, uint64_t rows);
+/* Leaves only the samples that are drawn covered. */
+void stipple_blocks(const struct draw_plan *plan, const struct shape *shape,
+                    struct block_grid *grid);
 
 #endif

@@ -164,6 +164,16 @@ static inline bool is_hooked(const struct gpu *gpu)
     return gpu->hooks.runner.run || gpu->hooks.scheduler.submit || gpu->hooks.observer_count;
 }
 
+/* Whether the fragments of a pixel wave's tile are reported. */
+static inline bool is_observed(const struct launch *launch)
+{
+    const struct gpu *gpu = launch->plan->gpu;
+    const struct gpu_hooks *hooks = &gpu->hooks;
+    return gpu->fragment_observers &&
+           (!hooks->reports_one_tile ||
+            launch->id.group == hooks->y / TILE_SIZE * gpu->tiling.columns + hooks->x / TILE_SIZE);
+}
+
 /* The commands. */
 void queue_draw(struct gpu *gpu, const struct gpu_draw *draw);
 void run_dispatch(struct gpu *gpu, const struct gpu_dispatch *dispatch);

@@ -1,7 +1,7 @@
 /* What a pixel wave starts with: its input VGPRs, the parameters in LDS, and the SGPRs that say
  * which quad belongs to which primitive. Helper lanes get their inputs like any other. */
-#include "base/half.h"
 #include "sim/pipeline/machine.h"
+#include "sim/pipeline/parameters.h"
 #include "sim/pipeline/planes.h"
 
 #define BC_OPTIMIZE (UINT32_C(1) << 31)
@@ -12,188 +12,226 @@ static bool is_enabled(const struct launch *launch, enum ps_input input)
 }
 
 /* The lanes of an input's first VGPR, which its others follow. Null unless it is enabled. */
-static lane_floats *vgprs_of(const struct launch *launch, struct wave *wave, enum ps_input input)
+static lane_values *vgprs_of(const struct launch *launch, struct wave *wave, enum ps_input input)
 {
     return is_enabled(launch, input) ? &wave->state.vgpr[launch->plan->pixel.input_vgprs[input]]
                                      : NULL;
 }
 
-/* The sample at a location in a pixel, or null for its centre. The centroid of a partly covered
- * pixel is its first covered sample. */
-static const struct sample_offset *sample_at(const struct launch *launch, uint32_t lane,
-                                             enum pixel_location location)
+/* From the centre of each lane's pixel to a point in it, as floats. */
+struct lane_offsets {
+    _Alignas(32) lane_values x, y;
+};
+
+static void offset_lane(struct lane_offsets *offsets, uint32_t lane, struct sample_offset sample)
 {
-    const struct pixel_plan *pixel = &launch->plan->pixel;
-    const struct quad *quad = &launch->pixel.quads[lane / 4];
-    if (location != PIXEL_CENTROID)
-        return pixel->shades_per_sample ? &pixel->sample_offsets[quad->sample] : NULL;
-    const uint32_t covered = samples_of_pixel(quad->covered, lane % 4);
-    return covered && covered != low_bits(pixel->samples)
-               ? &pixel->sample_offsets[lowest_bit(covered)]
-               : NULL;
+    offsets->x[lane] = float_bits((float)sample.x / SUBPIXELS);
+    offsets->y[lane] = float_bits((float)sample.y / SUBPIXELS);
 }
 
-/* From the centre of each lane's pixel to a location in it. */
-static void move_to(const struct launch *launch, enum pixel_location location,
-                    struct lane_points *points)
+/* Gives `room`, or null if the location is every pixel's centre. The centroid of a partly covered
+ * pixel is its first covered sample. */
+static const struct lane_offsets *offsets_to(const struct launch *launch,
+                                             enum pixel_location location,
+                                             struct lane_offsets *room)
 {
-    if (location == PIXEL_CENTER || launch->plan->pixel.samples == 1)
+    const struct pixel_plan *plan = &launch->plan->pixel;
+    const struct pixel_launch *pixel = &launch->pixel;
+    lane_mask any = 0, all = WAVE_ALL_LANES;
+    for (uint32_t sample = 0; location == PIXEL_CENTROID && sample < plan->samples; sample++) {
+        any |= pixel->covered[sample];
+        all &= pixel->covered[sample];
+    }
+    const lane_mask moved = location == PIXEL_SAMPLE && plan->shades_per_sample
+                                ? low_bits(4 * pixel->quad_count)
+                                : any & ~all;
+    if (!moved)
+        return NULL;
+    *room = (struct lane_offsets){0};
+    FOR_EACH_BIT (lane, moved)
+        offset_lane(room, lane,
+                    plan->sample_offsets[location == PIXEL_SAMPLE
+                                             ? pixel->own_samples[lane / 4]
+                                             : lowest_bit(samples_of_lane(pixel->covered, lane))]);
+    return room;
+}
+
+TYPED_INLINE void move_points(const struct lane_offsets *offsets, size_t group,
+                              struct group_points *points)
+{
+    if (!offsets)
         return;
-    for (uint32_t lane = 0; lane < 4 * launch->pixel.quad_count; lane++) {
-        const struct sample_offset *sample = sample_at(launch, lane, location);
-        if (!sample)
-            continue;
-        points->x[lane] =
-            float_bits(float_from_bits(points->x[lane]) + (float)sample->x / SUBPIXELS);
-        points->y[lane] =
-            float_bits(float_from_bits(points->y[lane]) + (float)sample->y / SUBPIXELS);
+    vu32 x[4], y[4];
+    load_group(offsets->x, group, x);
+    load_group(offsets->y, group, y);
+    FOR_UNROLLED (i, 4) {
+        points->x[i] += (vf32)x[i];
+        points->y[i] += (vf32)y[i];
     }
 }
 
 static void interpolate(const struct launch *launch, enum pixel_location location, enum plane first,
-                        uint32_t count, lane_floats *values)
+                        uint32_t count, lane_values *values)
 {
-    struct lane_points points;
-    FOR_EACH_PAIR (q, launch) {
-        const struct vec_pair centers = centers_of_pair(launch, NULL, q);
-        vec_store(&points.x[4 * q], centers.first);
-        vec_store(&points.y[4 * q], centers.second);
-    }
-    move_to(launch, location, &points);
-    FOR_EACH_PAIR (q, launch) {
-        const struct vec_pair moved = {vec_load(&points.x[4 * q]), vec_load(&points.y[4 * q])};
-        for (uint32_t i = 0; i < count; i++)
-            vec_store(&values[i][4 * q], plane_at(launch, NULL, q, first + i, moved));
+    struct lane_offsets room;
+    const struct lane_offsets *offsets = offsets_to(launch, location, &room);
+    FOR_EACH_QUAD_GROUP (group, &launch->pixel) {
+        struct group_planes planes =
+            launch->pixel.primitive_count == 1 ? planes_of_group(&launch->pixel, group, true)
+                                               : planes_of_group(&launch->pixel, group, false);
+        move_points(offsets, group, &planes.centres);
+        for (uint32_t i = 0; i < count; i++) {
+            vf32 pixels[4];
+            plane_at(&planes, first + i, &planes.centres, pixels);
+            store_group(values[i], group, pixels);
+        }
     }
 }
 
 /* 1/W, I/W and J/W. */
 static void interpolate_weights(const struct launch *launch, enum pixel_location location,
-                                lane_floats weights[3])
+                                lane_values weights[3])
 {
     interpolate(launch, location, PLANE_INVERSE_W, 3, weights);
 }
 
-ALWAYS_INLINE vec reciprocal(const uint32_t *lanes)
+/* Declares `v`, the number of each vector that has any of the wave's quads. */
+#define FOR_EACH_VECTOR_OF_QUADS(v, launch) \
+    FOR_EACH_SPANNED (v, low_bits(4 * (launch)->pixel.quad_count))
+
+TYPED_INLINE void set_floats(uint32_t *lanes, size_t v, vf32 value)
 {
-    return vec_div_f32(vec_splat_f32(1), vec_load(lanes));
+    set_vector(lanes, v, (vu32)with_default_nan(value));
 }
 
-ALWAYS_INLINE vec w_of_vertex(const struct launch *launch, uint32_t q, uint32_t slot)
+TYPED_INLINE void load_centered_groups(const struct pixel_launch *pixel, bool has_one_shape,
+                                       lane_values *restrict vgprs)
 {
-    const struct primitive *a = &shape_of_quad(launch, &launch->pixel.quads[q])->primitive;
-    const struct primitive *b = &shape_of_quad(launch, &launch->pixel.quads[q + 1])->primitive;
-    return vec_quad_corner(
-        vec_load_quads(hardware_vertex(a, slot)->position, hardware_vertex(b, slot)->position), 3);
-}
-
-ALWAYS_INLINE void load_centered_pairs(const struct launch *launch, const struct shape *one_shape,
-                                       lane_floats *restrict vgprs)
-{
-    FOR_EACH_PAIR (q, launch) {
-        const struct vec_pair centers = centers_of_pair(launch, one_shape, q);
-        const vec w =
-            vec_div_f32(vec_splat_f32(1), plane_at(launch, one_shape, q, PLANE_INVERSE_W, centers));
-        const vec i = plane_at(launch, one_shape, q, PLANE_I_OVER_W, centers);
-        const vec j = plane_at(launch, one_shape, q, PLANE_J_OVER_W, centers);
-        vec_store(&vgprs[0][4 * q], vec_mul_f32(i, w));
-        vec_store(&vgprs[1][4 * q], vec_mul_f32(j, w));
+    FOR_EACH_QUAD_GROUP (group, pixel) {
+        const struct group_planes planes = planes_of_group(pixel, group, has_one_shape);
+        vf32 w[4];
+        plane_at(&planes, PLANE_INVERSE_W, &planes.centres, w);
+        FOR_UNROLLED (i, 4)
+            w[i] = 1 / w[i];
+        FOR_UNROLLED (vgpr, 2) {
+            vf32 weights[4];
+            plane_at(&planes, PLANE_I_OVER_W + vgpr, &planes.centres, weights);
+            FOR_UNROLLED (i, 4)
+                weights[i] *= w[i];
+            store_group(vgprs[vgpr], group, weights);
+        }
     }
 }
 
 /* What nearly every shader asks for, in one loop: the perspective pair at the centre. */
-static void load_centered_barycentrics(const struct launch *launch, lane_floats *vgprs)
+static void load_centered_barycentrics(const struct launch *launch, lane_values *vgprs)
 {
-    const struct shape shape = first_shape(launch);
     if (launch->pixel.primitive_count == 1)
-        load_centered_pairs(launch, &shape, vgprs);
+        load_centered_groups(&launch->pixel, true, vgprs);
     else
-        load_centered_pairs(launch, NULL, vgprs);
+        load_centered_groups(&launch->pixel, false, vgprs);
+}
+
+/* A vertex's weight on the screen is its w times its weight over W. */
+static void load_linear_weight(const struct launch *launch, uint32_t slot, const lane_values weight,
+                               lane_values vgpr)
+{
+    _Alignas(32) lane_values w;
+    for (uint32_t q = 0; q < WAVE_QUADS; q++) {
+        const struct vertex *vertex = hardware_vertex(primitive_of_quad(&launch->pixel, q), slot);
+        quad_write(&w[4 * q], quad_splat(float_bits(vertex->position[3])));
+    }
+    FOR_EACH_VECTOR_OF_QUADS (v, launch)
+        set_floats(vgpr, v, floats_at(weight, v) * floats_at(w, v));
 }
 
 /* Either pair of VGPRs may be null. */
 static void load_barycentrics(const struct launch *launch, enum pixel_location location,
-                              lane_floats *perspective, lane_floats *linear)
+                              lane_values *perspective, lane_values *linear)
 {
     if (!linear && (location == PIXEL_CENTER || launch->plan->pixel.samples == 1)) {
         load_centered_barycentrics(launch, perspective);
         return;
     }
-    _Alignas(32) lane_floats weights[3];
+    _Alignas(32) lane_values weights[3];
     interpolate_weights(launch, location, weights);
     if (perspective)
-        FOR_EACH_PAIR (q, launch) {
-            const vec w = reciprocal(&weights[0][4 * q]);
-            for (uint32_t i = 0; i < 2; i++)
-                vec_store(&perspective[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]), w));
+        FOR_EACH_VECTOR_OF_QUADS (v, launch) {
+            const vf32 w = 1 / floats_at(weights[0], v);
+            FOR_UNROLLED (i, 2)
+                set_floats(perspective[i], v, floats_at(weights[i + 1], v) * w);
         }
-    if (linear) /* a vertex's weight on the screen is its w times its weight over W */
-        FOR_EACH_PAIR (q, launch)
-            for (uint32_t i = 0; i < 2; i++)
-                vec_store(&linear[i][4 * q], vec_mul_f32(vec_load(&weights[i + 1][4 * q]),
-                                                         w_of_vertex(launch, q, i + 1)));
+    for (uint32_t i = 0; linear && i < 2; i++)
+        load_linear_weight(launch, i + 1, weights[i + 1], linear[i]);
 }
 
-static void load_pull_model(const struct launch *launch, lane_floats *vgprs)
+static void load_pull_model(const struct launch *launch, lane_values *vgprs)
 {
-    _Alignas(32) lane_floats weights[3];
-    interpolate_weights(launch, PIXEL_CENTER, weights);
-    for (uint32_t i = 0; i < 3; i++)
-        memcpy(vgprs[i], weights[(i + 1) % 3], launch->pixel.quad_count * sizeof(quad_f32));
+    interpolate(launch, PIXEL_CENTER, PLANE_I_OVER_W, 2, vgprs);
+    interpolate(launch, PIXEL_CENTER, PLANE_INVERSE_W, 1, vgprs + 2);
 }
 
 static void load_position(const struct launch *launch, struct wave *wave)
 {
     const enum pixel_location location =
         register_get(&launch->shader->info.registers, BARYC_POS_FLOAT_LOCATION);
-    lane_floats *x = vgprs_of(launch, wave, PS_INPUT_POS_X),
+    lane_values *x = vgprs_of(launch, wave, PS_INPUT_POS_X),
                 *y = vgprs_of(launch, wave, PS_INPUT_POS_Y);
-    lane_floats *z = vgprs_of(launch, wave, PS_INPUT_POS_Z),
+    lane_values *z = vgprs_of(launch, wave, PS_INPUT_POS_Z),
                 *w = vgprs_of(launch, wave, PS_INPUT_POS_W);
     if (x || y) {
-        struct lane_points points;
-        FOR_EACH_PAIR (q, launch) {
-            const struct vec_pair pixels = pixels_of_pair(launch, q);
-            vec_store(&points.x[4 * q],
-                      vec_add_f32(vec_f32_from_i32(pixels.first), vec_splat_f32(0.5f)));
-            vec_store(&points.y[4 * q],
-                      vec_add_f32(vec_f32_from_i32(pixels.second), vec_splat_f32(0.5f)));
-        }
-        move_to(launch, location, &points);
-        FOR_EACH_PAIR (q, launch) {
+        struct lane_offsets room;
+        const struct lane_offsets *offsets = offsets_to(launch, location, &room);
+        FOR_EACH_QUAD_GROUP (group, &launch->pixel) {
+            struct group_points points =
+                points_of_group(&launch->pixel, group, (vi32){0}, (vi32){0});
+            FOR_UNROLLED (i, 4) {
+                points.x[i] += 0.5f;
+                points.y[i] += 0.5f;
+            }
+            move_points(offsets, group, &points);
             if (x)
-                vec_store(&x[0][4 * q], vec_load(&points.x[4 * q]));
+                store_group(*x, group, points.x);
             if (y)
-                vec_store(&y[0][4 * q], vec_load(&points.y[4 * q]));
+                store_group(*y, group, points.y);
         }
     }
     if (z)
         interpolate(launch, location, PLANE_Z, 1, z);
     if (w) {
         interpolate(launch, location, PLANE_INVERSE_W, 1, w);
-        FOR_EACH_PAIR (q, launch)
-            vec_store(&w[0][4 * q], reciprocal(&w[0][4 * q]));
+        FOR_EACH_VECTOR_OF_QUADS (v, launch)
+            set_floats(*w, v, 1 / floats_at(*w, v));
     }
 }
 
-static uint32_t integer_input(const struct launch *launch, enum ps_input input, uint32_t lane)
+static quad_i32 sample_coverage(const struct launch *launch, uint32_t q)
 {
-    const struct quad *quad = &launch->pixel.quads[lane / 4];
-    const bool front = launch->pixel.primitives[quad->primitive]->front_facing;
+    const lane_mask *masks =
+        register_get(&launch->shader->info.registers, DB_PRE_SHADER_DEPTH_COVERAGE_ENABLE)
+            ? launch->pixel.alive
+            : launch->pixel.covered;
+    quad_i32 coverage = {0};
+    for (uint32_t sample = 0; sample < launch->plan->pixel.samples; sample++)
+        coverage |= quad_mask(bit_field(masks[sample], 4 * q, 4)) & 1 << sample;
+    return coverage;
+}
+
+static quad_i32 integer_input(const struct launch *launch, enum ps_input input, uint32_t q)
+{
+    const struct pixel_launch *pixel = &launch->pixel;
+    const bool front = primitive_of_quad(pixel, q)->front_facing;
     switch (input) {
     case PS_INPUT_FRONT_FACE:
-        return register_get(&launch->shader->info.registers, BARYC_FRONT_FACE_ALL_BITS)
-                   ? front
-                   : float_bits(front ? 1 : -1);
-    case PS_INPUT_ANCILLARY: return (uint32_t)quad->sample << 8;
-    case PS_INPUT_SAMPLE_COVERAGE:
-        return samples_of_pixel(
-            register_get(&launch->shader->info.registers, DB_PRE_SHADER_DEPTH_COVERAGE_ENABLE)
-                ? quad->alive
-                : quad->covered,
-            lane % 4);
-    case PS_INPUT_POS_FIXED_PT: return (quad->x + lane % 2) | (quad->y + lane / 2 % 2) << 16;
-    default: return 0; /* lines are not stippled */
+        return quad_splat(register_get(&launch->shader->info.registers, BARYC_FRONT_FACE_ALL_BITS)
+                              ? front
+                              : float_bits(front ? 1 : -1));
+    case PS_INPUT_ANCILLARY: return quad_splat((uint32_t)pixel->own_samples[q] << 8);
+    case PS_INPUT_SAMPLE_COVERAGE: return sample_coverage(launch, q);
+    case PS_INPUT_POS_FIXED_PT:
+        return quad_splat(x_of_lane(pixel, 4 * q) | y_of_lane(pixel, 4 * q) << 16) +
+               (quad_i32){0, 1, 1 << 16, 1 << 16 | 1};
+    default: return quad_splat(0); /* lines are not stippled */
     }
 }
 
@@ -204,156 +242,24 @@ static void load_integer_inputs(const struct launch *launch, struct wave *wave)
                             1 << PS_INPUT_POS_FIXED_PT;
     FOR_EACH_BIT (input, launch->shader->info.registers.spi_ps_input_ena & inputs) {
         uint32_t *lanes = wave->state.vgpr[launch->plan->pixel.input_vgprs[input]];
-        for (uint32_t lane = 0; lane < 4 * launch->pixel.quad_count; lane++)
-            lanes[lane] = integer_input(launch, input, lane);
+        for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
+            quad_write(&lanes[4 * q], integer_input(launch, input, q));
     }
 }
 
-/* P0, P10 and P20 of one attribute of one primitive. */
-struct parameter {
-    quad_f32 values[3];
-};
-
-static quad_f32 value_at(const struct vertex *vertex, uint32_t slot)
+/* Inputs are worked out for whole groups, but a lane without a quad is given none. */
+static void refresh_idle_lanes(const struct launch *launch, struct wave *wave)
 {
-    return (quad_f32)quad_read(vertex->slots[slot]);
-}
-
-static struct parameter differences(quad_f32 p0, quad_f32 p1, quad_f32 p2)
-{
-    return (struct parameter){{p0, p1 - p0, p2 - p0}};
-}
-
-/* With FP16_INTERP_MODE each channel is two halves, of which those that are not valid give 0. */
-static __attribute__((noinline)) struct parameter parameter_of_halves(uint32_t control,
-                                                                      struct parameter at_vertices)
-{
-    const uint32_t valid = field_get(control, INPUT_CNTL_ATTR0_VALID) |
-                           field_get(control, INPUT_CNTL_ATTR1_VALID) << 1;
-    uint16_t given[3][8], halves[3][8] = {0};
-    memcpy(given, &at_vertices, sizeof given);
-    for (uint32_t i = 0; i < 8; i++) {
-        if (!(valid >> i % 2 & 1))
-            continue;
-        halves[0][i] = given[0][i];
-        for (uint32_t vertex = 1; vertex < 3; vertex++)
-            halves[vertex][i] = half_from_double((double)half_to_float(given[vertex][i]) -
-                                                     half_to_float(given[0][i]),
-                                                 ROUND_NEAREST_EVEN);
-    }
-    struct parameter parameter;
-    memcpy(&parameter, halves, sizeof parameter);
-    return parameter;
-}
-
-/* A constant, or a point's coordinates, for the low halves. */
-static __attribute__((noinline)) struct parameter parameter_narrowed(struct parameter wide)
-{
-    struct parameter narrow;
-    for (uint32_t value = 0; value < 3; value++)
-        for (uint32_t channel = 0; channel < 4; channel++)
-            narrow.values[value][channel] =
-                float_from_bits(half_from_double(wide.values[value][channel], ROUND_NEAREST_EVEN));
-    return narrow;
-}
-
-static struct parameter made_up_parameter(uint32_t control, struct parameter parameter)
-{
-    return field_get(control, INPUT_CNTL_FP16_INTERP_MODE) ? parameter_narrowed(parameter)
-                                                           : parameter;
-}
-
-static struct parameter parameter_of(const struct draw_plan *plan, uint32_t control,
-                                     const struct primitive *primitive)
-{
-    static const quad_f32 defaults[] = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 0}, {1, 1, 1, 1}};
-    const uint32_t slot = field_get(control, INPUT_CNTL_OFFSET) % INPUT_OFFSET_SPECIAL;
-    const bool special = field_get(control, INPUT_CNTL_OFFSET) & INPUT_OFFSET_SPECIAL;
-    const bool flat = field_get(control, INPUT_CNTL_FLAT_SHADE);
-    if (field_get(control, INPUT_CNTL_PT_SPRITE_TEX) && primitive->vertex_count == 1)
-        return made_up_parameter(control,
-                                 (struct parameter){{{0, 0, 0, 1}, {1, 0, 0, 0}, {0, 1, 0, 0}}});
-    if ((special && !flat) || slot >= plan->geometry.parameters)
-        return made_up_parameter(
-            control, (struct parameter){{defaults[field_get(control, INPUT_CNTL_DEFAULT_VAL)]}});
-    if (flat && !special)
-        return (struct parameter){{value_at(primitive->vertices[primitive->provoking], slot)}};
-    if (special && field_get(control, INPUT_CNTL_ROTATE_PC_PTR) &&
-        launch_rules_of(plan->gpu->config.target)->reports_rotation)
-        return (struct parameter){{value_at(primitive->vertices[0], slot),
-                                   value_at(primitive->vertices[1], slot),
-                                   value_at(primitive->vertices[2], slot)}};
-    const quad_f32 p0 = value_at(hardware_vertex(primitive, 0), slot);
-    const quad_f32 p1 = value_at(hardware_vertex(primitive, 1), slot);
-    const quad_f32 p2 = value_at(hardware_vertex(primitive, 2), slot);
-    if (!special && field_get(control, INPUT_CNTL_FP16_INTERP_MODE))
-        return parameter_of_halves(control, (struct parameter){{p0, p1, p2}});
-    return special ? (struct parameter){{p0, p1, p2}} : differences(p0, p1, p2);
-}
-
-/* Whether the attribute is a parameter, interpolated in the usual way. */
-static bool is_plain_attribute(const struct draw_plan *plan, uint32_t control)
-{
-    return field_get(control, INPUT_CNTL_OFFSET) < plan->geometry.parameters &&
-           !field_get(control, INPUT_CNTL_FLAT_SHADE) &&
-           !field_get(control, INPUT_CNTL_PT_SPRITE_TEX) &&
-           !field_get(control, INPUT_CNTL_FP16_INTERP_MODE);
-}
-
-ALWAYS_INLINE void write_parameter(uint8_t *lds, struct parameter parameter)
-{
-#pragma GCC unroll 3
-    for (uint32_t value = 0; value < 3; value++)
-        quad_write(lds + value * sizeof(quad_f32), (quad_i32)parameter.values[value]);
-}
-
-static __attribute__((noinline)) void load_any_attribute(const struct launch *launch,
-                                                         uint32_t control, uint8_t *lds)
-{
-    for (uint32_t i = 0; i < launch->pixel.primitive_count; i++, lds += WAVE_PARAMETER_BYTES)
-        write_parameter(lds, parameter_of(launch->plan, control, launch->pixel.primitives[i]));
-}
-
-static void load_parameters(const struct launch *launch, uint8_t *restrict lds)
-{
-    const struct shader_registers *registers = &launch->shader->info.registers;
-    const uint32_t attributes = MIN(register_get(registers, PS_IN_NUM_INTERP), MAX_PARAMETERS);
-    const uint32_t primitives = launch->pixel.primitive_count;
-    const struct vertex *vertices[WAVE_QUADS][3];
-    for (uint32_t i = 0; attributes && i < primitives; i++)
-#pragma GCC unroll 3
-        for (uint32_t slot = 0; slot < 3; slot++)
-            vertices[i][slot] = hardware_vertex(launch->pixel.primitives[i], slot);
-    for (uint32_t attribute = 0; attribute < attributes; attribute++) {
-        const uint32_t control = registers->spi_ps_input_cntl[attribute];
-        const uint32_t slot = field_get(control, INPUT_CNTL_OFFSET);
-        if (!is_plain_attribute(launch->plan, control)) {
-            load_any_attribute(launch, control, lds);
-            lds += primitives * WAVE_PARAMETER_BYTES;
-            continue;
-        }
-        for (uint32_t i = 0; i < primitives; i++, lds += WAVE_PARAMETER_BYTES)
-            write_parameter(lds, differences(value_at(vertices[i][0], slot),
-                                             value_at(vertices[i][1], slot),
-                                             value_at(vertices[i][2], slot)));
-    }
-}
-
-/* A bit for each quad but the first that starts a primitive. */
-static uint32_t new_primitives(const struct pixel_launch *pixel)
-{
-    uint32_t starts = 0;
-    if (pixel->primitive_count > 1)
-        for (uint32_t q = 1; q < pixel->quad_count; q++)
-            starts |= (uint32_t)(pixel->quads[q].primitive - pixel->quads[q - 1].primitive) << q;
-    return starts;
+    for (uint32_t vgpr = 0; vgpr < launch->shader->input_vgprs; vgpr++)
+        for (uint32_t q = launch->pixel.quad_count; q % HOST_LANES; q++)
+            quad_write(&wave->state.vgpr[vgpr][4 * q], quad_splat(WAVE_FRESH_BITS));
 }
 
 static uint32_t rotations(const struct pixel_launch *pixel)
 {
     uint32_t bits = 0;
     for (uint32_t q = 0; q < pixel->quad_count; q++)
-        bits |= (uint32_t)pixel->primitives[pixel->quads[q].primitive]->rotation << 2 * q;
+        bits |= (uint32_t)primitive_of_quad(pixel, q)->rotation << 2 * q;
     return bits;
 }
 
@@ -367,8 +273,8 @@ static bool skips_centroids(const struct launch *launch)
                            is_enabled(launch, PS_INPUT_LINEAR_CENTER));
     if (!has_both || register_get(&launch->shader->info.registers, PS_IN_BC_OPTIMIZE_DISABLE))
         return false;
-    for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
-        if (launch->pixel.quads[q].covered != low_bits(4 * launch->plan->pixel.samples))
+    for (uint32_t sample = 0; sample < launch->plan->pixel.samples; sample++)
+        if (launch->pixel.covered[sample] != low_bits(4 * launch->pixel.quad_count))
             return false;
     return true;
 }
@@ -382,7 +288,7 @@ static void load_vgprs(const struct launch *launch, struct wave *wave, bool skip
     };
 #pragma GCC unroll 3
     for (uint32_t location = 0; location < COUNT_OF(pairs); location++) {
-        lane_floats *vgprs[2];
+        lane_values *vgprs[2];
         for (uint32_t kind = 0; kind < 2; kind++)
             vgprs[kind] =
                 location == PIXEL_CENTROID && skips && is_enabled(launch, pairs[PIXEL_CENTER][kind])
@@ -404,16 +310,19 @@ void SIMD_NAME(start_pixel_wave)(const struct launch *launch, struct wave *wave)
     const uint32_t lds_offset = extra_lds_bytes(&launch->shader->info.registers);
     const bool skips = skips_centroids(launch);
     wave->state.sgpr[sgprs->primitive_mask] =
-        (skips ? BC_OPTIMIZE : 0) | new_primitives(&launch->pixel) << 15 | lds_offset;
+        (skips ? BC_OPTIMIZE : 0) | (launch->pixel.primitive_starts & ~1u) << 15 | lds_offset;
     if (sgprs->wave_id != NO_SGPR)
         wave->state.sgpr[sgprs->wave_id] = launch->id.number;
     if (sgprs->provoking_vertex != NO_SGPR)
         wave->state.sgpr[sgprs->provoking_vertex] = rotations(&launch->pixel);
-    fill_fresh(wave->lds, lds_offset);
+    if (lds_offset)
+        fill_fresh(wave->lds, lds_offset);
     load_parameters(launch, wave->lds + lds_offset);
 
     if (launch->shader->info.registers.spi_ps_input_ena == 1 << PS_INPUT_PERSP_CENTER)
         load_centered_barycentrics(launch, vgprs_of(launch, wave, PS_INPUT_PERSP_CENTER));
     else
         load_vgprs(launch, wave, skips);
+    if (launch->pixel.quad_count % HOST_LANES)
+        refresh_idle_lanes(launch, wave);
 }

@@ -7,7 +7,7 @@
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/report.h"
 
-static void apply_sample_mask(const struct launch *launch, const struct wave *wave,
+static __attribute__((noinline)) void apply_sample_mask(const struct launch *launch, const struct wave *wave,
                               uint64_t alive[MAX_SAMPLES])
 {
     lane_values masks;
@@ -21,7 +21,7 @@ static void apply_sample_mask(const struct launch *launch, const struct wave *wa
 }
 
 /* Alpha keeps the nearest whole number of samples, from sample 0 up, with no dithering. */
-static void apply_alpha_to_coverage(const struct launch *launch, const struct wave *wave,
+static __attribute__((noinline)) void apply_alpha_to_coverage(const struct launch *launch, const struct wave *wave,
                                     uint64_t alive[MAX_SAMPLES])
 {
     const uint32_t samples = launch->plan->pixel.samples;
@@ -39,30 +39,14 @@ static void apply_alpha_to_coverage(const struct launch *launch, const struct wa
     }
 }
 
-/* Whether each pixel has all its samples or none. */
-static bool has_whole_pixels(const struct launch *launch)
-{
-    const uint32_t samples = launch->plan->pixel.samples;
-    uint32_t different = 0;
-    for (uint32_t q = 0; samples > 1 && q < launch->pixel.quad_count; q++) {
-        const uint32_t alive = launch->pixel.quads[q].alive;
-        different |= alive ^ (alive & 0xf) * samples_of_first_pixel(samples);
-    }
-    return !different;
-}
-
-static void find_survivors(const struct launch *launch, const struct wave *wave,
-                           uint64_t alive[MAX_SAMPLES])
+TYPED_INLINE void find_survivors(const struct launch *launch, const struct wave *wave,
+                                 uint64_t alive[MAX_SAMPLES])
 {
     const struct pixel_plan *pixel = &launch->plan->pixel;
     const bool masked = pixel->obeys_valid_mask && wave->exports.has_valid_mask;
-    const bool whole = has_whole_pixels(launch);
-    for (uint32_t sample = 0; sample < pixel->samples; sample++) {
-        uint64_t lanes = whole ? launch->exec : 0;
-        for (uint32_t q = 0; !whole && q < launch->pixel.quad_count; q++)
-            lanes |= (uint64_t)nibble_at(launch->pixel.quads[q].alive, sample) << 4 * q;
-        alive[sample] = masked ? lanes & wave->exports.valid_lanes : lanes;
-    }
+    for (uint32_t sample = 0; sample < MAX_SAMPLES; sample++)
+        alive[sample] =
+            launch->pixel.alive[sample] & (masked ? wave->exports.valid_lanes : WAVE_ALL_LANES);
     if (pixel->exports_mask)
         apply_sample_mask(launch, wave, alive);
     if (pixel->alpha_to_coverage)
@@ -70,7 +54,7 @@ static void find_survivors(const struct launch *launch, const struct wave *wave,
 }
 
 /* Takes the samples that fail out of `alive`. */
-static void write_samples(const struct launch *launch, const struct wave *wave,
+TYPED_INLINE void write_samples(const struct launch *launch, const struct wave *wave,
                           uint64_t alive[MAX_SAMPLES])
 {
     const struct draw_plan *plan = launch->plan;
@@ -85,8 +69,8 @@ static uint32_t end_of_separate_quads(const struct pixel_launch *pixel, uint32_t
 {
     for (uint32_t q = first + 1; q < pixel->quad_count; q++)
         for (uint32_t earlier = first; earlier < q; earlier++)
-            if (memcmp(&pixel->quads[q], &pixel->quads[earlier],
-                       offsetof(struct quad, primitive)) == 0)
+            if (pixel->columns[q] == pixel->columns[earlier] &&
+                pixel->rows[q] == pixel->rows[earlier])
                 return q;
     return pixel->quad_count;
 }
@@ -113,21 +97,20 @@ static __attribute__((noinline)) void write_observed_samples(const struct launch
     }
 }
 
-static void count_passed_samples(const struct launch *launch, const uint64_t alive[MAX_SAMPLES])
+TYPED_INLINE void count_passed_samples(const struct launch *launch,
+                                       const uint64_t alive[MAX_SAMPLES])
 {
     const struct pixel_plan *plan = &launch->plan->pixel;
-    uint64_t *passed = &launch->worker->counters.samples_passed;
-    if (plan->counts_before_shader)
-        for (uint32_t q = 0; q < launch->pixel.quad_count; q++)
-            *passed += count_bits(launch->pixel.quads[q].alive);
-    else
-        for (uint32_t sample = 0; sample < plan->samples; sample++)
-            *passed += count_bits(alive[sample]);
+    const lane_mask *passed = plan->counts_before_shader ? launch->pixel.alive : alive;
+    uint32_t count = count_bits(passed[0]);
+    for (uint32_t sample = 1; sample < plan->samples; sample++)
+        count += count_bits(passed[sample]);
+    launch->worker->counters.samples_passed += count;
 }
 
 void SIMD_NAME(retire_pixel_wave)(const struct launch *launch, const struct wave *wave)
 {
-    uint64_t alive[MAX_SAMPLES] = {0};
+    uint64_t alive[MAX_SAMPLES];
     find_survivors(launch, wave, alive);
     if (is_observed(launch))
         write_observed_samples(launch, wave, alive);

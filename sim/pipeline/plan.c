@@ -2,6 +2,7 @@
 
 #include "sim/pipeline/assembly.h"
 #include "sim/pipeline/machine.h"
+#include "sim/pipeline/parameters.h"
 #include "sim/pipeline/streamout.h"
 #include "sim/pipeline/surface.h"
 
@@ -103,6 +104,7 @@ static void plan_pixel_shader(struct draw_plan *plan, struct diag *diag)
     pixel->shades_per_sample = draw_shades_per_sample(&plan->draw) && pixel->samples > 1;
     FOR_EACH_BIT (input, registers->spi_ps_input_ena & low_bits(PS_INPUT_COUNT))
         pixel->input_vgprs[input] = (uint8_t)ps_input_vgpr(registers->spi_ps_input_addr, input);
+    pixel->attributes = plan_attributes(registers, plan->geometry.parameters);
 
     /* With no format there is no export space, and so no way for the valid mask to travel. */
     const bool has_export_space =

@@ -178,15 +178,18 @@ struct color_plan {
     struct texel_format format;
     uint32_t target, slot;            /* the colour target, and the export that feeds it */
     struct channel_codec channels[4]; /* of R, G, B and A, if they are stored */
-    enum channel_decoding decoding;   /* of them all, but for the alpha of sRGB */
-    uint8_t ordered_width;            /* 0 unless all are as wide, and in the order R, G, B, A... */
-    bool blue_first;                  /* ...or B, G, R, A */
+    uint8_t build;                    /* of the colour unit's loop; see color_builds.h */
+    bool takes_halves;                /* the export's, as they are */
     uint8_t stored_components;        /* bit 0 is red */
     bool blends, alpha_is_one;
-    bool is_irregular; /* it has a logic operation, scaled numbers, or an sRGB alpha outside W */
     uint8_t logic_op;  /* LOGIC_COPY if there is none */
     uint32_t written_bits[MAX_TEXEL_BYTES / 4];
     struct blend_plan blend;
+};
+
+/* A bit for each attribute that is simply a parameter of the vertices. */
+struct attribute_plan {
+    uint32_t count, smooth, flat;
 };
 
 struct pixel_plan {
@@ -197,6 +200,7 @@ struct pixel_plan {
     bool counts_before_shader; /* its samples count as passed, whatever it then discards */
     bool shades_per_sample;
     uint8_t input_vgprs[PS_INPUT_COUNT];
+    struct attribute_plan attributes;
 
     bool obeys_valid_mask, alpha_to_coverage;
     bool exports_depth, exports_stencil, exports_mask;

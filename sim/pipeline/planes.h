@@ -1,98 +1,104 @@
-/* Evaluates the planes of shapes for a whole wave, in short loops that overlap well. For *_simd.c
- * files. */
+/* Evaluates the planes of shapes for a whole wave. For *_simd.c files.
+ *
+ * Here a lane stands for a quad, and each of the quad's four pixels has a vector of its own, so
+ * what they share is fetched and multiplied once. A group is as many quads as a vector has lanes. */
 #ifndef GCNSIM_SIM_PIPELINE_PLANES_H
 #define GCNSIM_SIM_PIPELINE_PLANES_H
 
+#include "sim/memory/port.h"
 #include "sim/pipeline/shape.h"
-#include "sim/simd.h"
+#include "sim/simd_quads.h"
 
-struct vec_pair {
-    vec first, second;
+/* Declares `group`, the number of each that has any of the wave's quads. */
+#define FOR_EACH_QUAD_GROUP(group, pixel)                                                       \
+    for (size_t group = 0, group##_end = divide_up((pixel)->quad_count, HOST_LANES); \
+         (group) < group##_end; (group)++)
+
+/* The order in which transposing puts the quads right. */
+#define QUAD_OF_LANE(lane) ((lane) % 4 * HOST_QUADS + (lane) / 4)
+
+TYPED_INLINE vi32 bytes_of_group(const uint8_t *bytes, size_t group)
+{
+    const vu32 in_order = load_narrow(bytes + group * HOST_LANES, 1);
+    return (vi32)SHUFFLE(in_order, in_order, EACH_LANE(QUAD_OF_LANE));
+}
+
+TYPED_INLINE void load_group(const uint32_t *lanes, size_t group, vu32 pixels[4])
+{
+    FOR_UNROLLED (i, 4)
+        pixels[i] = vector_at(lanes, 4 * group + i);
+    transpose_quads(pixels);
+}
+
+TYPED_INLINE void store_group(uint32_t *lanes, size_t group, const vf32 pixels[4])
+{
+    vu32 vectors[4];
+    FOR_UNROLLED (i, 4)
+        vectors[i] = (vu32)with_default_nan(pixels[i]);
+    transpose_quads(vectors);
+    FOR_UNROLLED (i, 4)
+        set_vector(lanes, 4 * group + i, vectors[i]);
+}
+
+/* A point in each pixel. */
+struct group_points {
+    vf32 x[4], y[4];
 };
 
-/* Four dwords from each of two places. */
-VEC_INLINE vec vec_load_quads(const void *low, const void *high)
+/* The pixels' corners, from an origin on the screen. */
+TYPED_INLINE struct group_points points_of_group(const struct pixel_launch *pixel, size_t group,
+                                                 vi32 left, vi32 top)
 {
-#ifdef SIMD_AVX2
-    return _mm256_set_m128i(_mm_loadu_si128(high), _mm_loadu_si128(low));
-#else
-    vec result;
-    memcpy(&result.lane[0], low, sizeof result / 2);
-    memcpy(&result.lane[4], high, sizeof result / 2);
-    return result;
-#endif
+    const vf32 x = to_f32(bytes_of_group(pixel->columns, group) + ((int32_t)pixel->left - left));
+    const vf32 y = to_f32(bytes_of_group(pixel->rows, group) + ((int32_t)pixel->top - top));
+    return (struct group_points){{x, x + 1, x, x + 1}, {y, y, y + 1, y + 1}};
 }
 
-/* A float for each lane of a wave. Lanes past the last pair of quads are left alone. */
-typedef uint32_t lane_floats[WAVE_LANES];
-
-/* A point in each lane's pixel, from the origin of its shape. */
-struct lane_points {
-    _Alignas(32) lane_floats x, y;
+/* What a struct shape has, for each quad. */
+struct group_planes {
+    vu32 origin[PLANE_COUNT], per_x[PLANE_COUNT], per_y[PLANE_COUNT];
+    struct group_points centres;
 };
 
-/* Declares `q`, the first of each pair of quads. */
-#define FOR_EACH_PAIR(q, launch) \
-    for (uint32_t q = 0, q##_end = (launch)->pixel.quad_count; (q) < q##_end; (q) += 2)
-
-/* x and y of each pixel of a pair of quads, as integers. */
-ALWAYS_INLINE struct vec_pair pixels_of_pair(const struct launch *launch, uint32_t q)
+/* The four dwords at `offset` in each quad's shape. */
+TYPED_INLINE void read_shapes(const struct pixel_launch *pixel, size_t group, bool has_one_shape,
+                              size_t offset, vu32 dwords[4])
 {
-    static const uint32_t in_quad[VEC_LANES] = {0, 1, 0x10000, 0x10001, 0, 1, 0x10000, 0x10001};
-    _Static_assert(sizeof(struct quad) == 16 && offsetof(struct quad, y) == 2, "x, y come first");
-    const vec packed =
-        vec_add(vec_quad_corner(vec_load(&launch->pixel.quads[q]), 0), vec_load(in_quad));
-    return (struct vec_pair){vec_bit_field(packed, 0, 16), vec_shr(packed, 16)};
+    FOR_UNROLLED (i, 4) {
+        if (has_one_shape) {
+            dwords[i] = splat(read_bytes((const uint8_t *)pixel->primitives[0] + offset + 4 * i, 4));
+            continue;
+        }
+        struct quad_places shapes;
+        FOR_UNROLLED (n, HOST_QUADS)
+            shapes.at[n] =
+                (uint8_t *)primitive_of_quad(pixel, (uint32_t)group * HOST_LANES + i * HOST_QUADS + n);
+        dwords[i] = load_whole_quads(shapes, offset);
+    }
+    if (!has_one_shape)
+        transpose_quads(dwords);
 }
 
-/* Of the four dwords at `offset` in each lane's shape, the one numbered `index`. */
-ALWAYS_INLINE vec from_shapes(const struct launch *launch, uint32_t q, size_t offset,
-                              uint32_t index)
+TYPED_INLINE struct group_planes planes_of_group(const struct pixel_launch *pixel, size_t group,
+                                                 bool has_one_shape)
 {
-    const char *a = (const char *)shape_of_quad(launch, &launch->pixel.quads[q]);
-    const char *b = (const char *)shape_of_quad(launch, &launch->pixel.quads[q + 1]);
-    return vec_quad_corner(vec_load_quads(a + offset, b + offset), index);
-}
-
-/* The centres of a pair's pixels. With `one_shape`, which is that of every quad, what comes from it
- * can be fetched once for a whole loop. */
-ALWAYS_INLINE struct vec_pair centers_of_pair(const struct launch *launch,
-                                              const struct shape *one_shape, uint32_t q)
-{
-    const size_t offset = offsetof(struct shape, pixels);
-    const vec left =
-        one_shape ? vec_splat((uint32_t)one_shape->pixels.left) : from_shapes(launch, q, offset, 0);
-    const vec top =
-        one_shape ? vec_splat((uint32_t)one_shape->pixels.top) : from_shapes(launch, q, offset, 1);
-    const struct vec_pair pixels = pixels_of_pair(launch, q);
-    return (struct vec_pair){vec_f32_from_i32(vec_sub(pixels.first, left)),
-                             vec_f32_from_i32(vec_sub(pixels.second, top))};
+    struct group_planes planes;
+    vu32 box[4];
+    read_shapes(pixel, group, has_one_shape, offsetof(struct shape, pixels), box);
+    read_shapes(pixel, group, has_one_shape, offsetof(struct shape, origin), planes.origin);
+    read_shapes(pixel, group, has_one_shape, offsetof(struct shape, per_x), planes.per_x);
+    read_shapes(pixel, group, has_one_shape, offsetof(struct shape, per_y), planes.per_y);
+    planes.centres = points_of_group(pixel, group, (vi32)box[0], (vi32)box[1]);
+    return planes;
 }
 
 /* The same sums as depth_at(). */
-ALWAYS_INLINE vec plane_at(const struct launch *launch, const struct shape *one_shape, uint32_t q,
-                           enum plane plane, struct vec_pair points)
+TYPED_INLINE void plane_at(const struct group_planes *planes, enum plane plane,
+                           const struct group_points *points, vf32 values[4])
 {
-#define TERM(name)                                     \
-    (one_shape ? vec_splat_f32(one_shape->name[plane]) \
-               : from_shapes(launch, q, offsetof(struct shape, name), plane))
-    const vec down = vec_add_f32(TERM(origin), vec_mul_f32(TERM(per_y), points.second));
-    return vec_add_f32(down, vec_mul_f32(TERM(per_x), points.first));
-#undef TERM
-}
-
-/* A copy, which no store can change. */
-ALWAYS_INLINE struct shape first_shape(const struct launch *launch)
-{
-    const struct shape *shape = (const struct shape *)launch->pixel.primitives[0];
-    struct shape copy;
-    copy.pixels = shape->pixels;
-    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
-        copy.origin[plane] = shape->origin[plane];
-        copy.per_x[plane] = shape->per_x[plane];
-        copy.per_y[plane] = shape->per_y[plane];
-    }
-    return copy;
+    FOR_UNROLLED (i, 4)
+        values[i] = ((vf32)planes->origin[plane] + (vf32)planes->per_y[plane] * points->y[i]) +
+                    (vf32)planes->per_x[plane] * points->x[i];
 }
 
 #endif

@@ -5,14 +5,32 @@
 #include "sim/pipeline/exports.h"
 #include "sim/pipeline/machine.h"
 
-static inline bool is_observed(const struct launch *launch)
+/* A set of a quad's samples: bit 4 s + p stands for sample s of pixel p. */
+#define EVERY_SAMPLE UINT32_C(0x11111111)
+
+/* From a mask of lanes for each sample. */
+static inline uint32_t samples_of_quad(const lane_mask *masks, uint32_t samples, uint32_t q)
 {
-    const struct gpu *gpu = launch->plan->gpu;
-    const struct gpu_hooks *hooks = &gpu->hooks;
-    return gpu->fragment_observers &&
-           (!hooks->reports_one_tile ||
-            launch->id.group == hooks->y / TILE_SIZE * gpu->tiling.columns + hooks->x / TILE_SIZE);
+    uint32_t set = 0;
+    for (uint32_t sample = 0; sample < samples; sample++)
+        set |= bit_field(masks[sample], 4 * q, 4) << 4 * sample;
+    return set;
 }
+
+/* One pixel's samples in the set, as a mask in which bit s is sample s. */
+static inline uint32_t samples_of_pixel(uint32_t samples, uint32_t pixel)
+{
+    samples = samples >> pixel & EVERY_SAMPLE;
+    samples = (samples | samples >> 3) & 0x03030303;
+    samples = (samples | samples >> 6) & 0x000f000f;
+    return (samples | samples >> 12) & 0xff;
+}
+
+struct quad {
+    uint32_t x, y;
+    uint32_t sample;         /* its own, under sample shading */
+    uint32_t covered, alive; /* as in struct pixel_launch */
+};
 
 enum moment { BEFORE, AFTER };
 

@@ -11,6 +11,15 @@ static bool is_on_screen(const struct draw_plan *plan, uint32_t x, uint32_t y)
     return x < plan->draw.framebuffer->width && y < plan->draw.framebuffer->height;
 }
 
+static struct quad quad_of(const struct launch *launch, uint32_t q)
+{
+    const struct pixel_launch *pixel = &launch->pixel;
+    const uint32_t samples = launch->plan->pixel.samples;
+    return (struct quad){x_of_lane(pixel, 4 * q), y_of_lane(pixel, 4 * q), pixel->own_samples[q],
+                         samples_of_quad(pixel->covered, samples, q),
+                         samples_of_quad(pixel->alive, samples, q)};
+}
+
 static uint32_t covered_samples(const struct draw_plan *plan, const struct quad *quad,
                                 uint32_t pixel)
 {
@@ -86,12 +95,12 @@ static void note_stored_colors(const struct wave_report *report, const struct co
     lane_values words[4];
     memset(words, 0, divide_up(bytes, 4) * sizeof *words);
     FOR_EACH_BIT (lane, report->lanes) {
-        const struct quad *quad = &launch->pixel.quads[lane / 4];
-        const uint32_t x = quad->x + lane % 2, y = quad->y + lane / 2 % 2;
+        const struct quad quad = quad_of(launch, lane / 4);
+        const uint32_t x = quad.x + lane % 2, y = quad.y + lane / 2 % 2;
         if (!is_on_screen(launch->plan, x, y))
             continue;
         const uint8_t *texel =
-            texel_at(&color->view, x, y, shown_sample(launch->plan, quad, lane % 4));
+            texel_at(&color->view, x, y, shown_sample(launch->plan, &quad, lane % 4));
         for (uint32_t word = 0; 4 * word < bytes; word++)
             words[word][lane] = read_bytes(texel + 4 * word, bytes);
     }
@@ -104,10 +113,10 @@ static void note_stored_colors(const struct wave_report *report, const struct co
 static void note_late_depth(struct wave_report *report, enum moment moment)
 {
     const struct launch *launch = report->launch;
-    if (tests_late(&launch->plan->depth))
-        FOR_EACH_BIT (lane, first_of_each_quad(report->lanes))
-            SIMD_NAME(note_stored_depth)
-    (launch->plan, &launch->pixel.quads[lane / 4], moment, &report->late[lane]);
+    FOR_EACH_BIT (lane, tests_late(&launch->plan->depth) ? first_of_each_quad(report->lanes) : 0) {
+        const struct quad quad = quad_of(launch, lane / 4);
+        SIMD_NAME(note_stored_depth)(launch->plan, &quad, moment, &report->late[lane]);
+    }
 }
 
 void SIMD_NAME(begin_wave_report)(struct wave_report *report, const struct launch *launch,
@@ -147,14 +156,6 @@ static void describe_colors(const struct wave_report *of_wave, const struct colo
     }
 }
 
-static uint8_t samples_of_lane(const uint64_t masks[MAX_SAMPLES], uint32_t samples, uint32_t lane)
-{
-    uint32_t set = 0;
-    for (uint32_t sample = 0; sample < samples; sample++)
-        set |= bit_field(masks[sample], lane, 1) << sample;
-    return (uint8_t)set;
-}
-
 void SIMD_NAME(send_wave_report)(struct wave_report *report, const uint64_t survived[MAX_SAMPLES],
                                  const uint64_t written[MAX_SAMPLES])
 {
@@ -178,11 +179,11 @@ void SIMD_NAME(send_wave_report)(struct wave_report *report, const uint64_t surv
                                        .wave = report->wave,
                                        .depth_order = plan->depth.order};
     FOR_EACH_BIT (lane, report->lanes) {
-        const struct quad *quad = &launch->pixel.quads[lane / 4];
-        describe_pixel(plan, shape_of_quad(launch, quad), quad, lane % 4, &fragment);
+        const struct quad quad = quad_of(launch, lane / 4);
+        describe_pixel(plan, shape_of_quad(&launch->pixel, lane / 4), &quad, lane % 4, &fragment);
         fragment.lane = lane;
-        fragment.survived = samples_of_lane(survived, plan->pixel.samples, lane);
-        fragment.written = samples_of_lane(written, plan->pixel.samples, lane);
+        fragment.survived = (uint8_t)samples_of_lane(survived, lane);
+        fragment.written = (uint8_t)samples_of_lane(written, lane);
         fragment.stored = tests_late(&plan->depth) && fragment.launched ? report->late[lane]
                                                                         : launch->pixel.early[lane];
         if (uses_exported_depth)

@@ -5,10 +5,7 @@
 
 #include "sim/pipeline/plan.h"
 
-enum {
-    SHAPE_EDGES = 4,
-    BLOCK_SIZE = 8, /* pixels a side, of what the rasteriser takes in one step */
-};
+enum { SHAPE_EDGES = 4 };
 
 /* The quantities that are linear on the screen. I and J weigh hardware vertices 1 and 2 of the
  * whole primitive, however it was clipped. */
@@ -39,21 +36,15 @@ struct shape {
     struct shape *next; /* of the same primitive */
 };
 
-static inline const struct shape *shape_of_quad(const struct launch *launch,
-                                                const struct quad *quad)
+static inline const struct shape *shape_of_quad(const struct pixel_launch *pixel, uint32_t q)
 {
-    return (const struct shape *)launch->pixel.primitives[quad->primitive];
+    return (const struct shape *)primitive_of_quad(pixel, q);
 }
 
 /* A bit for each quad that has a lane in the mask, at the place of its first. */
 static inline uint64_t first_of_each_quad(uint64_t lanes)
 {
     return whole_quads(lanes) & UINT64_C(0x1111111111111111);
-}
-
-static inline uint32_t samples_of_first_pixel(uint32_t samples)
-{
-    return EVERY_SAMPLE >> 4 * (MAX_SAMPLES - samples);
 }
 
 /* The interpolated depth at one sample of each pixel of a quad. */

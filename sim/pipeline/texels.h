@@ -113,8 +113,8 @@ ALWAYS_INLINE void store_row(uint32_t bytes, uint8_t *first, vu32 *words)
 
 /* Goes through the `lanes` of a wave in order, over one sample of a surface. */
 struct quad_walk {
-    const struct quad *quads;
     uint8_t *texels;
+    const uint32_t *offsets; /* from there to each quad */
     size_t row_pitch;
     uint64_t lanes;
 };
@@ -128,15 +128,12 @@ struct quad_step {
 
 /* Takes the next vector out of the walk. Its quads come one at a time if they must, or if they are
  * at the same place. */
-ALWAYS_INLINE struct quad_step take_quads(struct quad_walk *walk, uint32_t bytes,
-                                          bool one_at_a_time)
+ALWAYS_INLINE struct quad_step take_quads(struct quad_walk *walk, bool one_at_a_time)
 {
     struct quad_step step = {lowest_bit(walk->lanes) / HOST_LANES, .places.step = walk->row_pitch};
     step.pixels = bits_at(walk->lanes, step.v);
-    FOR_UNROLLED (i, HOST_QUADS) {
-        const struct quad *quad = &walk->quads[step.v * HOST_QUADS + i];
-        step.places.at[i] = walk->texels + quad->y * walk->row_pitch + (size_t)quad->x * bytes;
-    }
+    FOR_UNROLLED (i, HOST_QUADS)
+        step.places.at[i] = walk->texels + walk->offsets[step.v * HOST_QUADS + i];
     const bool coincide = HOST_QUADS > 1 && step.places.at[0] == step.places.at[HOST_QUADS - 1];
     if (__builtin_expect(coincide || one_at_a_time, false) && step.pixels & 0xf) {
         step.pixels &= 0xf;
@@ -158,24 +155,26 @@ ALWAYS_INLINE void put_quads_back(const struct quad_step *step, uint32_t bytes, 
 /* Reads and writes whole quads, and returns some of the walk's lanes. */
 typedef uint64_t quad_writer(const void *job, const struct quad_walk *walk);
 
-/* Gives the writer a copy of each quad in turn, since some reach beyond the surface. */
-uint64_t SIMD_NAME(walk_copies_of_quads)(const struct surface_view *view,
-                                         const struct quad_walk *walk, quad_writer *writer,
-                                         const void *job);
+/* For a wave in which a quad may reach beyond the surface. */
+uint64_t SIMD_NAME(walk_overhanging_quads)(const struct pixel_launch *pixel,
+                                           const struct surface_view *view,
+                                           const struct quad_walk *walk, quad_writer *writer,
+                                           const void *job);
 
 /* Runs a writer over one sample of a wave's pixels. */
 ALWAYS_INLINE uint64_t walk_quads(const struct pixel_launch *pixel, const struct surface_view *view,
                                   uint32_t sample, uint64_t lanes, quad_writer *writer,
                                   const void *job)
 {
-    const struct quad_walk walk = {pixel->quads, texel_at(view, 0, 0, sample), view->row_pitch,
-                                   lanes};
-    bool overhangs = false;
-    for (uint32_t q = 0; pixel->overhangs && q < pixel->quad_count; q++)
-        overhangs |=
-            pixel->quads[q].x + 1u >= view->width || pixel->quads[q].y + 1u >= view->height;
-    return overhangs ? SIMD_NAME(walk_copies_of_quads)(view, &walk, writer, job)
-                     : writer(job, &walk);
+    _Alignas(32) uint32_t offsets[WAVE_QUADS];
+    FOR_UNROLLED (v, WAVE_QUADS / HOST_LANES)
+        set_vector(offsets, v,
+                   load_narrow(&pixel->rows[v * HOST_LANES], 1) * (uint32_t)view->row_pitch +
+                       load_narrow(&pixel->columns[v * HOST_LANES], 1) * view->texel_bytes);
+    const struct quad_walk walk = {texel_at(view, pixel->left, pixel->top, sample), offsets,
+                                   view->row_pitch, lanes};
+    return pixel->overhangs ? SIMD_NAME(walk_overhanging_quads)(pixel, view, &walk, writer, job)
+                            : writer(job, &walk);
 }
 
 /* A square of texels that may reach beyond its surface, copied to where it can be taken whole. */
@@ -186,9 +185,9 @@ struct square_copy {
     uint8_t texels[8 * 8 * 8]; /* a block of depth and stencil, or a quad of anything */
 };
 
-/* `plane` is that of the sample. */
+/* `corner` is the texel at (x, y), in any sample. */
 void SIMD_NAME(copy_square)(struct square_copy *copy, const struct surface_view *view,
-                            uint8_t *plane, uint32_t x, uint32_t y, uint32_t side);
+                            uint8_t *corner, uint32_t x, uint32_t y, uint32_t side);
 void SIMD_NAME(put_square_back)(const struct square_copy *copy);
 
 #endif

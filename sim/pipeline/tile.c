@@ -14,9 +14,14 @@ static void begin_segment(struct tile *tile, struct worker *worker, const struct
                                 (row + 1) * TILE_SIZE - 1};
     tile->in_flight = NULL;
     launch_prepare(&tile->launch, worker, plan, &plan->draw.fragment, number);
-    tile->launch.pixel.quad_count = tile->launch.pixel.primitive_count = 0;
+    tile->is_simple = plan->pixel.covers_simply && !is_observed(&tile->launch);
+    struct pixel_launch *pixel = &tile->launch.pixel;
+    pixel->left = (uint32_t)tile->pixels.left;
+    pixel->top = (uint32_t)tile->pixels.top;
+    memset(pixel->own_samples, 0, sizeof pixel->own_samples);
+    empty_pixel_launch(pixel);
     const struct framebuffer *framebuffer = plan->draw.framebuffer;
-    tile->launch.pixel.overhangs =
+    pixel->overhangs =
         (framebuffer->width % 2 && tile->pixels.right >= (int32_t)framebuffer->width) ||
         (framebuffer->height % 2 && tile->pixels.bottom >= (int32_t)framebuffer->height);
     if (count_of(tile)->serial == plan->serial)
@@ -27,65 +32,14 @@ static void end_segment(struct tile *tile)
 {
     if (!tile->launch.plan)
         return;
-    launch_tile_wave(tile);
+    if (tile->launch.pixel.quad_count)
+        SIMD_SELECT(tile->launch.worker->gpu->config.simd_path, launch_tile_wave)(tile);
     *count_of(tile) = (struct tile_count){tile->launch.plan->serial, tile->launch.id.number};
-}
-
-static uint8_t *in_flight_at(const struct tile *tile, uint32_t x, uint32_t y)
-{
-    return &tile->in_flight[y / 2 % TILE_QUADS * TILE_QUADS + x / 2 % TILE_QUADS];
-}
-
-/* Rows of a tile lie too far apart for the host to foresee. They load while the shader runs. */
-static void prefetch_colors(const struct launch *launch)
-{
-    const struct pixel_plan *plan = &launch->plan->pixel;
-    for (uint32_t i = 0; i < plan->color_count; i++)
-        for (uint32_t q = 0; q < launch->pixel.quad_count; q += 4) {
-            const struct surface_view *view = &plan->colors[i].view;
-            const struct quad *quad = &launch->pixel.quads[q];
-            __builtin_prefetch(texel_at(view, quad->x, quad->y, 0), 1);
-            __builtin_prefetch(texel_at(view, quad->x, MIN(quad->y + 1u, view->height - 1), 0), 1);
-        }
-}
-
-void launch_tile_wave(struct tile *tile)
-{
-    struct launch *launch = &tile->launch;
-    struct pixel_launch *pixel = &launch->pixel;
-    if (!pixel->quad_count)
-        return;
-    if (pixel->quad_count % 2)
-        pixel->quads[pixel->quad_count] = pixel->quads[pixel->quad_count - 1];
-    launch->worker->counters.quads += pixel->quad_count;
-    launch->worker->counters.live_lanes += count_bits(launch->exec);
-    prefetch_colors(launch);
-    launch_submit(launch);
-    if (tile->in_flight) {
-        for (const struct quad *quad = pixel->quads; quad < pixel->quads + pixel->quad_count;
-             quad++)
-            *in_flight_at(tile, quad->x, quad->y) |= (uint8_t)pixels_of_samples(quad->alive);
-        tile->last_submitted = launch->plan->gpu->launches_submitted;
-    }
-    launch->id.number++;
-    launch->exec = 0;
-    pixel->quad_count = pixel->primitive_count = 0;
-}
-
-void wait_for_pixels(struct tile *tile, uint32_t x, uint32_t y, uint32_t pixels)
-{
-    if (!(*in_flight_at(tile, x, y) & pixels))
-        return;
-    const struct gpu *gpu = tile->launch.plan->gpu;
-    gpu->hooks.scheduler.wait(gpu->hooks.scheduler.context,
-                              gpu->launches_submitted - tile->last_submitted);
-    memset(tile->in_flight, 0, TILE_QUADS * TILE_QUADS);
 }
 
 static void rasterize_primitive(struct tile *tile, const struct shape *shape)
 {
-    for (; shape; shape = shape->next)
-        SIMD_SELECT(tile->launch.worker->gpu->config.simd_path, rasterize)(tile, shape);
+    SIMD_SELECT(tile->launch.worker->gpu->config.simd_path, rasterize)(tile, shape);
 }
 
 static uint64_t primitives_in_tile(const struct chunk *chunk, uint32_t word, int32_t column,
@@ -169,6 +123,7 @@ static void render_tile(struct worker *worker, void *context, uint32_t task)
     const int32_t row = tiles->top + number / width_of(*tiles);
     struct tile tile;
     tile.launch.plan = NULL;
+    tile.fetched_blocks = 0;
     struct visit visits[BATCH_CHUNKS];
     const uint32_t count = list_visits(batch, column, row, visits);
     if (count)
@@ -205,6 +160,7 @@ static void render_tiles_together(struct worker *worker, void *context, uint32_t
                         &tiles[(row - all->top) * width_of(*all) + column - all->left];
                     if (!tile->launch.plan) {
                         begin_segment(tile, worker, chunk->plan, column, row);
+                        tile->is_simple = false;
                         tile->in_flight =
                             NEW_ARRAY(&worker->for_batch, uint8_t, TILE_QUADS * TILE_QUADS);
                     }

@@ -90,10 +90,10 @@ static uint32_t vertex_built_in(const struct machine *m, SpvBuiltIn built_in, ui
 static uint32_t fragment_built_in(const struct machine *m, SpvBuiltIn built_in, uint32_t component,
                                   uint32_t lane)
 {
-    const struct quad *quad = &m->launch->pixel.quads[lane / 4];
+    const uint32_t sample = m->launch->pixel.own_samples[lane / 4];
     const float position = float_from_bits(pixel_input(m, PS_INPUT_POS_X + component % 4, 0, lane));
     const bool per_sample = draw_shades_per_sample(m->launch->draw);
-    const struct primitive *primitive = m->launch->pixel.primitives[quad->primitive];
+    const struct primitive *primitive = primitive_of_quad(&m->launch->pixel, lane / 4);
     switch (built_in) {
     case SpvBuiltInFragCoord: return float_bits(component == 3 ? 1 / position : position);
     case SpvBuiltInSamplePosition: return float_bits(position - floorf(position));
@@ -109,12 +109,12 @@ static uint32_t fragment_built_in(const struct machine *m, SpvBuiltIn built_in, 
                                       : primitive->number;
     case SpvBuiltInLayer: return route_of(&m->launch->plan->geometry, primitive).layer;
     case SpvBuiltInViewportIndex: return route_of(&m->launch->plan->geometry, primitive).viewport;
-    case SpvBuiltInSampleId: return quad->sample;
+    case SpvBuiltInSampleId: return sample;
     case SpvBuiltInSampleMask:
         return pixel_input(m, PS_INPUT_SAMPLE_COVERAGE, 0, lane) &
                m->launch->draw->state->multisample.sample_mask &
                (component    ? 0
-                : per_sample ? 1u << quad->sample
+                : per_sample ? 1u << sample
                              : UINT32_MAX);
     default: return 0;
     }

@@ -329,8 +329,8 @@ static void request_texels(struct image_call *call)
         if (call->image->is_arrayed && dimension != SpvDimCube)
             call->coordinates[2][lane] = take(call, position, call->axes, lane);
         if (dimension == SpvDimSubpassData) {
-            call->coordinates[0][lane] += m->launch->pixel.quads[lane / 4].x + lane % 2;
-            call->coordinates[1][lane] += m->launch->pixel.quads[lane / 4].y + lane / 2 % 2;
+            call->coordinates[0][lane] += x_of_lane(&m->launch->pixel, lane);
+            call->coordinates[1][lane] += y_of_lane(&m->launch->pixel, lane);
             call->coordinates[2][lane] =
                 argument(m, ARGUMENT_VIEW_INDEX) + built_in_input(m, SpvBuiltInLayer, 0, lane);
         }

@@ -124,7 +124,7 @@ static struct weights weights_off_centre(const struct machine *m, const struct p
 
 static const struct primitive *primitive_of(const struct machine *m, uint32_t lane)
 {
-    return m->launch->pixel.primitives[m->launch->pixel.quads[lane / 4].primitive];
+    return primitive_of_quad(&m->launch->pixel, lane / 4);
 }
 
 /* Where a vertex holds the port's value, in words; NOWHERE if the vertex shader has none. */

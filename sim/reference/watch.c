@@ -19,8 +19,7 @@ static uint64_t coordinate_of(const struct machine *m, uint32_t axis, uint32_t l
                     : launch_vertex(m->launch, lane)->index;
     if (m->launch->id.stage != STAGE_FRAGMENT)
         return built_in_input(m, axis ? SpvBuiltInInvocationId : SpvBuiltInPrimitiveId, 0, lane);
-    const struct quad *quad = &m->launch->pixel.quads[lane / 4];
-    return axis ? quad->y + lane / 2 % 2 : quad->x + lane % 2;
+    return (axis ? y_of_lane : x_of_lane)(&m->launch->pixel, lane);
 }
 
 void reference_watch_stores(struct reference *reference, struct last_store *store)
@@ -101,11 +100,10 @@ void report_result(const struct machine *m, const struct instruction *instructio
             .components = reference->components.items,
         };
         if (m->launch->id.stage == STAGE_FRAGMENT) {
-            const struct quad *quad = &m->launch->pixel.quads[lane / 4];
-            const struct primitive *primitive = m->launch->pixel.primitives[quad->primitive];
+            const struct primitive *primitive = primitive_of_quad(&m->launch->pixel, lane / 4);
             report.primitive = primitive->number;
             report.instance = primitive->vertices[0]->instance;
-            report.sample = quad->sample;
+            report.sample = m->launch->pixel.own_samples[lane / 4];
         }
         reference->watch.report(reference->watch.context, &report);
     }

@@ -272,7 +272,6 @@ static void shade_and_model(struct rig_lane *lane, void *context)
     struct model *model = context;
     struct rig *rig = model->rig;
     const struct pixel_launch *pixel = &lane->launch->pixel;
-    const struct quad *quad = &pixel->quads[lane->lane / 4];
     struct operands operands = {0};
     export_color(model, lane->color, operands.source);
     export_color(model, lane->second_color, operands.second);
@@ -280,8 +279,8 @@ static void shade_and_model(struct rig_lane *lane, void *context)
     lane->killed = !random_below(&model->random, 64);
     const struct stencil_state *stencil = &rig->state.stencil;
     const struct stencil_face *face =
-        pixel->primitives[quad->primitive]->front_facing ? &stencil->front : &stencil->back;
-    FOR_EACH_BIT (sample, lane->killed ? 0 : samples_of_pixel(quad->alive, lane->lane % 4))
+        primitive_of_quad(pixel, lane->lane / 4)->front_facing ? &stencil->front : &stencil->back;
+    FOR_EACH_BIT (sample, lane->killed ? 0 : samples_of_lane(pixel->alive, lane->lane))
         if (test_sample(&rig->state, face, model->depth.format.data,
                         rig_texel(rig, &model->depth, lane->x, lane->y, sample), lane->z_export[0]))
             write_color(&rig->state, &model->color,

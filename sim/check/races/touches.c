@@ -128,8 +128,7 @@ static uint32_t invocation_of(const struct checker *checker, uint32_t lane)
         return launch->id.group * MAX_GROUP_THREADS + launch_thread_in_group(launch, lane);
     if (checker->launch.stage != STAGE_FRAGMENT)
         return launch_vertex(launch, lane)->index;
-    const struct quad *quad = &checker->launch.pixel->quads[lane / 4];
-    return quad->x + lane % 2 + ((quad->y + lane / 2 % 2) << 16);
+    return x_of_lane(checker->launch.pixel, lane) + (y_of_lane(checker->launch.pixel, lane) << 16);
 }
 
 static bool operand_is_alike(const struct wave *wave, struct gcn_operand data, uint32_t lane,
