@@ -31,19 +31,6 @@ TYPED_INLINE vu32 repeat_first_quad(vu32 a)
     return SHUFFLE(a, a, EACH_LANE(FIRST_QUAD_LANE));
 }
 
-/* In each quad: the even lanes of a and then of b, and their odd lanes. */
-TYPED_INLINE void unzip_quads(vu32 a, vu32 b, vu32 *even, vu32 *odd)
-{
-    *even = IN_EACH_QUAD(a, b, 0, 2, HOST_LANES, HOST_LANES + 2);
-    *odd = IN_EACH_QUAD(a, b, 1, 3, HOST_LANES + 1, HOST_LANES + 3);
-}
-
-TYPED_INLINE void zip_quads(vu32 even, vu32 odd, vu32 *a, vu32 *b)
-{
-    *a = IN_EACH_QUAD(even, odd, 0, HOST_LANES, 1, HOST_LANES + 1);
-    *b = IN_EACH_QUAD(even, odd, 2, HOST_LANES + 2, 3, HOST_LANES + 3);
-}
-
 #ifdef SIMD_AVX2
 
 TYPED_INLINE vu32 load_whole_quads(struct quad_places places, size_t offset)

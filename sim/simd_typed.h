@@ -117,6 +117,16 @@ TYPED_INLINE void set_vector(uint32_t *values, size_t v, vu32 value)
     ((unaligned_vu32 *)values)[v] = value;
 }
 
+/* With its reciprocal in two parts. */
+struct divisor {
+    float value, high, low;
+};
+
+TYPED_INLINE struct divisor divisor_of(float value)
+{
+    return (struct divisor){value, 1 / value, (float)(1.0 / value - 1 / value)};
+}
+
 /* What each path does in its own way. */
 
 TYPED_INLINE uint32_t mask_bits(vi32 mask);
@@ -131,7 +141,10 @@ TYPED_INLINE vi32 nearest(vf32 a);      /* ties to even; NaN and overflow give I
 TYPED_INLINE vf32 from_half(vu32 half); /* as half_to_float(); the high 16 bits must be zero */
 TYPED_INLINE vf32 look_up(const float *table, vu32 indices);
 TYPED_INLINE vf32 exact_multiply_add(vf32 a, vf32 b, vf32 c); /* where a * b needs no rounding */
-TYPED_INLINE vf32 divided_by_255(vf32 a); /* for 0, and finite values from 2^-64 up */
+TYPED_INLINE vu32 greatest_unsigned(vu32 a, vu32 b);
+
+/* `a` is 0, or finite and from 2^-64 up. `divisor` is 2^n - 1 for an n up to 24. */
+TYPED_INLINE vf32 quotient(vf32 a, struct divisor divisor);
 
 /* Each lane's index is the byte four after that of the lane before. */
 TYPED_INLINE vf32 look_up_bytes(const float *table, const uint8_t *indices);
@@ -141,8 +154,9 @@ TYPED_INLINE vf32 look_up_bytes(const float *table, const uint8_t *indices);
 TYPED_INLINE vu32 gather_quads(const uint8_t *base, const uint32_t *offsets);
 TYPED_INLINE vf32 gather_half_quads(const uint8_t *base, const uint32_t *offsets);
 
-/* Each lane reads two dwords at base + its offset, and gives them to two vectors. */
-TYPED_INLINE void gather_two(const uint8_t *base, const uint32_t *offsets, vu32 dwords[2]);
+/* Each lane reads two dwords at base + its offset. The first vector gets those of the first two
+ * lanes of each quad, and the second those of the others. */
+TYPED_INLINE void gather_pairs(const uint8_t *base, const uint32_t *offsets, vu32 pairs[2]);
 
 /* Lane n of a quad of vector m changes places with lane m of that quad of vector n. */
 TYPED_INLINE void transpose_quads(vu32 rows[4])
@@ -157,6 +171,9 @@ TYPED_INLINE void transpose_quads(vu32 rows[4])
     rows[2] = IN_EACH_QUAD(c, d, 0, 1, B, B + 1);
     rows[3] = IN_EACH_QUAD(c, d, 2, 3, B + 2, B + 3);
 }
+
+/* Of four vectors that have been transposed: the number of the quad that a lane is from. */
+#define QUAD_OF_LANE(lane) ((lane) % 4 * (HOST_LANES / 4) + (lane) / 4)
 
 /* Gives every lane of a quad the value of one, whose number is a constant. */
 #define QUAD_CORNER(a, corner) IN_EACH_QUAD(a, a, corner, corner, corner, corner)
@@ -233,25 +250,28 @@ TYPED_INLINE vf32 exact_multiply_add(vf32 a, vf32 b, vf32 c)
     return _mm256_fmadd_ps(a, b, c);
 }
 
-/* With the reciprocal in two parts, the quotient is exact for every mantissa. */
-TYPED_INLINE vf32 divided_by_255(vf32 a)
+TYPED_INLINE vu32 greatest_unsigned(vu32 a, vu32 b)
 {
-    const float high = 1.0f / 255, low = (float)(1.0 / 255 - high);
-    return _mm256_fmadd_ps(a, splat_f32(high), a * low);
+    return (vu32)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
+/* For these divisors the sum is the rounded quotient of every mantissa. */
+TYPED_INLINE vf32 quotient(vf32 a, struct divisor divisor)
+{
+    return _mm256_fmadd_ps(a, splat_f32(divisor.high), a * divisor.low);
 }
 
 /* A broadcast is only a load, and a blend can go to any of the host's units. */
-TYPED_INLINE void gather_two(const uint8_t *base, const uint32_t *offsets, vu32 dwords[2])
+TYPED_INLINE void gather_pairs(const uint8_t *base, const uint32_t *offsets, vu32 pairs[2])
 {
 #define AT(lane) _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)(base + offsets[lane])))
 #define FOUR(n)                                                             \
     (vu32) _mm256_blend_epi32(_mm256_blend_epi32(AT(n), AT((n) + 1), 0x0c), \
                               _mm256_blend_epi32(AT((n) + 4), AT((n) + 5), 0xc0), 0xf0)
-    const vu32 a = FOUR(0), b = FOUR(2);
+    pairs[0] = FOUR(0);
+    pairs[1] = FOUR(2);
 #undef AT
 #undef FOUR
-    dwords[0] = (vu32)_mm256_shuffle_ps((__m256)a, (__m256)b, 0x88);
-    dwords[1] = (vu32)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd);
 }
 
 /* On AMD's processors this takes half the time of a gather instruction. */
@@ -357,20 +377,24 @@ TYPED_INLINE vf32 exact_multiply_add(vf32 a, vf32 b, vf32 c)
     return a * b + c;
 }
 
-TYPED_INLINE vf32 divided_by_255(vf32 a)
+TYPED_INLINE vu32 greatest_unsigned(vu32 a, vu32 b)
 {
-    return a / 255;
+    return pick(a > b, a, b);
 }
 
-TYPED_INLINE void gather_two(const uint8_t *base, const uint32_t *offsets, vu32 dwords[2])
+TYPED_INLINE vf32 quotient(vf32 a, struct divisor divisor)
+{
+    return a / divisor.value;
+}
+
+TYPED_INLINE void gather_pairs(const uint8_t *base, const uint32_t *offsets, vu32 pairs[2])
 {
     typedef uint64_t vu64 __attribute__((vector_size(4 * HOST_LANES)));
-    uint64_t pairs[HOST_LANES];
+    uint64_t each[HOST_LANES];
     FOR_UNROLLED (lane, HOST_LANES)
-        memcpy(&pairs[lane], base + offsets[lane], sizeof *pairs);
-    const vu32 a = (vu32)(vu64){pairs[0], pairs[1]}, b = (vu32)(vu64){pairs[2], pairs[3]};
-    dwords[0] = SHUFFLE(a, b, 0, 2, 4, 6);
-    dwords[1] = SHUFFLE(a, b, 1, 3, 5, 7);
+        memcpy(&each[lane], base + offsets[lane], sizeof *each);
+    pairs[0] = (vu32)(vu64){each[0], each[1]};
+    pairs[1] = (vu32)(vu64){each[2], each[3]};
 }
 
 TYPED_INLINE vf32 look_up_bytes(const float *table, const uint8_t *indices)
@@ -394,7 +418,27 @@ TYPED_INLINE vf32 gather_half_quads(const uint8_t *base, const uint32_t *offsets
 
 #endif
 
-/* As gather_two(), for four dwords. */
+/* In each quad: the even lanes of a and then of b, and their odd lanes. */
+TYPED_INLINE void unzip_quads(vu32 a, vu32 b, vu32 *even, vu32 *odd)
+{
+    *even = IN_EACH_QUAD(a, b, 0, 2, HOST_LANES, HOST_LANES + 2);
+    *odd = IN_EACH_QUAD(a, b, 1, 3, HOST_LANES + 1, HOST_LANES + 3);
+}
+
+TYPED_INLINE void zip_quads(vu32 even, vu32 odd, vu32 *a, vu32 *b)
+{
+    *a = IN_EACH_QUAD(even, odd, 0, HOST_LANES, 1, HOST_LANES + 1);
+    *b = IN_EACH_QUAD(even, odd, 2, HOST_LANES + 2, 3, HOST_LANES + 3);
+}
+
+/* Each lane reads two dwords at base + its offset, and gives them to two vectors. */
+TYPED_INLINE void gather_two(const uint8_t *base, const uint32_t *offsets, vu32 dwords[2])
+{
+    gather_pairs(base, offsets, dwords);
+    unzip_quads(dwords[0], dwords[1], &dwords[0], &dwords[1]);
+}
+
+/* The same for four dwords. */
 TYPED_INLINE void gather_four(const uint8_t *base, const uint32_t *offsets, vu32 dwords[4])
 {
     FOR_UNROLLED (lane, 4)
@@ -422,6 +466,19 @@ TYPED_INLINE void gather(const uint8_t *base, const uint32_t *offsets, uint32_t 
     if (bytes % 8)
         dwords[bytes / 8 * 2] = (vu32){EACH_LANE(LAST_DWORD)};
 #undef LAST_DWORD
+}
+
+/* For a constant size of at least a vector, which the compiler would leave to the C library. */
+TYPED_INLINE bool are_same_bytes(const void *a, const void *b, size_t size)
+{
+    vu32 differences = {0};
+#pragma GCC unroll 8
+    for (size_t done = 0; done < size; done += sizeof(vu32)) {
+        const size_t at = MIN(done, size - sizeof(vu32));
+        differences |= *(const unaligned_vu32 *)((const char *)a + at) ^
+                       *(const unaligned_vu32 *)((const char *)b + at);
+    }
+    return mask_bits(differences == 0) == ALL_HOST_LANES;
 }
 
 /* Between a mask and the bits of vector `v` in a set of a wave's lanes. */

@@ -16,12 +16,22 @@ static void read_clock(struct wave *wave, const struct gcn_inst *inst)
         wave_set_sgpr_pair(wave, inst->dst[0].index, 4 * wave->state.instructions);
 }
 
+bool is_bare_sample(const struct gcn_inst *inst)
+{
+    const struct gcn_memory *fields = &inst->memory;
+    return gcn_op_is(inst->op, GCN_SAMPLE) && inst->op != OP_image_get_lod &&
+           !gcn_op_is(inst->op, GCN_IMAGE_G16) && !fields->a16 && !fields->d16 && !fields->tfe &&
+           !fields->lwe;
+}
+
 wave_handler *memory_handler(const struct gcn_inst *inst, enum simd_path path)
 {
     const struct gcn_op_info *info = gcn_op_info(inst->op);
     const struct memory_operation *operation = &memory_operations[inst->op];
     if (inst->op == OP_s_memtime || inst->op == OP_s_memrealtime)
         return read_clock;
+    if (info->format == GCN_FORMAT_MIMG && is_bare_sample(inst))
+        return SIMD_SELECT(path, sample_image);
     if (info->format == GCN_FORMAT_MIMG)
         return inst->op == OP_image_msaa_load ? NULL : SIMD_SELECT(path, image_access);
     if (operation->channels)
@@ -33,13 +43,6 @@ wave_handler *memory_handler(const struct gcn_inst *inst, enum simd_path path)
     if (info->format == GCN_FORMAT_SMEM)
         return gcn_op_is(inst->op, GCN_LOAD) ? scalar_load : scalar_update;
     return inst->memory.lds && operation->bytes > 4 ? NULL : SIMD_SELECT(path, untyped_access);
-}
-
-void close_port(struct wave *wave, const struct memory_port *port)
-{
-    if (port->faulted)
-        wave_stop(wave, WAVE_FAULTED, "lane %u accessed address 0x%08x, where nothing is mapped",
-                  port->fault_lane, port->fault_address);
 }
 
 const struct cached_buffer *buffer_of(const struct wave *wave, const struct gcn_inst *inst)
@@ -56,45 +59,30 @@ const struct cached_buffer *buffer_of(const struct wave *wave, const struct gcn_
     return cached;
 }
 
-/* The two halves of an image's descriptor, and a sampler's. */
-enum { PARTS = 3, PART_WORDS = 4, PART_BYTES = 4 * PART_WORDS };
-
-static inline bool holds(const struct cached_texture *cached, const struct gcn_target *target,
-                         const uint32_t *const parts[PARTS])
+const struct cached_texture *cached_texture_of(struct wave *wave, const struct gcn_inst *inst)
 {
-    return cached->target == target && memcmp(cached->words, parts[0], PART_BYTES) == 0 &&
-           memcmp(cached->words + PART_WORDS, parts[1], PART_BYTES) == 0 &&
-           memcmp(cached->words + IMAGE_DESCRIPTOR_WORDS, parts[2], PART_BYTES) == 0;
-}
-
-const struct texture *texture_of(struct wave *wave, const struct gcn_inst *inst)
-{
-    static const uint32_t absent[PART_WORDS];
-    const uint32_t *image_words = &wave->state.sgpr[inst->src[GCN_SRC_RESOURCE].index];
-    const uint32_t *const parts[PARTS] = {
-        image_words, inst->memory.r128 ? absent : image_words + PART_WORDS,
-        gcn_op_is(inst->op, GCN_SAMPLE) ? &wave->state.sgpr[inst->src[GCN_SRC_SAMPLER].index]
-                                        : absent};
+    const struct descriptor_parts parts = descriptor_parts_of(wave, inst);
 
     /* Each image has two entries to choose from, so that no two of a shader's take turns in one. */
     const uint32_t hash =
-        (image_words[0] ^ image_words[3] ^ parts[2][0] << 8 ^ parts[2][2]) * 0x9e3779b1;
+        (parts.words[0][0] ^ parts.words[0][3] ^ parts.words[2][0] << 8 ^ parts.words[2][2]) * 0x9e3779b1;
     struct cached_texture *pair =
         &wave->memory_unit->textures[hash / (UINT32_MAX / CACHED_TEXTURES + 1) & ~1u];
     for (uint32_t i = 0; i < 2; i++)
-        if (holds(&pair[i], wave->target, parts))
-            return &pair[i].texture;
+        if (texture_is_of(&pair[i], wave->target, parts))
+            return &pair[i];
 
+    wave->memory_unit->textures_prepared++;
     pair[1] = pair[0];
     uint32_t *words = pair->words;
-    for (size_t i = 0; i < PARTS; i++)
-        memcpy(words + i * PART_WORDS, parts[i], PART_BYTES);
+    for (size_t i = 0; i < DESCRIPTOR_PARTS; i++)
+        memcpy(words + i * PART_WORDS, parts.words[i], PART_BYTES);
     const struct image_descriptor image = image_descriptor_unpack(wave->target, words);
     const struct sampler_descriptor sampler =
         sampler_descriptor_unpack(wave->target, words + IMAGE_DESCRIPTOR_WORDS);
     texture_prepare(&pair->texture, &image, &sampler);
     pair->target = wave->target;
-    return &pair->texture;
+    return pair;
 }
 
 struct image_address image_address_of(const struct gcn_target *target, const struct gcn_inst *inst,

@@ -3,7 +3,7 @@
 #define GCNSIM_SIM_MEMORY_ACCESS_H
 
 #include "sim/memory/block_cache.h"
-#include "sim/memory/texture.h"
+#include "sim/memory/sampler/sampling.h"
 #include "sim/wave/wave.h"
 
 enum { CACHED_TEXTURES = 64, CACHED_BUFFERS = 16, CACHED_SAMPLES = 64 };
@@ -21,13 +21,13 @@ struct cached_buffer {
     struct texel_codec codec;
 };
 
-/* The request that a sample instruction made, which points into its wave's registers. */
+/* What a sample instruction asked for last time. It points into its wave's registers. */
 struct cached_sample {
     const struct wave *wave; /* null while unused */
-    const struct gcn_target *target;
+    const struct cached_texture *texture;
+    uint64_t textures_prepared; /* by then; its entry has been the same while there are no more */
     struct gcn_inst inst;
-    enum image_type type;
-    enum number_format number;
+    struct sampling sampling;
     struct texture_request request;
 };
 
@@ -36,11 +36,16 @@ struct cached_sample {
 struct memory_unit {
     struct access_log *log;  /* null unless someone is watching */
     struct journal *journal; /* null unless its waves run out of turn */
+    uint64_t textures_prepared;
     struct cached_texture textures[CACHED_TEXTURES];
     struct cached_buffer buffers[CACHED_BUFFERS];
     struct cached_sample samples[CACHED_SAMPLES];
     struct cached_block blocks[CACHED_BLOCKS];
 };
+
+/* Whether it samples with its registers as they are, with no step before or after. Its handler
+ * sets the host's float mode itself; those of the other vector instructions need the default. */
+bool is_bare_sample(const struct gcn_inst *inst);
 
 /* Null for an instruction that we leave out. */
 wave_handler *memory_handler(const struct gcn_inst *inst, enum simd_path path);

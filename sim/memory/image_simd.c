@@ -1,6 +1,7 @@
 /* Image instructions: from registers to a request of the texture unit, and back. */
 #include "sim/memory/handlers.h"
 #include "sim/memory/lanes.h"
+#include "sim/simd_typed.h"
 
 enum { MAX_HALF_VALUES = 16 };
 
@@ -73,25 +74,33 @@ static void query_size(const struct texture *texture, const struct texture_reque
     }
 }
 
+/* Returns how many there are. */
+static uint32_t ask_for_results(struct wave *wave, const struct gcn_inst *inst,
+                                const struct texture *texture, struct texture_request *request,
+                                lane_values *results)
+{
+    const uint32_t dmask = inst->memory.dmask ? inst->memory.dmask : 1;
+    request->gathers = gcn_op_is(inst->op, GCN_IMAGE_GATHER);
+    request->gathers_from_nearest = request->gathers &&
+                                    wave->target->gathers_integers_from_nearest &&
+                                    format_is_integer(texture->image.format);
+    request->gathered_component = lowest_bit(dmask);
+    uint32_t count = 0;
+    FOR_EACH_BIT (component, request->gathers ? 0xf : dmask)
+        request->results[component] = results[count++];
+    return count;
+}
+
 /* Here and below, `wide` is room for 16-bit data while it has 32 bits. */
 static void run_load(struct wave *wave, const struct gcn_inst *inst, struct memory_port *port,
                      const struct texture *texture, struct texture_request *request,
                      lane_values wide[4])
 {
     const struct gcn_memory *fields = &inst->memory;
-    uint32_t dmask = fields->dmask ? fields->dmask : 1;
-    request->gathers = gcn_op_is(inst->op, GCN_IMAGE_GATHER);
-    request->gathers_from_nearest = request->gathers &&
-                                    wave->target->gathers_integers_from_nearest &&
-                                    format_is_integer(texture->image.format);
-    request->gathered_component = lowest_bit(dmask);
-
     lane_values *registers = &wave->state.vgpr[inst->dst[0].index];
     if (fields->d16)
         memset(wide, 0, 4 * sizeof *wide);
-    uint32_t count = 0;
-    FOR_EACH_BIT (component, request->gathers ? 0xf : dmask)
-        request->results[component] = fields->d16 ? wide[count++] : registers[count++];
+    uint32_t count = ask_for_results(wave, inst, texture, request, fields->d16 ? wide : registers);
 
     if (inst->op == OP_image_get_resinfo)
         query_size(texture, request);
@@ -157,80 +166,97 @@ static void choose_packing(enum gcn_op op, struct texture_request *request)
                       op == OP_image_store_mip_pck;
 }
 
-/* Whether the request works on the registers as they are, with no step before or after. */
-static bool is_bare_sample(const struct gcn_inst *inst)
+/* `widened` is room for the address, where that has 16-bit values. */
+static void start_request(const struct wave *wave, const struct gcn_inst *inst,
+                          const struct texture *texture, lane_values *widened,
+                          struct texture_request *request)
 {
-    const struct gcn_memory *fields = &inst->memory;
-    return gcn_op_is(inst->op, GCN_SAMPLE) && inst->op != OP_image_get_lod &&
-           !gcn_op_is(inst->op, GCN_IMAGE_G16) && !fields->a16 && !fields->d16 && !fields->tfe &&
-           !fields->lwe;
-}
-
-/* Leaves the request in `cached` if it can be made again. */
-static __attribute__((noinline)) void make_request(struct wave *wave, const struct gcn_inst *inst,
-                                                   struct memory_port *port,
-                                                   const struct texture *texture,
-                                                   struct cached_sample *cached)
-{
-    struct texture_request request = {
+    *request = (struct texture_request){
         .lanes = wave_exec(wave),
         .lod_from_quads = gcn_op_is(inst->op, GCN_DERIVATIVES),
         .unnormalized = inst->memory.unorm,
     };
-    choose_packing(inst->op, &request);
-    _Alignas(32) lane_values widened[MAX_HALF_VALUES], wide[4];
+    choose_packing(inst->op, request);
     struct address_reader reader = {
         .wave = wave,
         .inst = inst,
         .number = gcn_op_is(inst->op, GCN_SAMPLE) ? NUMBER_FORMAT_FLOAT : NUMBER_FORMAT_UINT,
         .widened = widened,
     };
-    read_address(&reader, image_address_of(wave->target, inst, texture), &request);
-
-    if (gcn_op_is(inst->op, GCN_STORE))
-        run_store(wave, inst, port, texture, &request, wide);
-    else if (gcn_op_is(inst->op, GCN_ATOMIC))
-        run_atomic(wave, inst, port, texture, &request);
-    else
-        run_load(wave, inst, port, texture, &request, wide);
-    if (is_bare_sample(inst)) {
-        *cached =
-            (struct cached_sample){wave, wave->target, .type = texture->image.type,
-                                   .number = texture->image.format.number, .request = request};
-        memcpy(&cached->inst, inst, sizeof *inst);
-    }
+    read_address(&reader, image_address_of(wave->target, inst, texture), request);
 }
 
-/* Padding that differs only costs a miss. */
-static bool is_cached(const struct cached_sample *cached, const struct wave *wave,
-                      const struct gcn_inst *inst, const struct texture *texture)
+/* Stops the wave if not. */
+static bool is_supported(struct wave *wave, const struct gcn_inst *inst,
+                         const struct texture *texture)
 {
-    return cached->wave == wave && cached->target == wave->target &&
-           cached->type == texture->image.type && cached->number == texture->image.format.number &&
-           memcmp((const char *)&cached->inst, (const char *)inst, sizeof *inst) == 0;
+    const bool writes_blocks = texture->block_shift && gcn_op_is(inst->op, GCN_STORE | GCN_ATOMIC);
+    if (texture->unsupported || writes_blocks)
+        wave_stop(wave, WAVE_UNSUPPORTED, "%s",
+                  texture->unsupported ? texture->unsupported : "a write to a compressed image");
+    return !texture->unsupported && !writes_blocks;
 }
 
 void SIMD_NAME(image_access)(struct wave *wave, const struct gcn_inst *inst)
 {
     const struct texture *texture = texture_of(wave, inst);
-    if (!wave_exec(wave))
+    if (!wave_exec(wave) || !is_supported(wave, inst, texture))
         return;
-    if (texture->unsupported) {
-        wave_stop(wave, WAVE_UNSUPPORTED, "%s", texture->unsupported);
-        return;
-    }
-    if (texture->block_shift && gcn_op_is(inst->op, GCN_STORE | GCN_ATOMIC)) {
-        wave_stop(wave, WAVE_UNSUPPORTED, "a write to a compressed image");
-        return;
-    }
     struct memory_port port = open_port(wave);
+    struct texture_request request;
+    _Alignas(32) lane_values widened[MAX_HALF_VALUES], wide[4];
+    start_request(wave, inst, texture, widened, &request);
+    if (gcn_op_is(inst->op, GCN_STORE))
+        run_store(wave, inst, &port, texture, &request, wide);
+    else if (gcn_op_is(inst->op, GCN_ATOMIC))
+        run_atomic(wave, inst, &port, texture, &request);
+    else
+        run_load(wave, inst, &port, texture, &request, wide);
+    close_port(wave, &port);
+}
+
+/* Padding that differs only costs a miss. */
+TYPED_INLINE bool is_cached(const struct cached_sample *cached, const struct wave *wave,
+                            const struct gcn_inst *inst)
+{
+    return cached->wave == wave &&
+           cached->textures_prepared == wave->memory_unit->textures_prepared &&
+           cached->sampling.log == wave->memory_unit->log &&
+           are_same_bytes(&cached->inst, inst, sizeof *inst) &&
+           texture_is_of(cached->texture, wave->target, descriptor_parts_of(wave, inst));
+}
+
+/* False if it has stopped the wave instead. */
+static __attribute__((noinline)) bool cache_sample(struct cached_sample *cached, struct wave *wave,
+                                                   const struct gcn_inst *inst)
+{
+    use_host_mode(wave, HOST_DEFAULT_MODE);
+    cached->wave = NULL;
+    cached->texture = cached_texture_of(wave, inst);
+    const struct texture *texture = &cached->texture->texture;
+    if (!is_supported(wave, inst, texture))
+        return false;
+    cached->wave = wave;
+    cached->textures_prepared = wave->memory_unit->textures_prepared;
+    memcpy(&cached->inst, inst, sizeof *inst);
+    start_request(wave, inst, texture, NULL, &cached->request);
+    ask_for_results(wave, inst, texture, &cached->request, &wave->state.vgpr[inst->dst[0].index]);
+    const struct memory_port port = open_port(wave);
+    sampling_prepare(&cached->sampling, &port, texture, &cached->request);
+    return true;
+}
+
+void SIMD_NAME(sample_image)(struct wave *wave, const struct gcn_inst *inst)
+{
     struct cached_sample *cached =
         &wave->memory_unit->samples[(uintptr_t)inst / sizeof *inst % CACHED_SAMPLES];
-    if (is_cached(cached, wave, inst, texture)) {
-        cached->request.lanes = wave_exec(wave);
-        SIMD_NAME(texture_sample)(&port, texture, &cached->request);
-    } else {
-        make_request(wave, inst, &port, texture, cached);
-    }
+    if (!wave_exec(wave) || (!is_cached(cached, wave, inst) && !cache_sample(cached, wave, inst)))
+        return;
+    /* Changing the mode, and then changing it back, would take as long as a tenth of the rest. */
+    if (!cached->sampling.ignores_denormals || !host_mode_rounds_to_nearest(wave->work.host_mode))
+        use_host_mode(wave, HOST_DEFAULT_MODE);
+    struct memory_port port = open_port(wave);
+    cached->request.lanes = wave_exec(wave);
+    SIMD_NAME(sampling_run)(&port, &cached->sampling);
     close_port(wave, &port);
 }

@@ -14,9 +14,6 @@
     for (size_t group = 0, group##_end = divide_up((pixel)->quad_count, HOST_LANES); \
          (group) < group##_end; (group)++)
 
-/* The order in which transposing puts the quads right. */
-#define QUAD_OF_LANE(lane) ((lane) % 4 * HOST_QUADS + (lane) / 4)
-
 TYPED_INLINE vi32 bytes_of_group(const uint8_t *bytes, size_t group)
 {
     const vu32 in_order = load_narrow(bytes + group * HOST_LANES, 1);

@@ -71,6 +71,11 @@ static inline void set_host_mode(uint32_t host_mode)
     _mm_setcsr(host_mode);
 }
 
+static inline bool host_mode_rounds_to_nearest(uint32_t host_mode)
+{
+    return (host_mode & _MM_ROUND_MASK) == _MM_ROUND_NEAREST;
+}
+
 #else
 
 enum { HOST_CAN_FLUSH = false, HOST_DEFAULT_MODE = FE_TONEAREST };
@@ -84,6 +89,11 @@ static inline uint32_t host_mode_for(struct float_mode mode)
 static inline void set_host_mode(uint32_t host_mode)
 {
     fesetround((int)host_mode);
+}
+
+static inline bool host_mode_rounds_to_nearest(uint32_t host_mode)
+{
+    return host_mode == FE_TONEAREST;
 }
 
 #endif

@@ -72,7 +72,7 @@ static step_function *decode_step(struct arena *arena, const struct wave_program
     step->handler = memory_handler(step->inst, program->path);
     if (!step->handler)
         return NULL;
-    return gcn_op_is_vmem(op) ? run_vector_memory : run_handler;
+    return gcn_op_is_vmem(op) && !is_bare_sample(step->inst) ? run_vector_memory : run_handler;
 }
 
 static bool writes_memory(enum gcn_op op)

@@ -86,14 +86,6 @@ static inline uint32_t step_index_at(const struct wave_program *program, uint32_
     return pc % 4 || pc / 4 > program->word_count ? NO_STEP : program->step_at_word[pc / 4];
 }
 
-static inline void use_host_mode(struct wave *wave, uint32_t host_mode)
-{
-    if (wave->work.host_mode != host_mode) {
-        wave->work.host_mode = host_mode;
-        set_host_mode(host_mode);
-    }
-}
-
 static inline bool lane_is_set(uint64_t mask, uint32_t lane)
 {
     return mask >> lane & 1;

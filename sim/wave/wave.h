@@ -14,6 +14,7 @@
 #include "base/bits.h"
 #include "base/diag.h"
 #include "isa/lane_mask.h"
+#include "sim/wave/mode.h"
 #include "sim/wave/program.h"
 #include "sim/wave/workspace.h"
 
@@ -129,6 +130,14 @@ void wave_stop(struct wave *wave, enum wave_status status, const char *format, .
 /* Records why a wave hung, faulted or was refused, with the pc and the instruction. Never throws,
  * and returns false. */
 bool wave_report(const struct wave *wave, struct diag *diag);
+
+static inline void use_host_mode(struct wave *wave, uint32_t host_mode)
+{
+    if (wave->work.host_mode != host_mode) {
+        wave->work.host_mode = host_mode;
+        set_host_mode(host_mode);
+    }
+}
 
 static inline uint64_t wave_sgpr_pair(const struct wave *wave, uint32_t code)
 {

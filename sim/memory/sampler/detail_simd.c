@@ -5,22 +5,15 @@
 
 void SIMD_NAME(find_position)(struct sampling *sampling, struct position *room)
 {
-    static const lane_values zeros;
     const struct texture_request *request = sampling->request;
     const struct image_descriptor *image = &sampling->texture->image;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        sampling->coordinates[axis] =
-            request->coordinates[axis] ? request->coordinates[axis] : zeros;
     const bool is_cube = image->type == IMAGE_TYPE_CUBE;
-    if (image->type == IMAGE_TYPE_3D || !(request->coordinates[2] || image->base_layer || is_cube))
-        return;
-
     const uint32_t last = image->layers - MIN(image->layers, is_cube ? CUBE_FACES : 1);
     FOR_EACH_SPANNED (v, is_cube ? UINT64_MAX : request->lanes) { /* see find_quad_squares() */
         vi32 layer = nearest_in_range((vf32)vector_at(sampling->coordinates[2], v)), face = {0};
         if (is_cube) {
             for (uint32_t axis = 0; axis < 2; axis++)
-                room->on_face[axis].f[v] = (vf32)vector_at(sampling->coordinates[axis], v) - 1;
+                room->on_face[axis].f[v] = (vf32)vector_or_zero(request->coordinates[axis], v) - 1;
             face = room->faces.i[v] = least(layer & 7, (vi32)splat(CUBE_FACES - 1));
             layer = (layer >> 3) * CUBE_FACES;
         }
@@ -134,6 +127,14 @@ static bool has_one_lod_a_quad(const struct sampling *sampling)
     return !mask_bits(other_faces != 0);
 }
 
+/* A mask of those that have none of the lanes. */
+TYPED_INLINE vi32 idle_quads(uint64_t lanes, size_t group)
+{
+#define OWN_LANES(lane) 0xfu << 4 * QUAD_OF_LANE(lane)
+    return (splat((uint32_t)(lanes >> 4 * group * HOST_LANES)) & (vu32){EACH_LANE(OWN_LANES)}) == 0;
+#undef OWN_LANES
+}
+
 /* Reads the coordinates of all the wave's lanes. */
 TYPED_INLINE void find_quad_squares(const struct sampling *sampling, vi32 squares[QUAD_VECTORS])
 {
@@ -151,11 +152,7 @@ TYPED_INLINE void find_quad_squares(const struct sampling *sampling, vi32 square
             gradients.along[1][axis] = (vf32)corners[2] - (vf32)corners[0];
             add_squares(sampling->texture, axis, &gradients);
         }
-        /* Quads outside the request's vectors may hold anything, which would look like other
-         * levels. */
-        squares[group] = group && !(sampling->request->lanes >> 4 * group * HOST_LANES)
-                             ? squares[0]
-                             : longer_square(&gradients);
+        squares[group] = longer_square(&gradients) & ~idle_quads(sampling->request->lanes, group);
     }
 }
 
@@ -219,129 +216,100 @@ TYPED_INLINE vi32 to_fixed(vf32 value)
     return nearest_in_range(value * FIXED_ONE);
 }
 
-/* What the descriptors make of a level of detail. */
-struct level_rule {
-    vi32 bias, min_lod, max_lod;
-    vi32 follows_lod;       /* a mask */
-    vi32 base, first, last; /* levels */
-    vi32 rounding, kept;    /* to add to a level, and its bits that then count */
-};
-
 TYPED_INLINE vi32 splat_i32(int32_t value)
 {
     return (vi32)splat((uint32_t)value);
 }
 
-TYPED_INLINE vi32 fixed_splat(float value)
-{
-    return splat_i32((int32_t)(CLAMP(value, -64, 64) * FIXED_ONE));
-}
-
-TYPED_INLINE struct level_rule level_rule_of(const struct sampling *sampling)
-{
-    const struct image_descriptor *image = &sampling->texture->image;
-    const struct sampler_descriptor *sampler = &sampling->texture->sampler;
-    const vi32 base = (vi32)splat(image->base_level * FIXED_ONE);
-    /* To the nearest level; halfway goes to the sharper one. */
-    const bool rounds = sampler->mip_filter != MIP_FILTER_LINEAR || sampling->request->gathers ||
-                        format_is_integer(image->format);
-    return (struct level_rule){
-        .bias = fixed_splat(sampler->lod_bias),
-        .min_lod = fixed_splat(sampler->min_lod),
-        .max_lod = fixed_splat(sampler->max_lod),
-        .follows_lod = splat_i32(sampler->mip_filter == MIP_FILTER_NONE ? 0 : -1),
-        .base = base,
-        .first = greatest(base, fixed_splat(image->min_lod)),
-        .last = (vi32)splat(image->last_level * FIXED_ONE),
-        .rounding = splat_i32(rounds ? FIXED_ONE / 2 - 1 : 0),
-        .kept = splat_i32(rounds ? -FIXED_ONE : -1),
-    };
-}
-
 /* Takes a clamped level of detail. */
 TYPED_INLINE vi32 level_for(const struct level_rule *rule, vi32 lod)
 {
-    const vi32 level = clamped(rule->base + (lod & rule->follows_lod), rule->first, rule->last);
+    const vi32 level = clamped(rule->base + (lod & rule->follows_lod), splat_i32(rule->first),
+                               splat_i32(rule->last));
     return (level + rule->rounding) & rule->kept;
 }
 
-/* Whether no quad spans a texel, and nothing then moves the level up from the view's first. */
-TYPED_INLINE bool is_all_magnified(const struct texture *texture, const vi32 squares[QUAD_VECTORS])
+/* Whether no quad spans a texel. */
+TYPED_INLINE bool is_all_magnified(const vi32 squares[QUAD_VECTORS])
 {
     vi32 minified = {0};
     FOR_UNROLLED (group, QUAD_VECTORS)
         minified |= squares[group] > (vi32)splat_f32(1);
-    return !mask_bits(minified) && texture->sampler.lod_bias <= 0 &&
-           texture->sampler.min_lod <= 0 && texture->image.min_lod <= 0;
+    return !mask_bits(minified);
 }
 
-/* `clamped_lod` gets what chooses between the filters; here it may be null. */
-TYPED_INLINE void choose_for_quads(const struct sampling *sampling,
+/* `differences` has the bits in which any lane's level differs from `first`. */
+TYPED_INLINE void compare_levels(int32_t first, vi32 differences, struct detail *detail)
+{
+    detail->varies = mask_bits(differences >= FIXED_ONE);
+    detail->blends = first % FIXED_ONE || mask_bits((differences & (FIXED_ONE - 1)) > 0);
+}
+
+/* `clamped_lod` gets what chooses between the filters, if they differ. */
+TYPED_INLINE void choose_for_quads(const struct sampling *restrict sampling,
                                    const vi32 squares[QUAD_VECTORS], struct detail *restrict detail,
                                    union wave_values *clamped_lod)
 {
-    const struct level_rule rule = level_rule_of(sampling);
+    const struct level_rule *rule = &sampling->rule;
+    const uint64_t lanes = sampling->request->lanes;
+    vi32 levels[QUAD_VECTORS], differences = {0};
     FOR_UNROLLED (group, QUAD_VECTORS) {
-        const vi32 biased = nearest(half_log2((vf32)squares[group]) * FIXED_ONE) + rule.bias;
-        const vi32 lod = clamped(biased, rule.min_lod, rule.max_lod);
-        spread_over_quads(level_for(&rule, lod), group, &detail->level);
-        if (clamped_lod)
+        const vi32 biased = nearest(half_log2((vf32)squares[group]) * FIXED_ONE) + rule->bias;
+        const vi32 lod = clamped(biased, splat_i32(rule->min_lod), splat_i32(rule->max_lod));
+        levels[group] = level_for(rule, lod);
+        spread_over_quads(levels[group], group, &detail->level);
+        if (sampling->filters_differ)
             spread_over_quads(lod, group, clamped_lod);
         if (sampling->tells_lod)
             spread_over_quads(biased, group, &detail->lod);
     }
+    const int32_t first = (int32_t)detail->level.each[lowest_bit(lanes)];
+    FOR_UNROLLED (group, QUAD_VECTORS)
+        differences |= (levels[group] ^ first) & ~idle_quads(lanes, group);
+    compare_levels(first, differences, detail);
 }
 
-static void choose_for_lanes(const struct sampling *sampling, struct sample_line *line,
-                             struct detail *detail, union wave_values *clamped_lod)
+static __attribute__((noinline)) void choose_for_lanes(const struct sampling *sampling,
+                                                       struct sample_line *line,
+                                                       struct detail *detail,
+                                                       union wave_values *clamped_lod)
 {
     const struct texture_request *request = sampling->request;
     const uint32_t *lods = find_lods(sampling, &detail->lod, line);
-    const struct level_rule rule = level_rule_of(sampling);
+    const struct level_rule rule = sampling->rule;
     FOR_EACH_SPANNED (v, request->lanes) {
         vf32 given = (vf32)vector_or_zero(lods, v);
-        vi32 lowest = rule.min_lod;
+        vi32 lowest = splat_i32(rule.min_lod);
         if (request->bias)
             given += (vf32)vector_at(request->bias, v);
         if (request->min_lod)
             lowest = greatest(lowest, to_fixed((vf32)vector_at(request->min_lod, v)));
         detail->lod.i[v] = to_fixed(given) + rule.bias;
-        clamped_lod->i[v] = clamped(detail->lod.i[v], lowest, rule.max_lod);
+        clamped_lod->i[v] = clamped(detail->lod.i[v], lowest, splat_i32(rule.max_lod));
         detail->level.i[v] = level_for(&rule, clamped_lod->i[v]);
     }
-}
-
-TYPED_INLINE void compare_levels(uint64_t lanes, struct detail *detail)
-{
-    const vi32 one = splat_i32(detail->level.i[lowest_bit(lanes) / HOST_LANES][0]);
-    uint64_t between = 0;
+    const int32_t first = (int32_t)detail->level.each[lowest_bit(request->lanes)];
     vi32 differences = {0};
-    FOR_EACH_SPANNED (v, lanes) {
-        between |= lanes_of((detail->level.i[v] & (FIXED_ONE - 1)) > 0, v);
-        differences |= detail->level.i[v] ^ one;
-    }
-    detail->between = between & lanes;
-    detail->varies = mask_bits(differences >= FIXED_ONE);
+    FOR_EACH_SPANNED (v, request->lanes)
+        differences |= (detail->level.i[v] ^ first) & mask_at(request->lanes, v);
+    compare_levels(first, differences, detail);
 }
 
 bool SIMD_NAME(find_detail)(const struct sampling *sampling, struct detail *detail,
                             struct sample_line *line)
 {
-    const struct sampler_descriptor *sampler = &sampling->texture->sampler;
-    const bool filters_differ = sampler->min_filter != sampler->mag_filter;
     union wave_values clamped_lod;
     if (!line && has_one_lod_a_quad(sampling)) {
         vi32 squares[QUAD_VECTORS];
         find_quad_squares(sampling, squares);
-        if (!sampling->tells_lod && is_all_magnified(sampling->texture, squares))
+        if (!sampling->tells_lod && sampling->rule.starts_at_base && is_all_magnified(squares))
             return false;
-        choose_for_quads(sampling, squares, detail, filters_differ ? &clamped_lod : NULL);
+        choose_for_quads(sampling, squares, detail, &clamped_lod);
     } else {
         choose_for_lanes(sampling, line, detail, &clamped_lod);
     }
-    compare_levels(sampling->request->lanes, detail);
-    detail->linear = sampler->mag_filter == TEXEL_FILTER_LINEAR ? UINT64_MAX : 0;
-    if (filters_differ)
+    detail->linear = sampling->is_linear ? UINT64_MAX : 0;
+    if (sampling->filters_differ)
         FOR_EACH_SPANNED (v, sampling->request->lanes)
             detail->linear ^= lanes_of(clamped_lod.i[v] > 0, v);
     return true;

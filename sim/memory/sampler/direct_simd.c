@@ -1,7 +1,7 @@
 /* The filter where nothing stands between decoding and blending, so that one loop does both. There
  * is a loop for each way in which channels fit the host's lanes, and all give the bits of the
  * general filter in filter_simd.c. */
-#include "sim/memory/sampler/stages.h"
+#include "sim/memory/sampler/bytes.h"
 
 TYPED_INLINE vf32 blend_row(bool is_short, vf32 left, vf32 right, vf32 weight)
 {
@@ -14,13 +14,23 @@ TYPED_INLINE void take_channel(enum channel_decoding decoding, struct channel_co
                                uint64_t lanes, const union wave_values *dwords,
                                struct outlet outlet)
 {
+    if (decoding == DECODE_UNSIGNED && !outlet.earlier) {
+        const struct divisor divisor = divisor_of(outlet.divisor);
+        FOR_EACH_SPANNED (v, lanes)
+            set_vector(outlet.values, v,
+                       (vu32)quotient((vf32)decode_at(decoding, codec, dwords->each, v), divisor));
+        return;
+    }
     FOR_EACH_SPANNED (v, lanes)
         let_out(outlet, v, (vf32)decode_at(decoding, codec, dwords->each, v));
 }
 
-static void take_channels(const struct sampling *sampling, const struct pass *pass,
-                          const struct footprint *footprint, const struct filtered *filtered)
+static __attribute__((noinline)) void take_channels(const struct sampling *sampling, const struct pass *pass,
+                          struct footprint *footprint, const struct filtered *filtered)
 {
+    struct pass point = *pass;
+    point.linear = false;
+    SIMD_NAME(fetch_taps)(sampling, &point, footprint);
     FOR_EACH_BIT (channel, sampling->channels) {
         const struct channel_codec codec = sampling->texture->codec.channels[channel];
         WITH_DECODING(codec.decoding, take_channel, codec, pass->lanes,
@@ -50,10 +60,10 @@ TYPED_INLINE void blend_channel(enum channel_decoding decoding, struct channel_c
     }
 }
 
-/* Returns the channels that have yet to be filtered. */
-static uint32_t blend_channels(const struct sampling *sampling, const struct pass *pass,
-                               const struct footprint *footprint, const struct filtered *filtered)
+static __attribute__((noinline)) void blend_channels(const struct sampling *sampling, const struct pass *pass,
+                               struct footprint *footprint, const struct filtered *filtered)
 {
+    SIMD_NAME(fetch_taps)(sampling, pass, footprint);
     union wave_values weights[2];
     FOR_EACH_SPANNED (v, pass->lanes)
         FOR_UNROLLED (axis, 2)
@@ -67,7 +77,8 @@ static uint32_t blend_channels(const struct sampling *sampling, const struct pas
                       outlet_of(sampling, filtered, channel), &spoiled)
         left |= (uint32_t)(mask_bits(spoiled) != 0) << channel;
     }
-    return left;
+    if (left)
+        SIMD_NAME(filter_channels)(sampling, pass, footprint, left, filtered);
 }
 
 /* A texel at a time, for four floats or halves */
@@ -87,6 +98,7 @@ TYPED_INLINE bool blend_whole_texels(bool has_halves, const struct sampling *sam
 {
     const uint8_t *image = sampling->texels;
     const uint32_t channels = sampling->channels;
+    const struct earlier_pass *earlier = filtered->earlier;
     vi32 spoiled = {0};
     FOR_EACH_SPANNED (v, lanes) {
         const bool is_scattered = footprint->scattered >> v & 1;
@@ -110,88 +122,106 @@ TYPED_INLINE bool blend_whole_texels(bool has_halves, const struct sampling *sam
         spoiled |=
             is_not_finite((vf32)values[0] + (vf32)values[1] + ((vf32)values[2] + (vf32)values[3]));
         transpose_quads(values);
-        FOR_UNROLLED (channel, 4)
-            if (channels >> channel & 1)
-                set_vector(filtered->channels[channel], v, values[channel]);
+        FOR_UNROLLED (channel, 4) {
+            if (!(channels >> channel & 1))
+                continue;
+            vf32 value = (vf32)values[channel];
+            if (earlier) {
+                const vf32 first = earlier->channels[channel].f[v], weight = earlier->weights.f[v];
+                value = pick_f32(weight == 0, first, blend_finite(first, value, weight));
+                spoiled |= is_nan(value);
+            }
+            set_vector(filtered->channels[channel], v, (vu32)value);
+        }
     }
     return !mask_bits(spoiled);
 }
 
-/* Two channels at a time, for 8-bit UNORM. Weights have 8 bits too, so no step rounds. */
+static __attribute__((noinline)) void blend_floats(const struct sampling *sampling,
+                                                   const struct pass *pass,
+                                                   struct footprint *footprint,
+                                                   const struct filtered *filtered)
+{
+    if (!(sampling->texture->block_bytes == 8
+              ? blend_whole_texels(true, sampling, pass->lanes, footprint, filtered)
+              : blend_whole_texels(false, sampling, pass->lanes, footprint, filtered)))
+        blend_channels(sampling, pass, footprint, filtered);
+}
 
-/* Along a row, unsigned bytes blend within 16 bits, so two channels share a lane. With an
- * `image`, the loop fetches the pairs of four-byte texels too, while the host has time to spare. */
-TYPED_INLINE void blend_bytes(uint32_t channels, bool divides, uint64_t lanes, const uint8_t *image,
-                              const struct footprint *footprint, const struct filtered *filtered)
+/* All channels at once, for 8-bit UNORM */
+
+/* With an `image`, whose texels have four bytes, the loop fetches them too. */
+TYPED_INLINE void pairs_of_row(const uint8_t *image, const struct footprint *footprint, size_t v,
+                               uint32_t left, vu32 pairs[2])
+{
+    if (__builtin_expect(image && !(footprint->scattered >> v & 1), true)) {
+        gather_pairs(image, footprint->offsets[left].each + v * HOST_LANES, pairs);
+        return;
+    }
+    FOR_UNROLLED (i, 2) {
+        if (image)
+            gather(image, footprint->offsets[left + i].each + v * HOST_LANES, 4, &pairs[i]);
+        else
+            pairs[i] = footprint->dwords[0][left + i].u[v];
+    }
+    zip_quads(pairs[0], pairs[1], &pairs[0], &pairs[1]);
+}
+
+TYPED_INLINE void blend_bytes(uint32_t channels, const struct earlier_pass *earlier, uint64_t lanes,
+                              const uint8_t *image, const struct footprint *restrict footprint,
+                              const struct filtered *filtered)
 {
     uint32_t *const to[] = {filtered->channels[0], filtered->channels[1], filtered->channels[2],
                             filtered->channels[3]};
+    const float divisor = filtered->is_divided ? UINT8_MAX : 1;
     FOR_EACH_SPANNED (v, lanes) {
-        vu32 texels[TAPS];
-        if (image) {
-            gather_two(image, footprint->offsets[0].each + v * HOST_LANES, texels);
-            gather_two(image, footprint->offsets[2].each + v * HOST_LANES, texels + 2);
-        } else {
-            FOR_UNROLLED (tap, TAPS)
-                texels[tap] = footprint->dwords[0][tap].u[v];
-        }
-        const vu32 fraction = footprint->positions[0].u[v] & (FIXED_ONE - 1);
-        const vu16 right = (vu16)(fraction | fraction << 16), left = FIXED_ONE - right;
-        const vf32 down = to_f32(footprint->positions[1].i[v] & (FIXED_ONE - 1)) * 0x1p-16f;
-        const vf32 up = 0x1p-8f - down;
-        FOR_UNROLLED (odd, 2) {
-            vu16 taps[TAPS];
-            FOR_UNROLLED (tap, TAPS)
-                taps[tap] = odd ? (vu16)texels[tap] >> 8 : (vu16)texels[tap] & UINT8_MAX;
-            const vu32 upper = (vu32)(taps[0] * left + taps[1] * right);
-            const vu32 lower = (vu32)(taps[2] * left + taps[3] * right);
-            FOR_UNROLLED (high, 2) {
-                if (!(channels >> (2 * high + odd) & 1))
-                    continue;
-                const vf32 value =
-                    exact_multiply_add(to_f32((vi32)(upper >> 16 * high & UINT16_MAX)), up,
-                                       to_f32((vi32)(lower >> 16 * high & UINT16_MAX)) * down);
-                set_vector(to[2 * high + odd], v, (vu32)(divides ? divided_by_255(value) : value));
-            }
+        vu32 upper[2], lower[2];
+        vf32 sums[4];
+        pairs_of_row(image, footprint, v, 0, upper);
+        pairs_of_row(image, footprint, v, 2, lower);
+        weigh_bytes(upper, lower, footprint->positions[0].u[v], footprint->positions[1].u[v], sums);
+        FOR_UNROLLED (channel, 4) {
+            if (!(channels >> channel & 1))
+                continue;
+            const vf32 value =
+                earlier ? blend_finite(earlier->channels[channel].f[v],
+                                       sums[channel] * (1.0f / BYTE_SUM_ONE), earlier->weights.f[v]) /
+                              divisor
+                        : sums[channel] / (divisor * BYTE_SUM_ONE);
+            set_vector(to[channel], v, (vu32)value);
         }
     }
 }
 
-static void blend_unorm8(const struct sampling *sampling, const struct pass *pass,
-                         struct footprint *footprint, const struct filtered *filtered)
+TYPED_INLINE void blend_unorm8(const struct sampling *sampling, const struct pass *pass,
+                               struct footprint *footprint, const struct filtered *filtered)
 {
-    const bool has_pairs = sampling->texture->block_bytes == 4 && !footprint->scattered;
-    const uint8_t *image = has_pairs ? sampling->texels : NULL;
-    if (!image)
+    const uint8_t *image = sampling->texture->block_bytes == 4 ? sampling->texels : NULL;
+    const struct earlier_pass *earlier = filtered->earlier;
+    if (!image) {
         SIMD_NAME(fetch_taps)(sampling, pass, footprint);
-    if (sampling->channels != 0xf)
-        blend_bytes(sampling->channels, filtered->is_divided, pass->lanes, image, footprint,
-                    filtered);
-    else if (filtered->is_divided)
-        blend_bytes(0xf, true, pass->lanes, image, footprint, filtered);
-    else
-        blend_bytes(0xf, false, pass->lanes, image, footprint, filtered);
+        blend_bytes(sampling->channels, earlier, pass->lanes, NULL, footprint, filtered);
+    } else if (earlier) {
+        blend_bytes(sampling->channels, earlier, pass->lanes, image, footprint, filtered);
+    } else if (sampling->channels == 0xf) {
+        blend_bytes(0xf, NULL, pass->lanes, image, footprint, filtered);
+    } else {
+        blend_bytes(sampling->channels, NULL, pass->lanes, image, footprint, filtered);
+    }
 }
 
-uint32_t SIMD_NAME(filter_directly)(const struct sampling *sampling, const struct pass *pass,
-                                    struct footprint *footprint, const struct filtered *filtered)
+void SIMD_NAME(filter_directly)(const struct sampling *sampling, const struct pass *pass,
+                                struct footprint *footprint, const struct filtered *filtered)
 {
     const struct texture *texture = sampling->texture;
-    if (!pass->linear) {
-        SIMD_NAME(fetch_taps)(sampling, pass, footprint);
+    /* A tap without weight could still turn a float's -0 into 0. */
+    if (!pass->linear || (footprint->is_on_texels && sampling->is_normalised))
         take_channels(sampling, pass, footprint, filtered);
-        return 0;
-    }
-    if (texture->codec.is_unorm8) {
+    else if (texture->codec.is_unorm8)
         blend_unorm8(sampling, pass, footprint, filtered);
-        return 0;
-    }
-    if (texture->image.format.number == NUMBER_FORMAT_FLOAT &&
-        texture->codec.layout.channels == 4 &&
-        (texture->block_bytes == 8
-             ? blend_whole_texels(true, sampling, pass->lanes, footprint, filtered)
-             : blend_whole_texels(false, sampling, pass->lanes, footprint, filtered)))
-        return 0;
-    SIMD_NAME(fetch_taps)(sampling, pass, footprint);
-    return blend_channels(sampling, pass, footprint, filtered);
+    else if (texture->image.format.number == NUMBER_FORMAT_FLOAT &&
+             texture->codec.layout.channels == 4)
+        blend_floats(sampling, pass, footprint, filtered);
+    else
+        blend_channels(sampling, pass, footprint, filtered);
 }

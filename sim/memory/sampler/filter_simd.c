@@ -57,24 +57,17 @@ void SIMD_NAME(read_taps)(const struct sampling *sampling, const struct pass *pa
 {
     const struct channel_codec codec = sampling->texture->codec.channels[channel];
     WITH_DECODING(codec.decoding, decode_taps, codec, pass, footprint->dwords[codec.dword], values)
-    for (uint32_t tap = 0; tap < taps_of(pass); tap++)
+    for (uint32_t tap = 0; footprint->has_stand_ins && tap < taps_of(pass); tap++)
         if (footprint->in_border[tap])
             fill_lanes(values[tap].each, footprint->in_border[tap] & pass->lanes,
                        sampling->border[channel]);
     if (channel == 0 && sampling->request->reference)
         compare_depths(sampling, pass, values);
-    if (!format_is_integer(sampling->texture->codec.format))
+    if (footprint->has_stand_ins && !format_is_integer(sampling->texture->codec.format))
         fill_cube_corners(footprint, values);
 }
 
 /* Any filter */
-
-TYPED_INLINE vf32 reduce(enum filter_reduction reduction, vf32 a, vf32 b, vf32 weight)
-{
-    if (reduction == REDUCTION_BLEND)
-        return blend(a, b, weight);
-    return pick_f32((reduction == REDUCTION_MIN ? a < b : a > b) | (weight == 0), a, b);
-}
 
 static void filter_channel(const struct sampling *sampling, const struct pass *pass,
                            const struct footprint *footprint, uint32_t channel,
@@ -95,53 +88,20 @@ static void filter_channel(const struct sampling *sampling, const struct pass *p
     }
 }
 
-/* Its values are never infinite, NaN or -0, and neither is its border. */
-static bool is_normalised(const struct channel_codec *codec)
+void SIMD_NAME(pass_values_on)(const struct sampling *sampling, uint64_t lanes,
+                               const union wave_values values[4], const struct filtered *filtered)
 {
-    return codec->divisor != 1 || codec->number == NUMBER_FORMAT_SRGB;
-}
-
-void SIMD_NAME(filter_between)(const struct sampling *sampling, uint64_t lanes,
-                               const union wave_values *positions, const union wave_values first[4],
-                               const union wave_values second[4], const struct filtered *filtered)
-{
-    const enum filter_reduction reduction = sampling->texture->sampler.reduction;
-    union wave_values weights;
-    FOR_EACH_SPANNED (v, lanes)
-        weights.f[v] = fraction_of(positions->i[v]);
     FOR_EACH_BIT (channel, sampling->channels) {
         const struct outlet outlet = outlet_of(sampling, filtered, channel);
-        const vf32 *a = first[channel].f, *b = second[channel].f;
-        if (reduction == REDUCTION_BLEND &&
-            is_normalised(&sampling->texture->codec.channels[channel]))
-            FOR_EACH_SPANNED (v, lanes)
-                let_out(outlet, v, blend_finite(a[v], b[v], weights.f[v]));
-        else
-            FOR_EACH_SPANNED (v, lanes)
-                let_out(
-                    outlet, v,
-                    pick_f32(weights.f[v] == 0, a[v], reduce(reduction, a[v], b[v], weights.f[v])));
+        FOR_EACH_SPANNED (v, lanes)
+            let_out(outlet, v, values[channel].f[v]);
     }
 }
 
-static bool takes_texels_as_they_are(const struct sampling *sampling, const struct pass *pass,
-                                     const struct footprint *footprint)
+void SIMD_NAME(filter_channels)(const struct sampling *sampling, const struct pass *pass,
+                                const struct footprint *footprint, uint32_t channels,
+                                const struct filtered *filtered)
 {
-    uint64_t replaced = 0;
-    FOR_UNROLLED (tap, TAPS)
-        replaced |= footprint->in_border[tap] | footprint->at_cube_corner[tap];
-    return !(replaced & pass->lanes) && !sampling->request->reference &&
-           (!pass->linear || sampling->texture->sampler.reduction == REDUCTION_BLEND);
-}
-
-void SIMD_NAME(filter_taps)(const struct sampling *sampling, const struct pass *pass,
-                            struct footprint *footprint, const struct filtered *filtered)
-{
-    uint32_t left = sampling->channels;
-    if (takes_texels_as_they_are(sampling, pass, footprint))
-        left = SIMD_NAME(filter_directly)(sampling, pass, footprint, filtered);
-    else
-        SIMD_NAME(fetch_taps)(sampling, pass, footprint);
-    FOR_EACH_BIT (channel, left)
+    FOR_EACH_BIT (channel, channels)
         filter_channel(sampling, pass, footprint, channel, outlet_of(sampling, filtered, channel));
 }

@@ -27,9 +27,9 @@ TYPED_INLINE struct axis axis_of(const struct sampling *sampling, const struct p
         .offsets = plain ? NULL : sampling->request->offsets,
         .number = number,
         .wrap = wrap,
-        .linear = plain || pass->linear,
+        .linear = pass->linear,
         .unnormalized = !plain && sampling->unnormalized,
-        .truncates = !plain && texture->sampler.truncates && !pass->linear,
+        .truncates = texture->sampler.truncates && !pass->linear,
         .repeats_by_masking = wrap == WRAP_REPEAT && (side & (side - 1)) == 0,
         .to_first_texel =
             pass->linear && !sampling->request->gathers_from_nearest ? FIXED_ONE / 2 : 0,
@@ -44,8 +44,8 @@ TYPED_INLINE vu32 position_along(const struct axis *axis, size_t v, vu32 size, b
         axis->unnormalized ? splat_f32(FIXED_ONE) : to_f32((vi32)(size << FRACTION_BITS));
     const vf32 scaled = (vf32)vector_at(axis->coordinates, v) * scale;
     vu32 position = (vu32)(saturates ? nearest_in_range(scaled) : nearest(scaled));
-    if (axis->truncates)
-        position += (vu32)(to_f32((vi32)position) > scaled);
+    if (axis->truncates) /* a denormal counts as zero, in any mode of the host */
+        position += (vu32)(to_f32((vi32)position) > scaled + 0x1p-100f);
     if (axis->offsets) {
         const vi32 texels = (vi32)(vector_at(axis->offsets, v) << (26 - 8 * axis->number)) >> 26;
         position += (vu32)texels << FRACTION_BITS;
@@ -55,33 +55,42 @@ TYPED_INLINE vu32 position_along(const struct axis *axis, size_t v, vu32 size, b
 
 /* The interior */
 
-/* The position of the first texel. Adds the lanes that touch an edge to `at_edge`. */
-TYPED_INLINE vu32 position_inside(const struct axis *axis, size_t v, vu32 size, vi32 *at_edge)
+/* The position of the first texel. */
+TYPED_INLINE vu32 position_inside(const struct axis *axis, size_t v, vu32 size)
 {
-    const vu32 whole = size << FRACTION_BITS;
-    const vu32 kept = (whole - 1) | (axis->repeats_by_masking ? 0 : UINT32_MAX);
-    const vu32 position = (position_along(axis, v, size, false) - axis->to_first_texel) & kept;
-    /* Either sign is set outside the range. */
-    *at_edge |= (vi32)(position | (whole - (axis->linear ? FIXED_ONE + 1 : 1) - position));
-    return position;
+    const vu32 kept = ((size << FRACTION_BITS) - 1) | (axis->repeats_by_masking ? 0 : UINT32_MAX);
+    return (position_along(axis, v, size, false) - axis->to_first_texel) & kept;
 }
 
-/* Returns a bit for each vector that touches an edge. */
-TYPED_INLINE uint32_t locate_interior(const struct sampling *sampling, const struct pass *pass,
-                                      bool plain, struct footprint *restrict footprint)
+/* The sign is set in the lanes that touch an edge. */
+TYPED_INLINE vi32 beyond_interior(const struct axis *axis, vu32 position, vu32 size)
 {
-    const struct axis across = axis_of(sampling, pass, 0, plain),
-                      down = axis_of(sampling, pass, 1, plain);
+    const vu32 last = (size << FRACTION_BITS) - (axis->linear ? FIXED_ONE + 1 : 1);
+    return (vi32)(position | (last - position));
+}
+
+TYPED_INLINE bool touches_edge(const struct axis axes[2], const struct level *level, vu32 x, vu32 y)
+{
+    return mask_bits((beyond_interior(&axes[0], x, level->size[0]) |
+                      beyond_interior(&axes[1], y, level->size[1])) >> 31);
+}
+
+/* Leaves a bit in `scattered` for each vector that touches an edge. */
+TYPED_INLINE void locate_interior(const struct sampling *sampling, const struct pass *pass,
+                                  bool plain, bool has_levels, struct footprint *restrict footprint)
+{
+    const struct axis axes[] = {axis_of(sampling, pass, 0, plain),
+                                axis_of(sampling, pass, 1, plain)};
     const struct texture *texture = sampling->texture;
     const uint32_t bytes_log2 = lowest_bit(texture->block_bytes);
     struct level level = one_level(texture, pass->level);
+    vu32 rightmost = {0}, lowest = {0}, fractions = {0};
     uint32_t touching = 0;
     FOR_EACH_SPANNED (v, pass->lanes) {
-        if (!plain && pass->levels)
+        if (has_levels)
             level = each_level(texture, pass->levels->u[v]);
-        vi32 at_edge = {0};
-        const vu32 x = position_inside(&across, v, level.size[0], &at_edge);
-        const vu32 y = position_inside(&down, v, level.size[1], &at_edge);
+        const vu32 x = position_inside(&axes[0], v, level.size[0]);
+        const vu32 y = position_inside(&axes[1], v, level.size[1]);
         vu32 row = y >> FRACTION_BITS;
         if (!plain && pass->slices)
             row += pass->slices->u[v] * level.size[1];
@@ -91,9 +100,19 @@ TYPED_INLINE uint32_t locate_interior(const struct sampling *sampling, const str
         footprint->positions[1].u[v] = y;
         footprint->offsets[0].u[v] = offset;
         footprint->offsets[2].u[v] = offset + pitch;
-        touching |= (uint32_t)(mask_bits(at_edge >> 31) != 0) << v;
+        fractions |= x | y;
+        rightmost = greatest_unsigned(rightmost, x);
+        lowest = greatest_unsigned(lowest, y);
+        if (has_levels)
+            touching |= (uint32_t)touches_edge(axes, &level, x, y) << v;
     }
-    return touching;
+    if (!has_levels && touches_edge(axes, &level, rightmost, lowest))
+        FOR_EACH_SPANNED (v, pass->lanes)
+            touching |= (uint32_t)touches_edge(axes, &level, footprint->positions[0].u[v],
+                                               footprint->positions[1].u[v])
+                        << v;
+    footprint->scattered = touching;
+    footprint->is_on_texels = !touching && !mask_bits((vi32)(fractions & (FIXED_ONE - 1)) > 0);
 }
 
 /* Edges */
@@ -212,7 +231,7 @@ TYPED_INLINE void locate_each_tap(const struct sampling *sampling, const struct 
         footprint->offsets[tap].u[v] = texel_offset(texture, &stored, texel);
         if (sampling->log && tap < logged_taps)
             log_texels(sampling->log, texture, &stored, pass->first_slot + tap, v,
-                       pass->lanes & ~footprint->in_border[tap], texel);
+                       pass->logged & ~footprint->in_border[tap], texel);
     }
 }
 
@@ -258,35 +277,47 @@ TYPED_INLINE void locate_at_edges(const struct sampling *sampling, const struct 
 
 /* Out of line, so that the loops of the interior keep their constants in registers. */
 static __attribute__((noinline)) void wrap_taps(const struct sampling *sampling,
-                                                const struct pass *pass, bool plain,
+                                                const struct pass *pass,
                                                 struct footprint *footprint)
-{
-    if (plain)
-        locate_at_edges(sampling, pass, true, footprint);
-    else
-        locate_at_edges(sampling, pass, false, footprint);
-}
-
-void SIMD_NAME(locate_taps)(const struct sampling *sampling, const struct pass *pass,
-                            struct footprint *footprint)
 {
     FOR_UNROLLED (tap, TAPS) {
         footprint->in_border[tap] = pass->in_border;
         footprint->at_cube_corner[tap] = 0;
     }
-    /* A plain pass needs none of the options, so the compiler leaves them out of its loops. */
-    const bool has_interior = sampling->texture->has_interior && !sampling->log;
-    const bool plain = has_interior && pass->linear && !pass->levels && !pass->slices &&
-                       !sampling->request->offsets && !sampling->unnormalized;
-    if (plain)
-        footprint->scattered = locate_interior(sampling, pass, true, footprint);
-    else if (has_interior)
-        footprint->scattered = locate_interior(sampling, pass, false, footprint);
+    if (sampling->is_plain && !pass->levels)
+        locate_at_edges(sampling, pass, true, footprint);
     else
-        footprint->scattered = (uint32_t)(low_bits(highest_bit(pass->lanes) / HOST_LANES + 1) &
-                                          ~low_bits(lowest_bit(pass->lanes) / HOST_LANES));
-    if (footprint->scattered)
-        wrap_taps(sampling, pass, plain, footprint);
+        locate_at_edges(sampling, pass, false, footprint);
+    uint64_t replaced = 0;
+    FOR_UNROLLED (tap, TAPS)
+        replaced |= footprint->in_border[tap] | footprint->at_cube_corner[tap];
+    footprint->has_stand_ins = replaced & pass->lanes;
+}
+
+static __attribute__((noinline)) void locate_anywhere(const struct sampling *sampling,
+                                                      const struct pass *pass,
+                                                      struct footprint *footprint)
+{
+    if (sampling->texture->has_interior && !sampling->log) {
+        locate_interior(sampling, pass, false, pass->levels, footprint);
+        return;
+    }
+    footprint->is_on_texels = false;
+    footprint->scattered = (uint32_t)(low_bits(highest_bit(pass->lanes) / HOST_LANES + 1) &
+                                      ~low_bits(lowest_bit(pass->lanes) / HOST_LANES));
+}
+
+void SIMD_NAME(locate_taps)(const struct sampling *sampling, const struct pass *pass,
+                            struct footprint *footprint)
+{
+    /* A plain pass needs none of the options, so the compiler leaves them out of its loops. */
+    if (sampling->is_plain && !pass->levels)
+        locate_interior(sampling, pass, true, false, footprint);
+    else
+        locate_anywhere(sampling, pass, footprint);
+    footprint->has_stand_ins = false;
+    if (footprint->scattered || pass->in_border)
+        wrap_taps(sampling, pass, footprint);
 }
 
 void SIMD_NAME(locate_slab)(const struct sampling *sampling, const struct pass *pass,

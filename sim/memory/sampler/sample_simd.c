@@ -5,18 +5,35 @@
 
 /* Passes */
 
-TYPED_INLINE struct filtered undivided_in(union wave_values channels[4])
+/* A place for four channels, and the pointers that a struct filtered wants. */
+struct channel_list {
+    uint32_t *each[4];
+};
+
+TYPED_INLINE struct channel_list list_of(union wave_values channels[4])
 {
-    return (struct filtered){
-        .channels = {channels[0].each, channels[1].each, channels[2].each, channels[3].each}};
+    return (struct channel_list){
+        {channels[0].each, channels[1].each, channels[2].each, channels[3].each}};
 }
 
-static void sample_slice(const struct sampling *sampling, const struct pass *pass,
-                         const struct filtered *filtered)
+TYPED_INLINE void weigh_later_pass(uint64_t lanes, const union wave_values *positions,
+                                   struct earlier_pass *restrict earlier)
+{
+    FOR_EACH_SPANNED (v, lanes)
+        earlier->weights.f[v] = fraction_of(positions->i[v]);
+}
+
+TYPED_INLINE void sample_slice(const struct sampling *sampling, const struct pass *pass,
+                               const struct filtered *filtered)
 {
     struct footprint footprint;
     SIMD_NAME(locate_taps)(sampling, pass, &footprint);
-    SIMD_NAME(filter_taps)(sampling, pass, &footprint, filtered);
+    if (sampling->blends_texels && !footprint.has_stand_ins) {
+        SIMD_NAME(filter_directly)(sampling, pass, &footprint, filtered);
+        return;
+    }
+    SIMD_NAME(fetch_taps)(sampling, pass, &footprint);
+    SIMD_NAME(filter_channels)(sampling, pass, &footprint, sampling->channels, filtered);
 }
 
 static struct pass in_slab(struct pass pass, const struct slab *slab, uint32_t side)
@@ -27,20 +44,22 @@ static struct pass in_slab(struct pass pass, const struct slab *slab, uint32_t s
     return pass;
 }
 
-static void sample_volume(const struct sampling *sampling, const struct pass *pass,
-                          const struct filtered *filtered)
+static __attribute__((noinline)) void
+sample_volume(const struct sampling *sampling, const struct pass *pass, const struct filtered *filtered)
 {
     struct slab slab;
-    union wave_values sides[2][4];
     SIMD_NAME(locate_slab)(sampling, pass, &slab);
-    for (uint32_t side = 0; side <= pass->linear; side++) {
-        const struct pass in_slice = in_slab(*pass, &slab, side);
-        const struct filtered own = undivided_in(sides[side]);
-        sample_slice(sampling, &in_slice, pass->linear ? &own : filtered);
+    const struct pass sides[] = {in_slab(*pass, &slab, 0), in_slab(*pass, &slab, 1)};
+    if (!pass->linear) {
+        sample_slice(sampling, &sides[0], filtered);
+        return;
     }
-    if (pass->linear)
-        SIMD_NAME(filter_between)
-    (sampling, pass->lanes, &slab.position, sides[0], sides[1], filtered);
+    struct earlier_pass first;
+    union wave_values both[4];
+    weigh_later_pass(pass->lanes, &slab.position, &first);
+    sample_slice(sampling, &sides[0], &(struct filtered){list_of(first.channels).each, NULL, false});
+    sample_slice(sampling, &sides[1], &(struct filtered){list_of(both).each, &first, false});
+    SIMD_NAME(pass_values_on)(sampling, pass->lanes, both, filtered);
 }
 
 TYPED_INLINE void sample_level(const struct sampling *sampling, const struct pass *pass,
@@ -62,11 +81,15 @@ TYPED_INLINE struct pass pass_of(const struct sampling *sampling, const struct d
                         .linear = linear,
                         .level = texture->image.base_level,
                         .slices = sampling->slices,
+                        .logged = lanes,
                         .first_slot = coarser ? 1u << MAX(texture->dimensions, 2) : 0};
     if (!detail)
         return pass;
     pass.level = (detail->level.each[lowest_bit(lanes)] >> FRACTION_BITS) + coarser;
+    if (coarser && sampling->log)
+        pass.logged &= sampling->log->blends_levels;
     if (detail->varies) {
+        pass.level = texture->image.base_level;
         const vi32 last = (vi32)splat(texture->image.last_level);
         FOR_EACH_SPANNED (v, lanes)
             room->i[v] = least((detail->level.i[v] >> FRACTION_BITS) + (int32_t)coarser, last);
@@ -100,68 +123,55 @@ static void give_results(const struct sampling *sampling, uint64_t lanes,
             give_component(sampling, lanes, swizzle[i], channels[swizzle[i] % 4].each, results[i]);
 }
 
-/* The filter can write the results itself, as far as each is a channel of its own. */
-TYPED_INLINE void aim_at_results(const struct texture *texture, uint32_t *const results[4],
-                                 struct filtered *filtered)
+static __attribute__((noinline)) void give_other_results(const struct sampling *sampling,
+                                                         uint64_t lanes)
 {
-    filtered->is_divided = true;
-    FOR_UNROLLED (i, 4)
-        if (results[i] && texture->channel_bits[i])
-            filtered->channels[texture->image.swizzle[i] - SWIZZLE_X] = results[i];
-}
-
-static void give_other_results(const struct texture *texture, uint64_t lanes,
-                               const struct filtered *filtered, uint32_t *const results[4])
-{
+    const struct texture *texture = sampling->texture;
+    uint32_t *const *results = sampling->request->results;
     for (uint32_t i = 0; i < 4; i++) {
         const enum swizzle selector = texture->image.swizzle[i];
         if (results[i] && !texture->channel_bits[i])
             fill_lanes(results[i], lanes, constant_selected(&texture->codec, selector));
-        else if (results[i] && results[i] != filtered->channels[selector - SWIZZLE_X])
+        else if (results[i] && results[i] != sampling->aims[selector - SWIZZLE_X])
             FOR_EACH_SPANNED (v, lanes)
-                set_vector(results[i], v, vector_at(filtered->channels[selector - SWIZZLE_X], v));
+                set_vector(results[i], v, vector_at(sampling->aims[selector - SWIZZLE_X], v));
     }
 }
 
 /* Samples */
 
+TYPED_INLINE void sample_levels(const struct sampling *sampling, const struct detail *detail,
+                                uint64_t lanes, bool linear, struct filtered filtered)
+{
+    union wave_values levels;
+    struct earlier_pass sharper;
+    const bool blends = detail && detail->blends;
+    if (blends) {
+        const struct pass pass = pass_of(sampling, detail, lanes, linear, false, &levels);
+        sample_level(sampling, &pass,
+                     &(struct filtered){list_of(sharper.channels).each, NULL, false});
+        weigh_later_pass(lanes, &detail->level, &sharper);
+        filtered.earlier = &sharper;
+    }
+    const struct pass pass = pass_of(sampling, detail, lanes, linear, blends, &levels);
+    sample_level(sampling, &pass, &filtered);
+}
+
 static void sample_with_filter(const struct sampling *sampling, const struct detail *detail,
                                uint64_t lanes, bool linear, uint32_t *const results[4])
 {
-    union wave_values levels, sharper[4], coarser[4];
-    const uint64_t between = detail ? detail->between & lanes : 0;
-    const bool is_direct = lanes == spanned_lanes(between ? between : lanes);
-    struct filtered last = undivided_in(sharper);
-    if (is_direct)
-        aim_at_results(sampling->texture, results, &last);
-    const struct pass pass = pass_of(sampling, detail, lanes, linear, false, &levels);
-    if (between) {
-        const struct filtered both[] = {undivided_in(sharper), undivided_in(coarser)};
-        sample_level(sampling, &pass, &both[0]);
-        const struct pass next = pass_of(sampling, detail, between, linear, true, &levels);
-        sample_level(sampling, &next, &both[1]);
-        SIMD_NAME(filter_between)(sampling, between, &detail->level, sharper, coarser, &last);
-    } else {
-        sample_level(sampling, &pass, &last);
-    }
-    if (!is_direct)
-        give_results(sampling, lanes, sharper, results);
-    else if (sampling->channels != 0xf)
-        give_other_results(sampling->texture, lanes, &last, results);
+    union wave_values channels[4];
+    sample_levels(sampling, detail, lanes, linear,
+                  (struct filtered){list_of(channels).each, NULL, false});
+    give_results(sampling, lanes, channels, results);
 }
 
-static uint64_t linear_lanes(const struct sampling *sampling, const struct detail *detail)
+TYPED_INLINE uint64_t linear_lanes(const struct sampling *sampling, const struct detail *detail)
 {
-    if (sampling->request->gathers)
-        return UINT64_MAX;
-    if (format_is_integer(sampling->texture->image.format))
-        return 0;
-    if (detail)
-        return detail->linear;
-    return sampling->texture->sampler.mag_filter == TEXEL_FILTER_LINEAR ? UINT64_MAX : 0;
+    return detail ? detail->linear : sampling->is_linear ? UINT64_MAX : 0;
 }
 
-static void sample(const struct sampling *sampling, const struct detail *detail, uint64_t lanes,
+static __attribute__((noinline)) void sample(const struct sampling *sampling, const struct detail *detail, uint64_t lanes,
                    uint32_t *const results[4])
 {
     const uint64_t linear = linear_lanes(sampling, detail);
@@ -187,7 +197,7 @@ static uint64_t place_on_line(const struct sampling *sampling, const struct samp
 }
 
 /* The mean is a running one, so that equal samples give their own value. */
-static void sample_along_line(const struct sampling *sampling, const struct detail *detail,
+static __attribute__((noinline)) void sample_along_line(const struct sampling *sampling, const struct detail *detail,
                               const struct sample_line *line)
 {
     const struct texture_request *request = sampling->request;
@@ -221,7 +231,7 @@ static void sample_along_line(const struct sampling *sampling, const struct deta
                 set_lanes(request->results[i], v, request->lanes, means[i].u[v]);
 }
 
-static void gather_component(const struct sampling *sampling, const struct detail *detail)
+static __attribute__((noinline)) void gather_component(const struct sampling *sampling, const struct detail *detail)
 {
     static const uint32_t order[TAPS] = {2, 3, 1, 0}; /* counter-clockwise from the lower left */
     const struct texture_request *request = sampling->request;
@@ -246,52 +256,6 @@ static void gather_component(const struct sampling *sampling, const struct detai
 
 /* Requests */
 
-TYPED_INLINE void start_sampling(struct sampling *sampling, const struct memory_port *port,
-                                 const struct texture *texture,
-                                 const struct texture_request *request)
-{
-    const struct image_descriptor *image = &texture->image;
-    *sampling = (struct sampling){
-        .texture = texture,
-        .request = request,
-        .log = port->log,
-        .tells_lod = port->log,
-        .blocks = port->blocks,
-        .block_mask = CACHED_BLOCKS - 1,
-        .unnormalized = request->unnormalized || texture->sampler.unnormalized,
-        .seamless = image->type == IMAGE_TYPE_CUBE && image->width == image->height &&
-                    !texture->sampler.no_cube_wrap,
-    };
-    FOR_UNROLLED (i, 4)
-        if (request->results[i])
-            sampling->channels |=
-                texture->channel_bits[request->gathers ? request->gathered_component : i];
-}
-
-static bool is_anisotropic(const struct sampling *sampling)
-{
-    const struct texture_request *request = sampling->request;
-    return sampling->texture->sampler.anisotropy_log2 && !request->gathers &&
-           !request->unnormalized && (request->lod_from_quads || request->gradients[0][0]);
-}
-
-static bool needs_detail(const struct sampling *sampling)
-{
-    const struct texture *texture = sampling->texture;
-    return !sampling->unnormalized &&
-           (texture->image.last_level > texture->image.base_level || sampling->log ||
-            texture->sampler.min_filter != texture->sampler.mag_filter || is_anisotropic(sampling));
-}
-
-static bool has_border(const struct sampling *sampling)
-{
-    const struct texture *texture = sampling->texture;
-    for (uint32_t axis = 0; axis < texture->dimensions; axis++)
-        if (texture->sampler.wrap[axis] >= WRAP_HALF_BORDER)
-            return !sampling->seamless;
-    return false;
-}
-
 /* Counts from the view's first level. */
 TYPED_INLINE vf32 level_in_view(const struct sampling *sampling, const struct detail *detail,
                                 size_t v)
@@ -299,7 +263,7 @@ TYPED_INLINE vf32 level_in_view(const struct sampling *sampling, const struct de
     return from_fixed((vi32)(detail->level.u[v] - sampling->texture->image.base_level * FIXED_ONE));
 }
 
-static void log_detail(const struct sampling *sampling, const struct detail *detail)
+static __attribute__((noinline)) void log_detail(const struct sampling *sampling, const struct detail *detail)
 {
     struct access_log *log = sampling->log;
     const uint64_t lanes = sampling->request->lanes;
@@ -308,14 +272,15 @@ static void log_detail(const struct sampling *sampling, const struct detail *det
         const vf32 level = detail ? level_in_view(sampling, detail, v) : (vf32){0};
         memcpy(log->lod + v * HOST_LANES, &lod, sizeof lod);
         memcpy(log->level + v * HOST_LANES, &level, sizeof level);
+        if (detail)
+            log->blends_levels |= lanes_of((detail->level.i[v] & (FIXED_ONE - 1)) > 0, v) & lanes;
     }
     log->sampled |= lanes;
     log->filtered |= lanes & linear_lanes(sampling, detail);
-    log->blends_levels |= detail ? detail->between : 0;
 }
 
 /* Null if there is no image, or if it is not all in memory, which is a fault. */
-static const uint8_t *open_image(struct memory_port *port, const struct texture *texture,
+TYPED_INLINE const uint8_t *open_image(struct memory_port *port, const struct texture *texture,
                                  uint64_t lanes)
 {
     const struct gpu_span span = gpu_memory_span(port->memory, (uint32_t)texture->image.address);
@@ -330,45 +295,59 @@ static const uint8_t *open_image(struct memory_port *port, const struct texture 
     return texture->bytes ? span.data : NULL;
 }
 
+void SIMD_NAME(sampling_run)(struct memory_port *port, struct sampling *sampling)
+{
+    const struct texture_request *request = sampling->request;
+    const uint64_t lanes = request->lanes;
+    sampling->texels = open_image(port, sampling->texture, lanes);
+    if (!sampling->texels) {
+        for (uint32_t i = 0; i < 4; i++)
+            if (request->results[i])
+                fill_lanes(request->results[i], lanes, 0);
+        return;
+    }
+    if (sampling->has_border)
+        texture_border(port, sampling->texture, lanes, sampling->border);
+    struct position position;
+    if (sampling->has_slices)
+        SIMD_NAME(find_position)(sampling, &position);
+
+    struct detail found;
+    struct sample_line line;
+    const bool takes_line = sampling->needs_detail && sampling->is_anisotropic;
+    const bool has_detail = sampling->needs_detail &&
+                            SIMD_NAME(find_detail)(sampling, &found, takes_line ? &line : NULL);
+    const struct detail *detail = has_detail ? &found : NULL;
+    const uint64_t linear = linear_lanes(sampling, detail) & lanes;
+    if (sampling->log)
+        log_detail(sampling, detail);
+    if (request->gathers) {
+        gather_component(sampling, detail);
+    } else if (takes_line) {
+        sample_along_line(sampling, detail, &line);
+    } else if (lanes != spanned_lanes(lanes) || (linear && linear != lanes)) {
+        sample(sampling, detail, lanes, request->results);
+    } else { /* whole vectors can go straight to the results */
+        sample_levels(sampling, detail, lanes, linear,
+                      (struct filtered){sampling->aims, NULL, true});
+        if (sampling->has_other_results)
+            give_other_results(sampling, lanes);
+    }
+}
+
 void SIMD_NAME(texture_sample)(struct memory_port *port, const struct texture *texture,
                                const struct texture_request *request)
 {
     if (!request->lanes)
         return;
     struct sampling sampling;
-    start_sampling(&sampling, port, texture, request);
-    sampling.texels = open_image(port, texture, request->lanes);
-    if (!sampling.texels) {
-        for (uint32_t i = 0; i < 4; i++)
-            if (request->results[i])
-                fill_lanes(request->results[i], request->lanes, 0);
-        return;
-    }
-    if (has_border(&sampling))
-        texture_border(port, texture, request->lanes, sampling.border);
     struct cached_block few_blocks[FEW_BLOCKS];
+    sampling_prepare(&sampling, port, texture, request);
     if (texture->block_shift && !port->blocks) {
         sampling.blocks = memset(few_blocks, 0, sizeof few_blocks);
         sampling.block_mask = FEW_BLOCKS - 1;
     }
-    struct position position;
-    SIMD_NAME(find_position)(&sampling, &position);
-
-    struct detail found;
-    struct sample_line line;
-    const bool has_detail = needs_detail(&sampling);
-    const bool takes_line = has_detail && is_anisotropic(&sampling);
-    const struct detail *detail =
-        has_detail && SIMD_NAME(find_detail)(&sampling, &found, takes_line ? &line : NULL) ? &found
-                                                                                           : NULL;
-    if (sampling.log)
-        log_detail(&sampling, detail);
-    if (request->gathers)
-        gather_component(&sampling, detail);
-    else if (takes_line)
-        sample_along_line(&sampling, detail, &line);
-    else
-        sample(&sampling, detail, request->lanes, request->results);
+    SIMD_NAME(sampling_run)(port, &sampling);
 }
 
 void SIMD_NAME(texture_query_lod)(struct memory_port *port, const struct texture *texture,
@@ -380,10 +359,11 @@ void SIMD_NAME(texture_query_lod)(struct memory_port *port, const struct texture
     struct position position;
     struct detail detail;
     struct sample_line line;
-    start_sampling(&sampling, port, texture, request);
+    sampling_prepare(&sampling, port, texture, request);
     sampling.tells_lod = true;
-    SIMD_NAME(find_position)(&sampling, &position);
-    SIMD_NAME(find_detail)(&sampling, &detail, is_anisotropic(&sampling) ? &line : NULL);
+    if (sampling.has_slices)
+        SIMD_NAME(find_position)(&sampling, &position);
+    SIMD_NAME(find_detail)(&sampling, &detail, sampling.is_anisotropic ? &line : NULL);
     FOR_EACH_SPANNED (v, request->lanes) {
         const vf32 answers[4] = {level_in_view(&sampling, &detail, v), from_fixed(detail.lod.i[v])};
         for (uint32_t i = 0; i < 4; i++)

@@ -15,43 +15,22 @@
 #define GCNSIM_SIM_MEMORY_SAMPLER_STAGES_H
 
 #include "sim/memory/channels.h"
-
-/* Levels of detail and positions in a level are fixed-point numbers. */
-enum { FRACTION_BITS = 8, FIXED_ONE = 1 << FRACTION_BITS };
-
-/* What stays the same for a whole request. */
-struct sampling {
-    const struct texture *texture;
-    const struct texture_request *request;
-    struct access_log *log;
-    struct cached_block *blocks;
-    uint32_t block_mask; /* their number less one */
-    const uint8_t *texels;
-    uint32_t channels; /* a bit for each of X, Y, Z and W that a result needs */
-    bool unnormalized, seamless;
-    bool tells_lod;     /* someone wants the level of detail for its own sake */
-    uint32_t border[4]; /* X, Y, Z and W, undivided */
-
-    const uint32_t *coordinates[3];  /* never null; a cube's run from 0 to 1 */
-    const union wave_values *slices; /* layer plus face, in the whole image; null if all are 0 */
-    const union wave_values *faces;  /* null unless it is a cube */
-};
+#include "sim/memory/sampler/sampling.h"
 
 /* Room for what find_position() points to. */
 struct position {
     union wave_values on_face[2], slices, faces;
 };
 
-/* Sets the coordinates, slices and faces. */
+/* For a sampling that has slices: sets those, the faces and the coordinates on them. */
 void SIMD_NAME(find_position)(struct sampling *sampling, struct position *room);
 
 struct detail {
-    union wave_values
-        lod; /* fixed-point, with biases and no clamps; only if the sampling tells it */
+    union wave_values lod;   /* fixed-point, with biases and no clamps; only if it is told */
     union wave_values level; /* fixed-point, in the whole image */
     uint64_t linear;         /* the lanes whose filter is */
-    uint64_t between;        /* the lanes that blend two levels */
-    bool varies;             /* whether the lanes' sharper levels may differ */
+    bool blends;             /* some lane lies between two levels */
+    bool varies;             /* the lanes' sharper levels differ */
 };
 
 /* Anisotropic filtering takes the mean of several samples along the longer gradient. */
@@ -72,6 +51,7 @@ struct pass {
     const union wave_values *levels; /* whole numbers */
     const union wave_values *slices; /* null if all are 0 */
     uint64_t in_border;              /* the lanes whose slice is */
+    uint64_t logged;                 /* the lanes that hardware would read texels for */
     uint32_t first_slot;             /* in the log */
 };
 
@@ -101,6 +81,8 @@ struct footprint {
      * offset here, unless its vector has a bit in `scattered`. */
     union wave_values offsets[TAPS];
     uint32_t scattered;
+    bool is_on_texels; /* only the first tap has weight; it may be false even so */
+    bool has_stand_ins; /* unless it is set, the two arrays of lanes below mean nothing */
 
     /* Of a compressed image, whose offsets are of blocks; `entries` are those of the cache. */
     union wave_values in_block[TAPS], entries[TAPS];
@@ -120,45 +102,31 @@ void SIMD_NAME(read_taps)(const struct sampling *sampling, const struct pass *pa
                           const struct footprint *footprint, uint32_t channel,
                           union wave_values values[TAPS]);
 
+/* What an earlier pass gave, in the sharper level or in the first slice. */
+struct earlier_pass {
+    union wave_values channels[4]; /* undivided */
+    union wave_values weights;     /* of the later pass */
+};
+
 /* Where the filter puts whole vectors of the sampling's channels. */
 struct filtered {
-    uint32_t *channels[4];
-    bool is_divided; /* by the codec's divisors */
+    uint32_t *const *channels;
+    const struct earlier_pass *earlier; /* to blend them with first, or null */
+    bool is_divided;                    /* by the codec's divisors */
 };
 
-/* One channel's way out. */
-struct outlet {
-    uint32_t *values;
-    float divisor;
-};
+/* The general filter, for some of the channels of a footprint that has been fetched. */
+void SIMD_NAME(filter_channels)(const struct sampling *sampling, const struct pass *pass,
+                                const struct footprint *footprint, uint32_t channels,
+                                const struct filtered *filtered);
 
-TYPED_INLINE struct outlet outlet_of(const struct sampling *sampling,
-                                     const struct filtered *filtered, uint32_t channel)
-{
-    return (struct outlet){filtered->channels[channel],
-                           filtered->is_divided ? sampling->texture->codec.channels[channel].divisor
-                                                : 1};
-}
+/* Fetches and filters, where the texels are taken or blended as they are. */
+void SIMD_NAME(filter_directly)(const struct sampling *sampling, const struct pass *pass,
+                                struct footprint *footprint, const struct filtered *filtered);
 
-TYPED_INLINE void let_out(struct outlet outlet, size_t v, vf32 value)
-{
-    set_vector(outlet.values, v, divided((vu32)value, outlet.divisor));
-}
-
-/* Takes a footprint that has yet to be fetched. */
-void SIMD_NAME(filter_taps)(const struct sampling *sampling, const struct pass *pass,
-                            struct footprint *footprint, const struct filtered *filtered);
-
-/* The part of that for a filter that takes or blends texels as they are. Returns the channels that
- * it leaves to the general filter, with the footprint fetched. */
-uint32_t SIMD_NAME(filter_directly)(const struct sampling *sampling, const struct pass *pass,
-                                    struct footprint *footprint, const struct filtered *filtered);
-
-/* Filters between two levels or slices. The fractions of `positions` weigh the second, and the
- * result may take the place of the first. */
-void SIMD_NAME(filter_between)(const struct sampling *sampling, uint64_t lanes,
-                               const union wave_values *positions, const union wave_values first[4],
-                               const union wave_values second[4], const struct filtered *filtered);
+/* Sends values that have been filtered already the way of the filter's own. */
+void SIMD_NAME(pass_values_on)(const struct sampling *sampling, uint64_t lanes,
+                               const union wave_values values[4], const struct filtered *filtered);
 
 /* Rounds a float that is already scaled. NaN gives 0. */
 TYPED_INLINE vi32 nearest_in_range(vf32 value)
@@ -203,6 +171,48 @@ TYPED_INLINE vf32 blend(vf32 a, vf32 b, vf32 weight)
     if (!mask_bits(is_nan(sum)))
         return sum;
     return pick_f32(is_nan(sum) & (weight == 0), a, with_one_nan(sum));
+}
+
+TYPED_INLINE vf32 reduce(enum filter_reduction reduction, vf32 a, vf32 b, vf32 weight)
+{
+    if (reduction == REDUCTION_BLEND)
+        return blend(a, b, weight);
+    return pick_f32((reduction == REDUCTION_MIN ? a < b : a > b) | (weight == 0), a, b);
+}
+
+/* One channel's way out of the filter. */
+struct outlet {
+    uint32_t *values;
+    const vf32 *earlier, *weights; /* null if there is no earlier pass */
+    enum filter_reduction reduction;
+    bool blends_finite; /* so that no care is needed */
+    float divisor;
+};
+
+TYPED_INLINE struct outlet outlet_of(const struct sampling *sampling,
+                                     const struct filtered *filtered, uint32_t channel)
+{
+    const struct texture *texture = sampling->texture;
+    const struct earlier_pass *earlier = filtered->earlier;
+    return (struct outlet){
+        .values = filtered->channels[channel],
+        .earlier = earlier ? earlier->channels[channel].f : NULL,
+        .weights = earlier ? earlier->weights.f : NULL,
+        .reduction = texture->sampler.reduction,
+        .blends_finite = sampling->is_normalised && texture->sampler.reduction == REDUCTION_BLEND,
+        .divisor = filtered->is_divided ? texture->codec.channels[channel].divisor : 1,
+    };
+}
+
+TYPED_INLINE void let_out(struct outlet outlet, size_t v, vf32 value)
+{
+    if (outlet.earlier) {
+        const vf32 earlier = outlet.earlier[v], weight = outlet.weights[v];
+        value = outlet.blends_finite ? blend_finite(earlier, value, weight)
+                                     : pick_f32(weight == 0, earlier,
+                                                reduce(outlet.reduction, earlier, value, weight));
+    }
+    set_vector(outlet.values, v, divided((vu32)value, outlet.divisor));
 }
 
 #endif
