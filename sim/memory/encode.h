@@ -66,6 +66,25 @@ TYPED_INLINE vu32 encode_srgb(vu32 value)
     return (vu32)(low - (unsure & (look_up(srgb_halfway, (vu32)(low & unsure)) <= linear)));
 }
 
+/* Four channels of 8-bit UNORM, scaled in floats. None is above 2^20. NaN gives 0. */
+TYPED_INLINE vu32 encode_bytes(const vf32 values[4])
+{
+#ifdef SIMD_AVX2 /* packing clamps them */
+    __m256i whole[4];
+    FOR_UNROLLED (i, 4)
+        whole[i] = (__m256i)nearest(values[i] * UINT8_MAX);
+    const __m128i by_texel = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return (vu32)_mm256_shuffle_epi8(_mm256_packus_epi16(_mm256_packs_epi32(whole[0], whole[1]),
+                                                         _mm256_packs_epi32(whole[2], whole[3])),
+                                     _mm256_broadcastsi128_si256(by_texel));
+#else /* adding 2^23 leaves the nearest integer in the low bits */
+    vu32 texels = {0};
+    FOR_UNROLLED (i, 4)
+        texels |= ((vu32)(clamped_f32(values[i], 0, 1) * UINT8_MAX + 0x1p23f) & UINT8_MAX) << 8 * i;
+    return texels;
+#endif
+}
+
 /* The reverse of decode() and divided(), for all but shared exponents and 24-bit depth. The result
  * is at its place in the dword. */
 TYPED_INLINE vu32 encode(enum channel_decoding decoding, struct channel_codec channel, vu32 value)

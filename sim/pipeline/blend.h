@@ -9,23 +9,46 @@ struct blend_operands {
     vf32 values[BLEND_OPERAND_COUNT][4];
 };
 
-/* A factor of zero gives zero even for infinity and NaN, which only `floats` can be. */
-ALWAYS_INLINE vf32 weigh(const struct factor_plan *factor, vf32 operand, vf32 value, bool floats)
+/* A factor of zero gives zero even for infinity and NaN. */
+ALWAYS_INLINE vf32 weigh(const struct factor_plan *factor, vf32 operand, vf32 value)
 {
     const vf32 product =
         value * (factor->bias + (vf32)(((vu32)operand & factor->bits) ^ factor->sign));
-    return floats ? (vf32)((vu32)product & factor->product_bits) : product;
+    return (vf32)((vu32)product & factor->product_bits);
 }
 
-/* For a blend_plan that is_by_source_alpha. It needs no operand from memory. */
-ALWAYS_INLINE void blend_by_source_alpha(const struct blend_plan *blend, const vf32 stored[4],
-                                         bool floats, vf32 colors[4])
+/* The next two need no operand from memory. This one is for a blend that READS_SOURCE_ALPHA. */
+ALWAYS_INLINE void blend_floats(const struct blend_plan *blend, const vf32 stored[4],
+                                vf32 colors[4])
 {
     const vf32 alpha = colors[ALPHA];
     FOR_UNROLLED (i, 4) {
         const struct factor_plan *factors = blend->factors[i == ALPHA];
-        colors[i] = weigh(&factors[0], alpha, colors[i], floats) +
-                    weigh(&factors[1], alpha, stored[i], floats);
+        colors[i] = weigh(&factors[0], alpha, colors[i]) + weigh(&factors[1], alpha, stored[i]);
+    }
+}
+
+/* For finite values. At most one of a factor's terms is not zero, so only that one rounds. */
+ALWAYS_INLINE void blend_normalised(enum blend_reach reach, const struct blend_plan *restrict blend,
+                                    const vf32 stored[4], vf32 colors[4])
+{
+    const vf32 alpha = colors[ALPHA];
+    FOR_UNROLLED (i, 4) {
+        vf32 factors[2];
+        FOR_UNROLLED (side, 2) {
+            const struct factor_plan *plan = &blend->factors[i == ALPHA][side];
+#define ADD_TERM(value, weight, sum) factors[side] = exact_multiply_add(value, splat_f32(weight), sum)
+            ADD_TERM(alpha, plan->per_alpha[OPERAND_SOURCE], splat_f32(plan->bias));
+            if (reach == READS_SOURCE_ALPHA)
+                continue;
+            ADD_TERM(stored[ALPHA], plan->per_alpha[OPERAND_DESTINATION], factors[side]);
+            if (i == ALPHA)
+                continue;
+            ADD_TERM(colors[i], plan->per_color[OPERAND_SOURCE], factors[side]);
+            ADD_TERM(stored[i], plan->per_color[OPERAND_DESTINATION], factors[side]);
+#undef ADD_TERM
+        }
+        colors[i] = colors[i] * factors[0] + stored[i] * factors[1];
     }
 }
 
@@ -34,7 +57,7 @@ ALWAYS_INLINE vf32 weigh_operand(const struct factor_plan *factor,
                                  uint32_t i)
 {
     return weigh(factor, operands->values[factor->operand][factor->of_alpha ? ALPHA : i],
-                 operands->values[weighed][i], true);
+                 operands->values[weighed][i]);
 }
 
 /* Takes every operand but the saturated alpha, and replaces the source. */

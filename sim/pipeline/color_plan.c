@@ -71,12 +71,15 @@ static struct factor_plan plan_factor(enum blend_factor factor, bool for_alpha)
     if (factor == BLEND_ZERO)
         return (struct factor_plan){.operand = OPERAND_SOURCE, .of_alpha = true};
     if (factor == BLEND_ONE || (factor == BLEND_SRC_ALPHA_SATURATE && for_alpha))
-        return (struct factor_plan){1, 0, 0, UINT32_MAX, OPERAND_SOURCE, true};
+        return (struct factor_plan){1, 0, 0, UINT32_MAX, OPERAND_SOURCE, .of_alpha = true};
     /* Only adding -0 leaves every float as it is. */
     const bool is_inverse = rules[factor].is_inverse;
-    return (struct factor_plan){is_inverse ? 1 : -0.0f,     UINT32_MAX,
-                                (uint32_t)is_inverse << 31, UINT32_MAX,
-                                rules[factor].operand,      rules[factor].of_alpha || for_alpha};
+    struct factor_plan plan = {is_inverse ? 1 : -0.0f,     UINT32_MAX,
+                               (uint32_t)is_inverse << 31, UINT32_MAX,
+                               rules[factor].operand,      .of_alpha = rules[factor].of_alpha || for_alpha};
+    if (plan.operand <= OPERAND_DESTINATION)
+        (plan.of_alpha ? plan.per_alpha : plan.per_color)[plan.operand] = is_inverse ? -1 : 1;
+    return plan;
 }
 
 static void plan_blend(struct color_plan *color, const struct graphics_state *state)
@@ -84,15 +87,16 @@ static void plan_blend(struct color_plan *color, const struct graphics_state *st
     const struct blend_equation equations[] = {state->blend[color->target].color,
                                                state->blend[color->target].alpha};
     struct blend_plan *blend = &color->blend;
-    blend->is_by_source_alpha = true;
     for (uint32_t i = 0; i < 4; i++) {
         const struct blend_equation *equation = &equations[i / 2];
         const struct factor_plan factor =
             plan_factor(i % 2 ? equation->destination : equation->source, i / 2);
         blend->factors[i / 2][i % 2] = factor;
         blend->ops[i / 2] = equation->op;
-        blend->is_by_source_alpha &=
-            equation->op == BLEND_ADD && factor.operand == OPERAND_SOURCE && factor.of_alpha;
+        if (equation->op != BLEND_ADD || factor.operand > OPERAND_DESTINATION)
+            blend->reach = READS_ANYTHING;
+        else if (factor.operand != OPERAND_SOURCE || !factor.of_alpha)
+            blend->reach = MAX(blend->reach, READS_BOTH_COLORS);
         blend->has_second_source |= factor.operand == OPERAND_SECOND_SOURCE;
     }
     blend->lowest = color->format.number == NUMBER_FORMAT_SNORM ? -1 : 0;

@@ -64,6 +64,9 @@ ALWAYS_INLINE vf32 stored_value(struct color_build known, const struct color_pla
     if (!is_stored(known, color, i))
         return splat_f32(i == ALPHA);
     const struct channel_codec channel = channel_of(known, color, i);
+    if (channel.decoding == DECODE_UNSIGNED && known.width && channel.shift + known.width < 32)
+        return to_f32((vi32)(words[channel.dword] & channel.mask << channel.shift)) *
+               (1 / channel.divisor / (float)(1u << channel.shift));
     const vf32 value = (vf32)decode(channel.decoding, channel, words[channel.dword]);
     if (channel.decoding == DECODE_UNSIGNED)
         return value * (known.width ? 1 / channel.divisor : color->blend.scales[i]);
@@ -76,22 +79,28 @@ ALWAYS_INLINE vf32 within_range(float lowest, bool floats, vf32 value)
     return floats ? value : clamped_f32(value, lowest, 1);
 }
 
-ALWAYS_INLINE void blend_colors(struct color_build known, const struct color_job *job,
+ALWAYS_INLINE bool has_floats(struct color_build known, const struct color_plan *color)
+{
+    return known.bytes ? known.decoding == DECODE_HALF || known.decoding == DECODE_DWORD
+                       : color->format.number == NUMBER_FORMAT_FLOAT;
+}
+
+ALWAYS_INLINE void blend_colors(struct color_build known, enum blend_reach reach, const struct color_job *job,
                                 const struct color_plan *color, size_t v, const vu32 *words,
                                 vf32 colors[4])
 {
     const struct blend_plan *blend = &color->blend;
-    const bool floats = known.bytes
-                            ? known.decoding == DECODE_HALF || known.decoding == DECODE_DWORD
-                            : color->format.number == NUMBER_FORMAT_FLOAT;
+    const bool floats = has_floats(known, color);
     const float lowest = known.bytes && known.decoding != DECODE_SIGNED ? 0 : blend->lowest;
     vf32 stored[4];
     FOR_UNROLLED (i, 4) {
         stored[i] = stored_value(known, color, i, words);
         colors[i] = within_range(lowest, floats, colors[i]);
     }
-    if (__builtin_expect(blend->is_by_source_alpha, true)) {
-        blend_by_source_alpha(blend, stored, floats, colors);
+    if (floats && reach == READS_SOURCE_ALPHA) {
+        blend_floats(blend, stored, colors);
+    } else if (!floats && reach != READS_ANYTHING) {
+        blend_normalised(reach, blend, stored, colors);
     } else {
         struct blend_operands operands;
         FOR_UNROLLED (i, 4) {
@@ -122,6 +131,23 @@ ALWAYS_INLINE vu32 encode_color(struct channel_codec channel, vf32 value)
     return (loses_top_byte ? bits : bits & channel.mask) << channel.shift;
 }
 
+/* Blending leaves no normalised value far from its range. */
+ALWAYS_INLINE void encode_colors(struct color_build known, bool was_blended,
+                                 const struct color_plan *color, const vf32 colors[4], vu32 *encoded)
+{
+    vf32 bytes[4] = {0};
+    const bool has_bytes = known.decoding == DECODE_UNSIGNED && known.bytes == 4 && known.width == 8;
+    FOR_UNROLLED (i, 4) {
+        const struct channel_codec channel = channel_of(known, color, i);
+        if (has_bytes)
+            bytes[channel.shift / 8] = was_blended ? colors[i] : lesser_f32(splat_f32(1), colors[i]);
+        else if (is_stored(known, color, i))
+            encoded[channel.dword] |= encode_color(channel, colors[i]);
+    }
+    if (has_bytes)
+        encoded[0] = encode_bytes(bytes);
+}
+
 ALWAYS_INLINE vu32 apply_logic_op(uint32_t op, vu32 source, vu32 stored)
 {
 #define RESULT(pair) splat(op &(pair) ? UINT32_MAX : 0)
@@ -148,7 +174,7 @@ ALWAYS_INLINE void merge_and_store(struct color_build known, const struct color_
     put_quads_back(step, bytes, words);
 }
 
-ALWAYS_INLINE void write_quads(struct color_build known, bool blends,
+ALWAYS_INLINE void write_quads(struct color_build known, bool blends, enum blend_reach reach,
                                const struct color_job *restrict job,
                                const struct color_plan *restrict color, struct quad_walk walk)
 {
@@ -160,12 +186,8 @@ ALWAYS_INLINE void write_quads(struct color_build known, bool blends,
         read_source(job, step.v, colors);
         load_texels(bytes, step.places, words);
         if (blends)
-            blend_colors(known, job, color, step.v, words, colors);
-        FOR_UNROLLED (i, 4) {
-            const struct channel_codec channel = channel_of(known, color, i);
-            if (is_stored(known, color, i))
-                encoded[channel.dword] |= encode_color(channel, colors[i]);
-        }
+            blend_colors(known, reach, job, color, step.v, words, colors);
+        encode_colors(known, blends, color, colors, encoded);
         merge_and_store(known, color, &step, encoded, words);
         for (uint32_t sample = 1; !blends && sample < job->samples; sample++) {
             FOR_UNROLLED (i, HOST_QUADS)
@@ -176,15 +198,25 @@ ALWAYS_INLINE void write_quads(struct color_build known, bool blends,
     }
 }
 
-#define DEFINE_WRITER(name, ...)                                                 \
-    static uint64_t write_##name(const void *job, const struct quad_walk *walk)  \
-    {                                                                            \
-        const struct color_plan *color = ((const struct color_job *)job)->color; \
-        if (color->blends)                                                       \
-            write_quads((struct color_build){__VA_ARGS__}, true, job, color, *walk);   \
-        else                                                                     \
-            write_quads((struct color_build){__VA_ARGS__}, false, job, color, *walk);  \
-        return 0;                                                                \
+ALWAYS_INLINE void write_with_build(struct color_build known, const struct color_job *job,
+                                    const struct quad_walk *walk)
+{
+    const struct color_plan *color = job->color;
+    if (!color->blends)
+        write_quads(known, false, READS_ANYTHING, job, color, *walk);
+    else if (known.bytes && color->blend.reach == READS_SOURCE_ALPHA)
+        write_quads(known, true, READS_SOURCE_ALPHA, job, color, *walk);
+    else if (known.bytes && color->blend.reach == READS_BOTH_COLORS && !has_floats(known, color))
+        write_quads(known, true, READS_BOTH_COLORS, job, color, *walk);
+    else
+        write_quads(known, true, known.bytes ? READS_ANYTHING : color->blend.reach, job, color, *walk);
+}
+
+#define DEFINE_WRITER(name, ...)                                                \
+    static uint64_t write_##name(const void *job, const struct quad_walk *walk) \
+    {                                                                           \
+        write_with_build((struct color_build){__VA_ARGS__}, job, walk);         \
+        return 0;                                                               \
     }
 EACH_COLOR_BUILD(DEFINE_WRITER)
 

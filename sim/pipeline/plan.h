@@ -161,7 +161,13 @@ struct factor_plan {
     uint32_t product_bits; /* 0 for the factor zero, otherwise all ones */
     uint8_t operand;
     bool of_alpha;
+
+    /* The same for finite values: 1, -1 or 0 for each of the source and the destination. */
+    float per_color[2], per_alpha[2];
 };
+
+/* What a blend's factors read. With the first two, it adds. */
+enum blend_reach { READS_SOURCE_ALPHA, READS_BOTH_COLORS, READS_ANYTHING };
 
 struct blend_plan {
     struct factor_plan factors[2][2]; /* for colour and alpha, of the source and the destination */
@@ -169,7 +175,7 @@ struct blend_plan {
     float constant[4];
     float scales[4];         /* the reciprocal of each component's divisor */
     float lowest;            /* of a normalised surface's values */
-    bool is_by_source_alpha; /* it adds, and its factors read nothing else */
+    enum blend_reach reach;
     bool has_second_source;
 };
 

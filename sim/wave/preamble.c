@@ -2,8 +2,6 @@
  * wave's results stand for those of the next. */
 #include "sim/wave/step.h"
 
-typedef uint32_t four_sgprs __attribute__((vector_size(16), aligned(4), may_alias));
-
 static bool is_known(const struct preamble *preamble, uint32_t user_sgprs,
                      struct gcn_operand operand)
 {
@@ -42,7 +40,7 @@ void find_preamble(struct wave_program *program, uint32_t user_sgprs)
 }
 
 /* A load that faults stops the wave, and counts as executed. */
-static void run_preamble(struct wave *wave, struct preamble_results *results, uint64_t draw)
+static __attribute__((noinline)) void run_preamble(struct wave *wave, struct preamble_results *results, uint64_t draw)
 {
     const struct wave_program *program = wave->program;
     uint32_t done = 0;
@@ -58,16 +56,8 @@ static void run_preamble(struct wave *wave, struct preamble_results *results, ui
 
 void wave_pass_preamble(struct wave *wave, struct preamble_results *results, uint64_t draw)
 {
-    const struct preamble *preamble = &wave->program->preamble;
-    if (results->draw != draw) {
+    if (results->draw == draw)
+        SIMD_SELECT(wave->program->path, repeat_preamble)(wave, results);
+    else
         run_preamble(wave, results, draw);
-        return;
-    }
-    for (uint32_t i = 0; i < preamble->sgpr_end; i += 4) {
-        four_sgprs *sgprs = (four_sgprs *)&wave->state.sgpr[i];
-        const four_sgprs written = *(const four_sgprs *)&preamble->written[i];
-        *sgprs = (*sgprs & ~written) | (*(const four_sgprs *)&results->sgprs[i] & written);
-    }
-    wave->state.pc = wave->program->steps[preamble->steps].pc;
-    wave->state.instructions = preamble->steps;
 }

@@ -66,7 +66,7 @@ static step_function *decode_step(struct arena *arena, const struct wave_program
     if (gcn_op_info(op)->format == GCN_FORMAT_DS)
         return decode_lds(step);
     if (op == OP_exp)
-        return step->inst->exp.row ? NULL : run_export;
+        return step->inst->exp.row ? NULL : SIMD_SELECT(program->path, run_export);
     if (op == OP_lds_param_load)
         return run_parameter_load;
     step->handler = memory_handler(step->inst, program->path);

@@ -80,6 +80,11 @@ struct wave_program {
 
 void find_preamble(struct wave_program *program, uint32_t user_sgprs);
 
+/* The work of wave_start(), and of wave_pass_preamble() where it has results. */
+SIMD_DECLARE(void, start_wave,
+             (struct wave * wave, const struct wave_program *program, uint32_t input_vgprs));
+SIMD_DECLARE(void, repeat_preamble, (struct wave * wave, const struct preamble_results *results));
+
 /* The index of the step at `pc`, or NO_STEP. The end of the code has one. */
 static inline uint32_t step_index_at(const struct wave_program *program, uint32_t pc)
 {
@@ -109,7 +114,8 @@ static inline uint32_t lds_dword(const struct wave *wave, uint32_t address)
 /* Whether the step is scalar arithmetic on the registers in its `scalar`, and on SCC alone. */
 bool is_plain_scalar(const struct step *step);
 
-step_function run_nothing, run_export, run_parameter_load, run_vector;
+step_function run_nothing, run_parameter_load, run_vector;
+SIMD_DECLARE(step_function, run_export, );
 
 /* Each gives the function for step->inst and fills in what that needs; or null, if the
  * instruction is not one of its own. */

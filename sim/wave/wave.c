@@ -3,20 +3,12 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <wchar.h>
 
 #include "base/prefetch.h"
 #include "base/text.h"
 #include "sim/wave/burst.h"
 #include "sim/wave/kernel/translate.h"
 #include "sim/wave/step.h"
-
-static void refresh(void *registers, size_t bytes)
-{
-    /* The C library fills as fast as the host can, which a loop built for any host does not. */
-    _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "a wide character is a dword");
-    wmemset(registers, (wchar_t)WAVE_FRESH_BITS, bytes / sizeof(wchar_t));
-}
 
 void wave_init(struct wave *wave)
 {
@@ -33,27 +25,7 @@ void wave_init(struct wave *wave)
 
 void wave_start(struct wave *wave, const struct wave_program *program, uint32_t input_vgprs)
 {
-    struct wave_state *state = &wave->state;
-    wave->used_vgprs = MAX(MIN(input_vgprs, GCN_VGPR_COUNT), program->vgprs);
-    refresh(state->vgpr, wave->used_vgprs * sizeof *state->vgpr);
-    refresh(state->sgpr, sizeof state->sgpr);
-    state->sgpr[GCN_NULL] = 0;
-    wave->all_lanes = mask_of_all_lanes(program->target);
-    wave_set_exec(wave, WAVE_ALL_LANES);
-    state->scc = 0;
-    state->mode = program->mode;
-    state->flat_scratch[0] = state->flat_scratch[1] = 0;
-    state->pc = 0;
-    state->status = WAVE_RUNNING;
-    state->instructions = 0;
-
-    wave->exports.written = wave->exports.valid_lanes = 0;
-    wave->exports.has_valid_mask = wave->exports.done = wave->exports.primitive_done = false;
-    wave->exports.allocations = 0;
-
-    wave->program = program;
-    wave->target = program->target;
-    wave->work.next_step = NULL;
+    SIMD_SELECT(program->path, start_wave)(wave, program, input_vgprs);
 }
 
 void wave_stop(struct wave *wave, enum wave_status status, const char *format, ...)

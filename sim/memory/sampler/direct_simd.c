@@ -150,44 +150,58 @@ static __attribute__((noinline)) void blend_floats(const struct sampling *sampli
 
 /* All channels at once, for 8-bit UNORM */
 
-/* With an `image`, whose texels have four bytes, the loop fetches them too. */
-TYPED_INLINE void pairs_of_row(const uint8_t *image, const struct footprint *footprint, size_t v,
-                               uint32_t left, vu32 pairs[2])
+/* Room for the taps of a wave, as if each right one followed its left one. */
+struct joined_taps {
+    uint32_t texels[WAVE_LANES * TAPS];
+};
+
+/* Copies the texels of the vectors that are scattered, and makes their offsets those of the copy. */
+static __attribute__((noinline)) void join_taps(const uint8_t *image, struct footprint *footprint,
+                                                struct joined_taps *restrict joined)
 {
-    if (__builtin_expect(image && !(footprint->scattered >> v & 1), true)) {
-        gather_pairs(image, footprint->offsets[left].each + v * HOST_LANES, pairs);
-        return;
-    }
-    FOR_UNROLLED (i, 2) {
-        if (image)
-            gather(image, footprint->offsets[left + i].each + v * HOST_LANES, 4, &pairs[i]);
-        else
-            pairs[i] = footprint->dwords[0][left + i].u[v];
-    }
-    zip_quads(pairs[0], pairs[1], &pairs[0], &pairs[1]);
+    FOR_EACH_BIT (v, footprint->scattered)
+        FOR_UNROLLED (row, 2) {
+            const uint32_t first = (2 * v + row) * 2 * HOST_LANES;
+            for (uint32_t i = 0; i < 2 * HOST_LANES; i++)
+                joined->texels[first + i] = read_bytes(
+                    image + footprint->offsets[2 * row + i % 2].each[v * HOST_LANES + i / 2], 4);
+            footprint->offsets[2 * row].u[v] = 4 * (first + 2 * lane_numbers());
+        }
 }
 
+/* With an `image`, whose texels have four bytes, the loop fetches them too. */
 TYPED_INLINE void blend_bytes(uint32_t channels, const struct earlier_pass *earlier, uint64_t lanes,
-                              const uint8_t *image, const struct footprint *restrict footprint,
+                              const uint8_t *image, const struct joined_taps *joined,
+                              const struct footprint *restrict footprint,
                               const struct filtered *filtered)
 {
     uint32_t *const to[] = {filtered->channels[0], filtered->channels[1], filtered->channels[2],
                             filtered->channels[3]};
-    const float divisor = filtered->is_divided ? UINT8_MAX : 1;
+    const struct divisor one = divisor_of(1), full = divisor_of(UINT8_MAX);
+    const struct divisor divisor = filtered->is_divided ? full : one;
+    const struct divisor scaled = {divisor.value * BYTE_SUM_ONE, divisor.high / BYTE_SUM_ONE,
+                                   divisor.low / BYTE_SUM_ONE};
     FOR_EACH_SPANNED (v, lanes) {
-        vu32 upper[2], lower[2];
+        vu32 pairs[2][2];
+        FOR_UNROLLED (row, 2) {
+            if (joined)
+                gather_pairs(footprint->scattered >> v & 1 ? (const uint8_t *)joined : image,
+                             footprint->offsets[2 * row].each + v * HOST_LANES, pairs[row]);
+            else
+                zip_quads(footprint->dwords[0][2 * row].u[v], footprint->dwords[0][2 * row + 1].u[v],
+                          &pairs[row][0], &pairs[row][1]);
+        }
         vf32 sums[4];
-        pairs_of_row(image, footprint, v, 0, upper);
-        pairs_of_row(image, footprint, v, 2, lower);
-        weigh_bytes(upper, lower, footprint->positions[0].u[v], footprint->positions[1].u[v], sums);
+        weigh_bytes(pairs[0], pairs[1], footprint->positions[0].u[v], footprint->positions[1].u[v],
+                    sums);
         FOR_UNROLLED (channel, 4) {
             if (!(channels >> channel & 1))
                 continue;
-            const vf32 value =
-                earlier ? blend_finite(earlier->channels[channel].f[v],
-                                       sums[channel] * (1.0f / BYTE_SUM_ONE), earlier->weights.f[v]) /
-                              divisor
-                        : sums[channel] / (divisor * BYTE_SUM_ONE);
+            const vf32 value = earlier ? blend_finite(earlier->channels[channel].f[v],
+                                                      sums[channel] * (1.0f / BYTE_SUM_ONE),
+                                                      earlier->weights.f[v]) /
+                                             divisor.value
+                                       : quotient(sums[channel], scaled);
             set_vector(to[channel], v, (vu32)value);
         }
     }
@@ -196,18 +210,25 @@ TYPED_INLINE void blend_bytes(uint32_t channels, const struct earlier_pass *earl
 TYPED_INLINE void blend_unorm8(const struct sampling *sampling, const struct pass *pass,
                                struct footprint *footprint, const struct filtered *filtered)
 {
-    const uint8_t *image = sampling->texture->block_bytes == 4 ? sampling->texels : NULL;
+    const uint8_t *image = sampling->texels;
     const struct earlier_pass *earlier = filtered->earlier;
-    if (!image) {
+    const uint32_t channels = sampling->channels;
+    if (sampling->texture->block_bytes != 4) {
         SIMD_NAME(fetch_taps)(sampling, pass, footprint);
-        blend_bytes(sampling->channels, earlier, pass->lanes, NULL, footprint, filtered);
-    } else if (earlier) {
-        blend_bytes(sampling->channels, earlier, pass->lanes, image, footprint, filtered);
-    } else if (sampling->channels == 0xf) {
-        blend_bytes(0xf, NULL, pass->lanes, image, footprint, filtered);
-    } else {
-        blend_bytes(sampling->channels, NULL, pass->lanes, image, footprint, filtered);
+        blend_bytes(channels, earlier, pass->lanes, NULL, NULL, footprint, filtered);
+        return;
     }
+    struct joined_taps joined;
+    if (footprint->scattered)
+        join_taps(image, footprint, &joined);
+    if (channels == 0xf && earlier)
+        blend_bytes(0xf, earlier, pass->lanes, image, &joined, footprint, filtered);
+    else if (channels == 0xf)
+        blend_bytes(0xf, NULL, pass->lanes, image, &joined, footprint, filtered);
+    else if (earlier)
+        blend_bytes(channels, earlier, pass->lanes, image, &joined, footprint, filtered);
+    else
+        blend_bytes(channels, NULL, pass->lanes, image, &joined, footprint, filtered);
 }
 
 void SIMD_NAME(filter_directly)(const struct sampling *sampling, const struct pass *pass,

@@ -1,17 +1,17 @@
 /* Exports, which gather in the wave's record until the pipeline takes them. */
-#include <wchar.h>
-
+#include "sim/simd_typed.h"
 #include "sim/wave/step.h"
 
-static void export_lanes(uint32_t *to, const uint32_t *from, uint64_t lanes, bool is_first)
+TYPED_INLINE void export_lanes(uint32_t *to, const uint32_t *from, uint64_t lanes)
 {
-    if (is_first || lanes == WAVE_ALL_LANES) {
-        /* As in wave_start(), the C library moves wider words than code built for any host. */
-        wmemcpy((wchar_t *)to, (const wchar_t *)from, WAVE_LANES);
+    if (lanes != WAVE_ALL_LANES) {
+        FOR_EACH_BIT (lane, lanes)
+            to[lane] = from[lane];
         return;
     }
-    FOR_EACH_BIT (lane, lanes)
-        to[lane] = from[lane];
+#pragma GCC unroll 16
+    FOR_EACH_HOST_VECTOR (v)
+        set_vector(to, v, vector_at(from, v));
 }
 
 /* From a bit for each channel to a bit for each source register. */
@@ -37,7 +37,7 @@ static struct wave_export *open_target(struct wave_exports *exports, uint32_t nu
 
 /* Each pair of lanes carries both blend sources of one of its pixels, whether both are on or not.
  */
-static void export_dual_sources(struct wave *wave, const struct gcn_inst *inst)
+static __attribute__((noinline)) void export_dual_sources(struct wave *wave, const struct gcn_inst *inst)
 {
     const uint64_t pixels = wave_exec(wave) & UINT64_C(0x5555555555555555)
                                                   << (inst->exp.target - GCN_EXP_DUAL_SOURCE0);
@@ -53,7 +53,7 @@ static void export_dual_sources(struct wave *wave, const struct gcn_inst *inst)
     }
 }
 
-const struct step *run_export(struct wave *wave, const struct step *step)
+const struct step *SIMD_NAME(run_export)(struct wave *wave, const struct step *step)
 {
     const struct gcn_inst *inst = step->inst;
     const uint64_t exec = wave_exec(wave);
@@ -72,8 +72,7 @@ const struct step *run_export(struct wave *wave, const struct step *step)
     struct wave_export *target = open_target(exports, inst->exp.target, inst->exp.compressed);
     const uint32_t written = slots_of(target, target->enable);
     FOR_EACH_BIT (slot, slots_of(target, inst->exp.enable))
-        export_lanes(target->values[slot], wave->state.vgpr[inst->src[slot].index], exec,
-                     !(written >> slot & 1));
+        export_lanes(target->values[slot], wave->state.vgpr[inst->src[slot].index], written >> slot & 1 ? exec : WAVE_ALL_LANES);
     target->lanes |= exec;
     target->enable |= inst->exp.enable;
     return step + 1;
