@@ -139,13 +139,6 @@ struct tile {
     uint64_t last_submitted;
 };
 
-static inline void empty_pixel_launch(struct pixel_launch *pixel)
-{
-    pixel->quad_count = pixel->primitive_count = pixel->primitive_starts = 0;
-    for (uint32_t sample = 0; sample < MAX_SAMPLES; sample++)
-        pixel->covered[sample] = pixel->alive[sample] = 0;
-}
-
 /* Takes the first shape of a primitive. */
 SIMD_DECLARE(void, rasterize, (struct tile * tile, const struct shape *shape));
 

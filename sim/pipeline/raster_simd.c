@@ -47,7 +47,9 @@ void SIMD_NAME(launch_tile_wave)(struct tile *tile)
         note_in_flight(tile);
     launch->id.number++;
     launch->exec = 0;
-    empty_pixel_launch(pixel);
+    pixel->quad_count = pixel->primitive_count = pixel->primitive_starts = 0;
+    FOR_EACH_BIT (sample, launch->plan->pixel.enabled_samples)
+        pixel->covered[sample] = pixel->alive[sample] = 0;
 }
 
 /* Returns once no wave in flight can write these pixels of a block. */

@@ -16,10 +16,12 @@ static void begin_segment(struct tile *tile, struct worker *worker, const struct
     launch_prepare(&tile->launch, worker, plan, &plan->draw.fragment, number);
     tile->is_simple = plan->pixel.covers_simply && !is_observed(&tile->launch);
     struct pixel_launch *pixel = &tile->launch.pixel;
+    pixel->quad_count = pixel->primitive_count = pixel->primitive_starts = 0;
     pixel->left = (uint32_t)tile->pixels.left;
     pixel->top = (uint32_t)tile->pixels.top;
     memset(pixel->own_samples, 0, sizeof pixel->own_samples);
-    empty_pixel_launch(pixel);
+    memset(pixel->covered, 0, sizeof pixel->covered);
+    memset(pixel->alive, 0, sizeof pixel->alive);
     const struct framebuffer *framebuffer = plan->draw.framebuffer;
     pixel->overhangs =
         (framebuffer->width % 2 && tile->pixels.right >= (int32_t)framebuffer->width) ||

@@ -3,9 +3,22 @@
  * general filter in filter_simd.c. */
 #include "sim/memory/sampler/bytes.h"
 
-TYPED_INLINE vf32 blend_row(bool is_short, vf32 left, vf32 right, vf32 weight)
+/* What the later of two taps weighs, and what the earlier does. */
+struct weight {
+    vf32 later, earlier;
+};
+
+TYPED_INLINE struct weight weight_of(vf32 later)
 {
-    return is_short ? blend_short(left, right, weight) : blend_finite(left, right, weight);
+    return (struct weight){later, 1 - later};
+}
+
+/* As blend_finite(). If the products are `exact`, it needs less care. */
+TYPED_INLINE vf32 blend_taps(bool exact, vf32 a, vf32 b, struct weight weight)
+{
+    if (exact)
+        return exact_multiply_add(a, weight.earlier, b * weight.later);
+    return pick_f32((vu32)a == (vu32)b, a, a * weight.earlier + b * weight.later);
 }
 
 /* A channel at a time, for any format */
@@ -38,44 +51,91 @@ static __attribute__((noinline)) void take_channels(const struct sampling *sampl
     }
 }
 
-/* Decodes and blends in one loop. Adds to `spoiled` where that needs the care of blend(). */
-TYPED_INLINE void blend_channel(enum channel_decoding decoding, struct channel_codec codec,
-                                uint64_t lanes, const union wave_values dwords[TAPS],
-                                const union wave_values weights[2], struct outlet outlet,
-                                vi32 *spoiled)
+/* A weight has 8 bits, so values of up to 16 blend exactly along a row, and those of up to 8 down
+ * the rows too. */
+enum exactness { NEVER_EXACT, EXACT_ROWS, ALWAYS_EXACT };
+
+/* Returns whether the results are all finite, and so of use. */
+TYPED_INLINE bool blend_channel(enum channel_decoding decoding, enum exactness exactness,
+                                struct channel_codec codec, uint64_t lanes,
+                                const union wave_values dwords[TAPS],
+                                const struct weight weights[][2], struct outlet outlet)
 {
-    const bool is_whole = decoding == DECODE_UNSIGNED || decoding == DECODE_SIGNED;
-    const bool is_short = decoding == DECODE_HALF || (is_whole && codec.width <= 16);
+    vf32 sum = {0};
     FOR_EACH_SPANNED (v, lanes) {
-        vf32 taps[TAPS];
+        vf32 taps[TAPS], rows[2];
         FOR_UNROLLED (tap, TAPS)
             taps[tap] = (vf32)decode_at(decoding, codec, dwords[tap].each, v);
-        vf32 rows[2];
         FOR_UNROLLED (row, 2)
-            rows[row] = blend_row(is_short, taps[2 * row], taps[2 * row + 1], weights[0].f[v]);
-        const vf32 value = blend_finite(rows[0], rows[1], weights[1].f[v]);
-        if (!is_whole && decoding != DECODE_SRGB)
-            *spoiled |= is_not_finite(value);
+            rows[row] = blend_taps(exactness >= EXACT_ROWS, taps[2 * row], taps[2 * row + 1],
+                                   weights[v][0]);
+        const vf32 value = blend_taps(exactness == ALWAYS_EXACT, rows[0], rows[1], weights[v][1]);
+        if (decoding == DECODE_HALF || decoding == DECODE_DWORD)
+            sum += value;
         let_out(outlet, v, value);
     }
+    return !mask_bits(is_not_finite(sum)); /* as it is if any term is not */
 }
 
-static __attribute__((noinline)) void blend_channels(const struct sampling *sampling, const struct pass *pass,
-                               struct footprint *footprint, const struct filtered *filtered)
+/* One step takes an unsigned channel out of its dword: a shift if it is at the top, and else a
+ * mask, which leaves it scaled by a power of two. That changes no rounding. */
+TYPED_INLINE void blend_unsigned(enum exactness exactness, struct channel_codec codec,
+                                 uint64_t lanes, const union wave_values dwords[TAPS],
+                                 const struct weight weights[][2], struct outlet outlet)
+{
+    if (codec.shift + codec.width == 32) {
+        codec.mask = UINT32_MAX;
+        blend_channel(DECODE_UNSIGNED, exactness, codec, lanes, dwords, weights, outlet);
+        return;
+    }
+    codec.mask <<= codec.shift;
+    outlet.scale = (float)(1 << codec.shift);
+    codec.shift = 0;
+    blend_channel(DECODE_UNSIGNED, exactness, codec, lanes, dwords, weights, outlet);
+}
+
+TYPED_INLINE bool blend_any_channel(struct channel_codec codec, uint64_t lanes,
+                                    const union wave_values dwords[TAPS],
+                                    const struct weight weights[][2], struct outlet outlet)
+{
+#define BLEND(decoding, exactness) \
+    blend_channel(decoding, exactness, codec, lanes, dwords, weights, outlet)
+    switch (codec.decoding) {
+    case DECODE_UNSIGNED:
+        if (codec.width <= 8)
+            blend_unsigned(ALWAYS_EXACT, codec, lanes, dwords, weights, outlet);
+        else if (codec.width <= 16)
+            blend_unsigned(EXACT_ROWS, codec, lanes, dwords, weights, outlet);
+        else
+            blend_unsigned(NEVER_EXACT, codec, lanes, dwords, weights, outlet);
+        return true;
+    case DECODE_SIGNED: return BLEND(DECODE_SIGNED, EXACT_ROWS);
+    case DECODE_SRGB: return BLEND(DECODE_SRGB, NEVER_EXACT);
+    case DECODE_HALF: return BLEND(DECODE_HALF, EXACT_ROWS);
+    case DECODE_DWORD: return BLEND(DECODE_DWORD, NEVER_EXACT);
+    case DECODE_SHARED_EXPONENT: return BLEND(DECODE_SHARED_EXPONENT, EXACT_ROWS);
+    default: return false; /* integers are not blended */
+    }
+#undef BLEND
+}
+
+static __attribute__((noinline)) void blend_channels(const struct sampling *sampling,
+                                                     const struct pass *pass,
+                                                     struct footprint *footprint,
+                                                     const struct filtered *filtered)
 {
     SIMD_NAME(fetch_taps)(sampling, pass, footprint);
-    union wave_values weights[2];
+    struct weight weights[HOST_VECTORS][2];
     FOR_EACH_SPANNED (v, pass->lanes)
         FOR_UNROLLED (axis, 2)
-            weights[axis].f[v] = fraction_of(footprint->positions[axis].i[v]);
+            weights[v][axis] = weight_of(fraction_of(footprint->positions[axis].i[v]));
     uint32_t left = 0;
     FOR_EACH_BIT (channel, sampling->channels) {
         const struct channel_codec codec = sampling->texture->codec.channels[channel];
-        vi32 spoiled = {0};
-        WITH_DECODING(codec.decoding, blend_channel, codec, pass->lanes,
-                      footprint->dwords[codec.dword], weights,
-                      outlet_of(sampling, filtered, channel), &spoiled)
-        left |= (uint32_t)(mask_bits(spoiled) != 0) << channel;
+        if (!blend_any_channel(codec, pass->lanes, footprint->dwords[codec.dword],
+                               (const struct weight(*)[2])weights,
+                               outlet_of(sampling, filtered, channel)))
+            left |= 1u << channel;
     }
     if (left)
         SIMD_NAME(filter_channels)(sampling, pass, footprint, left, filtered);
@@ -111,10 +171,10 @@ TYPED_INLINE bool blend_whole_texels(bool has_halves, const struct sampling *sam
             vf32 rows[2];
             FOR_UNROLLED (row, 2) {
                 const union wave_values *left = &footprint->offsets[2 * row];
-                rows[row] = blend_row(
+                rows[row] = blend_taps(
                     has_halves, texels_at(has_halves, image, left->each + v * HOST_LANES, n),
                     texels_at(has_halves, right_image, left[is_scattered].each + v * HOST_LANES, n),
-                    (vf32)rights[n]);
+                    weight_of((vf32)rights[n]));
             }
             values[n] = (vu32)blend_finite(rows[0], rows[1], (vf32)downs[n]);
         }

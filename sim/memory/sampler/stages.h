@@ -158,12 +158,6 @@ TYPED_INLINE vf32 blend_finite(vf32 a, vf32 b, vf32 weight)
     return pick_f32((vu32)a == (vu32)b, a, a * (1 - weight) + b * weight);
 }
 
-/* The same for values of up to 16 significant bits, whose products with a weight are exact. */
-TYPED_INLINE vf32 blend_short(vf32 a, vf32 b, vf32 weight)
-{
-    return exact_multiply_add(a, 1 - weight, b * weight);
-}
-
 /* The same for any values. A texel without weight has no say, whatever it holds. */
 TYPED_INLINE vf32 blend(vf32 a, vf32 b, vf32 weight)
 {
@@ -187,6 +181,7 @@ struct outlet {
     enum filter_reduction reduction;
     bool blends_finite; /* so that no care is needed */
     float divisor;
+    float scale; /* a power of two by which the values that it is given are too large */
 };
 
 TYPED_INLINE struct outlet outlet_of(const struct sampling *sampling,
@@ -201,18 +196,21 @@ TYPED_INLINE struct outlet outlet_of(const struct sampling *sampling,
         .reduction = texture->sampler.reduction,
         .blends_finite = sampling->is_normalised && texture->sampler.reduction == REDUCTION_BLEND,
         .divisor = filtered->is_divided ? texture->codec.channels[channel].divisor : 1,
+        .scale = 1,
     };
 }
 
 TYPED_INLINE void let_out(struct outlet outlet, size_t v, vf32 value)
 {
     if (outlet.earlier) {
+        value = outlet.scale == 1 ? value : value * (1 / outlet.scale);
+        outlet.scale = 1;
         const vf32 earlier = outlet.earlier[v], weight = outlet.weights[v];
         value = outlet.blends_finite ? blend_finite(earlier, value, weight)
                                      : pick_f32(weight == 0, earlier,
                                                 reduce(outlet.reduction, earlier, value, weight));
     }
-    set_vector(outlet.values, v, divided((vu32)value, outlet.divisor));
+    set_vector(outlet.values, v, divided((vu32)value, outlet.divisor * outlet.scale));
 }
 
 #endif
