@@ -140,7 +140,7 @@ TYPED_INLINE vf32 square_root(vf32 a);
 TYPED_INLINE vi32 nearest(vf32 a);      /* ties to even; NaN and overflow give INT32_MIN */
 TYPED_INLINE vf32 from_half(vu32 half); /* as half_to_float(); the high 16 bits must be zero */
 TYPED_INLINE vf32 look_up(const float *table, vu32 indices);
-TYPED_INLINE vf32 exact_multiply_add(vf32 a, vf32 b, vf32 c); /* where a * b needs no rounding */
+TYPED_INLINE vf32 multiply_add(vf32 a, vf32 b, vf32 c); /* which may or may not round a * b */
 TYPED_INLINE vu32 greatest_unsigned(vu32 a, vu32 b);
 
 /* `a` is 0, or finite and from 2^-64 up. `divisor` is 2^n - 1 for an n up to 24. */
@@ -245,7 +245,7 @@ TYPED_INLINE vf32 look_up(const float *table, vu32 indices)
     return _mm256_i32gather_ps(table, (__m256i)indices, sizeof *table);
 }
 
-TYPED_INLINE vf32 exact_multiply_add(vf32 a, vf32 b, vf32 c)
+TYPED_INLINE vf32 multiply_add(vf32 a, vf32 b, vf32 c)
 {
     return _mm256_fmadd_ps(a, b, c);
 }
@@ -372,7 +372,7 @@ TYPED_INLINE vf32 look_up(const float *table, vu32 indices)
 #undef ENTRY
 }
 
-TYPED_INLINE vf32 exact_multiply_add(vf32 a, vf32 b, vf32 c)
+TYPED_INLINE vf32 multiply_add(vf32 a, vf32 b, vf32 c)
 {
     return a * b + c;
 }
@@ -421,8 +421,9 @@ TYPED_INLINE vf32 gather_half_quads(const uint8_t *base, const uint32_t *offsets
 /* In each quad: the even lanes of a and then of b, and their odd lanes. */
 TYPED_INLINE void unzip_quads(vu32 a, vu32 b, vu32 *even, vu32 *odd)
 {
-    *even = IN_EACH_QUAD(a, b, 0, 2, HOST_LANES, HOST_LANES + 2);
-    *odd = IN_EACH_QUAD(a, b, 1, 3, HOST_LANES + 1, HOST_LANES + 3);
+    /* As floats, since x86 has one instruction for this only for those. */
+    *even = (vu32)IN_EACH_QUAD((vf32)a, (vf32)b, 0, 2, HOST_LANES, HOST_LANES + 2);
+    *odd = (vu32)IN_EACH_QUAD((vf32)a, (vf32)b, 1, 3, HOST_LANES + 1, HOST_LANES + 3);
 }
 
 TYPED_INLINE void zip_quads(vu32 even, vu32 odd, vu32 *a, vu32 *b)

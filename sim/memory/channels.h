@@ -24,7 +24,7 @@ TYPED_INLINE vu32 decode(enum channel_decoding decoding, struct channel_codec ch
 {
     const vu32 stored = dword >> channel.shift & channel.mask;
     const vi32 with_sign =
-        (vi32)(dword << (32 - channel.shift - channel.width)) >> (32 - channel.width);
+        (vi32)(dword << (32 - channel.shift - channel.width) % 32) >> (32 - channel.width) % 32;
     switch (decoding) {
     case DECODE_DWORD: return dword;
     case DECODE_UINT: return stored;

@@ -56,9 +56,12 @@ TYPED_INLINE vu32 encode_srgb(vu32 value)
 {
     const vf32 linear = clamped_f32((vf32)value, 0, 1);
     const vf32 half_power = square_root(linear), root = square_root(half_power);
-    const vf32 even = (69.551822f * half_power + 317.27457f) * half_power - 15.715575f;
-    const vf32 odd = (-16.003543f * half_power - 142.17669f) * half_power + 42.06837f;
-    const vf32 estimate = pick_f32(linear < 0.0031308f, linear * (12.92f * 255), even + odd * root);
+#define QUADRATIC(a, b, c) \
+    multiply_add(multiply_add(half_power, splat_f32(a), splat_f32(b)), half_power, splat_f32(c))
+    const vf32 curve = multiply_add(QUADRATIC(-16.003543f, -142.17669f, 42.06837f), root,
+                                    QUADRATIC(69.551822f, 317.27457f, -15.715575f));
+#undef QUADRATIC
+    const vf32 estimate = pick_f32(linear < 0.0031308f, linear * (12.92f * 255), curve);
     const vi32 low = truncated(estimate + (0.5f - 0.003f));
     const vi32 unsure = low < truncated(estimate + (0.5f + 0.003f));
     if (__builtin_expect(!mask_bits(unsure), true))

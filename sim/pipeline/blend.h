@@ -37,7 +37,7 @@ ALWAYS_INLINE void blend_normalised(enum blend_reach reach, const struct blend_p
         vf32 factors[2];
         FOR_UNROLLED (side, 2) {
             const struct factor_plan *plan = &blend->factors[i == ALPHA][side];
-#define ADD_TERM(value, weight, sum) factors[side] = exact_multiply_add(value, splat_f32(weight), sum)
+#define ADD_TERM(value, weight, sum) factors[side] = multiply_add(value, splat_f32(weight), sum)
             ADD_TERM(alpha, plan->per_alpha[OPERAND_SOURCE], splat_f32(plan->bias));
             if (reach == READS_SOURCE_ALPHA)
                 continue;

@@ -3,15 +3,19 @@
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/surface.h"
 
-static uint8_t build_for(struct color_build facts)
+static bool fits(const struct color_build *build, const struct color_build *facts)
+{
+    return build->bytes == facts->bytes && build->decoding == facts->decoding &&
+           (!build->widths[0] || (memcmp(build->widths, facts->widths, sizeof facts->widths) == 0 &&
+                                  build->blue_first == facts->blue_first));
+}
+
+static uint8_t build_for(const struct color_build *facts)
 {
 #define DESCRIBE_BUILD(name, ...) {__VA_ARGS__},
     static const struct color_build builds[] = {EACH_COLOR_BUILD(DESCRIBE_BUILD)};
     const struct color_build *build = builds;
-    while (build->bytes &&
-           (build->bytes != facts.bytes || build->decoding != facts.decoding ||
-            (build->width &&
-             (build->width != facts.width || build->blue_first != facts.blue_first))))
+    while (build->bytes && !fits(build, facts))
         build++;
     return (uint8_t)(build - builds);
 }
@@ -26,16 +30,16 @@ static void plan_channels(struct color_plan *color, struct diag *diag,
                    "a colour attachment of data format %d and number format %d is not supported",
                    surface->format.data, surface->format.number);
     struct color_build facts = {codec.channels[0].decoding, color->view.texel_bytes,
-                                codec.layout.width[0], component_of_channel(surface, 0) == 2};
+                                .blue_first = component_of_channel(surface, 0) == 2};
     if (color->logic_op != LOGIC_COPY || surface->format.number == NUMBER_FORMAT_USCALED ||
         surface->format.number == NUMBER_FORMAT_SSCALED)
         facts.bytes = 0;
     for (uint32_t i = 0; i < codec.layout.channels; i++) {
         const struct channel_codec *channel = &codec.channels[i];
         const uint32_t component = component_of_channel(surface, i);
-        if (component != (facts.blue_first && i != 3 ? 2 - i : i) ||
-            channel->width != facts.width)
-            facts.width = 0;
+        facts.widths[i] = channel->width;
+        if (component != (facts.blue_first && i != 3 ? 2 - i : i))
+            facts.widths[0] = 0;
         if (component == NO_COMPONENT)
             continue;
         if (surface->format.number == NUMBER_FORMAT_SRGB && (component == 3) != (i == 3))
@@ -45,7 +49,7 @@ static void plan_channels(struct color_plan *color, struct diag *diag,
         if (written >> component & 1)
             color->written_bits[channel->dword] |= channel->mask << channel->shift;
     }
-    color->build = build_for(facts);
+    color->build = build_for(&facts);
 }
 
 static struct factor_plan plan_factor(enum blend_factor factor, bool for_alpha)

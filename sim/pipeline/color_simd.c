@@ -21,6 +21,12 @@ ALWAYS_INLINE uint32_t texel_bytes_of(struct color_build known, const struct col
     return known.bytes ? known.bytes : color->view.texel_bytes;
 }
 
+/* The channel that holds a component, in a build that knows its widths. */
+ALWAYS_INLINE uint32_t number_of(struct color_build known, uint32_t i)
+{
+    return known.blue_first && i != ALPHA ? 2 - i : i;
+}
+
 ALWAYS_INLINE struct channel_codec channel_of(struct color_build known, const struct color_plan *color,
                                               uint32_t i)
 {
@@ -29,21 +35,26 @@ ALWAYS_INLINE struct channel_codec channel_of(struct color_build known, const st
         return channel;
     channel.decoding =
         known.decoding == DECODE_SRGB && i == ALPHA ? DECODE_UNSIGNED : known.decoding;
-    const uint32_t place = (known.blue_first && i != ALPHA ? 2 - i : i) * known.width;
-    channel.dword = place / 32;
+    channel.dword = 0;
     channel.high = 1;
-    if (known.width) {
-        channel.width = known.width;
-        channel.shift = place % 32;
-        channel.mask = (uint32_t)low_bits(known.width);
-        channel.divisor = (float)(channel.mask >> (known.decoding == DECODE_SIGNED));
-    }
+    if (!known.widths[0])
+        return channel;
+    uint32_t place = 0;
+    FOR_UNROLLED (before, 3)
+        place += before < number_of(known, i) ? known.widths[before] : 0;
+    channel.width = known.widths[number_of(known, i)];
+    channel.dword = place / 32;
+    channel.shift = place % 32;
+    channel.mask = (uint32_t)low_bits(channel.width);
+    channel.divisor = (float)(channel.mask >> (known.decoding == DECODE_SIGNED));
+    channel.lowest = -(int32_t)(channel.mask >> 1);
+    channel.low = known.decoding == DECODE_SIGNED ? -1 : 0;
     return channel;
 }
 
 ALWAYS_INLINE bool is_stored(struct color_build known, const struct color_plan *color, uint32_t i)
 {
-    return known.width ? i * known.width < 8 * known.bytes : color->stored_components >> i & 1;
+    return known.widths[0] ? known.widths[number_of(known, i)] : color->stored_components >> i & 1;
 }
 
 ALWAYS_INLINE void read_source(const struct color_job *job, size_t v, vf32 colors[4])
@@ -64,12 +75,14 @@ ALWAYS_INLINE vf32 stored_value(struct color_build known, const struct color_pla
     if (!is_stored(known, color, i))
         return splat_f32(i == ALPHA);
     const struct channel_codec channel = channel_of(known, color, i);
-    if (channel.decoding == DECODE_UNSIGNED && known.width && channel.shift + known.width < 32)
+    if (channel.decoding == DECODE_UNSIGNED && known.widths[0] && channel.shift + channel.width < 32)
         return to_f32((vi32)(words[channel.dword] & channel.mask << channel.shift)) *
                (1 / channel.divisor / (float)(1u << channel.shift));
-    const vf32 value = (vf32)decode(channel.decoding, channel, words[channel.dword]);
+    uint32_t dwords[HOST_LANES];
+    set_vector(dwords, 0, words[channel.dword]);
+    const vf32 value = (vf32)decode_at(channel.decoding, channel, dwords, 0);
     if (channel.decoding == DECODE_UNSIGNED)
-        return value * (known.width ? 1 / channel.divisor : color->blend.scales[i]);
+        return value * (known.widths[0] ? 1 / channel.divisor : color->blend.scales[i]);
     return channel.decoding == DECODE_SIGNED ? value / channel.divisor : value;
 }
 
@@ -115,7 +128,8 @@ ALWAYS_INLINE void blend_colors(struct color_build known, enum blend_reach reach
         FOR_UNROLLED (i, 4)
             colors[i] = operands.values[OPERAND_SOURCE][i];
     }
-    if (floats) /* hosts differ in the NaN that arithmetic gives */
+    /* Hosts differ in the NaN that arithmetic gives. A sum is one if any of its terms is. */
+    if (floats && __builtin_expect(mask_bits(is_nan(colors[0] + colors[1] + (colors[2] + colors[3]))), 0))
         FOR_UNROLLED (i, 4)
             colors[i] = pick_f32(is_nan(colors[i]), splat_f32(NAN), colors[i]);
 }
@@ -136,7 +150,7 @@ ALWAYS_INLINE void encode_colors(struct color_build known, bool was_blended,
                                  const struct color_plan *color, const vf32 colors[4], vu32 *encoded)
 {
     vf32 bytes[4] = {0};
-    const bool has_bytes = known.decoding == DECODE_UNSIGNED && known.bytes == 4 && known.width == 8;
+    const bool has_bytes = known.decoding == DECODE_UNSIGNED && known.widths[ALPHA] == 8;
     FOR_UNROLLED (i, 4) {
         const struct channel_codec channel = channel_of(known, color, i);
         if (has_bytes)

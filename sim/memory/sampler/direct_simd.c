@@ -17,7 +17,7 @@ TYPED_INLINE struct weight weight_of(vf32 later)
 TYPED_INLINE vf32 blend_taps(bool exact, vf32 a, vf32 b, struct weight weight)
 {
     if (exact)
-        return exact_multiply_add(a, weight.earlier, b * weight.later);
+        return multiply_add(a, weight.earlier, b * weight.later);
     return pick_f32((vu32)a == (vu32)b, a, a * weight.earlier + b * weight.later);
 }
 
@@ -55,12 +55,16 @@ static __attribute__((noinline)) void take_channels(const struct sampling *sampl
  * the rows too. */
 enum exactness { NEVER_EXACT, EXACT_ROWS, ALWAYS_EXACT };
 
-/* Returns whether the results are all finite, and so of use. */
-TYPED_INLINE bool blend_channel(enum channel_decoding decoding, enum exactness exactness,
-                                struct channel_codec codec, uint64_t lanes,
-                                const union wave_values dwords[TAPS],
+/* The decoded values are too large by `scale`, a power of two, which changes no rounding. Returns
+ * whether the results are all finite, and so of use. */
+TYPED_INLINE bool blend_vectors(enum channel_decoding decoding, enum exactness exactness,
+                                bool has_earlier, struct channel_codec codec, float scale,
+                                uint64_t lanes, const union wave_values dwords[TAPS],
                                 const struct weight weights[][2], struct outlet outlet)
 {
+    const bool is_whole = decoding == DECODE_UNSIGNED || decoding == DECODE_SIGNED;
+    const bool may_be_special = decoding == DECODE_HALF || decoding == DECODE_DWORD;
+    const float inverse_scale = 1 / scale, divisor = outlet.divisor * (has_earlier ? 1 : scale);
     vf32 sum = {0};
     FOR_EACH_SPANNED (v, lanes) {
         vf32 taps[TAPS], rows[2];
@@ -69,29 +73,43 @@ TYPED_INLINE bool blend_channel(enum channel_decoding decoding, enum exactness e
         FOR_UNROLLED (row, 2)
             rows[row] = blend_taps(exactness >= EXACT_ROWS, taps[2 * row], taps[2 * row + 1],
                                    weights[v][0]);
-        const vf32 value = blend_taps(exactness == ALWAYS_EXACT, rows[0], rows[1], weights[v][1]);
-        if (decoding == DECODE_HALF || decoding == DECODE_DWORD)
+        vf32 value = blend_taps(exactness == ALWAYS_EXACT, rows[0], rows[1], weights[v][1]);
+        if (has_earlier) {
+            const vf32 earlier = outlet.earlier[v], weight = outlet.weights[v];
+            value = blend_finite(earlier, value * inverse_scale, weight);
+            value = may_be_special ? pick_f32(weight == 0, earlier, value) : value;
+        }
+        if (may_be_special)
             sum += value;
-        let_out(outlet, v, value);
+        set_vector(outlet.values, v, (vu32)(is_whole ? value / divisor : value));
     }
     return !mask_bits(is_not_finite(sum)); /* as it is if any term is not */
 }
 
+TYPED_INLINE bool blend_channel(enum channel_decoding decoding, enum exactness exactness,
+                                struct channel_codec codec, float scale, uint64_t lanes,
+                                const union wave_values dwords[TAPS],
+                                const struct weight weights[][2], struct outlet outlet)
+{
+    return outlet.earlier
+               ? blend_vectors(decoding, exactness, true, codec, scale, lanes, dwords, weights, outlet)
+               : blend_vectors(decoding, exactness, false, codec, scale, lanes, dwords, weights, outlet);
+}
+
 /* One step takes an unsigned channel out of its dword: a shift if it is at the top, and else a
- * mask, which leaves it scaled by a power of two. That changes no rounding. */
+ * mask, which leaves it scaled. */
 TYPED_INLINE void blend_unsigned(enum exactness exactness, struct channel_codec codec,
                                  uint64_t lanes, const union wave_values dwords[TAPS],
                                  const struct weight weights[][2], struct outlet outlet)
 {
-    if (codec.shift + codec.width == 32) {
-        codec.mask = UINT32_MAX;
-        blend_channel(DECODE_UNSIGNED, exactness, codec, lanes, dwords, weights, outlet);
-        return;
-    }
-    codec.mask <<= codec.shift;
-    outlet.scale = (float)(1 << codec.shift);
-    codec.shift = 0;
-    blend_channel(DECODE_UNSIGNED, exactness, codec, lanes, dwords, weights, outlet);
+    if (codec.shift + codec.width == 32)
+        blend_channel(DECODE_UNSIGNED, exactness,
+                      (struct channel_codec){.shift = codec.shift, .mask = UINT32_MAX}, 1, lanes,
+                      dwords, weights, outlet);
+    else
+        blend_channel(DECODE_UNSIGNED, exactness,
+                      (struct channel_codec){.mask = codec.mask << codec.shift},
+                      (float)(1 << codec.shift), lanes, dwords, weights, outlet);
 }
 
 TYPED_INLINE bool blend_any_channel(struct channel_codec codec, uint64_t lanes,
@@ -99,7 +117,7 @@ TYPED_INLINE bool blend_any_channel(struct channel_codec codec, uint64_t lanes,
                                     const struct weight weights[][2], struct outlet outlet)
 {
 #define BLEND(decoding, exactness) \
-    blend_channel(decoding, exactness, codec, lanes, dwords, weights, outlet)
+    blend_channel(decoding, exactness, codec, 1, lanes, dwords, weights, outlet)
     switch (codec.decoding) {
     case DECODE_UNSIGNED:
         if (codec.width <= 8)

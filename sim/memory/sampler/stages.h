@@ -181,7 +181,6 @@ struct outlet {
     enum filter_reduction reduction;
     bool blends_finite; /* so that no care is needed */
     float divisor;
-    float scale; /* a power of two by which the values that it is given are too large */
 };
 
 TYPED_INLINE struct outlet outlet_of(const struct sampling *sampling,
@@ -196,21 +195,18 @@ TYPED_INLINE struct outlet outlet_of(const struct sampling *sampling,
         .reduction = texture->sampler.reduction,
         .blends_finite = sampling->is_normalised && texture->sampler.reduction == REDUCTION_BLEND,
         .divisor = filtered->is_divided ? texture->codec.channels[channel].divisor : 1,
-        .scale = 1,
     };
 }
 
 TYPED_INLINE void let_out(struct outlet outlet, size_t v, vf32 value)
 {
     if (outlet.earlier) {
-        value = outlet.scale == 1 ? value : value * (1 / outlet.scale);
-        outlet.scale = 1;
         const vf32 earlier = outlet.earlier[v], weight = outlet.weights[v];
         value = outlet.blends_finite ? blend_finite(earlier, value, weight)
                                      : pick_f32(weight == 0, earlier,
                                                 reduce(outlet.reduction, earlier, value, weight));
     }
-    set_vector(outlet.values, v, divided((vu32)value, outlet.divisor * outlet.scale));
+    set_vector(outlet.values, v, divided((vu32)value, outlet.divisor));
 }
 
 #endif
