@@ -76,6 +76,18 @@ VEC_INLINE vec vec_mul_f32(vec a, vec b);
 VEC_INLINE vec vec_div_f32(vec a, vec b);
 VEC_INLINE vec vec_fma_f32(vec a, vec b, vec c); /* a * b + c, rounded once */
 VEC_INLINE vec vec_sqrt_f32(vec a);
+
+/* The same, but with any NaN that the host gives. */
+VEC_INLINE vec rough_vec_add_f32(vec a, vec b);
+VEC_INLINE vec rough_vec_sub_f32(vec a, vec b);
+VEC_INLINE vec rough_vec_mul_f32(vec a, vec b);
+VEC_INLINE vec rough_vec_div_f32(vec a, vec b);
+VEC_INLINE vec rough_vec_fma_f32(vec a, vec b, vec c);
+VEC_INLINE vec rough_vec_sqrt_f32(vec a);
+
+/* Sets some lane of the mask if the result of one of those may have a wrong NaN. */
+VEC_INLINE vec vec_note_rough_nans(vec mask, vec result);
+
 VEC_INLINE vec vec_floor_f32(vec a);
 VEC_INLINE vec vec_ceil_f32(vec a);
 VEC_INLINE vec vec_trunc_f32(vec a);

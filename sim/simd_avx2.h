@@ -116,6 +116,24 @@ VEC_INLINE vec vec_fma_f32(vec a, vec b, vec c)
 }
 
 UNARY(vec_sqrt_f32, AS_BITS(_mm256_sqrt_ps(AS_FLOATS(a))))
+
+BINARY(rough_vec_add_f32, vec_add_f32(a, b))
+BINARY(rough_vec_sub_f32, vec_sub_f32(a, b))
+BINARY(rough_vec_mul_f32, vec_mul_f32(a, b))
+BINARY(rough_vec_div_f32, vec_div_f32(a, b))
+UNARY(rough_vec_sqrt_f32, vec_sqrt_f32(a))
+
+VEC_INLINE vec rough_vec_fma_f32(vec a, vec b, vec c)
+{
+    return vec_fma_f32(a, b, c);
+}
+
+VEC_INLINE vec vec_note_rough_nans(vec mask, vec result)
+{
+    (void)result;
+    return mask;
+}
+
 ROUNDING(vec_floor_f32, _MM_FROUND_TO_NEG_INF)
 ROUNDING(vec_ceil_f32, _MM_FROUND_TO_POS_INF)
 ROUNDING(vec_trunc_f32, _MM_FROUND_TO_ZERO)

@@ -186,7 +186,6 @@ BINARY(vec_gt_i32, I(a) > I(b))
 BINARY(vec_eq_f32, F(a) == F(b))
 BINARY(vec_lt_f32, F(a) < F(b))
 BINARY(vec_le_f32, F(a) <= F(b))
-BINARY(vec_unordered_f32, is_nan4(U(a)) | is_nan4(U(b)))
 
 /* Gives a result the NaNs that sim/simd.h promises. */
 static __attribute__((noinline, cold, unused)) u32x4 choose_nans4(u32x4 result, u32x4 a, u32x4 b,
@@ -197,11 +196,26 @@ static __attribute__((noinline, cold, unused)) u32x4 choose_nans4(u32x4 result, 
     return select4(is_nan4(result), nan, result);
 }
 
+VEC_INLINE i32x4 unordered4(f32x4 a, f32x4 b)
+{
+#ifdef __SSE2__
+    return (i32x4)__builtin_ia32_cmpunordps(a, b);
+#else
+    return (a != a) | (b != b); /* NOLINT(misc-redundant-expression) */
+#endif
+}
+
+BINARY(vec_unordered_f32, unordered4(F(a), F(b)))
+
+VEC_INLINE vec vec_note_rough_nans(vec mask, vec result)
+{
+    mask.quad[0] |= (u32x4)unordered4((f32x4)result.quad[0], (f32x4)result.quad[1]);
+    return mask;
+}
+
 VEC_INLINE vec with_chosen_nans(vec result, vec a, vec b, vec c)
 {
-    const f32x4 low = (f32x4)result.quad[0], high = (f32x4)result.quad[1];
-    /* NOLINTNEXTLINE(misc-redundant-expression) */
-    if (__builtin_expect(top_bits4((low != low) | (high != high)) != 0, false)) {
+    if (__builtin_expect(top_bits4(unordered4((f32x4)result.quad[0], (f32x4)result.quad[1])), 0)) {
         result.quad[0] = choose_nans4(result.quad[0], a.quad[0], b.quad[0], c.quad[0]);
         result.quad[1] = choose_nans4(result.quad[1], a.quad[1], b.quad[1], c.quad[1]);
     }
@@ -241,27 +255,27 @@ VEC_INLINE f32x4 sqrt4(f32x4 a)
 }
 
 #define ARITHMETIC(name, operator)                           \
-    BINARY(host_##name, F(a) operator F(b))                  \
+    BINARY(rough_##name, F(a) operator F(b))                  \
     VEC_INLINE vec name(vec a, vec b)                        \
     {                                                        \
-        return with_chosen_nans(host_##name(a, b), a, b, b); \
+        return with_chosen_nans(rough_##name(a, b), a, b, b); \
     }
 
 ARITHMETIC(vec_add_f32, +)
 ARITHMETIC(vec_sub_f32, -)
 ARITHMETIC(vec_mul_f32, *)
 ARITHMETIC(vec_div_f32, /)
-QUADWISE(host_vec_fma_f32, (vec a, vec b, vec c), fma4(F(a), F(b), F(c)))
-UNARY(host_vec_sqrt_f32, sqrt4(F(a)))
+QUADWISE(rough_vec_fma_f32, (vec a, vec b, vec c), fma4(F(a), F(b), F(c)))
+UNARY(rough_vec_sqrt_f32, sqrt4(F(a)))
 
 VEC_INLINE vec vec_fma_f32(vec a, vec b, vec c)
 {
-    return with_chosen_nans(host_vec_fma_f32(a, b, c), a, b, c);
+    return with_chosen_nans(rough_vec_fma_f32(a, b, c), a, b, c);
 }
 
 VEC_INLINE vec vec_sqrt_f32(vec a)
 {
-    return with_chosen_nans(host_vec_sqrt_f32(a), a, a, a);
+    return with_chosen_nans(rough_vec_sqrt_f32(a), a, a, a);
 }
 
 UNARY(vec_floor_f32, whole4(U(a), ROUND_DOWN))

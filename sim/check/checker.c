@@ -1,5 +1,4 @@
 /* Calls each part of the checker as a wave executes. */
-#include "isa/state/stages.h"
 #include "sim/check/state.h"
 #include "sim/wave/lanes.h"
 #include "sim/wave/mode.h"
@@ -11,21 +10,6 @@ struct checker *checker_create(struct arena *arena)
     checker->vgprs_touched = GCN_VGPR_COUNT;
     checker->lanes.switched_off = WAVE_ALL_LANES;
     return checker;
-}
-
-/* The VGPRs that the launch fills, a bit each. */
-static uint64_t input_vgprs(const struct checker *checker, const struct shader_registers *registers)
-{
-    switch (checker->launch.stage) {
-    case STAGE_FRAGMENT: break;
-    case STAGE_COMPUTE: return low_bits(local_id_vgprs(checker->wave->target, registers));
-    default: return launched_vgprs(checker->launch.stage, registers);
-    }
-    uint64_t filled = 0;
-    FOR_EACH_BIT (input, registers->spi_ps_input_ena & low_bits(PS_INPUT_COUNT))
-        filled |= low_bits(ps_input_size(input))
-                  << ps_input_vgpr(registers->spi_ps_input_addr, input);
-    return filled;
 }
 
 /* Without origins, the last wave cannot have left any in a shadow. */
@@ -42,7 +26,7 @@ static void reset_vectors(struct checker *checker)
             checker->parked[vgpr]->lanes = 0;
     }
     const struct shader_registers *registers = checker->launch.registers;
-    const uint64_t inputs = registers ? input_vgprs(checker, registers) : 0;
+    const uint64_t inputs = registers ? checker->launch.facts->input_vgprs : 0;
     checker->vgprs_touched = inputs ? highest_bit(inputs) + 1 : GCN_VGPR_COUNT;
     for (uint32_t vgpr = 0; vgpr < checker->vgprs_touched; vgpr++) {
         if (!registers || (vgpr < 64 && (inputs >> vgpr & 1)))
@@ -52,10 +36,8 @@ static void reset_vectors(struct checker *checker)
 
 static void reset_scalars(struct checker *checker)
 {
-    const struct shader_registers *registers = checker->launch.registers;
     const uint32_t inputs =
-        registers ? system_sgprs_of(checker->wave->target, checker->launch.stage, registers).end
-                  : SCC_SHADOW + 1;
+        checker->launch.registers ? checker->launch.facts->input_sgprs : SCC_SHADOW + 1;
     memset(checker->scalars, 0, sizeof checker->scalars);
 #pragma GCC unroll 8
     for (uint32_t i = inputs; i <= SCC_SHADOW; i++)

@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "isa/state/registers.h"
+#include "isa/state/stages.h"
 #include "sim/check/finding.h"
 #include "sim/check/paths/discards.h"
 #include "sim/check/paths/paths.h"
+#include "sim/check/runs.h"
 #include "sim/wave/step.h"
 
 /* How far ahead the idioms of compilers are looked for. */
@@ -204,6 +206,22 @@ static bool overruns(const struct program_facts *program, const struct gcn_acces
     return !holds;
 }
 
+/* The VGPRs that the launch fills, a bit each. */
+static uint64_t input_vgprs_of(const struct gcn_shader *shader)
+{
+    const struct shader_registers *registers = &shader->registers;
+    switch (shader->stage) {
+    case STAGE_FRAGMENT: break;
+    case STAGE_COMPUTE: return low_bits(local_id_vgprs(shader->target, registers));
+    default: return launched_vgprs(shader->stage, registers);
+    }
+    uint64_t filled = 0;
+    FOR_EACH_BIT (input, registers->spi_ps_input_ena & low_bits(PS_INPUT_COUNT))
+        filled |= low_bits(ps_input_size(input))
+                  << ps_input_vgpr(registers->spi_ps_input_addr, input);
+    return filled;
+}
+
 const struct program_facts *gather_facts(struct arena *arena, const struct gcn_shader *shader,
                                          const struct wave_program *program)
 {
@@ -219,6 +237,8 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
                                .has_scratch = register_get(&shader->registers, RSRC2_SCRATCH_EN),
                                .in_wgp_mode = shader->stage == STAGE_COMPUTE &&
                                               register_get(&shader->registers, RSRC1_WGP_MODE),
+                               .input_sgprs = system_sgprs_of(shader->target, shader->stage, &shader->registers).end,
+                               .input_vgprs = input_vgprs_of(shader),
                                .screen = SIMD_SELECT(program->path, lanes_of_magnitude),
                                .only_demotes = shader->only_demotes,
                                .unwritten_colors = shader->abi.unwritten_colors};
@@ -262,5 +282,6 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
     for (uint32_t word = 0; word < facts->words; word++)
         if (at[word])
             at[word]->plain = plain_facts_of(at[word]);
+    find_plain_runs(arena, facts, at, program);
     return facts;
 }

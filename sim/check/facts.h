@@ -41,6 +41,7 @@ struct inst_facts {
     const struct gcn_inst *inst;
     const struct inst_facts *next; /* in the code; null at its end */
     struct plain_facts plain;
+    const struct plain_run *run;     /* that it starts, or null */
     struct register_summary touched; /* all of them, where only the wave knows which */
     struct gcn_accesses accesses;
     enum gcn_queue queue;
@@ -79,6 +80,9 @@ struct program_facts {
     bool in_wgp_mode;
     bool may_index;          /* M0 may select registers */
     bool is_free_of_hazards; /* on every path, so that no wave need be followed for them */
+    const bool *run_breaks;  /* for wave_prepare_guards() */
+    uint32_t input_sgprs;    /* that its launch fills: the first so many, and a bit for each VGPR */
+    uint64_t input_vgprs;
     magnitude_screen *screen;
     bool only_demotes;         /* as in struct gcn_shader */
     uint32_t unwritten_colors; /* as in struct shader_abi */

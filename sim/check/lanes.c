@@ -82,6 +82,14 @@ static void settle_exec(struct checker *checker)
     checker->scalars[GCN_EXEC].undefined = checker->scalars[GCN_EXEC_HI].undefined = 0;
 }
 
+void follow_vector_work(struct checker *checker)
+{
+    struct lane_history *lanes = &checker->lanes;
+    if (checker->exec != checker->wave->all_lanes)
+        lanes->ran_since_discard |= checker->exec & lanes->discarded;
+    lanes->just_cleared = 0;
+}
+
 void follow_exec(struct checker *checker)
 {
     struct lane_history *lanes = &checker->lanes;

@@ -5,10 +5,8 @@
 
 #include <stdint.h>
 
+#include "base/half.h"
 #include "base/simd_path.h"
-
-/* As the bits of floats. From the second up, rounding to nearest would give a half's infinity. */
-enum { FLOAT_INFINITY = 0x7f800000, FLOAT_HALF_OVERFLOW = 0x477ff000 };
 
 /* The lanes of a VGPR whose bits, without the sign, are `least` or more. */
 typedef uint64_t magnitude_screen(const uint32_t *values, uint32_t least);

@@ -1,8 +1,10 @@
 #include "sim/check/plain.h"
 
 #include "isa/opcodes/functions.h"
+#include "sim/check/runs.h"
 #include "sim/check/state.h"
 #include "sim/wave/burst.h"
+#include "sim/wave/guarded.h"
 
 /* False if there are too many, or one is neither kind. */
 static bool list_reads(struct plain_facts *plain, const struct gcn_accesses *accesses)
@@ -67,20 +69,29 @@ static bool is_marked(const struct vector_shadow *shadow, uint64_t lanes)
     return marked & lanes;
 }
 
+static bool is_plain_vgpr(const struct checker *checker, uint32_t vgpr, uint64_t exec)
+{
+    const struct vector_shadow *shadow = &checker->vectors[vgpr];
+    return !(shadow->undefined & exec) && !(shadow->marked && is_marked(shadow, exec));
+}
+
+static bool is_plain_sgpr(const struct checker *checker, uint32_t sgpr)
+{
+    return !checker->scalars[sgpr].undefined && !checker->scalars[sgpr].chosen;
+}
+
 static bool has_plain_operands(const struct checker *checker, const struct plain_facts *plain,
                                uint64_t exec)
 {
     const struct wave_state *state = &checker->wave->state;
     for (uint32_t i = 0; i < plain->vgpr_count; i++) {
-        const struct vector_shadow *shadow = &checker->vectors[plain->vgprs[i]];
-        if ((shadow->undefined & exec) || (shadow->marked && is_marked(shadow, exec)) ||
+        if (!is_plain_vgpr(checker, plain->vgprs[i], exec) ||
             (plain->vgpr_limit &&
              (lanes_from(checker, state->vgpr[plain->vgprs[i]], plain->vgpr_limit) & exec)))
             return false;
     }
     for (uint32_t i = 0; i < plain->sgpr_count; i++) {
-        const struct scalar_shadow *shadow = &checker->scalars[plain->sgprs[i]];
-        if (shadow->undefined || shadow->chosen ||
+        if (!is_plain_sgpr(checker, plain->sgprs[i]) ||
             (plain->reads_floats && (state->sgpr[plain->sgprs[i]] & INT32_MAX) >= FLOAT_INFINITY))
             return false;
     }
@@ -109,6 +120,75 @@ static uint32_t obstacles_in_wave(const struct checker *checker)
            (launch->pixel && launch->framebuffer->samples > 1 ? OBSTACLE_MULTISAMPLED : 0);
 }
 
+static bool can_take_run(const struct checker *checker, const struct plain_run *run)
+{
+    for (uint32_t i = 0; i < run->vgprs.count; i++)
+        if (!is_plain_vgpr(checker, run->vgprs.numbers[i], checker->exec))
+            return false;
+    for (uint32_t i = 0; i < run->sgprs.count; i++)
+        if (!is_plain_sgpr(checker, run->sgprs.numbers[i]))
+            return false;
+    return !summaries_meet(checker->counters.held, run->touched) && !checker->touches.is_watched &&
+           wave_prepare_guards(checker->wave, checker->launch.facts->run_breaks, run->instructions);
+}
+
+/* False, with its inputs as they were, if the run must be checked an instruction at a time. */
+static bool execute_run(struct wave *wave, const struct plain_run *run)
+{
+    struct wave_state *state = &wave->state;
+    _Alignas(64) lane_values vgprs[MAX_RUN_INPUTS];
+    uint32_t sgprs[MAX_RUN_INPUTS];
+    const uint32_t scc = state->scc;
+    for (uint32_t i = 0; i < run->vgprs.overwritten; i++)
+        memcpy(vgprs[i], state->vgpr[run->vgprs.numbers[i]], sizeof *vgprs);
+    for (uint32_t i = 0; i < run->sgprs.overwritten; i++)
+        sgprs[i] = state->sgpr[run->sgprs.numbers[i]];
+    if (wave_run_guarded(wave, run->end_pc))
+        return true;
+    for (uint32_t i = 0; i < run->vgprs.overwritten; i++)
+        memcpy(state->vgpr[run->vgprs.numbers[i]], vgprs[i], sizeof *vgprs);
+    for (uint32_t i = 0; i < run->sgprs.overwritten; i++)
+        state->sgpr[run->sgprs.numbers[i]] = sgprs[i];
+    state->scc = scc;
+    return false;
+}
+
+static bool take_run(struct checker *checker, const struct plain_run *run)
+{
+    const uint64_t first_step = checker->wave->state.instructions;
+    if (!can_take_run(checker, run) || !execute_run(checker->wave, run))
+        return false;
+    FOR_EACH (result, run->results) {
+        checker->facts = result->facts;
+        checker->pc = result->pc;
+        checker->step = first_step + result->index;
+        define_results(checker, result->facts);
+    }
+    return true;
+}
+
+/* False if it has not executed it, or if the wave has stopped. */
+static bool take_instruction(struct checker *checker, const struct inst_facts *facts)
+{
+    struct wave *wave = checker->wave;
+    if (!has_plain_operands(checker, &facts->plain, checker->exec))
+        return false;
+    checker->facts = facts;
+    checker->pc = wave->state.pc;
+    checker->step = wave->state.instructions;
+    if (facts->waits || may_meet_pending(&checker->counters, facts))
+        check_waits(checker);
+    if (checker->touches.is_watched)
+        touches_before(checker);
+    define_results(checker, facts);
+    if (wave_step_in_burst(wave, UINT64_MAX) != WAVE_RUNNING)
+        return false;
+    if (facts->plain.gives_float &&
+        (lanes_from(checker, wave->state.vgpr[facts->plain.result], FLOAT_INFINITY) & checker->exec))
+        non_finite_see_plain_result(checker);
+    return true;
+}
+
 void checker_run_plain(struct checker *checker)
 {
     struct wave *wave = checker->wave;
@@ -117,31 +197,23 @@ void checker_run_plain(struct checker *checker)
     if (!facts || (facts->plain.obstacles & OBSTACLE_ALWAYS) || !program->is_free_of_hazards)
         return;
     const uint32_t obstacles = obstacles_in_wave(checker);
-    const uint64_t exec = checker->exec = wave_exec(wave);
-    const struct inst_facts *last_vector = NULL;
+    bool did_vector_work = false;
+    checker->exec = wave_exec(wave);
     checker->was_exact = checker->scalars[GCN_EXEC].exact;
     while (facts && !(facts->plain.obstacles & obstacles) &&
-           !checker->non_finite.swallowers.count &&
-           has_plain_operands(checker, &facts->plain, exec)) {
-        checker->facts = facts;
-        checker->pc = wave->state.pc;
-        checker->step = wave->state.instructions;
-        if (facts->waits || may_meet_pending(&checker->counters, facts))
-            check_waits(checker);
-        if (checker->touches.is_watched)
-            touches_before(checker);
-        define_results(checker, facts);
-        if (wave_step_in_burst(wave, UINT64_MAX) != WAVE_RUNNING)
+           !checker->non_finite.swallowers.count) {
+        const struct plain_run *run = facts->run;
+        if (run && !(run->obstacles & obstacles) && take_run(checker, run)) {
+            did_vector_work |= run->has_vector_work;
+            facts = facts_at(program, run->end_pc);
+        } else if (take_instruction(checker, facts)) {
+            did_vector_work |= !facts->plain.is_scalar;
+            facts = facts->next;
+        } else {
             break;
-        if (facts->plain.gives_float &&
-            (lanes_from(checker, wave->state.vgpr[facts->plain.result], FLOAT_INFINITY) & exec))
-            non_finite_see_plain_result(checker);
-        last_vector = facts->plain.is_scalar ? last_vector : facts;
-        facts = facts->next;
+        }
     }
     wave_end_burst(wave);
-    if (last_vector) {
-        checker->facts = last_vector;
-        follow_exec(checker);
-    }
+    if (did_vector_work)
+        follow_vector_work(checker);
 }

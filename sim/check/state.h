@@ -307,6 +307,7 @@ void track_lds(struct checker *checker);
 void begin_lanes(struct checker *checker);
 void note_discard(struct checker *checker, uint64_t lanes);
 void follow_exec(struct checker *checker);
+void follow_vector_work(struct checker *checker); /* stands for that, if EXEC was not written */
 void check_store_lanes(struct checker *checker);
 void settle_discards(struct checker *checker);
 

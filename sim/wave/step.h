@@ -28,10 +28,13 @@ struct scalar_operands {
     uint32_t destination; /* an offset in the wave, like those of the sources */
 };
 
-/* Host code for a run of vector instructions. */
+/* A run of vector instructions as host code, or on the portable path as one kernel. */
 struct translated_block {
     host_function *functions[HOST_VARIANTS]; /* HOST_ONE_PRIMITIVE only if it interpolates */
-    const void *constants;
+    union {
+        const void *constants;
+        const struct kernel *kernel;
+    };
     uint32_t attributes; /* it interpolates none from here up */
 
     /* Scalar instructions from among them, which can just as well come first. */

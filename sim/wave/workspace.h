@@ -28,6 +28,7 @@ struct wave_workspace {
     uint64_t dpp_lanes;
 
     uint64_t null_destination;
+    uint64_t non_finite_lanes; /* see sim/wave/guarded.h */
     uint32_t special_sources[3][2];
     struct parameter_layout parameters;
     uint32_t host_mode;           /* the one in force */

@@ -31,12 +31,12 @@ void one_wave_start(struct arena *arena, struct one_wave *one, struct gcn_shader
     register_set(&shader->registers, RSRC1_DX10_CLAMP, (mode & MODE_DX10_CLAMP) != 0);
     register_set(&shader->registers, RSRC1_IEEE_MODE, (mode & MODE_IEEE) != 0);
     const enum simd_path path =
-        engine == STEPPED_PORTABLE ? SIMD_PATH_PORTABLE : fastest_simd_path();
+        engine == STEPPED_PORTABLE || engine == RUN_JOINED_PORTABLE ? SIMD_PATH_PORTABLE : fastest_simd_path();
     one->engine = engine;
     one->program = wave_program_create(arena, shader, ONE_WAVE_ADDRESS, path);
-    if (engine >= RUN_TRANSLATED && path == SIMD_PATH_AVX2)
-        assert_true(
-            translate_program(one->program, engine == RUN_TRANSLATED ? BY_BLOCK : BY_INSTRUCTION));
+    if (engine >= RUN_TRANSLATED)
+        assert_true(translate_program(
+            one->program, engine == STEPPED_TRANSLATED ? BY_INSTRUCTION : BY_BLOCK, NULL));
     memset(one->lds, 0, sizeof one->lds);
     wave_start(&one->wave, one->program, GCN_VGPR_COUNT);
 }

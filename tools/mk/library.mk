@@ -9,6 +9,7 @@ LIBRARY_SOURCES := $(filter-out $(ICD_FOLDERS:=/%) $(RADV_HELPER_FOLDER)/%, \
 # A file named *_simd.c is built once for each vector path; base/simd_path.h picks one at run time.
 SIMD_SOURCES := $(filter %_simd.c,$(LIBRARY_SOURCES))
 SIMD_CFLAGS ?= -O3
+PORTABLE_CFLAGS ?= $(SIMD_CFLAGS)
 AVX2_CFLAGS := -DSIMD_AVX2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(SIMD_SOURCES),$(LIBRARY_SOURCES))) \
@@ -32,7 +33,7 @@ $(BUILD)/obj/%.avx2.o: %.c
 
 $(BUILD)/obj/%.portable.o: %.c
 	@mkdir -p $(@D)
-	$(call say,CC)$(COMPILE) -c $< -o $@
+	$(call say,CC)$(COMPILE) $(PORTABLE_CFLAGS) -c $< -o $@
 
 $(BUILD)/libgcnsim.a: $(LIBRARY_OBJECTS)
 	@rm -f $@

@@ -99,7 +99,7 @@ struct lanes apply_primitive(enum node_kind kind, const struct lanes *inputs)
     if (can_move_second(&kernel->nodes[node.in[0]], kind))
         node = (struct node){.kind = node.kind, .in = {node.in[1], node.in[0], node.in[2]}};
     for (uint32_t i = newest_input + 1; i < kernel->count; i++) {
-        if (memcmp(&kernel->nodes[i], &node, sizeof node) == 0)
+        if (memcmp(&kernel->nodes[i], &node, offsetof(struct node, plan)) == 0)
             return (struct lanes){kernel, i};
     }
     return append(kernel, node);

@@ -1,9 +1,9 @@
 /* A kernel is what a vector instruction does to each lane, as a short list of primitives.
  *
  * Instructions are turned into kernels when they are decoded, with their modifiers and the float
- * mode built in. That is the one place where their meaning is stated. A kernel is then either
- * interpreted, a primitive at a time over 64 lanes, or joined with its neighbours and translated
- * to host code. */
+ * mode built in. That is the one place where their meaning is stated. A hot kernel is joined with
+ * its neighbours, and translated to host code where that is possible. Otherwise it is interpreted,
+ * a primitive at a time over 64 lanes. */
 #ifndef GCNSIM_SIM_WAVE_KERNEL_KERNEL_H
 #define GCNSIM_SIM_WAVE_KERNEL_KERNEL_H
 
@@ -32,10 +32,19 @@ enum node_kind {
     NODE_KIND_COUNT
 };
 
+/* Where the interpreter keeps a node's lanes. */
+struct row_plan {
+    uint16_t row;
+    bool has_row : 1;            /* a register or a uniform value may need none */
+    bool has_uniform_second : 1; /* of two inputs, which it takes without a row */
+    bool is_stored_next : 1;     /* and with all lanes on, it can go straight to that register */
+};
+
 struct node {
     uint16_t kind;
     uint16_t in[3]; /* earlier nodes */
     uint32_t value;
+    struct row_plan plan; /* zeros until plan_rows() */
 };
 
 struct kernel {
@@ -53,7 +62,13 @@ uint32_t node_input_count(enum node_kind kind);
 /* Drops the nodes that nothing needs, and the stores that later ones overwrite. */
 void prune_kernel(struct kernel *kernel);
 
-/* For the kernel of one instruction, under its host mode. */
+/* More than any one instruction needs at once. */
+enum { KERNEL_ROWS = 128 };
+
+/* Makes a pruned kernel ready to be interpreted. False if it needs more rows than there are. */
+bool plan_rows(struct kernel *kernel);
+
+/* Under the kernel's host mode. `inst` is needed if it is the kernel of one instruction. */
 SIMD_DECLARE(void, interpret_kernel,
              (struct wave * wave, const struct kernel *kernel, const struct gcn_inst *inst));
 

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#include "sim/wave/kernel/guard.h"
 #include "sim/wave/liveness.h"
 
 /* Translating an instruction takes about as long as interpreting it this many times. */
@@ -34,7 +35,8 @@ struct translator {
     enum stride stride;
     struct arena temporary;
     struct step *steps;
-    bool *is_branch_target;
+    const bool *breaks;  /* by word; may be null */
+    bool *starts_block; /* by step */
     const struct vgpr_set *live; /* by step; null unless the stride is BY_WAVE */
     struct text code;
     ARRAY(struct placed_block) blocks;
@@ -55,7 +57,15 @@ static inline void run_hoisted(struct wave *wave, const struct translated_block 
         step->run(wave, step);
 }
 
-/* The three kinds of block, each with more to do first. */
+static const struct step *run_joined_kernel(struct wave *wave, const struct step *step)
+{
+    run_hoisted(wave, &step->block);
+    use_host_mode(wave, wave->program->host_mode);
+    interpret_kernel_portable(wave, step->block.kernel, NULL);
+    return step + step->instructions;
+}
+
+/* The three kinds of block in host code, each with more to do first. */
 
 static const struct step *run_bare_block(struct wave *wave, const struct step *step)
 {
@@ -73,6 +83,7 @@ static const struct step *run_interpolating_block(struct wave *wave, const struc
     const struct parameter_layout *layout = wave_parameters(wave);
     if (layout->quad_offsets[0] + step->block.attributes * layout->attribute_stride >
         wave->lds_size) {
+        wave->work.non_finite_lanes = WAVE_ALL_LANES; /* as no guard looks at them */
         const struct step *plain = &wave->program->steps[step_index_at(wave->program, step->pc)];
         for (uint32_t i = 0; i < step->instructions; i++)
             plain[i].run(wave, &plain[i]);
@@ -106,6 +117,13 @@ static bool can_hoist(const struct kernel *kernel, const struct step *step)
     return true;
 }
 
+bool can_translate(const struct wave_program *program, const struct step *step)
+{
+    return step->run == run_nothing || is_plain_scalar(step) ||
+           (step->run == run_vector && step->kernel.host_mode == program->host_mode &&
+            !step->kernel.is_interpreted);
+}
+
 /* False, leaving the kernel as it was, if the step cannot join it. */
 static bool join_step(const struct wave_program *program, struct kernel *kernel,
                       const struct step *step)
@@ -113,7 +131,7 @@ static bool join_step(const struct wave_program *program, struct kernel *kernel,
     if (step->run == run_nothing)
         return true;
     if (step->run != run_vector || step->kernel.host_mode != program->host_mode ||
-        kernel->count + INSTRUCTION_NODES > kernel->capacity)
+        kernel->count + INSTRUCTION_NODES + GUARD_NODES > kernel->capacity)
         return false;
     struct kernel longer = *kernel;
     lower_instruction(&longer, program->target, step->inst, program->mode);
@@ -138,7 +156,22 @@ static uint32_t attributes_read(const struct kernel *kernel)
     return attributes;
 }
 
-static void place_block(struct translator *translator, const struct kernel *kernel,
+static void place_kernel(struct translator *translator, struct kernel *kernel, step_list hoisted,
+                         uint32_t first, uint32_t instructions)
+{
+    struct arena *arena = &translator->translation->arena;
+    if (!plan_rows(kernel))
+        return;
+    kernel->nodes = arena_copy(arena, kernel->nodes, kernel->count * sizeof *kernel->nodes);
+    struct step *step = &translator->steps[first];
+    step->run = run_joined_kernel;
+    step->instructions = instructions;
+    step->block = (struct translated_block){.kernel = arena_copy(arena, kernel, sizeof *kernel),
+                                            .hoisted_count = hoisted.count,
+                                            .hoisted = hoisted.items};
+}
+
+static void place_code(struct translator *translator, const struct kernel *kernel,
                         step_list hoisted, uint32_t first, uint32_t instructions)
 {
     bool only_sets_constants = true;
@@ -187,16 +220,21 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     struct node nodes[BLOCK_NODES];
     struct kernel kernel = {.nodes = nodes, .capacity = BLOCK_NODES};
     step_list hoisted = {0};
+    struct guard guard = {0};
     uint32_t end = first;
     do {
         const struct step *next = &program->steps[end];
+        const uint32_t nodes_before = kernel.count;
         if (kernel.count && can_hoist(&kernel, next))
             PUSH(&translator->translation->arena, hoisted, *next);
         else if (!join_step(program, &kernel, next))
             break;
+        else if (translator->stride == BY_GUARDED_RUN)
+            guard_instruction(&guard, &kernel, next->inst, nodes_before);
         end++;
     } while (translator->stride != BY_INSTRUCTION && !ends_by_writing_exec(&kernel) &&
-             !translator->is_branch_target[end]);
+             !translator->starts_block[end]);
+    finish_guard(&guard, &kernel);
     if (translator->live && end > first)
         drop_dead_stores(&kernel, &translator->live[end - 1]);
     prune_kernel(&kernel);
@@ -205,7 +243,10 @@ static uint32_t translate_block(struct translator *translator, uint32_t first)
     /* Those at the end are quicker as steps of their own. */
     for (; hoisted.count && LAST(hoisted).pc == program->steps[end - 1].pc; end--)
         hoisted.count--;
-    place_block(translator, &kernel, hoisted, first, end - first);
+    if (program->path == SIMD_PATH_AVX2)
+        place_code(translator, &kernel, hoisted, first, end - first);
+    else
+        place_kernel(translator, &kernel, hoisted, first, end - first);
     return end - first;
 }
 
@@ -240,11 +281,12 @@ static void translate_blocks(void *context)
     const struct wave_program *program = translator->program;
     translator->steps = arena_copy(&translator->translation->arena, program->steps,
                                    (program->step_count + 1) * sizeof *program->steps);
-    translator->is_branch_target = NEW_ARRAY(&translator->temporary, bool, program->step_count + 1);
+    translator->starts_block = NEW_ARRAY(&translator->temporary, bool, program->step_count + 1);
     for (uint32_t i = 0; i < program->step_count; i++) {
         const struct step *step = &program->steps[i];
         if (step->inst && gcn_op_is(step->inst->op, GCN_BRANCH))
-            translator->is_branch_target[(int64_t)i + step->distance] = true;
+            translator->starts_block[(int64_t)i + step->distance] = true;
+        translator->starts_block[i] |= translator->breaks && translator->breaks[step->pc / 4];
     }
     if (translator->stride == BY_WAVE)
         translator->live = find_live_vgprs(&translator->temporary, program);
@@ -256,14 +298,15 @@ static void translate_blocks(void *context)
         install_code(translator);
 }
 
-bool translate_program(const struct wave_program *program, enum stride stride)
+bool translate_program(const struct wave_program *program, enum stride stride, const bool *breaks)
 {
     struct translation *translation = &program->translations[stride];
-    if (program->path != SIMD_PATH_AVX2 || atomic_exchange(&translation->is_claimed, true))
+    if (atomic_exchange(&translation->is_claimed, true))
         return false;
     struct translator translator = {.program = program,
                                     .translation = translation,
                                     .stride = stride,
+                                    .breaks = breaks,
                                     .temporary = {.diag = &translation->diag}};
     translator.code.arena = &translator.temporary;
     const bool succeeded = diag_guard(&translation->diag, translate_blocks, &translator);
@@ -273,14 +316,12 @@ bool translate_program(const struct wave_program *program, enum stride stride)
     return succeeded;
 }
 
-void translate_when_hot(const struct wave_program *program, enum stride stride,
-                        uint64_t instructions)
+bool has_become_hot(const struct wave_program *program, enum stride stride, uint64_t instructions)
 {
     struct translation *translation = &program->translations[stride];
-    if (program->path == SIMD_PATH_AVX2 && !atomic_load(&translation->is_claimed) &&
-        atomic_fetch_add(&translation->instructions, instructions) + instructions >=
-            (uint64_t)HOT_EXECUTIONS * program->step_count)
-        translate_program(program, stride);
+    return !atomic_load(&translation->is_claimed) &&
+           atomic_fetch_add(&translation->instructions, instructions) + instructions >=
+               (uint64_t)HOT_EXECUTIONS * program->step_count;
 }
 
 const struct step *fastest_steps(const struct wave_program *program, enum stride stride)

@@ -48,6 +48,7 @@ step_function *decode_vector(struct arena *arena, const struct wave_program *pro
     if (!lower_instruction(&kernel, program->target, step->inst, program->mode))
         return NULL;
     prune_kernel(&kernel);
+    plan_rows(&kernel);
     step->kernel = kernel;
     step->kernel.nodes = arena_copy(arena, nodes, kernel.count * sizeof *nodes);
     return run_vector;
@@ -60,5 +61,6 @@ void execute_vector(struct wave *wave, const struct gcn_inst *inst)
     use_host_mode(wave, HOST_DEFAULT_MODE);
     lower_instruction(&kernel, wave->target, inst, wave->state.mode);
     prune_kernel(&kernel);
+    plan_rows(&kernel);
     run_kernel(wave, &kernel, inst);
 }

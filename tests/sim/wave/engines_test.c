@@ -255,7 +255,7 @@ TEST(an_unwatched_wave_exports_the_same)
         one_wave_start(arena, unwatched, &shader, DRIVER_MODE, RUN_INTERPRETED);
         fill_registers(stepped, seed);
         fill_registers(unwatched, seed);
-        translate_program(unwatched->program, BY_WAVE);
+        translate_program(unwatched->program, BY_WAVE, NULL);
         assert_int_equal(wave_run_unwatched(&unwatched->wave, ONE_WAVE_LIMIT),
                          one_wave_finish(stepped));
         wave_program_release(unwatched->program);
