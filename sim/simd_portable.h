@@ -1,11 +1,14 @@
 /* sim/simd.h for any host. Include that header, not this one.
  *
  * A vec is two of the compiler's generic vectors, since 128 bits is what NEON and SSE2 have. Only
- * the choice of a NaN, in which hosts differ, is made a lane at a time. */
+ * the few operations that those cannot express, and that a host has, are asked for by name. */
 #ifndef GCNSIM_SIM_SIMD_PORTABLE_H
 #define GCNSIM_SIM_SIMD_PORTABLE_H
 
 #include <math.h>
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
 
 #include "base/half.h"
 
@@ -52,11 +55,23 @@ VEC_INLINE uint32_t top_bits4(i32x4 mask)
 #endif
 }
 
-/* An operand as arithmetic sees it: a denormal is a zero if the host's mode says so. */
-VEC_INLINE u32x4 operand4(u32x4 bits)
+VEC_INLINE i32x4 unordered4(f32x4 a, f32x4 b)
 {
-    return bits & ~((u32x4)((f32x4)bits == 0) >> 1);
+#ifdef __SSE2__
+    return (i32x4)__builtin_ia32_cmpunordps(a, b);
+#else
+    return (a != a) | (b != b); /* NOLINT(misc-redundant-expression) */
+#endif
 }
+
+/* Only x86 is ever asked to flush denormals, and its own instructions then do. */
+#ifdef __SSE2__
+#define least4 __builtin_ia32_minps
+#define greatest4 __builtin_ia32_maxps
+#else
+#define least4(a, b) select4((a) < (b), (u32x4)(a), (u32x4)(b))
+#define greatest4(a, b) select4((a) > (b), (u32x4)(a), (u32x4)(b))
+#endif
 
 /* Of floats that fit. The host's own ways to round depend on its mode. */
 VEC_INLINE i32x4 integer4(f32x4 value, enum rounding rounding)
@@ -76,10 +91,21 @@ VEC_INLINE i32x4 integer4(f32x4 value, enum rounding rounding)
 
 VEC_INLINE u32x4 whole4(u32x4 bits, enum rounding rounding)
 {
-    const i32x4 is_small = abs4(bits) < 0x1p23f;
-    const i32x4 whole = integer4((f32x4)(bits & (u32x4)is_small), rounding);
-    return select4(is_small, (u32x4) __builtin_convertvector(whole, f32x4) | (bits & 0x80000000),
-                   bits | ((u32x4)is_nan4(bits) & 0x400000));
+#if defined(__aarch64__)
+    return (u32x4)(rounding == ROUND_NEAREST_EVEN ? vrndnq_f32((float32x4_t)bits)
+                   : rounding == ROUND_UP         ? vrndpq_f32((float32x4_t)bits)
+                   : rounding == ROUND_DOWN       ? vrndmq_f32((float32x4_t)bits)
+                                                  : vrndq_f32((float32x4_t)bits));
+#elif defined(__SSE4_1__)
+    return (u32x4)(rounding == ROUND_NEAREST_EVEN ? __builtin_ia32_roundps((f32x4)bits, 8)
+                   : rounding == ROUND_UP         ? __builtin_ia32_roundps((f32x4)bits, 10)
+                   : rounding == ROUND_DOWN       ? __builtin_ia32_roundps((f32x4)bits, 9)
+                                                  : __builtin_ia32_roundps((f32x4)bits, 11));
+#else /* a large value is whole already */
+    const u32x4 small = bits & (u32x4)(abs4(bits) < 0x1p23f);
+    const f32x4 whole = __builtin_convertvector(integer4((f32x4)small, rounding), f32x4);
+    return (u32x4)whole | (bits & 0x80000000) | (bits ^ small) | ((u32x4)unordered4((f32x4)bits, (f32x4)bits) & 0x400000);
+#endif
 }
 
 VEC_INLINE u32x4 i32_from_f32x4(u32x4 bits)
@@ -196,15 +222,6 @@ static __attribute__((noinline, cold, unused)) u32x4 choose_nans4(u32x4 result, 
     return select4(is_nan4(result), nan, result);
 }
 
-VEC_INLINE i32x4 unordered4(f32x4 a, f32x4 b)
-{
-#ifdef __SSE2__
-    return (i32x4)__builtin_ia32_cmpunordps(a, b);
-#else
-    return (a != a) | (b != b); /* NOLINT(misc-redundant-expression) */
-#endif
-}
-
 BINARY(vec_unordered_f32, unordered4(F(a), F(b)))
 
 VEC_INLINE vec vec_note_rough_nans(vec mask, vec result)
@@ -241,8 +258,9 @@ VEC_INLINE f32x4 fma4(f32x4 a, f32x4 b, f32x4 c)
                       __builtin_convertvector(c, f64x4);
     const f32x4 result = __builtin_convertvector(sum, f32x4);
     const i32x4 is_halfway = __builtin_convertvector((u64x4)sum, u32x4) << 3 == 0x80000000;
-    const i32x4 is_tiny = (u32x4)abs4((u32x4)result) - 1 < 0x800000;
-    return top_bits4(is_halfway | is_tiny) ? lanewise_fma4(a, b, c) : result;
+    /* From the least denormal to the least normal. Zero wraps around to the top. */
+    const i32x4 is_tiny = (i32x4)((u32x4)result + (u32x4)result + INT32_MAX) < INT32_MIN + 0x1000000;
+    return __builtin_expect(top_bits4(is_halfway | is_tiny), 0) ? lanewise_fma4(a, b, c) : result;
 }
 #endif
 
@@ -282,8 +300,8 @@ UNARY(vec_floor_f32, whole4(U(a), ROUND_DOWN))
 UNARY(vec_ceil_f32, whole4(U(a), ROUND_UP))
 UNARY(vec_trunc_f32, whole4(U(a), ROUND_TOWARD_ZERO))
 UNARY(vec_round_f32, whole4(U(a), ROUND_NEAREST_EVEN))
-BINARY(vec_min_f32, operand4(select4(F(a) < F(b), U(a), U(b))))
-BINARY(vec_max_f32, operand4(select4(F(a) > F(b), U(a), U(b))))
+BINARY(vec_min_f32, least4(F(a), F(b)))
+BINARY(vec_max_f32, greatest4(F(a), F(b)))
 
 UNARY(vec_f32_from_i32, __builtin_convertvector(I(a), f32x4))
 UNARY(vec_i32_from_f32, i32_from_f32x4(U(a)))

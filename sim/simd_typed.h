@@ -303,9 +303,13 @@ TYPED_INLINE vf32 gather_half_quads(const uint8_t *base, const uint32_t *offsets
 
 TYPED_INLINE uint32_t mask_bits(vi32 mask)
 {
+#ifdef __SSE2__
+    return (uint32_t)__builtin_ia32_movmskps((vf32)mask);
+#else
     vu32 bits = (vu32)mask & (vu32){1, 2, 4, 8};
     bits |= SHUFFLE(bits, bits, 2, 3, 0, 1);
     return (bits | SHUFFLE(bits, bits, 1, 0, 3, 2))[0];
+#endif
 }
 
 TYPED_INLINE vu32 pick(vi32 mask, vu32 if_set, vu32 if_clear)
@@ -325,12 +329,20 @@ TYPED_INLINE vi32 greatest(vi32 a, vi32 b)
 
 TYPED_INLINE vf32 lesser_f32(vf32 a, vf32 b)
 {
+#ifdef __SSE2__
+    return __builtin_ia32_minps(a, b);
+#else
     return (vf32)pick(a < b, (vu32)a, (vu32)b);
+#endif
 }
 
 TYPED_INLINE vf32 greater_f32(vf32 a, vf32 b)
 {
+#ifdef __SSE2__
+    return __builtin_ia32_maxps(a, b);
+#else
     return (vf32)pick(a > b, (vu32)a, (vu32)b);
+#endif
 }
 
 TYPED_INLINE void from_halves(vu32 halves, vf32 low_then_high[2])
@@ -346,23 +358,25 @@ TYPED_INLINE vf32 square_root(vf32 a)
 #undef ROOT
 }
 
-/* From 2^23 up, floats are whole numbers, so adding that much rounds a smaller one. */
 TYPED_INLINE vi32 nearest(vf32 a)
 {
+#ifdef __SSE2__
+    return __builtin_ia32_cvtps2dq(a);
+#else /* from 2^23 up, floats are whole numbers, so adding that much rounds a smaller one */
     const vf32 size = (vf32)((vu32)a & INT32_MAX);
     const vu32 sign = (vu32)a ^ (vu32)size;
     const vf32 rounder = (vf32)(((vu32)(size < 0x1p23f) & float_bits(0x1p23f)) | sign);
     return truncated(
         (vf32)pick(size < 0x1p31f, (vu32)(a + rounder - rounder), (vu32)splat_f32(-0x1p31f)));
+#endif
 }
 
 TYPED_INLINE vf32 from_half(vu32 half)
 {
     const vi32 size = (vi32)(half & 0x7fff);
-    const vu32 normal = ((vu32)size << 13) + ((127 - 15) << 23);
+    const vu32 finite = (vu32)((vf32)(size << 13) * 0x1p112f); /* right for denormals too */
     const vu32 special = ((vu32)(size >= 0x7c00) & 0x7f800000) | ((vu32)(size > 0x7c00) & 0x400000);
-    return (vf32)(pick(size < 0x400, (vu32)(to_f32(size) * 0x1p-24f), normal) | special |
-                  (half ^ (vu32)size) << 16);
+    return (vf32)(finite | special | (half ^ (vu32)size) << 16);
 }
 
 TYPED_INLINE vf32 look_up(const float *table, vu32 indices)
