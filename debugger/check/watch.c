@@ -69,13 +69,19 @@ void watch_begin(struct watch *watch, struct arena *arena, struct wave *wave,
                  const struct wave_place *place, const struct check_launch *launch,
                  const struct recording *recording)
 {
-    *watch = (struct watch){
-        .checker = watch->checker ? watch->checker : checker_create(arena),
-        .own_log = watch->own_log ? watch->own_log : NEW(arena, struct access_log),
-        .recorder = watch->recorder ? watch->recorder : NEW(arena, struct access_recorder),
-        .wave = wave,
-        .place = *place,
-        .recording = *recording};
+    if (!watch->checker) {
+        watch->own_log = NEW(arena, struct access_log);
+        watch->recorder = NEW(arena, struct access_recorder);
+        watch->checker = checker_create(arena);
+    }
+    watch->wave = wave;
+    watch->place = *place;
+    watch->recording = *recording;
+    watch->trace = NULL;
+    watch->steps = (step_list){0};
+    watch->sampled = 0;
+    watch->step = NULL;
+    watch->log = NULL;
     checker_begin(watch->checker, wave, launch);
     if (recording->arena)
         start_trace(watch, launch);
@@ -268,8 +274,10 @@ const struct wave_verdict *watch_end(struct watch *watch, struct tally *tally)
 {
     const struct wave_verdict *verdict = checker_end(watch->checker);
     tally_wave(tally, &watch->place, verdict);
+    uint32_t marked = NO_PC;
     FOR_EACH_BIT (lane, watch->place.pixel ? verdict->discarded : 0)
-        mark_exercised(watch->place.code, verdict->discards[lane].pc, EXERCISED_DISCARD);
+        if (verdict->discards[lane].pc != marked)
+            mark_exercised(watch->place.code, marked = verdict->discards[lane].pc, EXERCISED_DISCARD);
     struct gcnsim_trace *trace = watch->trace;
     if (!trace)
         return verdict;

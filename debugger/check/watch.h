@@ -34,6 +34,8 @@ struct recording {
     uint64_t access_lanes;    /* whose accesses a trace keeps */
 };
 
+typedef ARRAY(struct gcnsim_step *) step_list;
+
 /* Starts zeroed, and serves one wave after another. */
 struct watch {
     struct checker *checker;
@@ -42,7 +44,7 @@ struct watch {
     struct recording recording;
 
     struct gcnsim_trace *trace;
-    ARRAY(struct gcnsim_step *) steps;
+    step_list steps;
     struct access_recorder *recorder;
 
     /* Of the instruction under way. */

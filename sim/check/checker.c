@@ -8,6 +8,7 @@ struct checker *checker_create(struct arena *arena)
     struct checker *checker = NEW(arena, struct checker);
     checker->arena = arena;
     checker->vgprs_touched = GCN_VGPR_COUNT;
+    checker->sgprs_touched = GCN_SCALAR_CODES;
     checker->lanes.switched_off = WAVE_ALL_LANES;
     return checker;
 }
@@ -17,8 +18,11 @@ static void reset_vectors(struct checker *checker)
 {
     for (uint32_t vgpr = 0; vgpr < checker->vgprs_touched; vgpr++) {
         struct vector_shadow *shadow = &checker->vectors[vgpr];
-        if (shadow->marked || checker->origins.count)
+        if (checker->origins.count)
             *shadow = (struct vector_shadow){0};
+        for (enum mark_kind kind = 0; shadow->marked && kind < MARK_COUNT; kind++)
+            shadow->marks[kind].lanes = 0;
+        shadow->marked = false;
         shadow->undefined = WAVE_ALL_LANES;
         shadow->prepared = false;
         checker->last_writes[vgpr] = (struct vector_write){0};
@@ -38,10 +42,13 @@ static void reset_scalars(struct checker *checker)
 {
     const uint32_t inputs =
         checker->launch.registers ? checker->launch.facts->input_sgprs : SCC_SHADOW + 1;
-    memset(checker->scalars, 0, sizeof checker->scalars);
-#pragma GCC unroll 8
-    for (uint32_t i = inputs; i <= SCC_SHADOW; i++)
-        checker->scalars[i].undefined = UINT32_MAX;
+    const struct scalar_shadow unwritten = {.undefined = UINT32_MAX};
+    static const uint8_t specials[] = {GCN_VCC, GCN_VCC + 1, GCN_M0, SCC_SHADOW};
+    for (uint32_t i = 0, end = MAX(checker->sgprs_touched, inputs); i < end; i++)
+        checker->scalars[i] = i < inputs ? (struct scalar_shadow){0} : unwritten;
+    for (uint32_t i = 0; inputs < GCN_VCC && i < COUNT_OF(specials); i++)
+        checker->scalars[specials[i]] = unwritten;
+    checker->sgprs_touched = MAX(checker->launch.facts->named_sgprs, inputs);
     checker->scalars[GCN_NULL].undefined = 0;
     checker->scalars[GCN_EXEC] = checker->scalars[GCN_EXEC_HI] =
         (struct scalar_shadow){.exact = true, .from_lanes = true, .is_live_mask = true};
@@ -134,7 +141,8 @@ void checker_before(struct checker *checker)
     checker->exec = wave_exec(wave);
     checker->was_exact = checker->scalars[GCN_EXEC].exact;
     checker->sampled_wrap.lanes = 0;
-    check_waits(checker);
+    if (!checker->launch.facts->misses_no_wait)
+        check_waits(checker);
     check_hardware_rules(checker);
     if (may_meet_non_finite(checker))
         non_finite_see_operands(checker);

@@ -206,6 +206,18 @@ static bool overruns(const struct program_facts *program, const struct gcn_acces
     return !holds;
 }
 
+static uint32_t sgprs_named(const struct inst_facts *facts)
+{
+    uint32_t end = may_index(facts->inst) ? GCN_SCALAR_CODES : 0;
+    for (uint32_t i = 0; i < facts->accesses.write_count; i++) {
+        const struct gcn_range range = facts->accesses.writes[i];
+        const bool is_special = range.count <= 2 && (range.first == GCN_VCC || range.first >= GCN_M0);
+        if (!is_special && range.first < GCN_SCALAR_CODES)
+            end = MAX(end, MIN(range.first + range.count, (uint32_t)GCN_SCALAR_CODES));
+    }
+    return end;
+}
+
 /* The VGPRs that the launch fills, a bit each. */
 static uint64_t input_vgprs_of(const struct gcn_shader *shader)
 {
@@ -253,6 +265,7 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
         clause_left = inst->op == OP_s_clause ? bit_field(inst->immediate, 0, 6) + 1
                                               : MAX(clause_left, 1u) - 1;
         facts->may_index |= may_index(inst);
+        facts->named_sgprs = MAX(facts->named_sgprs, sgprs_named(at[word]));
         uses_vcc |= writes_pair(at[word], GCN_VCC);
         at[word]->packs_export = inst->op == OP_exp && packs_export(shader, &inst->exp);
         at[word]->parameter = follow_parameters(&parameters, inst);
@@ -273,6 +286,7 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
             mark_run_around(at, facts->words, word);
     }
     facts->is_free_of_hazards = !facts->may_index && proves_no_hazard(arena, facts);
+    facts->misses_no_wait = !facts->may_index && find_awaited_accesses(arena, facts, at);
     /* A bare listing has no registers to say whether it discards. */
     if (shader->stage == STAGE_FRAGMENT &&
         (facts->may_kill || !shader->registers.spi_ps_input_ena)) {

@@ -47,6 +47,7 @@ struct inst_facts {
     enum gcn_queue queue;
     struct gcn_wait wait;
     bool waits;
+    bool is_awaited;                   /* on every path, before its registers are used */
     bool may_overrun;                  /* it names a register beyond the wave's allocation */
     const struct gcn_erratum *erratum; /* or null */
 
@@ -80,6 +81,8 @@ struct program_facts {
     bool in_wgp_mode;
     bool may_index;          /* M0 may select registers */
     bool is_free_of_hazards; /* on every path, so that no wave need be followed for them */
+    bool misses_no_wait;     /* likewise */
+    uint32_t named_sgprs;    /* it writes none from here up, but for VCC, M0 and EXEC */
     const bool *run_breaks;  /* for wave_prepare_guards() */
     uint32_t input_sgprs;    /* that its launch fills: the first so many, and a bit for each VGPR */
     uint64_t input_vgprs;

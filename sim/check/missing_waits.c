@@ -161,6 +161,10 @@ static void hold_registers(struct checker *checker, struct pending_access access
     const bool exports = table == PENDING_EXPORTS;
     const uint64_t touched = lanes_touched(checker);
     struct register_summary held = {0};
+    if (checker->facts->is_awaited) {
+        counters->held_by[access.queue][access.serial % RECENT_ACCESSES] = held;
+        return;
+    }
     counters->tables_of[access.queue] |= (uint8_t)(1u << table);
     counters->open_tables |= 1u << table;
     for (uint32_t i = 0; i < (exports ? accesses->read_count : accesses->write_count); i++) {

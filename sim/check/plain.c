@@ -176,7 +176,7 @@ static bool take_instruction(struct checker *checker, const struct inst_facts *f
     checker->facts = facts;
     checker->pc = wave->state.pc;
     checker->step = wave->state.instructions;
-    if (facts->waits || may_meet_pending(&checker->counters, facts))
+    if (!checker->launch.facts->misses_no_wait)
         check_waits(checker);
     if (checker->touches.is_watched)
         touches_before(checker);

@@ -17,9 +17,10 @@ struct run_builder {
     struct register_use uses[GCN_FIRST_VGPR + GCN_VGPR_COUNT];
 };
 
-static bool can_join(const struct inst_facts *facts, const struct wave_program *code, uint32_t pc)
+static bool can_join(const struct program_facts *program, const struct wave_program *code, uint32_t pc)
 {
-    return !(facts->plain.obstacles & OBSTACLE_ALWAYS) && !facts->waits &&
+    const struct inst_facts *facts = facts_at(program, pc);
+    return !(facts->plain.obstacles & OBSTACLE_ALWAYS) && (!facts->waits || program->misses_no_wait) &&
            wave_program_can_guard(code, pc);
 }
 
@@ -121,14 +122,14 @@ void find_plain_runs(struct arena *arena, struct program_facts *program, struct 
     program->run_breaks = breaks;
     for (uint32_t first = 0, pc = 0; first < 4 * program->words; first = pc = MAX(pc, first + 4)) {
         const struct inst_facts *facts = at[first / 4];
-        if (!facts || !can_join(facts, code, first))
+        if (!facts || !can_join(program, code, first))
             continue;
         struct run_builder builder = {0};
         do {
             add_instruction(&builder, facts);
             pc = pc_after(facts, pc);
             facts = facts->next;
-        } while (facts && !breaks[pc / 4] && can_join(facts, code, pc) &&
+        } while (facts && !breaks[pc / 4] && can_join(program, code, pc) &&
                  has_room(&builder.run, &facts->plain));
         breaks[first / 4] = breaks[pc / 4] = true;
         if (builder.run.instructions >= LEAST_INSTRUCTIONS)

@@ -6,6 +6,8 @@ uint64_t scalar_value(const struct checker *checker, uint32_t slot)
 {
     const struct gcn_inst *inst = checker->facts->inst;
     const struct gcn_operand operand = inst->src[slot];
+    if (operand.kind == GCN_OPERAND_NONE)
+        return 0;
     if (operand.kind == GCN_OPERAND_INLINE || operand.kind == GCN_OPERAND_LITERAL)
         return gcn_constant_value(inst, slot);
     if (operand.kind == GCN_OPERAND_SGPR && operand.dwords == 2 && operand.index != GCN_NULL)
@@ -125,13 +127,16 @@ struct bits {
 
 /* A constant says nothing of the mode, so it takes that of the wave. */
 static inline __attribute__((always_inline)) struct bits
-read_bits(struct checker *checker, struct gcn_operand operand, uint64_t value)
+read_bits(struct checker *checker, const struct gcn_operand *operand, uint64_t value)
 {
     struct bits bits = {.value = value, .traits.exact = checker->was_exact};
-    if (is_register(operand))
-        bits.traits = checker->scalars[operand.index];
-    if (is_register(operand) && !is_defined_and_unchosen(checker, operand))
-        bits.undefined = undefined_mask_bits(checker, operand, &bits.traits.origin);
+    if (is_register(*operand))
+        bits.traits = checker->scalars[operand->index];
+    if (is_register(*operand) && !is_defined_and_unchosen(checker, *operand)) {
+        origin_id origin = bits.traits.origin; /* apart, so that the rest can stay in registers */
+        bits.undefined = undefined_mask_bits(checker, *operand, &origin);
+        bits.traits.origin = origin;
+    }
     return bits;
 }
 
@@ -154,7 +159,7 @@ static bool stays_exact(enum truth_table table, struct bits a, struct bits b)
 }
 
 /* A bit of the result is defined if no choice of the undefined inputs changes it. */
-static struct bits evaluate(enum truth_table table, struct bits a, struct bits b)
+static inline __attribute__((always_inline)) struct bits evaluate(enum truth_table table, struct bits a, struct bits b)
 {
     struct bits result = {.value = apply(table, a.value, b.value)};
     uint64_t by_b = 0;
@@ -174,7 +179,7 @@ static struct bits evaluate(enum truth_table table, struct bits a, struct bits b
     return result;
 }
 
-static void set_scc_from(struct checker *checker, struct bits result, uint32_t dwords)
+static inline __attribute__((always_inline)) void set_scc_from(struct checker *checker, struct bits result, uint32_t dwords)
 {
     const bool certain = result.value & ~result.undefined & low_bits(32 * dwords);
     struct scalar_shadow *scc = &checker->scalars[SCC_SHADOW];
@@ -204,10 +209,10 @@ static void track_logic(struct checker *checker, enum truth_table table, uint32_
     const uint32_t dwords = inst->dst[0].dwords;
     const struct gcn_operand exec = gcn_sgpr(GCN_EXEC, dwords);
     const struct bits a =
-        read_bits(checker, inst->src[first_slot], scalar_value(checker, first_slot));
-    const struct bits b = facts->combines_exec ? read_bits(checker, exec, checker->exec)
+        read_bits(checker, &inst->src[first_slot], scalar_value(checker, first_slot));
+    const struct bits b = facts->combines_exec ? read_bits(checker, &exec, checker->exec)
                           : facts->logic
-                              ? read_bits(checker, inst->src[1], scalar_value(checker, 1))
+                              ? read_bits(checker, &inst->src[1], scalar_value(checker, 1))
                               : (struct bits){0};
     struct bits result = evaluate(table, a, b);
     result.undefined &= low_bits(32 * dwords);
@@ -234,7 +239,7 @@ static void track_logic(struct checker *checker, enum truth_table table, uint32_
 static void track_whole_quads(struct checker *checker)
 {
     const struct gcn_inst *inst = checker->facts->inst;
-    struct bits bits = read_bits(checker, inst->src[0], scalar_value(checker, 0));
+    struct bits bits = read_bits(checker, &inst->src[0], scalar_value(checker, 0));
     bits.undefined = whole_quads(bits.undefined) & ~whole_quads(bits.value & ~bits.undefined);
     bits.value = whole_quads(bits.value);
     bits.traits.exact = bits.traits.is_live_mask = false;
@@ -249,7 +254,7 @@ static void track_branch(struct checker *checker)
         shadow_to_sink(checker, shadow_at(checker, SCC_SHADOW), SINK_BRANCH);
     } else if (gcn_op_is(op, GCN_READS_VCC)) {
         const struct gcn_operand vcc = mask_at(checker, GCN_VCC);
-        const struct bits bits = read_bits(checker, vcc, wave_mask(checker->wave, GCN_VCC));
+        const struct bits bits = read_bits(checker, &vcc, wave_mask(checker->wave, GCN_VCC));
         if (!(bits.value & ~bits.undefined))
             scalar_to_sink(checker, vcc, SINK_BRANCH);
     }

@@ -16,8 +16,7 @@ static void add_operand(struct vgpr_set *set, struct gcn_operand operand)
         add_vgprs(set, operand.index, operand.dwords);
 }
 
-/* The decoder counts one dimension, and the descriptor may ask for more. */
-static uint32_t longest_image_address(const struct gcn_inst *inst)
+uint32_t longest_image_address(const struct gcn_inst *inst)
 {
     const uint32_t more_coordinates = 3, more_gradients = 4;
     const uint32_t longest = inst->src[GCN_SRC_ADDRESS].dwords + more_coordinates +

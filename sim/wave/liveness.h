@@ -13,6 +13,9 @@ static inline bool vgpr_set_has(const struct vgpr_set *set, uint32_t index)
     return set->words[index / 64] >> index % 64 & 1;
 }
 
+/* In VGPRs. The decoder counts one dimension, and the descriptor may ask for more. */
+uint32_t longest_image_address(const struct gcn_inst *inst);
+
 /* The instruction touches none from here up. */
 uint32_t vgprs_touched(const struct gcn_inst *inst);
 

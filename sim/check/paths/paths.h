@@ -14,6 +14,10 @@ path_findings check_paths(struct arena *arena, const struct program_facts *progr
 /* Whether no wave can meet a hazard, wherever it goes. */
 bool proves_no_hazard(struct arena *arena, const struct program_facts *program);
 
+/* Sets is_awaited where it can. Returns whether no wave can miss any wait. */
+bool find_awaited_accesses(struct arena *arena, const struct program_facts *program,
+                           struct inst_facts **at);
+
 /* What the checks share. */
 struct path_check {
     struct arena *arena;
