@@ -187,14 +187,29 @@ static void announce(struct cycle_engine *engine, struct timed_program *program,
         const struct gcn_inst *inst = wave_program_inst(program->code, pc);
         if (!inst || inst->op == OP_s_delay_alu)
             return;
-        const bool is_known = pc / 4 < program->by_word.count && program->by_word.items[pc / 4];
-        struct timed_inst *timed =
-            is_known ? program->by_word.items[pc / 4] : decode_timed_inst(engine, program, pc);
+        struct timed_inst *timed = timed_inst_at(engine, program, pc);
         if ((i == 0 && bit_field(fields, 0, 4)) ||
             (i == skip && bit_field(fields, GCN_DELAY_SECOND_SHIFT, 4)))
             timed->traits &= ~(uint32_t)TRAIT_STALLS_ALU;
         pc = timed->next_pc;
     }
+}
+
+static bool is_only_cycles(const struct timed_inst *timed)
+{
+    return timed && timed->port == PORT_VALU && !timed->traits;
+}
+
+/* With a scoreboard, or in another line of the instruction cache, the next may have to wait. */
+static void find_follower(struct cycle_engine *engine, struct timed_program *program,
+                          struct timed_inst *timed, uint32_t pc)
+{
+    const uint32_t next = timed->next_pc;
+    if (!is_only_cycles(timed) || engine->model.valu_latency ||
+        (program->address + pc) / SCALAR_LINE_BYTES != (program->address + next) / SCALAR_LINE_BYTES)
+        return;
+    struct timed_inst *follower = timed_inst_at(engine, program, next);
+    timed->follower = is_only_cycles(follower) ? follower : NULL;
 }
 
 struct timed_inst *decode_timed_inst(struct cycle_engine *engine, struct timed_program *program,
@@ -212,5 +227,6 @@ struct timed_inst *decode_timed_inst(struct cycle_engine *engine, struct timed_p
     program->by_word.items[pc / 4] = timed;
     if (inst->op == OP_s_delay_alu)
         announce(engine, program, timed);
+    find_follower(engine, program, timed, pc);
     return timed;
 }

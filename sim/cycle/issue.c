@@ -26,14 +26,6 @@ static struct candidate *candidate_of(const struct resident *resident)
     return candidate;
 }
 
-static inline struct timed_inst *timed_inst_at(struct cycle_engine *engine,
-                                               struct timed_program *program, uint32_t pc)
-{
-    struct timed_inst *timed =
-        pc / 4 < program->by_word.count ? program->by_word.items[pc / 4] : NULL;
-    return timed && pc % 4 == 0 ? timed : decode_timed_inst(engine, program, pc);
-}
-
 static void count_lanes(struct resident *resident)
 {
     resident->lanes = (struct lane_counts){count_bits(resident->exec & resident->live),
@@ -360,13 +352,20 @@ static uint32_t issue_counted(struct cycle_engine *engine, struct resident *resi
     return round_up(MAX(service.hold, timed->cycles), engine->model.issue_interval);
 }
 
+static inline uint32_t passes_of(const struct cycle_engine *engine, const struct resident *resident,
+                                 const struct timed_inst *timed)
+{
+    const uint64_t exec = resident->exec;
+    const bool skips_half = !(timed->traits & TRAIT_ALL_PASSES) && !((uint32_t)exec && exec >> 32);
+    return skips_half ? 1 : engine->model.wave_passes;
+}
+
 static inline uint32_t issue_vector(struct cycle_engine *engine, struct resident *resident,
                                     const struct timed_inst *timed, uint64_t cycle)
 {
     const struct timing_model *model = &engine->model;
-    uint64_t *port_free = resident->simd->port_free, exec = resident->exec;
-    bool skips_half = !(timed->traits & TRAIT_ALL_PASSES) && !((uint32_t)exec && exec >> 32);
-    uint32_t passes = skips_half ? 1 : model->wave_passes, hold = passes * timed->cycles;
+    uint64_t *port_free = resident->simd->port_free;
+    uint32_t passes = passes_of(engine, resident, timed), hold = passes * timed->cycles;
     execute(engine, resident, cycle);
     port_free[PORT_VALU] = cycle + hold;
     uint32_t side_unit = timed->port == PORT_SIDE_UNIT ? passes * model->side_unit_cycles : 0;
@@ -448,6 +447,35 @@ static inline void issue(struct cycle_engine *engine, struct candidate *candidat
     prepare_next(engine, candidate);
 }
 
+/* What issue() comes to for instructions that have a follower, and have been executed with it.
+ * Returns the cycle after them. */
+static inline uint64_t issue_followers(struct cycle_engine *engine, struct candidate *candidate,
+                                       uint64_t first_cycle, uint64_t horizon)
+{
+    struct resident *resident = candidate->resident;
+    struct timed_inst *timed = resident->next;
+    if (!timed->follower || resident->landings || has_caught_up(resident))
+        return first_cycle;
+    struct stretch *stretch = &resident->stretches[resident->stretch];
+    const uint32_t passes = passes_of(engine, resident, timed);
+    uint32_t left = stretch->instructions;
+    uint64_t cycle = first_cycle;
+    for (; timed->follower && left > 1 && cycle < horizon; timed = timed->follower, left--) {
+        record_issue(engine, resident, timed, resident->lanes, cycle, passes * timed->cycles);
+        resident->ready = cycle += passes * timed->cycles;
+        resident->pc = timed->next_pc;
+    }
+    engine->instructions += stretch->instructions - left;
+    engine->busy[UNIT_VALU] += cycle - first_cycle;
+    stretch->instructions = left;
+    resident->next = timed;
+    candidate->ready = resident->ready;
+    uint64_t *port_free = resident->simd->port_free;
+    port_free[PORT_VALU] = cycle;
+    port_free[PORT_SIDE_UNIT] = MAX(port_free[PORT_SIDE_UNIT], cycle);
+    return cycle;
+}
+
 /* A wave keeps the vector ALU for as long as it has work for it and no older wave can want it.
  * Those turns are a foregone conclusion, so they are taken at once. */
 static inline void issue_run(struct cycle_engine *engine, struct simd *simd,
@@ -462,8 +490,11 @@ static inline void issue_run(struct cycle_engine *engine, struct simd *simd,
     do {
         issue(engine, candidate, cycle);
         cycle = simd->port_free[PORT_VALU];
-    } while (cycle < horizon && candidate->port <= PORT_SIDE_UNIT && candidate->ready <= cycle &&
-             simd->port_free[candidate->port] <= cycle);
+        if (cycle >= horizon || candidate->port > PORT_SIDE_UNIT || candidate->ready > cycle ||
+            simd->port_free[candidate->port] > cycle)
+            return;
+        cycle = issue_followers(engine, candidate, cycle, horizon);
+    } while (cycle < horizon);
 }
 
 static void take_turn(struct cycle_engine *engine, struct simd *simd)

@@ -68,6 +68,7 @@ struct timed_inst {
     uint32_t cycles;  /* for each pass */
     uint32_t latency; /* for the scoreboard */
     uint32_t next_pc; /* of the instruction that follows */
+    struct timed_inst *follower; /* that one, if both are only cycles on the vector ALU; or null */
     enum gcn_queue queue;
     struct gcn_wait wait;
     uint32_t loaded_bits; /* of each dword of the destination */
@@ -225,6 +226,14 @@ struct timed_program *timed_program_of(struct cycle_engine *engine, const struct
                                        const struct gcn_target *target, uint32_t address);
 struct timed_inst *decode_timed_inst(struct cycle_engine *engine, struct timed_program *program,
                                      uint32_t pc);
+
+static inline struct timed_inst *timed_inst_at(struct cycle_engine *engine,
+                                               struct timed_program *program, uint32_t pc)
+{
+    struct timed_inst *timed =
+        pc / 4 < program->by_word.count ? program->by_word.items[pc / 4] : NULL;
+    return timed && pc % 4 == 0 ? timed : decode_timed_inst(engine, program, pc);
+}
 
 /* issue.c */
 

@@ -1,6 +1,7 @@
 /* The units behind a SIMD's ports: LDS, the scalar cache, the texture unit and the export path.
  * Each serves requests in the order they issue, and a SIMD may have one waiting at each. */
 #include "sim/cycle/machine.h"
+#include "sim/pipeline/quad.h"
 #include "sim/wave/lds.h"
 
 enum {
@@ -230,14 +231,48 @@ struct line_requests {
     uint32_t count;
 };
 
+/* The lanes of a sample's tap whose texel is in the same line as that of an earlier tap. */
+static uint64_t lanes_sharing_lines(const struct places *places, const struct places *earlier,
+                                    uint32_t shift)
+{
+    uint64_t lanes = 0;
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane += 4) {
+        const quad_i32 apart = quad_read(&places->address[lane]) ^ quad_read(&earlier->address[lane]);
+        lanes |= (uint64_t)quad_mask_bits(apart >> shift == 0) << lane;
+    }
+    return lanes & earlier->lanes;
+}
+
+/* The same, for the first lane of the quad. */
+static uint64_t lanes_like_first(const struct places *places, uint32_t shift)
+{
+    uint64_t lanes = 0;
+    for (uint32_t lane = 0; lane < WAVE_LANES; lane += 4) {
+        const quad_i32 apart = quad_read(&places->address[lane]) ^ quad_splat(places->address[lane]);
+        lanes |= (uint64_t)quad_mask_bits(apart >> shift == 0) << lane;
+    }
+    return lanes & (places->lanes & UINT64_C(0x1111111111111111)) * 0xe;
+}
+
+/* Leaves out many of the lanes whose line an earlier one has. A texel lies within one line. */
+static uint64_t lanes_to_list(const struct access_log *log, uint32_t place, uint32_t shift)
+{
+    const struct places *places = &log->places[place];
+    if (!log->sampled || count_bits(places->bytes) != 1)
+        return places->lanes;
+    const uint32_t tap = place % BILINEAR_TAPS;
+    return places->lanes & ~(tap ? lanes_sharing_lines(places, places - (tap == 1 ? 1 : 2), shift)
+                                 : lanes_like_first(places, shift));
+}
+
 /* The lines that the lanes touch, in order, less any that repeats the one before. `previous` is the
  * last of the places before these. The host would mispredict branches here and below. */
-static uint32_t list_lines(const struct places *places, uint32_t shift, uint32_t *previous,
+static uint32_t list_lines(const struct places *places, uint64_t lanes, uint32_t shift, uint32_t *previous,
                            uint32_t lines[2 * WAVE_LANES + 1])
 {
     const uint32_t bytes = places->bytes;
     uint32_t count = 0, last = *previous;
-    FOR_EACH_BIT (lane, places->lanes) {
+    FOR_EACH_BIT (lane, lanes) {
         const uint32_t address = places->address[lane], first = address >> shift;
         lines[count] = first;
         count += first != last;
@@ -271,10 +306,10 @@ static void request_lines(struct line_requests *requests)
     uint32_t shift = lowest_bit(engine->model.line_bytes), previous = UINT32_MAX;
     engine->accesses++;
     uint32_t lines[2 * WAVE_LANES + 1] = {0};
-    for (const struct places *places = log->places; places < log->places + log->place_count;
-         places++) {
-        const uint32_t count =
-            keep_unseen(engine, lines, list_lines(places, shift, &previous, lines));
+    for (uint32_t place = 0; place < log->place_count; place++) {
+        const uint64_t lanes = lanes_to_list(log, place, shift);
+        const uint32_t count = keep_unseen(
+            engine, lines, list_lines(&log->places[place], lanes, shift, &previous, lines));
         for (uint32_t i = 0; i < count; i++) {
             const uint64_t done = (requests->writes ? cache_write : cache_read)(
                 &engine->caches, requests->cache, lines[i] * engine->model.line_bytes,

@@ -20,7 +20,7 @@ void wave_init(struct wave *wave)
     wave->work = (struct wave_workspace){.parameters = parameter_layout_of(0),
                                          .host_mode = HOST_DEFAULT_MODE};
     for (uint32_t lane = 0; lane < WAVE_LANES; lane++)
-        wave->work.lane_numbers[lane] = lane;
+        wave->rows.lane_numbers[lane] = lane;
 }
 
 void wave_start(struct wave *wave, const struct wave_program *program, uint32_t input_vgprs)
@@ -189,10 +189,8 @@ uint32_t wave_step_block(struct wave *wave, uint64_t limit)
 void wave_prefetch(const struct wave *wave)
 {
     enum { FIRST_VGPRS = 8 };
-    prefetch_bytes((uintptr_t)wave->state.sgpr, sizeof wave->state - sizeof wave->state.vgpr);
-    prefetch_bytes((uintptr_t)wave->state.vgpr, FIRST_VGPRS * sizeof *wave->state.vgpr);
-    __builtin_prefetch(&wave->program);
-    __builtin_prefetch(&wave->work.host_mode);
+    const uintptr_t first = (uintptr_t)&wave->program;
+    prefetch_bytes(first, (uintptr_t)wave->state.vgpr[FIRST_VGPRS] - first);
 }
 
 const struct gcn_inst *wave_next_inst(const struct wave *wave)

@@ -45,14 +45,14 @@ enum wave_status {
 
 /* The machine's state. It holds no pointers, so a copy is a snapshot. */
 struct wave_state {
-    _Alignas(64) uint32_t vgpr[GCN_VGPR_COUNT + WAVE_SPARE_VGPRS][WAVE_LANES];
-    uint32_t sgpr[GCN_SCALAR_CODES]; /* by operand code: VCC, M0 and EXEC too */
+    _Alignas(64) uint32_t sgpr[GCN_SCALAR_CODES]; /* by operand code: VCC, M0 and EXEC too */
     uint32_t scc;
     uint32_t mode;
     uint32_t flat_scratch[2]; /* from GFX10 on, where it is no longer an SGPR pair */
     uint32_t pc; /* in bytes from the start of the code; after a failure, of its instruction */
     enum wave_status status;
     uint64_t instructions; /* executed so far */
+    _Alignas(64) uint32_t vgpr[GCN_VGPR_COUNT + WAVE_SPARE_VGPRS][WAVE_LANES];
 };
 
 /* Channel c of a compressed export is half c % 2 of values[c / 2]. Only the channels in `enable`
@@ -66,17 +66,18 @@ struct wave_export {
 
 /* What a wave has exported. Exports to one target add up, and the later wins where they meet. */
 struct wave_exports {
+    struct wave_export targets[WAVE_EXPORT_TARGETS]; /* by enum gcn_export_target */
     uint64_t written;     /* a bit for each of `targets` that means anything */
     uint64_t valid_lanes; /* EXEC at the last export with vm */
     bool has_valid_mask, done;
     bool primitive_done;              /* which `done` leaves out */
     uint32_t allocations, allocation; /* how many GS_ALLOC_REQ it sent, and M0 at the last */
     uint32_t next_part; /* where the first part of a merged wave jumped to, once it is `done` */
-    struct wave_export targets[WAVE_EXPORT_TARGETS]; /* by enum gcn_export_target */
 };
 
+/* What every wave uses lies together in the middle, since the cycle engine has thousands. */
 struct wave {
-    struct wave_state state;
+    char reason[WAVE_REASON_SIZE];
     struct wave_exports exports;
 
     /* Set by whoever launches the wave, and left alone by wave_start(). */
@@ -92,8 +93,9 @@ struct wave {
     const struct gcn_target *target;
     lane_mask all_lanes; /* of its wave size */
     uint32_t used_vgprs; /* the program touches none from here up, and they hold anything */
-    char reason[WAVE_REASON_SIZE];
     struct wave_workspace work;
+    struct wave_state state;
+    struct wave_rows rows;
 };
 
 /* Executes one instruction that another unit implements. */

@@ -19,14 +19,15 @@ struct per_lane_rows {
     uint32_t result[2][WAVE_LANES];
 };
 
-struct wave_workspace {
+struct wave_rows {
     _Alignas(64) uint32_t lane_numbers[WAVE_LANES];
     struct per_lane_rows per_lane;
 
-    /* What DPP has fetched, and the lanes that it lets write. */
-    uint32_t dpp_values[WAVE_LANES];
-    uint64_t dpp_lanes;
+    uint32_t dpp_values[WAVE_LANES]; /* what DPP has fetched */
+};
 
+struct wave_workspace {
+    uint64_t dpp_lanes; /* that DPP lets write */
     uint64_t null_destination;
     uint64_t non_finite_lanes; /* see sim/wave/guarded.h */
     uint32_t special_sources[3][2];

@@ -260,6 +260,9 @@ TYPED_INLINE void locate_at_edges(const struct sampling *sampling, const struct 
         if (!plain && (seamless || texture->block_shift || sampling->log)) {
             const struct level own = level;
             locate_each_tap(sampling, pass, v, &own, (struct neighbours[]){x, y}, footprint);
+            if (!seamless && !texture->block_shift &&
+                mask_bits(x.texels[1] == x.texels[0] + 1) == ALL_HOST_LANES)
+                footprint->scattered ^= 1u << v;
             continue;
         }
         const vu32 plane =

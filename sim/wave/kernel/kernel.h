@@ -82,6 +82,7 @@ static inline const struct parameter_layout *wave_parameters(struct wave *wave)
 }
 
 #define WORK_OFFSET(member) ((uint32_t)offsetof(struct wave, work.member))
+#define ROWS_OFFSET(member) ((uint32_t)offsetof(struct wave, rows.member))
 
 enum { ROW_BYTES = WAVE_LANES * sizeof(uint32_t) };
 

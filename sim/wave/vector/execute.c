@@ -27,7 +27,7 @@ static void fetch_specials(struct wave *wave, const struct gcn_inst *inst)
 static void run_kernel(struct wave *wave, const struct kernel *kernel, const struct gcn_inst *inst)
 {
     if (kernel->needs_dpp)
-        wave->work.dpp_lanes = fetch_dpp(wave, inst, wave->work.dpp_values);
+        wave->work.dpp_lanes = fetch_dpp(wave, inst, wave->rows.dpp_values);
     if (kernel->needs_specials)
         fetch_specials(wave, inst);
     use_host_mode(wave, kernel->host_mode);

@@ -47,7 +47,7 @@ static struct lanes population(struct lanes x)
 /* Counts the bits of `half`, which stands for the 32 lanes from `first`, below each lane. */
 static struct lanes count_below(const struct operation *o, struct lanes half, uint32_t first)
 {
-    const struct lanes lane = kernel_read(o->kernel, NODE_ROW, WORK_OFFSET(lane_numbers));
+    const struct lanes lane = kernel_read(o->kernel, NODE_ROW, ROWS_OFFSET(lane_numbers));
     const struct lanes below = max_i32(sub(lane, u32(first)), u32(0));
     return population(and_not(half, shl(u32(UINT32_MAX), below)));
 }

@@ -106,9 +106,9 @@ static struct lanes fetch_with_dpp(struct lowering *l)
         dpp.row_mask != 0xf || dpp.bank_mask != 0xf) {
         l->kernel->needs_dpp = l->kernel->is_interpreted = true;
         l->writable = kernel_read(l->kernel, NODE_MASK, WORK_OFFSET(dpp_lanes));
-        return kernel_read(l->kernel, NODE_ROW, WORK_OFFSET(dpp_values));
+        return kernel_read(l->kernel, NODE_ROW, ROWS_OFFSET(dpp_values));
     }
-    const struct lanes lane = kernel_read(l->kernel, NODE_ROW, WORK_OFFSET(lane_numbers));
+    const struct lanes lane = kernel_read(l->kernel, NODE_ROW, ROWS_OFFSET(lane_numbers));
     const struct lanes from = shr(u32(dpp.control), shl(field(lane, 0, 2), u32(1)));
     if (dpp.fetch_inactive)
         return permute_quads(fetch_all_lanes(l, 0), from);
@@ -258,7 +258,7 @@ static void pass_to_lanes(struct lowering *l, uint32_t slot)
     }
     for (uint32_t i = 0; i < 2; i++)
         kernel_write(l->kernel, NODE_STORE,
-                     WORK_OFFSET(per_lane.sources) + (2 * slot + i) * ROW_BYTES, halves[i]);
+                     ROWS_OFFSET(per_lane.sources) + (2 * slot + i) * ROW_BYTES, halves[i]);
 }
 
 static void evaluate_by_lanes(struct lowering *l, struct lanes result[2])
@@ -270,9 +270,9 @@ static void evaluate_by_lanes(struct lowering *l, struct lanes result[2])
         pass_to_lanes(l, slot);
     kernel_write(l->kernel, NODE_PER_LANE, 0, u32(0));
 
-    l->operation.carry = kernel_read(l->kernel, NODE_ROW, WORK_OFFSET(per_lane.flag));
+    l->operation.carry = kernel_read(l->kernel, NODE_ROW, ROWS_OFFSET(per_lane.flag));
     for (uint32_t i = 0; i < 2; i++)
-        result[i] = kernel_read(l->kernel, NODE_ROW, WORK_OFFSET(per_lane.result) + i * ROW_BYTES);
+        result[i] = kernel_read(l->kernel, NODE_ROW, ROWS_OFFSET(per_lane.result) + i * ROW_BYTES);
     if (type == GCN_TYPE_F64 && float_mode_of(l->operation.mode, false).flushes_outputs)
         flush_double(result);
     result[0] = type == GCN_TYPE_MASK ? l->operation.carry : finish_result(l, type, result[0]);

@@ -309,7 +309,7 @@ static double as_double(enum gcn_type type, uint64_t bits)
 
 void evaluate_per_lane(struct wave *wave, const struct gcn_inst *inst)
 {
-    struct per_lane_rows *rows = &wave->work.per_lane;
+    struct per_lane_rows *rows = &wave->rows.per_lane;
     const uint8_t *types = gcn_op_info(inst->op)->src;
     const uint64_t vcc = wave_mask(wave, GCN_VCC);
     FOR_EACH_BIT (i, wave_exec(wave)) {
