@@ -104,7 +104,8 @@ VEC_INLINE u32x4 whole4(u32x4 bits, enum rounding rounding)
 #else /* a large value is whole already */
     const u32x4 small = bits & (u32x4)(abs4(bits) < 0x1p23f);
     const f32x4 whole = __builtin_convertvector(integer4((f32x4)small, rounding), f32x4);
-    return (u32x4)whole | (bits & 0x80000000) | (bits ^ small) | ((u32x4)unordered4((f32x4)bits, (f32x4)bits) & 0x400000);
+    return (u32x4)whole | (bits & 0x80000000) | (bits ^ small) |
+           ((u32x4)unordered4((f32x4)bits, (f32x4)bits) & 0x400000);
 #endif
 }
 
@@ -259,7 +260,8 @@ VEC_INLINE f32x4 fma4(f32x4 a, f32x4 b, f32x4 c)
     const f32x4 result = __builtin_convertvector(sum, f32x4);
     const i32x4 is_halfway = __builtin_convertvector((u64x4)sum, u32x4) << 3 == 0x80000000;
     /* From the least denormal to the least normal. Zero wraps around to the top. */
-    const i32x4 is_tiny = (i32x4)((u32x4)result + (u32x4)result + INT32_MAX) < INT32_MIN + 0x1000000;
+    const i32x4 is_tiny =
+        (i32x4)((u32x4)result + (u32x4)result + INT32_MAX) < INT32_MIN + 0x1000000;
     return __builtin_expect(top_bits4(is_halfway | is_tiny), 0) ? lanewise_fma4(a, b, c) : result;
 }
 #endif
@@ -272,10 +274,10 @@ VEC_INLINE f32x4 sqrt4(f32x4 a)
     return root;
 }
 
-#define ARITHMETIC(name, operator)                           \
+#define ARITHMETIC(name, operator)                            \
     BINARY(rough_##name, F(a) operator F(b))                  \
-    VEC_INLINE vec name(vec a, vec b)                        \
-    {                                                        \
+    VEC_INLINE vec name(vec a, vec b)                         \
+    {                                                         \
         return with_chosen_nans(rough_##name(a, b), a, b, b); \
     }
 

@@ -510,9 +510,14 @@ TYPED_INLINE uint64_t lanes_of(vi32 mask, size_t v)
 
 TYPED_INLINE vi32 mask_at(uint64_t lanes, size_t v)
 {
-#define OF_QUAD(bits) {-((bits)&1), -((bits) >> 1 & 1), -((bits) >> 2 & 1), -((bits) >> 3)}
-#define OF_FOUR(first) OF_QUAD(first), OF_QUAD((first) + 1), OF_QUAD((first) + 2), OF_QUAD((first) + 3)
-    static _Alignas(16) const int32_t masks[][4] = {OF_FOUR(0), OF_FOUR(4), OF_FOUR(8), OF_FOUR(12)};
+#define OF_QUAD(bits)                                                       \
+    {                                                                       \
+        -((bits)&1), -((bits) >> 1 & 1), -((bits) >> 2 & 1), -((bits) >> 3) \
+    }
+#define OF_FOUR(first) \
+    OF_QUAD(first), OF_QUAD((first) + 1), OF_QUAD((first) + 2), OF_QUAD((first) + 3)
+    static _Alignas(16)
+        const int32_t masks[][4] = {OF_FOUR(0), OF_FOUR(4), OF_FOUR(8), OF_FOUR(12)};
 #undef OF_QUAD
 #undef OF_FOUR
     const uint32_t bits = bits_at(lanes, v);

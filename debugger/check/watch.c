@@ -277,7 +277,8 @@ const struct wave_verdict *watch_end(struct watch *watch, struct tally *tally)
     uint32_t marked = NO_PC;
     FOR_EACH_BIT (lane, watch->place.pixel ? verdict->discarded : 0)
         if (verdict->discards[lane].pc != marked)
-            mark_exercised(watch->place.code, marked = verdict->discards[lane].pc, EXERCISED_DISCARD);
+            mark_exercised(watch->place.code, marked = verdict->discards[lane].pc,
+                           EXERCISED_DISCARD);
     struct gcnsim_trace *trace = watch->trace;
     if (!trace)
         return verdict;

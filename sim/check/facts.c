@@ -211,7 +211,8 @@ static uint32_t sgprs_named(const struct inst_facts *facts)
     uint32_t end = may_index(facts->inst) ? GCN_SCALAR_CODES : 0;
     for (uint32_t i = 0; i < facts->accesses.write_count; i++) {
         const struct gcn_range range = facts->accesses.writes[i];
-        const bool is_special = range.count <= 2 && (range.first == GCN_VCC || range.first >= GCN_M0);
+        const bool is_special =
+            range.count <= 2 && (range.first == GCN_VCC || range.first >= GCN_M0);
         if (!is_special && range.first < GCN_SCALAR_CODES)
             end = MAX(end, MIN(range.first + range.count, (uint32_t)GCN_SCALAR_CODES));
     }
@@ -239,21 +240,21 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
 {
     struct inst_facts **at = NEW_ARRAY(arena, struct inst_facts *, shader->code_words);
     struct program_facts *facts = NEW(arena, struct program_facts);
-    *facts =
-        (struct program_facts){.target = shader->target,
-                               .at = (const struct inst_facts **)at,
-                               .words = shader->code_words,
-                               .grant = *wave_program_grant(program),
-                               .stage = shader->stage,
-                               .may_kill = register_get(&shader->registers, DB_KILL_ENABLE),
-                               .has_scratch = register_get(&shader->registers, RSRC2_SCRATCH_EN),
-                               .in_wgp_mode = shader->stage == STAGE_COMPUTE &&
-                                              register_get(&shader->registers, RSRC1_WGP_MODE),
-                               .input_sgprs = system_sgprs_of(shader->target, shader->stage, &shader->registers).end,
-                               .input_vgprs = input_vgprs_of(shader),
-                               .screen = SIMD_SELECT(program->path, lanes_of_magnitude),
-                               .only_demotes = shader->only_demotes,
-                               .unwritten_colors = shader->abi.unwritten_colors};
+    *facts = (struct program_facts){
+        .target = shader->target,
+        .at = (const struct inst_facts **)at,
+        .words = shader->code_words,
+        .grant = *wave_program_grant(program),
+        .stage = shader->stage,
+        .may_kill = register_get(&shader->registers, DB_KILL_ENABLE),
+        .has_scratch = register_get(&shader->registers, RSRC2_SCRATCH_EN),
+        .in_wgp_mode =
+            shader->stage == STAGE_COMPUTE && register_get(&shader->registers, RSRC1_WGP_MODE),
+        .input_sgprs = system_sgprs_of(shader->target, shader->stage, &shader->registers).end,
+        .input_vgprs = input_vgprs_of(shader),
+        .screen = SIMD_SELECT(program->path, lanes_of_magnitude),
+        .only_demotes = shader->only_demotes,
+        .unwritten_colors = shader->abi.unwritten_colors};
     bool uses_vcc = false;
     struct parameter_registers parameters = {0};
     for (uint32_t word = 0, clause_left = 0; word < facts->words; word++) {

@@ -63,8 +63,7 @@ static void note_extrapolation(struct checker *checker, uint32_t samples)
     const struct gcn_interp interp = checker->facts->parameter.interp;
     const struct wave *wave = checker->wave;
     FOR_EACH_BIT (lane, checker->exec & live_lanes(checker)) {
-        const uint32_t covered =
-            count_bits(samples_of_lane(checker->launch.pixel->covered, lane));
+        const uint32_t covered = count_bits(samples_of_lane(checker->launch.pixel->covered, lane));
         const uint32_t address =
             parameter_address(wave, interp.attribute, lane) + 4u * interp.channel;
         if (covered == samples || (uint64_t)address + P20 + 4 > wave->lds_size)
@@ -124,8 +123,7 @@ static void check_vertex_order(struct checker *checker, uint32_t attribute)
     if (checker->facts->parameter.interp.parameter != GCN_INTERP_P0 || (!passthrough && !only_p0))
         return;
     FOR_EACH_BIT (lane, checker->exec & live_lanes(checker)) {
-        const struct primitive *primitive =
-            primitive_of_quad(launch->pixel, lane / 4);
+        const struct primitive *primitive = primitive_of_quad(launch->pixel, lane / 4);
         const struct vertex *first = hardware_vertex(primitive, 0);
         const struct vertex *provoking = primitive->vertices[primitive->provoking];
         if (passthrough ? !primitive->rotation : first == provoking)

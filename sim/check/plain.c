@@ -184,7 +184,8 @@ static bool take_instruction(struct checker *checker, const struct inst_facts *f
     if (wave_step_in_burst(wave, UINT64_MAX) != WAVE_RUNNING)
         return false;
     if (facts->plain.gives_float &&
-        (lanes_from(checker, wave->state.vgpr[facts->plain.result], FLOAT_INFINITY) & checker->exec))
+        (lanes_from(checker, wave->state.vgpr[facts->plain.result], FLOAT_INFINITY) &
+         checker->exec))
         non_finite_see_plain_result(checker);
     return true;
 }

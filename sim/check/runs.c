@@ -17,11 +17,12 @@ struct run_builder {
     struct register_use uses[GCN_FIRST_VGPR + GCN_VGPR_COUNT];
 };
 
-static bool can_join(const struct program_facts *program, const struct wave_program *code, uint32_t pc)
+static bool can_join(const struct program_facts *program, const struct wave_program *code,
+                     uint32_t pc)
 {
     const struct inst_facts *facts = facts_at(program, pc);
-    return !(facts->plain.obstacles & OBSTACLE_ALWAYS) && (!facts->waits || program->misses_no_wait) &&
-           wave_program_can_guard(code, pc);
+    return !(facts->plain.obstacles & OBSTACLE_ALWAYS) &&
+           (!facts->waits || program->misses_no_wait) && wave_program_can_guard(code, pc);
 }
 
 static bool has_room(const struct plain_run *run, const struct plain_facts *plain)

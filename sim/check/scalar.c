@@ -159,7 +159,8 @@ static bool stays_exact(enum truth_table table, struct bits a, struct bits b)
 }
 
 /* A bit of the result is defined if no choice of the undefined inputs changes it. */
-static inline __attribute__((always_inline)) struct bits evaluate(enum truth_table table, struct bits a, struct bits b)
+static inline __attribute__((always_inline)) struct bits evaluate(enum truth_table table,
+                                                                  struct bits a, struct bits b)
 {
     struct bits result = {.value = apply(table, a.value, b.value)};
     uint64_t by_b = 0;
@@ -179,7 +180,8 @@ static inline __attribute__((always_inline)) struct bits evaluate(enum truth_tab
     return result;
 }
 
-static inline __attribute__((always_inline)) void set_scc_from(struct checker *checker, struct bits result, uint32_t dwords)
+static inline __attribute__((always_inline)) void set_scc_from(struct checker *checker,
+                                                               struct bits result, uint32_t dwords)
 {
     const bool certain = result.value & ~result.undefined & low_bits(32 * dwords);
     struct scalar_shadow *scc = &checker->scalars[SCC_SHADOW];

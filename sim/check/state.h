@@ -166,7 +166,7 @@ struct checker {
     struct vector_write last_writes[GCN_VGPR_COUNT];
     struct parked_scalars *parked[GCN_VGPR_COUNT];
     uint32_t vgprs_touched;
-    uint32_t sgprs_touched; /* as named_sgprs, by the last wave and its launch */
+    uint32_t sgprs_touched;              /* as named_sgprs, by the last wave and its launch */
     ARRAY(struct vector_shadow) scratch; /* by dword of a lane's scratch memory */
 
     struct lane_history lanes;

@@ -206,7 +206,8 @@ static void find_follower(struct cycle_engine *engine, struct timed_program *pro
 {
     const uint32_t next = timed->next_pc;
     if (!is_only_cycles(timed) || engine->model.valu_latency ||
-        (program->address + pc) / SCALAR_LINE_BYTES != (program->address + next) / SCALAR_LINE_BYTES)
+        (program->address + pc) / SCALAR_LINE_BYTES !=
+            (program->address + next) / SCALAR_LINE_BYTES)
         return;
     struct timed_inst *follower = timed_inst_at(engine, program, next);
     timed->follower = is_only_cycles(follower) ? follower : NULL;

@@ -65,9 +65,9 @@ struct timed_inst {
     const struct gcn_inst *inst;
     uint32_t traits;
     enum port port;
-    uint32_t cycles;  /* for each pass */
-    uint32_t latency; /* for the scoreboard */
-    uint32_t next_pc; /* of the instruction that follows */
+    uint32_t cycles;             /* for each pass */
+    uint32_t latency;            /* for the scoreboard */
+    uint32_t next_pc;            /* of the instruction that follows */
     struct timed_inst *follower; /* that one, if both are only cycles on the vector ALU; or null */
     enum gcn_queue queue;
     struct gcn_wait wait;

@@ -237,7 +237,8 @@ static uint64_t lanes_sharing_lines(const struct places *places, const struct pl
 {
     uint64_t lanes = 0;
     for (uint32_t lane = 0; lane < WAVE_LANES; lane += 4) {
-        const quad_i32 apart = quad_read(&places->address[lane]) ^ quad_read(&earlier->address[lane]);
+        const quad_i32 apart =
+            quad_read(&places->address[lane]) ^ quad_read(&earlier->address[lane]);
         lanes |= (uint64_t)quad_mask_bits(apart >> shift == 0) << lane;
     }
     return lanes & earlier->lanes;
@@ -248,7 +249,8 @@ static uint64_t lanes_like_first(const struct places *places, uint32_t shift)
 {
     uint64_t lanes = 0;
     for (uint32_t lane = 0; lane < WAVE_LANES; lane += 4) {
-        const quad_i32 apart = quad_read(&places->address[lane]) ^ quad_splat(places->address[lane]);
+        const quad_i32 apart =
+            quad_read(&places->address[lane]) ^ quad_splat(places->address[lane]);
         lanes |= (uint64_t)quad_mask_bits(apart >> shift == 0) << lane;
     }
     return lanes & (places->lanes & UINT64_C(0x1111111111111111)) * 0xe;
@@ -267,8 +269,8 @@ static uint64_t lanes_to_list(const struct access_log *log, uint32_t place, uint
 
 /* The lines that the lanes touch, in order, less any that repeats the one before. `previous` is the
  * last of the places before these. The host would mispredict branches here and below. */
-static uint32_t list_lines(const struct places *places, uint64_t lanes, uint32_t shift, uint32_t *previous,
-                           uint32_t lines[2 * WAVE_LANES + 1])
+static uint32_t list_lines(const struct places *places, uint64_t lanes, uint32_t shift,
+                           uint32_t *previous, uint32_t lines[2 * WAVE_LANES + 1])
 {
     const uint32_t bytes = places->bytes;
     uint32_t count = 0, last = *previous;

@@ -65,7 +65,8 @@ const struct cached_texture *cached_texture_of(struct wave *wave, const struct g
 
     /* Each image has two entries to choose from, so that no two of a shader's take turns in one. */
     const uint32_t hash =
-        (parts.words[0][0] ^ parts.words[0][3] ^ parts.words[2][0] << 8 ^ parts.words[2][2]) * 0x9e3779b1;
+        (parts.words[0][0] ^ parts.words[0][3] ^ parts.words[2][0] << 8 ^ parts.words[2][2]) *
+        0x9e3779b1;
     struct cached_texture *pair =
         &wave->memory_unit->textures[hash / (UINT32_MAX / CACHED_TEXTURES + 1) & ~1u];
     for (uint32_t i = 0; i < 2; i++)

@@ -52,7 +52,8 @@ static inline bool texture_is_of(const struct cached_texture *cached,
     typedef uint64_t part __attribute__((vector_size(PART_BYTES), aligned(4), may_alias));
     part differences = {0};
     for (size_t i = 0; i < DESCRIPTOR_PARTS; i++)
-        differences |= *(const part *)&cached->words[i * PART_WORDS] ^ *(const part *)parts.words[i];
+        differences |=
+            *(const part *)&cached->words[i * PART_WORDS] ^ *(const part *)parts.words[i];
     return cached->target == target && !(differences[0] | differences[1]);
 }
 

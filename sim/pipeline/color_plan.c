@@ -78,9 +78,10 @@ static struct factor_plan plan_factor(enum blend_factor factor, bool for_alpha)
         return (struct factor_plan){1, 0, 0, UINT32_MAX, OPERAND_SOURCE, .of_alpha = true};
     /* Only adding -0 leaves every float as it is. */
     const bool is_inverse = rules[factor].is_inverse;
-    struct factor_plan plan = {is_inverse ? 1 : -0.0f,     UINT32_MAX,
-                               (uint32_t)is_inverse << 31, UINT32_MAX,
-                               rules[factor].operand,      .of_alpha = rules[factor].of_alpha || for_alpha};
+    struct factor_plan plan = {
+        is_inverse ? 1 : -0.0f,     UINT32_MAX,
+        (uint32_t)is_inverse << 31, UINT32_MAX,
+        rules[factor].operand,      .of_alpha = rules[factor].of_alpha || for_alpha};
     if (plan.operand <= OPERAND_DESTINATION)
         (plan.of_alpha ? plan.per_alpha : plan.per_color)[plan.operand] = is_inverse ? -1 : 1;
     return plan;

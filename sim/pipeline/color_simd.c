@@ -1,7 +1,7 @@
 /* One loop serves every format and state: it reads the export, loads and decodes the texels,
  * blends, encodes, applies the logic operation and the write mask, and stores, a vector at a time.
- * The compiler builds it once for each row of color_builds.h, with some of the format as constants, and once
- * with none. */
+ * The compiler builds it once for each row of color_builds.h, with some of the format as constants,
+ * and once with none. */
 #include "sim/pipeline/color.h"
 
 #include "sim/memory/encode.h"
@@ -27,8 +27,8 @@ ALWAYS_INLINE uint32_t number_of(struct color_build known, uint32_t i)
     return known.blue_first && i != ALPHA ? 2 - i : i;
 }
 
-ALWAYS_INLINE struct channel_codec channel_of(struct color_build known, const struct color_plan *color,
-                                              uint32_t i)
+ALWAYS_INLINE struct channel_codec channel_of(struct color_build known,
+                                              const struct color_plan *color, uint32_t i)
 {
     struct channel_codec channel = color->channels[i];
     if (!known.bytes)
@@ -69,13 +69,14 @@ ALWAYS_INLINE void read_source(const struct color_job *job, size_t v, vf32 color
 }
 
 /* For UNORM, the blender multiplies by the reciprocal where the texture unit divides. */
-ALWAYS_INLINE vf32 stored_value(struct color_build known, const struct color_plan *color, uint32_t i,
-                                const vu32 *words)
+ALWAYS_INLINE vf32 stored_value(struct color_build known, const struct color_plan *color,
+                                uint32_t i, const vu32 *words)
 {
     if (!is_stored(known, color, i))
         return splat_f32(i == ALPHA);
     const struct channel_codec channel = channel_of(known, color, i);
-    if (channel.decoding == DECODE_UNSIGNED && known.widths[0] && channel.shift + channel.width < 32)
+    if (channel.decoding == DECODE_UNSIGNED && known.widths[0] &&
+        channel.shift + channel.width < 32)
         return to_f32((vi32)(words[channel.dword] & channel.mask << channel.shift)) *
                (1 / channel.divisor / (float)(1u << channel.shift));
     uint32_t dwords[HOST_LANES];
@@ -98,9 +99,9 @@ ALWAYS_INLINE bool has_floats(struct color_build known, const struct color_plan 
                        : color->format.number == NUMBER_FORMAT_FLOAT;
 }
 
-ALWAYS_INLINE void blend_colors(struct color_build known, enum blend_reach reach, const struct color_job *job,
-                                const struct color_plan *color, size_t v, const vu32 *words,
-                                vf32 colors[4])
+ALWAYS_INLINE void blend_colors(struct color_build known, enum blend_reach reach,
+                                const struct color_job *job, const struct color_plan *color,
+                                size_t v, const vu32 *words, vf32 colors[4])
 {
     const struct blend_plan *blend = &color->blend;
     const bool floats = has_floats(known, color);
@@ -129,7 +130,8 @@ ALWAYS_INLINE void blend_colors(struct color_build known, enum blend_reach reach
             colors[i] = operands.values[OPERAND_SOURCE][i];
     }
     /* Hosts differ in the NaN that arithmetic gives. A sum is one if any of its terms is. */
-    if (floats && __builtin_expect(mask_bits(is_nan(colors[0] + colors[1] + (colors[2] + colors[3]))), 0))
+    if (floats &&
+        __builtin_expect(mask_bits(is_nan(colors[0] + colors[1] + (colors[2] + colors[3]))), 0))
         FOR_UNROLLED (i, 4)
             colors[i] = pick_f32(is_nan(colors[i]), splat_f32(NAN), colors[i]);
 }
@@ -147,14 +149,16 @@ ALWAYS_INLINE vu32 encode_color(struct channel_codec channel, vf32 value)
 
 /* Blending leaves no normalised value far from its range. */
 ALWAYS_INLINE void encode_colors(struct color_build known, bool was_blended,
-                                 const struct color_plan *color, const vf32 colors[4], vu32 *encoded)
+                                 const struct color_plan *color, const vf32 colors[4],
+                                 vu32 *encoded)
 {
     vf32 bytes[4] = {0};
     const bool has_bytes = known.decoding == DECODE_UNSIGNED && known.widths[ALPHA] == 8;
     FOR_UNROLLED (i, 4) {
         const struct channel_codec channel = channel_of(known, color, i);
         if (has_bytes)
-            bytes[channel.shift / 8] = was_blended ? colors[i] : lesser_f32(splat_f32(1), colors[i]);
+            bytes[channel.shift / 8] =
+                was_blended ? colors[i] : lesser_f32(splat_f32(1), colors[i]);
         else if (is_stored(known, color, i))
             encoded[channel.dword] |= encode_color(channel, colors[i]);
     }
@@ -223,7 +227,8 @@ ALWAYS_INLINE void write_with_build(struct color_build known, const struct color
     else if (known.bytes && color->blend.reach == READS_BOTH_COLORS && !has_floats(known, color))
         write_quads(known, true, READS_BOTH_COLORS, job, color, *walk);
     else
-        write_quads(known, true, known.bytes ? READS_ANYTHING : color->blend.reach, job, color, *walk);
+        write_quads(known, true, known.bytes ? READS_ANYTHING : color->blend.reach, job, color,
+                    *walk);
 }
 
 #define DEFINE_WRITER(name, ...)                                                \

@@ -58,9 +58,9 @@ ALWAYS_INLINE uint64_t before_column(int32_t column)
 
 ALWAYS_INLINE uint64_t above_row(int32_t row)
 {
-    static const uint64_t above[] = {
-        0,         0x3333, 0xffff, 0x3333ffff, 0xffffffff, 0x3333ffffffff, 0xffffffffffff,
-        0x3333ffffffffffff, UINT64_MAX};
+    static const uint64_t above[] = {0,          0x3333,         0xffff,         0x3333ffff,
+                                     0xffffffff, 0x3333ffffffff, 0xffffffffffff, 0x3333ffffffffffff,
+                                     UINT64_MAX};
     return above[CLAMP(row, 0, BLOCK_SIZE)];
 }
 
@@ -98,9 +98,8 @@ ALWAYS_INLINE uint64_t cover_box(struct box box, const struct block_grid *grid,
     const uint64_t first = columns_within(box, grid->left);
     const uint64_t last = columns_within(box, block_left(grid, columns - 1));
     for (uint32_t row = 0; row < rows; row++, covered += GRID_SIZE) {
-        const uint64_t pixels = row && row + 1 < rows
-                                    ? UINT64_MAX
-                                    : rows_within(box, block_top(grid, row * GRID_SIZE));
+        const uint64_t pixels =
+            row && row + 1 < rows ? UINT64_MAX : rows_within(box, block_top(grid, row * GRID_SIZE));
         for (uint32_t column = 0; column < GRID_SIZE; column++)
             covered[column] = pixels;
         covered[0] = pixels & first;

@@ -203,8 +203,9 @@ ALWAYS_INLINE void test_each_block(struct known known, bool stores, struct early
     const struct surface_view view = job.depth->view;
     uint8_t *first = texel_at(&view, (uint32_t)job.grid->left, (uint32_t)job.grid->top, job.sample);
     FOR_EACH_BIT (block, blocks) {
-        uint8_t *texels = first + BLOCK_SIZE * (block / GRID_SIZE * view.row_pitch +
-                                                block % GRID_SIZE * texel_bytes_of(known, job.depth));
+        uint8_t *texels =
+            first + BLOCK_SIZE * (block / GRID_SIZE * view.row_pitch +
+                                  block % GRID_SIZE * texel_bytes_of(known, job.depth));
         job.grid->passed[job.sample][block] =
             test_block(known, stores, job.depth, job.shape, job, block, texels, view.row_pitch);
     }
@@ -251,7 +252,8 @@ void SIMD_NAME(test_blocks_depth)(const struct draw_plan *plan, const struct sha
 {
     const struct depth_plan *depth = &plan->depth;
     const struct early_job job = {depth, shape, grid, sample, plan->pixel.sample_offsets[sample]};
-    const uint64_t plain = tests_depth_alone(depth) ? blocks & blocks_within(&depth->view, grid) : 0;
+    const uint64_t plain =
+        tests_depth_alone(depth) ? blocks & blocks_within(&depth->view, grid) : 0;
     if (plain != blocks) {
         const struct early_job other = job; /* so that only this way keeps it in memory */
         test_any_blocks(&other, blocks ^ plain);
@@ -291,8 +293,7 @@ ALWAYS_INLINE uint64_t test_quads(struct known known, const struct depth_plan *r
     const bool stores = depth->writes || depth->writes_stencil;
     uint64_t passed = 0;
     while (walk.lanes) {
-        const struct shape *shape =
-            shape_of_quad(&launch->pixel, lowest_bit(walk.lanes) / 4);
+        const struct shape *shape = shape_of_quad(&launch->pixel, lowest_bit(walk.lanes) / 4);
         const struct quad_step step = take_quads(&walk, faces_may_differ);
         const struct fragments fragments = {
             mask_at(step.pixels, 0), floats_at(job->z, step.v),

@@ -4,8 +4,7 @@
 #include "sim/pipeline/machine.h"
 
 /* With FP16_INTERP_MODE each channel is two halves, of which those that are not valid give 0. */
-static struct parameter parameter_of_halves(uint32_t control,
-                                                                      struct parameter at_vertices)
+static struct parameter parameter_of_halves(uint32_t control, struct parameter at_vertices)
 {
     const uint32_t valid = field_get(control, INPUT_CNTL_ATTR0_VALID) |
                            field_get(control, INPUT_CNTL_ATTR1_VALID) << 1;

@@ -31,9 +31,8 @@ static void offset_lane(struct lane_offsets *offsets, uint32_t lane, struct samp
 
 /* Gives `room`, or null if the location is every pixel's centre. The centroid of a partly covered
  * pixel is its first covered sample. */
-static const struct lane_offsets *offsets_to(const struct launch *launch,
-                                             enum pixel_location location,
-                                             struct lane_offsets *room)
+static const struct lane_offsets *
+offsets_to(const struct launch *launch, enum pixel_location location, struct lane_offsets *room)
 {
     const struct pixel_plan *plan = &launch->plan->pixel;
     const struct pixel_launch *pixel = &launch->pixel;
@@ -76,9 +75,9 @@ static void interpolate(const struct launch *launch, enum pixel_location locatio
     struct lane_offsets room;
     const struct lane_offsets *offsets = offsets_to(launch, location, &room);
     FOR_EACH_QUAD_GROUP (group, &launch->pixel) {
-        struct group_planes planes =
-            launch->pixel.primitive_count == 1 ? planes_of_group(&launch->pixel, group, true)
-                                               : planes_of_group(&launch->pixel, group, false);
+        struct group_planes planes = launch->pixel.primitive_count == 1
+                                         ? planes_of_group(&launch->pixel, group, true)
+                                         : planes_of_group(&launch->pixel, group, false);
         move_points(offsets, group, &planes.centres);
         for (uint32_t i = 0; i < count; i++) {
             vf32 pixels[4];

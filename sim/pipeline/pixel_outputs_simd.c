@@ -7,8 +7,8 @@
 #include "sim/pipeline/machine.h"
 #include "sim/pipeline/report.h"
 
-static __attribute__((noinline)) void apply_sample_mask(const struct launch *launch, const struct wave *wave,
-                              uint64_t alive[MAX_SAMPLES])
+static __attribute__((noinline)) void
+apply_sample_mask(const struct launch *launch, const struct wave *wave, uint64_t alive[MAX_SAMPLES])
 {
     lane_values masks;
     SIMD_NAME(read_z_export)(launch, wave, Z_SAMPLE_MASK, masks);
@@ -21,8 +21,9 @@ static __attribute__((noinline)) void apply_sample_mask(const struct launch *lau
 }
 
 /* Alpha keeps the nearest whole number of samples, from sample 0 up, with no dithering. */
-static __attribute__((noinline)) void apply_alpha_to_coverage(const struct launch *launch, const struct wave *wave,
-                                    uint64_t alive[MAX_SAMPLES])
+static __attribute__((noinline)) void apply_alpha_to_coverage(const struct launch *launch,
+                                                              const struct wave *wave,
+                                                              uint64_t alive[MAX_SAMPLES])
 {
     const uint32_t samples = launch->plan->pixel.samples;
     struct rgba_lanes color;
@@ -55,7 +56,7 @@ TYPED_INLINE void find_survivors(const struct launch *launch, const struct wave 
 
 /* Takes the samples that fail out of `alive`. */
 TYPED_INLINE void write_samples(const struct launch *launch, const struct wave *wave,
-                          uint64_t alive[MAX_SAMPLES])
+                                uint64_t alive[MAX_SAMPLES])
 {
     const struct draw_plan *plan = launch->plan;
     for (uint32_t sample = 0; tests_late(&plan->depth) && sample < plan->pixel.samples; sample++)

@@ -173,8 +173,8 @@ struct blend_plan {
     struct factor_plan factors[2][2]; /* for colour and alpha, of the source and the destination */
     enum blend_op ops[2];
     float constant[4];
-    float scales[4];         /* the reciprocal of each component's divisor */
-    float lowest;            /* of a normalised surface's values */
+    float scales[4]; /* the reciprocal of each component's divisor */
+    float lowest;    /* of a normalised surface's values */
     enum blend_reach reach;
     bool has_second_source;
 };
@@ -188,7 +188,7 @@ struct color_plan {
     bool takes_halves;                /* the export's, as they are */
     uint8_t stored_components;        /* bit 0 is red */
     bool blends, alpha_is_one;
-    uint8_t logic_op;  /* LOGIC_COPY if there is none */
+    uint8_t logic_op; /* LOGIC_COPY if there is none */
     uint32_t written_bits[MAX_TEXEL_BYTES / 4];
     struct blend_plan blend;
 };

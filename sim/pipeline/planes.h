@@ -1,7 +1,8 @@
 /* Evaluates the planes of shapes for a whole wave. For *_simd.c files.
  *
  * Here a lane stands for a quad, and each of the quad's four pixels has a vector of its own, so
- * what they share is fetched and multiplied once. A group is as many quads as a vector has lanes. */
+ * what they share is fetched and multiplied once. A group is as many quads as a vector has lanes.
+ */
 #ifndef GCNSIM_SIM_PIPELINE_PLANES_H
 #define GCNSIM_SIM_PIPELINE_PLANES_H
 
@@ -10,7 +11,7 @@
 #include "sim/simd_quads.h"
 
 /* Declares `group`, the number of each that has any of the wave's quads. */
-#define FOR_EACH_QUAD_GROUP(group, pixel)                                                       \
+#define FOR_EACH_QUAD_GROUP(group, pixel)                                            \
     for (size_t group = 0, group##_end = divide_up((pixel)->quad_count, HOST_LANES); \
          (group) < group##_end; (group)++)
 
@@ -63,13 +64,14 @@ TYPED_INLINE void read_shapes(const struct pixel_launch *pixel, size_t group, bo
 {
     FOR_UNROLLED (i, 4) {
         if (has_one_shape) {
-            dwords[i] = splat(read_bytes((const uint8_t *)pixel->primitives[0] + offset + 4 * i, 4));
+            dwords[i] =
+                splat(read_bytes((const uint8_t *)pixel->primitives[0] + offset + 4 * i, 4));
             continue;
         }
         struct quad_places shapes;
         FOR_UNROLLED (n, HOST_QUADS)
-            shapes.at[n] =
-                (uint8_t *)primitive_of_quad(pixel, (uint32_t)group * HOST_LANES + i * HOST_QUADS + n);
+            shapes.at[n] = (uint8_t *)primitive_of_quad(pixel, (uint32_t)group * HOST_LANES +
+                                                                   i * HOST_QUADS + n);
         dwords[i] = load_whole_quads(shapes, offset);
     }
     if (!has_one_shape)

@@ -196,9 +196,10 @@ static void list_candidates(const struct tile *tile, const struct block *block,
             if (!alive)
                 continue;
             struct candidate *candidate = &candidates->each[candidates->count++];
-            candidate->quad = (struct quad){
-                (uint32_t)tile->pixels.left + block->column + COLUMN_IN_BLOCK(bit),
-                (uint32_t)tile->pixels.top + block->row + ROW_IN_BLOCK(bit), sample, covered, alive};
+            candidate->quad =
+                (struct quad){(uint32_t)tile->pixels.left + block->column + COLUMN_IN_BLOCK(bit),
+                              (uint32_t)tile->pixels.top + block->row + ROW_IN_BLOCK(bit), sample,
+                              covered, alive};
             candidate->bit = bit;
         }
     }

@@ -37,7 +37,8 @@ static struct wave_export *open_target(struct wave_exports *exports, uint32_t nu
 
 /* Each pair of lanes carries both blend sources of one of its pixels, whether both are on or not.
  */
-static __attribute__((noinline)) void export_dual_sources(struct wave *wave, const struct gcn_inst *inst)
+static __attribute__((noinline)) void export_dual_sources(struct wave *wave,
+                                                          const struct gcn_inst *inst)
 {
     const uint64_t pixels = wave_exec(wave) & UINT64_C(0x5555555555555555)
                                                   << (inst->exp.target - GCN_EXP_DUAL_SOURCE0);
@@ -72,7 +73,8 @@ const struct step *SIMD_NAME(run_export)(struct wave *wave, const struct step *s
     struct wave_export *target = open_target(exports, inst->exp.target, inst->exp.compressed);
     const uint32_t written = slots_of(target, target->enable);
     FOR_EACH_BIT (slot, slots_of(target, inst->exp.enable))
-        export_lanes(target->values[slot], wave->state.vgpr[inst->src[slot].index], written >> slot & 1 ? exec : WAVE_ALL_LANES);
+        export_lanes(target->values[slot], wave->state.vgpr[inst->src[slot].index],
+                     written >> slot & 1 ? exec : WAVE_ALL_LANES);
     target->lanes |= exec;
     target->enable |= inst->exp.enable;
     return step + 1;

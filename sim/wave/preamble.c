@@ -40,7 +40,8 @@ void find_preamble(struct wave_program *program, uint32_t user_sgprs)
 }
 
 /* A load that faults stops the wave, and counts as executed. */
-static __attribute__((noinline)) void run_preamble(struct wave *wave, struct preamble_results *results, uint64_t draw)
+static __attribute__((noinline)) void run_preamble(struct wave *wave,
+                                                   struct preamble_results *results, uint64_t draw)
 {
     const struct wave_program *program = wave->program;
     uint32_t done = 0;

@@ -9,7 +9,8 @@ TYPED_INLINE void refresh(uint32_t *registers, size_t count)
         set_vector(registers, v, splat(WAVE_FRESH_BITS));
 }
 
-void SIMD_NAME(start_wave)(struct wave *wave, const struct wave_program *program, uint32_t input_vgprs)
+void SIMD_NAME(start_wave)(struct wave *wave, const struct wave_program *program,
+                           uint32_t input_vgprs)
 {
     struct wave_state *state = &wave->state;
     wave->used_vgprs = MAX(MIN(input_vgprs, GCN_VGPR_COUNT), program->vgprs);

@@ -30,8 +30,9 @@ void one_wave_start(struct arena *arena, struct one_wave *one, struct gcn_shader
     register_set(&shader->registers, RSRC1_FLOAT_MODE, bit_field(mode, 0, 8));
     register_set(&shader->registers, RSRC1_DX10_CLAMP, (mode & MODE_DX10_CLAMP) != 0);
     register_set(&shader->registers, RSRC1_IEEE_MODE, (mode & MODE_IEEE) != 0);
-    const enum simd_path path =
-        engine == STEPPED_PORTABLE || engine == RUN_JOINED_PORTABLE ? SIMD_PATH_PORTABLE : fastest_simd_path();
+    const enum simd_path path = engine == STEPPED_PORTABLE || engine == RUN_JOINED_PORTABLE
+                                    ? SIMD_PATH_PORTABLE
+                                    : fastest_simd_path();
     one->engine = engine;
     one->program = wave_program_create(arena, shader, ONE_WAVE_ADDRESS, path);
     if (engine >= RUN_TRANSLATED)

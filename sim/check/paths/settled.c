@@ -1,6 +1,6 @@
-/* Finds the loads and exports whose registers no wave can use too soon. Unlike waits.c it takes every
- * lane to be on and every branch to go either way, so it gives up on some correct code, which is
- * then followed wave by wave. */
+/* Finds the loads and exports whose registers no wave can use too soon. Unlike waits.c it takes
+ * every lane to be on and every branch to go either way, so it gives up on some correct code, which
+ * is then followed wave by wave. */
 #include "sim/check/paths/paths.h"
 #include "sim/wave/liveness.h"
 
@@ -97,8 +97,7 @@ static bool is_always_awaited(struct proof *proof, uint32_t pc)
 static bool is_beyond_proof(const struct program_facts *program, const struct inst_facts *facts)
 {
     const bool stores = gcn_op_is(facts->inst->op, GCN_STORE | GCN_ATOMIC);
-    return facts->inst->memory.lds ||
-           (stores && facts->queue == GCN_QUEUE_SMEM) ||
+    return facts->inst->memory.lds || (stores && facts->queue == GCN_QUEUE_SMEM) ||
            (facts->queue == GCN_QUEUE_STORE && stage_precedes_rasteriser(program->stage));
 }
 

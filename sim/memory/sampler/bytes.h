@@ -37,10 +37,11 @@ TYPED_INLINE void weigh_bytes(const vu32 upper[2], const vu32 lower[2], vu32 x, 
     const __m256i halves[] = {larger, _mm256_sub_epi8(right, larger)};
     __m256i across[2];
     FOR_UNROLLED (i, 2)
-        across[i] = _mm256_add_epi8(halves[i] ^ (__m256i)splat(0xff00ff00), (__m256i)splat(0x01800180));
-    const __m256i down =
-        _mm256_add_epi16(_mm256_shuffle_epi8((__m256i)y, wide_fraction) ^ (__m256i)splat(0xffff0000),
-                         (__m256i)splat(0x0001ff00));
+        across[i] =
+            _mm256_add_epi8(halves[i] ^ (__m256i)splat(0xff00ff00), (__m256i)splat(0x01800180));
+    const __m256i down = _mm256_add_epi16(_mm256_shuffle_epi8((__m256i)y, wide_fraction) ^
+                                              (__m256i)splat(0xffff0000),
+                                          (__m256i)splat(0x0001ff00));
     FOR_UNROLLED (channel, 4) {
         const __m256i a = taps[0][channel / 2], b = taps[1][channel / 2];
         const __m256i own = channel % 2 ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);

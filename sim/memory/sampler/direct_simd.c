@@ -38,8 +38,10 @@ TYPED_INLINE void take_channel(enum channel_decoding decoding, struct channel_co
         let_out(outlet, v, (vf32)decode_at(decoding, codec, dwords->each, v));
 }
 
-static __attribute__((noinline)) void take_channels(const struct sampling *sampling, const struct pass *pass,
-                          struct footprint *footprint, const struct filtered *filtered)
+static __attribute__((noinline)) void take_channels(const struct sampling *sampling,
+                                                    const struct pass *pass,
+                                                    struct footprint *footprint,
+                                                    const struct filtered *filtered)
 {
     struct pass point = *pass;
     point.linear = false;
@@ -91,9 +93,10 @@ TYPED_INLINE bool blend_channel(enum channel_decoding decoding, enum exactness e
                                 const union wave_values dwords[TAPS],
                                 const struct weight weights[][2], struct outlet outlet)
 {
-    return outlet.earlier
-               ? blend_vectors(decoding, exactness, true, codec, scale, lanes, dwords, weights, outlet)
-               : blend_vectors(decoding, exactness, false, codec, scale, lanes, dwords, weights, outlet);
+    return outlet.earlier ? blend_vectors(decoding, exactness, true, codec, scale, lanes, dwords,
+                                          weights, outlet)
+                          : blend_vectors(decoding, exactness, false, codec, scale, lanes, dwords,
+                                          weights, outlet);
 }
 
 /* One step takes an unsigned channel out of its dword: a shift if it is at the top, and else a
@@ -233,7 +236,8 @@ struct joined_taps {
     uint32_t texels[WAVE_LANES * TAPS];
 };
 
-/* Copies the texels of the vectors that are scattered, and makes their offsets those of the copy. */
+/* Copies the texels of the vectors that are scattered, and makes their offsets those of the copy.
+ */
 static __attribute__((noinline)) void join_taps(const uint8_t *image, struct footprint *footprint,
                                                 struct joined_taps *restrict joined)
 {
@@ -266,8 +270,8 @@ TYPED_INLINE void blend_bytes(uint32_t channels, const struct earlier_pass *earl
                 gather_pairs(footprint->scattered >> v & 1 ? (const uint8_t *)joined : image,
                              footprint->offsets[2 * row].each + v * HOST_LANES, pairs[row]);
             else
-                zip_quads(footprint->dwords[0][2 * row].u[v], footprint->dwords[0][2 * row + 1].u[v],
-                          &pairs[row][0], &pairs[row][1]);
+                zip_quads(footprint->dwords[0][2 * row].u[v],
+                          footprint->dwords[0][2 * row + 1].u[v], &pairs[row][0], &pairs[row][1]);
         }
         vf32 sums[4];
         weigh_bytes(pairs[0], pairs[1], footprint->positions[0].u[v], footprint->positions[1].u[v],

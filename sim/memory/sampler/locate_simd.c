@@ -72,7 +72,8 @@ TYPED_INLINE vi32 beyond_interior(const struct axis *axis, vu32 position, vu32 s
 TYPED_INLINE bool touches_edge(const struct axis axes[2], const struct level *level, vu32 x, vu32 y)
 {
     return mask_bits((beyond_interior(&axes[0], x, level->size[0]) |
-                      beyond_interior(&axes[1], y, level->size[1])) >> 31);
+                      beyond_interior(&axes[1], y, level->size[1])) >>
+                     31);
 }
 
 /* Leaves a bit in `scattered` for each vector that touches an edge. */
@@ -279,9 +280,8 @@ TYPED_INLINE void locate_at_edges(const struct sampling *sampling, const struct 
 }
 
 /* Out of line, so that the loops of the interior keep their constants in registers. */
-static __attribute__((noinline)) void wrap_taps(const struct sampling *sampling,
-                                                const struct pass *pass,
-                                                struct footprint *footprint)
+static __attribute__((noinline)) void
+wrap_taps(const struct sampling *sampling, const struct pass *pass, struct footprint *footprint)
 {
     FOR_UNROLLED (tap, TAPS) {
         footprint->in_border[tap] = pass->in_border;

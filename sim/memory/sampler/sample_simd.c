@@ -44,8 +44,9 @@ static struct pass in_slab(struct pass pass, const struct slab *slab, uint32_t s
     return pass;
 }
 
-static __attribute__((noinline)) void
-sample_volume(const struct sampling *sampling, const struct pass *pass, const struct filtered *filtered)
+static __attribute__((noinline)) void sample_volume(const struct sampling *sampling,
+                                                    const struct pass *pass,
+                                                    const struct filtered *filtered)
 {
     struct slab slab;
     SIMD_NAME(locate_slab)(sampling, pass, &slab);
@@ -57,7 +58,8 @@ sample_volume(const struct sampling *sampling, const struct pass *pass, const st
     struct earlier_pass first;
     union wave_values both[4];
     weigh_later_pass(pass->lanes, &slab.position, &first);
-    sample_slice(sampling, &sides[0], &(struct filtered){list_of(first.channels).each, NULL, false});
+    sample_slice(sampling, &sides[0],
+                 &(struct filtered){list_of(first.channels).each, NULL, false});
     sample_slice(sampling, &sides[1], &(struct filtered){list_of(both).each, &first, false});
     SIMD_NAME(pass_values_on)(sampling, pass->lanes, both, filtered);
 }
@@ -171,8 +173,9 @@ TYPED_INLINE uint64_t linear_lanes(const struct sampling *sampling, const struct
     return detail ? detail->linear : sampling->is_linear ? UINT64_MAX : 0;
 }
 
-static __attribute__((noinline)) void sample(const struct sampling *sampling, const struct detail *detail, uint64_t lanes,
-                   uint32_t *const results[4])
+static __attribute__((noinline)) void sample(const struct sampling *sampling,
+                                             const struct detail *detail, uint64_t lanes,
+                                             uint32_t *const results[4])
 {
     const uint64_t linear = linear_lanes(sampling, detail);
     if (lanes & linear)
@@ -197,8 +200,9 @@ static uint64_t place_on_line(const struct sampling *sampling, const struct samp
 }
 
 /* The mean is a running one, so that equal samples give their own value. */
-static __attribute__((noinline)) void sample_along_line(const struct sampling *sampling, const struct detail *detail,
-                              const struct sample_line *line)
+static __attribute__((noinline)) void sample_along_line(const struct sampling *sampling,
+                                                        const struct detail *detail,
+                                                        const struct sample_line *line)
 {
     const struct texture_request *request = sampling->request;
     union wave_values coordinates[3], means[4] = {0}, values[4] = {0};
@@ -231,7 +235,8 @@ static __attribute__((noinline)) void sample_along_line(const struct sampling *s
                 set_lanes(request->results[i], v, request->lanes, means[i].u[v]);
 }
 
-static __attribute__((noinline)) void gather_component(const struct sampling *sampling, const struct detail *detail)
+static __attribute__((noinline)) void gather_component(const struct sampling *sampling,
+                                                       const struct detail *detail)
 {
     static const uint32_t order[TAPS] = {2, 3, 1, 0}; /* counter-clockwise from the lower left */
     const struct texture_request *request = sampling->request;
@@ -263,7 +268,8 @@ TYPED_INLINE vf32 level_in_view(const struct sampling *sampling, const struct de
     return from_fixed((vi32)(detail->level.u[v] - sampling->texture->image.base_level * FIXED_ONE));
 }
 
-static __attribute__((noinline)) void log_detail(const struct sampling *sampling, const struct detail *detail)
+static __attribute__((noinline)) void log_detail(const struct sampling *sampling,
+                                                 const struct detail *detail)
 {
     struct access_log *log = sampling->log;
     const uint64_t lanes = sampling->request->lanes;
@@ -281,7 +287,7 @@ static __attribute__((noinline)) void log_detail(const struct sampling *sampling
 
 /* Null if there is no image, or if it is not all in memory, which is a fault. */
 TYPED_INLINE const uint8_t *open_image(struct memory_port *port, const struct texture *texture,
-                                 uint64_t lanes)
+                                       uint64_t lanes)
 {
     const struct gpu_span span = gpu_memory_span(port->memory, (uint32_t)texture->image.address);
     if (span.size < texture->bytes) {

@@ -66,9 +66,10 @@ static void plan_detail(struct sampling *sampling)
     sampling->is_anisotropic = sampler->anisotropy_log2 && !request->gathers &&
                                !request->unnormalized &&
                                (request->lod_from_quads || request->gradients[0][0]);
-    sampling->needs_detail = !sampling->unnormalized &&
-                             (texture->image.last_level > texture->image.base_level ||
-                              sampling->log || sampling->filters_differ || sampling->is_anisotropic);
+    sampling->needs_detail =
+        !sampling->unnormalized &&
+        (texture->image.last_level > texture->image.base_level || sampling->log ||
+         sampling->filters_differ || sampling->is_anisotropic);
     sampling->rule = level_rule_of(texture, request->gathers);
 }
 

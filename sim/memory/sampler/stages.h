@@ -81,7 +81,7 @@ struct footprint {
      * offset here, unless its vector has a bit in `scattered`. */
     union wave_values offsets[TAPS];
     uint32_t scattered;
-    bool is_on_texels; /* only the first tap has weight; it may be false even so */
+    bool is_on_texels;  /* only the first tap has weight; it may be false even so */
     bool has_stand_ins; /* unless it is set, the two arrays of lanes below mean nothing */
 
     /* Of a compressed image, whose offsets are of blocks; `entries` are those of the cache. */

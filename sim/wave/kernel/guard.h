@@ -10,8 +10,8 @@ enum { GUARD_NODES = 32 };
 
 /* Starts zeroed. */
 struct guard {
-    /* The largest results and packed operands, shifted up past their signs. Each has no kernel until
-     * there is one. */
+    /* The largest results and packed operands, shifted up past their signs. Each has no kernel
+     * until there is one. */
     struct lanes results, packed;
 };
 

@@ -7,14 +7,14 @@
 enum { HALF_LANES = WAVE_LANES / 2 };
 
 /* Executes the statement with `lane` as the first of each vector. */
-#define EACH_VEC(has_both_halves, ...)                                                         \
-    do {                                                                                       \
+#define EACH_VEC(has_both_halves, ...)                                                        \
+    do {                                                                                      \
         _Pragma("GCC unroll 8") for (uint32_t lane = 0; lane < WAVE_LANES; lane += VEC_LANES) \
-        {                                                                                      \
-            if (lane == HALF_LANES && !(has_both_halves))                                      \
-                break;                                                                         \
-            __VA_ARGS__;                                                                       \
-        }                                                                                      \
+        {                                                                                     \
+            if (lane == HALF_LANES && !(has_both_halves))                                     \
+                break;                                                                        \
+            __VA_ARGS__;                                                                      \
+        }                                                                                     \
     } while (0)
 
 /* Without AVX, x86 takes an operand from memory only if it is aligned. */
@@ -56,8 +56,8 @@ static void spread_mask(uint32_t *row, uint64_t mask, bool both)
 struct interpretation {
     struct wave *wave;
     uint64_t exec;
-    bool both;          /* halves of the wave */
-    bool is_all_on;     /* in the halves that are worked on */
+    bool both;                /* halves of the wave */
+    bool is_all_on;           /* in the halves that are worked on */
     const uint32_t *exec_row; /* only if not */
 };
 
@@ -83,27 +83,27 @@ static void store_mask(const struct interpretation *run, char *to, const uint32_
 
 #define APPLY(function, ...) EACH_VEC(both, vec_store(row + lane, function(__VA_ARGS__)))
 
-/* Choosing among NaNs takes longer than the arithmetic, so a row is done again only if it has any. */
-#define APPLY_ROUGHLY(function, ...)                                            \
-    do {                                                                        \
-        vec nans = vec_zero();                                                  \
-        EACH_VEC(both, const vec result = rough_##function(__VA_ARGS__);             \
-                 nans = vec_note_rough_nans(nans, result);                      \
-                 vec_store(row + lane, result));                                \
-        if (__builtin_expect(vec_mask_bits(nans) != 0, false))                  \
+/* Choosing among NaNs takes longer than the arithmetic, so a row is done again only if it has any.
+ */
+#define APPLY_ROUGHLY(function, ...)                                                            \
+    do {                                                                                        \
+        vec nans = vec_zero();                                                                  \
+        EACH_VEC(both, const vec result = rough_##function(__VA_ARGS__);                        \
+                 nans = vec_note_rough_nans(nans, result); vec_store(row + lane, result));      \
+        if (__builtin_expect(vec_mask_bits(nans) != 0, false))                                  \
             for (uint32_t lane = 0; lane < (both ? WAVE_LANES : HALF_LANES); lane += VEC_LANES) \
-                vec_store(row + lane, function(__VA_ARGS__));                        \
+                vec_store(row + lane, function(__VA_ARGS__));                                   \
     } while (0)
 
-#define CASE(apply, name, operands, function)                    \
-    case NODE_##name:                                            \
-        if ((operands) == 2 && node->plan.has_uniform_second) {  \
+#define CASE(apply, name, operands, function)                     \
+    case NODE_##name:                                             \
+        if ((operands) == 2 && node->plan.has_uniform_second) {   \
             const vec uniform = vec_splat(uniforms[node->in[1]]); \
-            apply(function, UNIFORM_INPUTS_##operands);          \
-            (void)uniform;                                       \
-        } else {                                                 \
-            apply(function, INPUTS_##operands);                  \
-        }                                                        \
+            apply(function, UNIFORM_INPUTS_##operands);           \
+            (void)uniform;                                        \
+        } else {                                                  \
+            apply(function, INPUTS_##operands);                   \
+        }                                                         \
         break;
 
 void SIMD_NAME(interpret_kernel)(struct wave *wave, const struct kernel *kernel,

@@ -34,8 +34,8 @@ static void find_uses(struct kernel *kernel, uint16_t *last_uses)
         struct node *node = &kernel->nodes[i];
         const uint32_t inputs = node_input_count(node->kind);
         last_uses[i] = i;
-        node->plan = (struct row_plan){
-            .has_uniform_second = inputs == 2 && is_uniform(&kernel->nodes[node->in[1]])};
+        node->plan = (struct row_plan){.has_uniform_second =
+                                           inputs == 2 && is_uniform(&kernel->nodes[node->in[1]])};
         for (uint32_t j = 0; j < inputs; j++) {
             last_uses[node->in[j]] = i;
             kernel->nodes[node->in[j]].plan.has_row |= j != 1 || !node->plan.has_uniform_second;

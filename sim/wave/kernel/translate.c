@@ -35,8 +35,8 @@ struct translator {
     enum stride stride;
     struct arena temporary;
     struct step *steps;
-    const bool *breaks;  /* by word; may be null */
-    bool *starts_block; /* by step */
+    const bool *breaks;          /* by word; may be null */
+    bool *starts_block;          /* by step */
     const struct vgpr_set *live; /* by step; null unless the stride is BY_WAVE */
     struct text code;
     ARRAY(struct placed_block) blocks;
@@ -172,7 +172,7 @@ static void place_kernel(struct translator *translator, struct kernel *kernel, s
 }
 
 static void place_code(struct translator *translator, const struct kernel *kernel,
-                        step_list hoisted, uint32_t first, uint32_t instructions)
+                       step_list hoisted, uint32_t first, uint32_t instructions)
 {
     bool only_sets_constants = true;
     FOR_EACH (scalar, hoisted)

@@ -11,8 +11,8 @@ enum stride { BY_WAVE, BY_BLOCK, BY_INSTRUCTION, BY_GUARDED_RUN, STRIDE_COUNT };
 
 struct translation *translations_create(struct arena *arena);
 
-/* Whether this call has translated it. Only the first tries. `breaks` is null, or has a flag for each
- * word of the code, before which a block must end. */
+/* Whether this call has translated it. Only the first tries. `breaks` is null, or has a flag for
+ * each word of the code, before which a block must end. */
 bool translate_program(const struct wave_program *program, enum stride stride, const bool *breaks);
 
 /* Whether a block can hold the step. */
