@@ -8,6 +8,8 @@
 #include <math.h>
 #ifdef __aarch64__
 #include <arm_neon.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #endif
 
 #include "base/half.h"
@@ -127,18 +129,22 @@ VEC_INLINE u32x4 f32_from_f16x4(u32x4 halves)
     return select4(magnitude < 0x400, (u32x4)denormal, normal) | (halves & 0x8000) << 16;
 }
 
-/* To nearest, or toward zero. */
+/* To nearest, or toward zero. A denormal result is all in the first term, and of any other that
+ * term gives only the hidden bit. */
 VEC_INLINE u32x4 f16_from_f32x4(u32x4 bits, enum rounding rounding)
 {
     const bool is_nearest = rounding == ROUND_NEAREST_EVEN;
-    const i32x4 magnitude = (i32x4)abs4(bits), is_denormal = magnitude < (127 - 14) << 23;
-    const i32x4 denormal = integer4((f32x4)(magnitude & is_denormal) * 0x1p24f, rounding);
-    i32x4 normal = magnitude - ((127 - 15) << 23);
-    normal = (is_nearest ? normal + 0xfff + (normal >> 13 & 1) : normal) >> 13;
-    const i32x4 largest = is_nearest ? (i32x4){0} + 0x7c00 : 0x7bff - (magnitude >= 0x7f800000);
-    const u32x4 number = select4(is_denormal, (u32x4)denormal,
-                                 select4(normal > largest, (u32x4)largest, (u32x4)normal));
-    return number | ((u32x4)is_nan4(bits) & (bits >> 13 | 0x200) & 0x3ff) | (bits >> 16 & 0x8000);
+    const f32x4 least_normal = (f32x4){0} + 0x1p-14f;
+    const f32x4 size = (f32x4)least4(abs4(bits), (f32x4){0} + (is_nearest ? 65536.0f : 65504.0f));
+    const u32x4 above = (u32x4)greatest4(size, least_normal) - (u32x4)least_normal;
+    const u32x4 number = (u32x4)integer4((f32x4)least4(size, least_normal) * 0x1p24f, rounding) +
+                         ((is_nearest ? above + 0xfff + (above >> 13 & 1) : above) >> 13);
+    const u32x4 sign = bits >> 16 & 0x8000;
+    const i32x4 is_special = (i32x4)abs4(bits) >= 0x7f800000;
+    if (__builtin_expect(!top_bits4(is_special), true))
+        return number | sign;
+    const u32x4 payload = (u32x4)is_nan4(bits) & (bits >> 13 | 0x200) & 0x3ff;
+    return select4(is_special, payload | 0x7c00, number) | sign;
 }
 
 VEC_INLINE u32x4 permute4(const uint32_t *lanes, u32x4 indices)
@@ -246,19 +252,21 @@ VEC_INLINE f32x4 lanewise_fma4(f32x4 a, f32x4 b, f32x4 c)
                    fmaf(a[3], b[3], c[3])};
 }
 
-#if defined(FP_FAST_FMAF) || defined(__ARM_FEATURE_FMA)
+#if defined(FP_FAST_FMAF) || !defined(__SSE2__)
 #define fma4 lanewise_fma4
 #else
 /* In doubles the product is exact. Rounding the sum twice goes wrong only if the first rounding
  * lands halfway between two floats, which is easy to see unless they are denormal. */
 VEC_INLINE f32x4 fma4(f32x4 a, f32x4 b, f32x4 c)
 {
-    typedef double f64x4 __attribute__((vector_size(32)));
-    typedef uint64_t u64x4 __attribute__((vector_size(32)));
-    const f64x4 sum = __builtin_convertvector(a, f64x4) * __builtin_convertvector(b, f64x4) +
-                      __builtin_convertvector(c, f64x4);
-    const f32x4 result = __builtin_convertvector(sum, f32x4);
-    const i32x4 is_halfway = __builtin_convertvector((u64x4)sum, u32x4) << 3 == 0x80000000;
+#define LOW(floats) _mm_cvtps_pd(floats)
+#define HIGH(floats) LOW((f32x4)_mm_shuffle_epi32((__m128i)(floats), 0xee))
+    const __m128d low = LOW(a) * LOW(b) + LOW(c), high = HIGH(a) * HIGH(b) + HIGH(c);
+#undef LOW
+#undef HIGH
+    const f32x4 result = _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+    const u32x4 last_bits = (u32x4)_mm_shuffle_ps((f32x4)low, (f32x4)high, 0x88);
+    const i32x4 is_halfway = last_bits << 3 == 0x80000000;
     /* From the least denormal to the least normal. Zero wraps around to the top. */
     const i32x4 is_tiny =
         (i32x4)((u32x4)result + (u32x4)result + INT32_MAX) < INT32_MIN + 0x1000000;
