@@ -117,6 +117,14 @@ TYPED_INLINE void set_vector(uint32_t *values, size_t v, vu32 value)
     ((unaligned_vu32 *)values)[v] = value;
 }
 
+TYPED_INLINE const uint32_t *fill_wave(uint32_t *values, uint32_t value)
+{
+#pragma GCC unroll 16
+    FOR_EACH_HOST_VECTOR (v)
+        set_vector(values, v, splat(value));
+    return values;
+}
+
 /* With its reciprocal in two parts. */
 struct divisor {
     float value, high, low;
@@ -510,19 +518,8 @@ TYPED_INLINE uint64_t lanes_of(vi32 mask, size_t v)
 
 TYPED_INLINE vi32 mask_at(uint64_t lanes, size_t v)
 {
-#define OF_QUAD(bits)                                                       \
-    {                                                                       \
-        -((bits)&1), -((bits) >> 1 & 1), -((bits) >> 2 & 1), -((bits) >> 3) \
-    }
-#define OF_FOUR(first) \
-    OF_QUAD(first), OF_QUAD((first) + 1), OF_QUAD((first) + 2), OF_QUAD((first) + 3)
-    static _Alignas(16)
-        const int32_t masks[][4] = {OF_FOUR(0), OF_FOUR(4), OF_FOUR(8), OF_FOUR(12)};
-#undef OF_QUAD
-#undef OF_FOUR
-    const uint32_t bits = bits_at(lanes, v);
-    const uint32_t offsets[] = {bits % 16 * sizeof *masks, 0, 0, 0, bits / 16 * sizeof *masks};
-    return (vi32)gather_quads((const uint8_t *)masks, offsets);
+    const vu32 own_bits = 1 << lane_numbers();
+    return (splat((uint32_t)(lanes >> v * HOST_LANES)) & own_bits) == own_bits;
 }
 
 TYPED_INLINE void set_lanes(uint32_t *values, size_t v, uint64_t lanes, vu32 value)

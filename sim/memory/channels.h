@@ -73,10 +73,11 @@ static inline uint32_t constant_selected(const struct texel_codec *codec, enum s
 
 static inline void fill_lanes(uint32_t *values, uint64_t lanes, uint32_t value)
 {
-    if (!lanes)
-        return;
-    FOR_EACH_SPANNED (v, lanes)
-        set_lanes(values, v, lanes, splat(value));
+    if (lanes == UINT64_MAX)
+        fill_wave(values, value);
+    else if (lanes)
+        FOR_EACH_SPANNED (v, lanes)
+            set_lanes(values, v, lanes, splat(value));
 }
 
 #endif

@@ -12,6 +12,7 @@
 struct known {
     uint32_t bytes;
     bool is_float;
+    enum compare_op compare; /* or its opposite; COMPARE_NEVER if it may be any */
 };
 
 static bool tests_depth_alone(const struct depth_plan *depth)
@@ -19,11 +20,23 @@ static bool tests_depth_alone(const struct depth_plan *depth)
     return !depth->tests_stencil && !depth->tests_bounds;
 }
 
-#define WITH_KNOWN_FORMAT(depth, function, ...)                                              \
-    ((depth)->format == DATA_FORMAT_32     ? function((struct known){4, true}, __VA_ARGS__)  \
-     : (depth)->format == DATA_FORMAT_8_24 ? function((struct known){4, false}, __VA_ARGS__) \
-     : (depth)->format == DATA_FORMAT_16   ? function((struct known){2, false}, __VA_ARGS__) \
-                                           : function((struct known){8, true}, __VA_ARGS__))
+static bool is_or_opposes(enum compare_op op, enum compare_op other)
+{
+    return op == other || op == (other ^ COMPARE_ALWAYS);
+}
+
+#define WITH_KNOWN_COMPARE(depth, bytes, is_float, function, ...)                        \
+    (is_or_opposes((depth)->compare, COMPARE_LESS)                                       \
+         ? function((struct known){bytes, is_float, COMPARE_LESS}, __VA_ARGS__)          \
+     : is_or_opposes((depth)->compare, COMPARE_LESS_OR_EQUAL)                            \
+         ? function((struct known){bytes, is_float, COMPARE_LESS_OR_EQUAL}, __VA_ARGS__) \
+         : function((struct known){bytes, is_float, COMPARE_NEVER}, __VA_ARGS__))
+
+#define WITH_KNOWN_FORMAT(depth, ...)                                                         \
+    ((depth)->format == DATA_FORMAT_32     ? WITH_KNOWN_COMPARE(depth, 4, true, __VA_ARGS__)  \
+     : (depth)->format == DATA_FORMAT_8_24 ? WITH_KNOWN_COMPARE(depth, 4, false, __VA_ARGS__) \
+     : (depth)->format == DATA_FORMAT_16   ? WITH_KNOWN_COMPARE(depth, 2, false, __VA_ARGS__) \
+                                           : WITH_KNOWN_COMPARE(depth, 8, true, __VA_ARGS__))
 
 ALWAYS_INLINE uint32_t texel_bytes_of(struct known known, const struct depth_plan *depth)
 {
@@ -46,6 +59,26 @@ ALWAYS_INLINE vi32 compare(struct comparison results, vi32 is_less, vi32 is_equa
 {
     return (vi32)pick(is_less, results.less, pick(is_equal, results.equal, results.greater));
 }
+
+/* What the depth test needs of the plan. A loop reads it once, as its stores might change any
+ * memory for all that the compiler knows. */
+struct depth_test {
+    struct comparison results;
+    float low, high, scale;
+    uint32_t mask;
+};
+
+ALWAYS_INLINE struct depth_test depth_test_of(const struct depth_plan *depth)
+{
+    return (struct depth_test){comparison_of(depth->compare), depth->low, depth->high,
+                               depth->layout.depth_scale, depth->layout.depth_mask};
+}
+
+#define COMPARE_DEPTHS(known, results, offered, stored)                                 \
+    ((known).compare == COMPARE_LESS ? ((offered) < (stored)) ^ (vi32)(results).greater \
+     : (known).compare == COMPARE_LESS_OR_EQUAL                                         \
+         ? ((offered) <= (stored)) ^ (vi32)(results).greater                            \
+         : compare(results, (offered) < (stored), (offered) == (stored)))
 
 /* Every operation is a sum of the stored value, the reference and a constant, which may be clamped.
  * Only its low eight bits count. */
@@ -106,30 +139,29 @@ ALWAYS_INLINE vi32 test_stencil(const struct fragments *fragments, vi32 depth_pa
 
 /* Returns where all the tests pass, and turns `words` into what is to be stored. */
 ALWAYS_INLINE vi32 test_vector(struct known known, const struct depth_plan *depth,
-                               struct fragments fragments, vu32 *words)
+                               const struct depth_test *test, struct fragments fragments,
+                               vu32 *words)
 {
     const struct depth_layout *layout = &depth->layout;
-    const bool is_float = known.bytes ? known.is_float : layout->depth_scale == 0;
-    const vu32 stored = is_float ? words[0] : words[0] & layout->depth_mask;
+    const bool is_float = known.bytes ? known.is_float : test->scale == 0;
+    const vu32 stored = is_float ? words[0] : words[0] & test->mask;
     if (!known.bytes && depth->tests_bounds) {
         const vf32 value = is_float ? (vf32)stored : to_f32((vi32)stored); /* 24 bits are exact */
         fragments.tested &= (value >= depth->min_bound) & (value <= depth->max_bound);
     }
-    const vf32 z = clamped_f32(fragments.z, depth->low, depth->high);
-    const vu32 offered = is_float ? (vu32)z : (vu32)nearest(z * layout->depth_scale);
-    vi32 passes = is_float
-                      ? compare(comparison_of(depth->compare), z < (vf32)stored, z == (vf32)stored)
-                      : compare(comparison_of(depth->compare), (vi32)offered < (vi32)stored,
-                                offered == stored);
+    const vf32 z = clamped_f32(fragments.z, test->low, test->high);
+    const vu32 offered = is_float ? (vu32)z : (vu32)nearest(z * test->scale);
+    vi32 passes = is_float ? COMPARE_DEPTHS(known, test->results, z, (vf32)stored)
+                           : COMPARE_DEPTHS(known, test->results, (vi32)offered, (vi32)stored);
     if (!known.bytes && depth->tests_stencil)
         passes &= layout->stencil_word
                       ? test_stencil(&fragments, passes, 0, &words[1])
                       : test_stencil(&fragments, passes, layout->stencil_shift, &words[0]);
     passes &= fragments.tested;
     if (known.bytes || depth->writes)
-        words[0] = pick(
-            passes, is_float ? offered : merge_bits(splat(layout->depth_mask), offered, words[0]),
-            words[0]);
+        words[0] =
+            pick(passes, is_float ? offered : merge_bits(splat(test->mask), offered, words[0]),
+                 words[0]);
     return passes;
 }
 
@@ -141,6 +173,7 @@ struct early_job {
     struct block_grid *grid;
     uint32_t sample;
     struct sample_offset offset;
+    struct depth_test test;
 };
 
 /* A plane's term along part of a block's side, which starts `first` pixels from the shape's origin.
@@ -181,7 +214,7 @@ ALWAYS_INLINE uint64_t test_block(struct known known, bool stores,
                 uint8_t *at = texels + part * HOST_LANES * bytes;
                 vu32 words[MAX_TEXEL_WORDS] = {0};
                 load_row(bytes, at, words);
-                passes[row][part] = test_vector(known, depth, fragments, words);
+                passes[row][part] = test_vector(known, depth, &job.test, fragments, words);
                 if (stores)
                     store_row(bytes, at, words);
             }
@@ -251,7 +284,8 @@ void SIMD_NAME(test_blocks_depth)(const struct draw_plan *plan, const struct sha
                                   struct block_grid *grid, uint32_t sample, uint64_t blocks)
 {
     const struct depth_plan *depth = &plan->depth;
-    const struct early_job job = {depth, shape, grid, sample, plan->pixel.sample_offsets[sample]};
+    const struct early_job job = {
+        depth, shape, grid, sample, plan->pixel.sample_offsets[sample], depth_test_of(depth)};
     const uint64_t plain =
         tests_depth_alone(depth) ? blocks & blocks_within(&depth->view, grid) : 0;
     if (plain != blocks) {
@@ -291,6 +325,7 @@ ALWAYS_INLINE uint64_t test_quads(struct known known, const struct depth_plan *r
     const uint32_t bytes = texel_bytes_of(known, depth);
     const bool faces_may_differ = !known.bytes && launch->pixel.primitive_count > 1;
     const bool stores = depth->writes || depth->writes_stencil;
+    const struct depth_test test = depth_test_of(depth);
     uint64_t passed = 0;
     while (walk.lanes) {
         const struct shape *shape = shape_of_quad(&launch->pixel, lowest_bit(walk.lanes) / 4);
@@ -301,7 +336,7 @@ ALWAYS_INLINE uint64_t test_quads(struct known known, const struct depth_plan *r
             launch->plan->pixel.exports_stencil ? &job->references[step.v * HOST_LANES] : NULL};
         vu32 words[MAX_TEXEL_WORDS] = {0};
         load_texels(bytes, step.places, words);
-        passed |= lanes_of(test_vector(known, depth, fragments, words), step.v);
+        passed |= lanes_of(test_vector(known, depth, &test, fragments, words), step.v);
         if (stores)
             put_quads_back(&step, bytes, words);
     }

@@ -35,13 +35,6 @@ static inline enum export_format color_export_format(const struct launch *launch
     return nibble_at(launch->shader->info.registers.spi_shader_col_format, slot);
 }
 
-static inline const uint32_t *fill_wave(uint32_t *values, uint32_t value)
-{
-    FOR_EACH_HOST_VECTOR (v)
-        set_vector(values, v, splat(value));
-    return values;
-}
-
 /* A missing component is 0, but alpha is `one`. */
 void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave *wave,
                                   uint32_t slot, uint32_t one, struct rgba_lanes *color);

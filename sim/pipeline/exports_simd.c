@@ -1,8 +1,8 @@
 #include "sim/pipeline/exports.h"
 
 /* The source that has a component of a 32-bit format, or null. */
-static const uint32_t *wide_source(const struct wave *wave, uint32_t target,
-                                   enum export_format format, uint32_t component)
+ALWAYS_INLINE const uint32_t *wide_source(const struct wave *wave, uint32_t target,
+                                          enum export_format format, uint32_t component)
 {
     if (!(export_format_channels(format) >> component & 1))
         return NULL;
@@ -30,7 +30,7 @@ void SIMD_NAME(read_color_export)(const struct launch *launch, const struct wave
     const uint32_t target = GCN_EXP_MRT0 + slot;
     const enum export_format format = color_export_format(launch, slot);
     const bool is_compressed = export_format_is_compressed(format);
-    for (uint32_t i = 0; i < 4; i++) {
+    FOR_UNROLLED (i, 4) {
         const uint32_t *source = is_compressed ? exported_source(wave, target, i / 2)
                                                : wide_source(wave, target, format, i);
         color->components[i] = source && !is_compressed ? source : color->room[i];
