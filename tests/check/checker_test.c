@@ -10,6 +10,7 @@
 #define EXACT "s_and_b64 exec, exec, s[8:9]\n"
 #define EXPORT "exp mrt0 v1, v1, v1, v1 done vm\n"
 #define LOAD "buffer_load_dword v1, off, s[0:3], 0\n"
+#define OTHER_LOAD "buffer_load_dword v2, off, s[0:3], 0\n"
 #define STORE "buffer_store_dword v1, off, s[0:3], 0\n"
 #define KILL_LANE_0 "s_andn2_b64 s[8:9], s[8:9], 1\n"
 
@@ -46,6 +47,9 @@ static const struct example {
      "s_load_dword s4, s[0:1], 0\n s_load_dword s5, s[0:1], 4\n s_waitcnt lgkmcnt(1)\n v_mov_b32 "
      "v1, s4\n",
      "missing-wait"},
+    {"gfx900", 0xf, LOAD "s_cbranch_scc0 use\n" OTHER_LOAD "use: s_waitcnt vmcnt(1)\n" EXPORT,
+     "missing-wait"},
+    {"gfx900", 0xf, LOAD "s_cbranch_scc0 use\n" OTHER_LOAD "use: s_waitcnt vmcnt(0)\n" EXPORT, ""},
     {"gfx900", 0xf, "exp mrt1 v1, v1, v1, v1\n v_mov_b32 v1, 0\n" EXPORT, "missing-wait"},
     {"gfx900", 0xf, "exp mrt1 v1, v1, v1, v1\n s_waitcnt expcnt(0)\n v_mov_b32 v1, 0\n" EXPORT, ""},
 

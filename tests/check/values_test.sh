@@ -45,6 +45,13 @@ expect_output 'a half-precision float has steps of 0.25'
 expect 0 check --json $scenes/half-precision.amber
 expect_json 'map([.note, .pixels]) == [["half-overflow", 20]]'
 
+# Hot code is checked several instructions at a time, and loses nothing by it.
+for options in '' '--simd portable'; do
+    expect 0 check --json $options $scenes/late-nan.amber
+    expect_json 'map([.note, .pixels]) == [["swallowed-nan", 64], ["half-overflow", 64]]'
+    expect_json '.[0].message | contains("(line 11)") and contains("(0,500)")'
+done
+
 expect 0 explain $scenes/fringe.amber --pixel 0,3
 expect_output 'takes texels from the opposite edge'
 expect_output 'The colour of the transparent texel bleeds'

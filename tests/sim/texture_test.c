@@ -286,10 +286,22 @@ static void choose_sampler(struct sampler_descriptor *sampler, struct random *ra
     sampler->no_cube_wrap = one_in(random, 4);
 }
 
+/* As when a pass copies an image. The other half of the wave keeps the filter at work. */
+static void move_half_to_texel_centres(struct fixture *f, struct random *random)
+{
+    const uint32_t sides[] = {f->image.width, f->image.height};
+    for (uint32_t axis = 0; axis < 2; axis++)
+        for (uint32_t lane = 0; lane < WAVE_LANES / 2; lane++)
+            f->inputs[axis].real[lane] =
+                ((float)random_below(random, MAX(sides[axis] - 1, 1)) + 0.5f) / (float)sides[axis];
+}
+
 static void choose_request(struct fixture *f, struct random *random)
 {
     struct texture_request *request = &f->request;
     scatter_coordinates(f, random);
+    if (one_in(random, 4))
+        move_half_to_texel_centres(f, random);
     for (uint32_t lane = 0; lane < WAVE_LANES; lane++) {
         f->inputs[4].bits[lane] = (uint32_t)random_next(random) & 0x212121;
         if (f->image.type == IMAGE_TYPE_CUBE) {
