@@ -386,4 +386,13 @@ static inline bool gcn_ranges_overlap(struct gcn_range a, struct gcn_range b)
     return a.first < b.first + b.count && b.first < a.first + a.count;
 }
 
+static inline bool gcn_range_meets_any(struct gcn_range range, const struct gcn_range *others,
+                                       uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (gcn_ranges_overlap(range, others[i]))
+            return true;
+    return false;
+}
+
 #endif

@@ -8,7 +8,7 @@
 #include "sim/check/paths/discards.h"
 #include "sim/check/paths/paths.h"
 #include "sim/check/runs.h"
-#include "sim/wave/step.h"
+#include "sim/wave/liveness.h"
 
 /* How far ahead the idioms of compilers are looked for. */
 enum { IDIOM_LENGTH = 12 };
@@ -162,15 +162,6 @@ static struct register_summary summary_of(const struct inst_facts *facts)
 }
 
 /* Whether M0 selects its registers, or may select those of later instructions. */
-static bool may_index(const struct gcn_inst *inst)
-{
-    const struct gcn_op_info *info = gcn_op_info(inst->op);
-    return ((info->flags & GCN_READS_M0) &&
-            (info->format == GCN_FORMAT_SOP1 || info->format == GCN_FORMAT_VOP1)) ||
-           inst->op == OP_s_set_gpr_idx_on || inst->op == OP_s_setreg_b32 ||
-           inst->op == OP_s_setreg_imm32_b32;
-}
-
 static struct inst_facts *facts_of(struct arena *arena, const struct gcn_target *target,
                                    const struct gcn_inst *inst)
 {
@@ -208,7 +199,7 @@ static bool overruns(const struct program_facts *program, const struct gcn_acces
 
 static uint32_t sgprs_named(const struct inst_facts *facts)
 {
-    uint32_t end = may_index(facts->inst) ? GCN_SCALAR_CODES : 0;
+    uint32_t end = may_index_registers(facts->inst->op) ? GCN_SCALAR_CODES : 0;
     for (uint32_t i = 0; i < facts->accesses.write_count; i++) {
         const struct gcn_range range = facts->accesses.writes[i];
         const bool is_special =
@@ -265,7 +256,7 @@ const struct program_facts *gather_facts(struct arena *arena, const struct gcn_s
         at[word]->erratum = gcn_erratum_of(shader->target, inst, clause_left > 0);
         clause_left = inst->op == OP_s_clause ? bit_field(inst->immediate, 0, 6) + 1
                                               : MAX(clause_left, 1u) - 1;
-        facts->may_index |= may_index(inst);
+        facts->may_index |= may_index_registers(inst->op);
         facts->named_sgprs = MAX(facts->named_sgprs, sgprs_named(at[word]));
         uses_vcc |= writes_pair(at[word], GCN_VCC);
         at[word]->packs_export = inst->op == OP_exp && packs_export(shader, &inst->exp);

@@ -1,7 +1,8 @@
 /* Works out, once for each instruction, what the clock needs to know of it. */
 #include "sim/cycle/machine.h"
+#include "sim/wave/liveness.h"
 
-enum { SLEEP_CYCLES = 64 };
+enum { SLEEP_CYCLES = 64, FURTHEST_WAIT = 64 /* that is looked for, in instructions */ };
 
 struct timed_program *timed_program_of(struct cycle_engine *engine, const struct wave_program *code,
                                        const struct gcn_target *target, uint32_t address)
@@ -15,8 +16,10 @@ struct timed_program *timed_program_of(struct cycle_engine *engine, const struct
                                    .address = address,
                                    .vmcnt_in_order = wave_program_grant(code)->vmcnt_in_order};
         const struct gcn_inst *inst;
-        for (uint32_t pc = 0; (inst = wave_program_inst(code, pc)); pc += 4u * inst->size)
+        for (uint32_t pc = 0; (inst = wave_program_inst(code, pc)); pc += 4u * inst->size) {
             program->sets_priority |= inst->op == OP_s_setprio;
+            program->may_index |= may_index_registers(inst->op);
+        }
         *slot = program;
     }
     return *slot;
@@ -195,6 +198,38 @@ static void announce(struct cycle_engine *engine, struct timed_program *program,
     }
 }
 
+static bool uses_registers(const struct gcn_target *target, const struct gcn_inst *inst,
+                           struct gcn_range range)
+{
+    struct gcn_accesses accesses;
+    gcn_list_accesses(target, inst, &accesses);
+    return may_be_image_address(inst, range) ||
+           gcn_range_meets_any(range, accesses.reads, accesses.read_count) ||
+           gcn_range_meets_any(range, accesses.writes, accesses.write_count);
+}
+
+/* It looks only along straight code. */
+static bool is_awaited(const struct timed_program *program, const struct timed_inst *load)
+{
+    if (program->may_index || !gcn_op_is(load->inst->op, GCN_LOAD) ||
+        load->queue == GCN_QUEUE_NONE || load->accesses.write_count != 1)
+        return false;
+    uint32_t pc = load->next_pc, later = 0;
+    for (uint32_t i = 0; i < FURTHEST_WAIT; i++) {
+        const struct gcn_inst *inst = wave_program_inst(program->code, pc);
+        if (!inst || gcn_op_is(inst->op, GCN_BRANCH | GCN_NO_FALLTHROUGH) || is_call(inst->op) ||
+            uses_registers(program->target, inst, load->accesses.writes[0]))
+            return false;
+        const struct gcn_wait wait = gcn_wait_of(program->target, inst);
+        if (wait.counts[gcn_queues[load->queue].counter] <= later)
+            return true;
+        later +=
+            gcn_queues[load->queue].ordered && gcn_queue_of(program->target, inst) == load->queue;
+        pc += 4u * inst->size;
+    }
+    return false;
+}
+
 static bool is_only_cycles(const struct timed_inst *timed)
 {
     return timed && timed->port == PORT_VALU && !timed->traits;
@@ -225,6 +260,8 @@ struct timed_inst *decode_timed_inst(struct cycle_engine *engine, struct timed_p
     timed->inst = inst;
     timed->next_pc = pc + 4u * inst->size;
     describe(&engine->model, program->target, timed);
+    if (is_awaited(program, timed))
+        timed->traits |= TRAIT_IS_AWAITED;
     program->by_word.items[pc / 4] = timed;
     if (inst->op == OP_s_delay_alu)
         announce(engine, program, timed);

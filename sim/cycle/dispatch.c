@@ -412,6 +412,7 @@ static void join_workgroup(struct cycle_engine *engine, struct resident *residen
     resident->fetched_line = UINT32_MAX;
     resident->pc = resident->wave->state.pc;
     resident->stretch = resident->stretch_count = 0;
+    memset(resident->counted, 0, sizeof resident->counted);
     resident->live = resident->exec = wave_exec(resident->wave);
     resident->live_register = NO_REGISTER;
     resident->wakes_quads = resident->is_foreseen = false;
@@ -508,7 +509,7 @@ static void submit(void *context, const struct launch *launch, uint64_t limit)
                                        front_end_ticks(engine, launch) / engine->model.rasterizers);
 
     struct resident *resident = take_resident(engine);
-    *resident->launch = *launch;
+    launch_copy(resident->launch, launch);
     resident->program =
         timed_program_of(engine, shader->program, shader->target, (uint32_t)shader->info.address);
     launch_start(resident->launch, resident->wave, engine->forming->lds, slot_of(engine, resident));

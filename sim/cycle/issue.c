@@ -60,9 +60,9 @@ static void wait_for_traits(const struct cycle_engine *engine, struct resident *
 {
     if (next->traits & TRAIT_WAITS)
         for (enum gcn_counter counter = 0; counter < GCN_COUNTER_COUNT; counter++)
-            hold_until(
-                engine, resident, next, (enum stall)counter,
-                counter_drains(&resident->times->counters[counter], next->wait.counts[counter]));
+            if (resident->counted[counter] > next->wait.counts[counter])
+                hold_until(engine, resident, next, (enum stall)counter,
+                           counter_drains(resident, counter, next->wait.counts[counter]));
     if (next->traits & TRAIT_WAITS_FOR_VALU)
         hold_until(engine, resident, next, STALL_DEPENDENCY, resident->salu_ready);
     if (next->traits & TRAIT_TESTS_MASK)

@@ -59,6 +59,7 @@ enum trait {
     TRAIT_ALSO_LGKMCNT = 1 << 13, /* a flat access, whose address might lie in LDS */
     TRAIT_STALLS_ALU =
         1 << 14, /* no s_delay_alu keeps it out of the ALU until its operands are ready */
+    TRAIT_IS_AWAITED = 1 << 15, /* a load whose registers nothing uses before a wait for it */
 };
 
 struct timed_inst {
@@ -80,22 +81,16 @@ struct timed_program {
     const struct wave_program *code;
     const struct gcn_target *target; /* in its own wave size */
     uint32_t address;
-    bool sets_priority, vmcnt_in_order;
+    bool sets_priority, may_index, vmcnt_in_order;
     bool has_ended;                     /* one of its waves */
     bool reads_early;                   /* one has read a register whose load was on its way */
     ARRAY(struct timed_inst *) by_word; /* filled in as instructions are reached */
 };
 
-/* When the operations that a counter counts will complete, earliest first. */
-struct counter {
-    uint32_t count;
-    uint64_t done[MAX_OUTSTANDING + 1];
-};
-
 /* When what a wave has started will complete. */
 struct completion_times {
     uint64_t last_landed[GCN_QUEUE_COUNT], last_counted[GCN_QUEUE_COUNT];
-    struct counter counters[GCN_COUNTER_COUNT];
+    uint64_t done[MAX_OUTSTANDING + 1][GCN_COUNTER_COUNT]; /* what each counts, earliest first */
     uint64_t register_ready[REGISTER_CODES];
 };
 
@@ -122,7 +117,8 @@ struct resident {
     uint64_t salu_ready, mask_ready, scc_ready;
     uint32_t pc, fetched_line;
     uint8_t stretch, stretch_count;
-    bool has_stopped; /* at the end of the last stretch */
+    uint8_t counted[GCN_COUNTER_COUNT]; /* how many are in `times->done` */
+    bool has_stopped;                   /* at the end of the last stretch */
     struct compute_unit *unit;
     struct completion_times *times;
     struct wave *wave;
@@ -261,10 +257,11 @@ struct service serve_instruction(struct cycle_engine *engine, struct resident *r
 
 /* results.c */
 
-/* The cycle from which the counter is at most `most`. */
-static inline uint64_t counter_drains(const struct counter *counter, uint32_t most)
+/* The cycle from which a counter that is above `most` no longer is. */
+static inline uint64_t counter_drains(const struct resident *resident, enum gcn_counter counter,
+                                      uint32_t most)
 {
-    return counter->count > most ? counter->done[counter->count - most - 1] : 0;
+    return resident->times->done[resident->counted[counter] - most - 1][counter];
 }
 
 /* Counts an operation, and returns when its result lands: in an ordered queue, not before the last.

@@ -15,18 +15,19 @@ struct landing {
     uint32_t values[MAX_LOADED_VGPRS * WAVE_LANES];
 };
 
-static void count_in(struct counter *counter, uint64_t cycle, uint64_t done)
+/* Forgets the operations that have completed by `cycle`. */
+static void count_in(struct resident *resident, enum gcn_counter counter, uint64_t cycle,
+                     uint64_t done)
 {
-    uint32_t finished = 0;
-    while (finished < counter->count && counter->done[finished] <= cycle)
-        finished++;
-    counter->count -= finished;
-    memmove(counter->done, counter->done + finished, counter->count * sizeof *counter->done);
-
-    uint32_t place = counter->count++;
-    for (; place && counter->done[place - 1] > done; place--)
-        counter->done[place] = counter->done[place - 1];
-    counter->done[place] = done;
+    uint64_t(*times)[GCN_COUNTER_COUNT] = resident->times->done;
+    uint32_t place = 0;
+    for (uint32_t i = 0; i < resident->counted[counter]; i++)
+        if (times[i][counter] > cycle)
+            times[place++][counter] = times[i][counter];
+    resident->counted[counter] = (uint8_t)(place + 1);
+    for (; place && times[place - 1][counter] > done; place--)
+        times[place][counter] = times[place - 1][counter];
+    times[place][counter] = done;
 }
 
 uint64_t count_operation(struct resident *resident, const struct timed_inst *timed, uint64_t cycle,
@@ -41,9 +42,9 @@ uint64_t count_operation(struct resident *resident, const struct timed_inst *tim
         done = times->last_landed[queue] = MAX(done, times->last_landed[queue]);
         counted = *last = MAX(done, *last);
     }
-    count_in(&times->counters[gcn_queues[queue].counter], cycle, counted);
+    count_in(resident, gcn_queues[queue].counter, cycle, counted);
     if (timed->traits & TRAIT_ALSO_LGKMCNT)
-        count_in(&times->counters[GCN_LGKMCNT], cycle, counted);
+        count_in(resident, GCN_LGKMCNT, cycle, counted);
     return done;
 }
 
@@ -62,6 +63,9 @@ struct landing *landing_prepare(struct cycle_engine *engine, const struct reside
     struct gcn_operand destination = timed->inst->dst[0];
     if (destination.kind == GCN_OPERAND_NONE ||
         (destination.kind == GCN_OPERAND_SGPR && destination.index == GCN_NULL))
+        return NULL;
+    /* Nobody could tell that it came early, and no earlier load can land on top of it. */
+    if (timed->traits & TRAIT_IS_AWAITED && !resident->landings && !engine->observer.step)
         return NULL;
     struct landing *landing = engine->free_landings;
     if (landing)

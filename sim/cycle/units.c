@@ -287,12 +287,14 @@ static uint32_t list_lines(const struct places *places, uint64_t lanes, uint32_t
 }
 
 /* Keeps the lines that the instruction has not asked for yet. */
-static uint32_t keep_unseen(struct cycle_engine *engine, uint32_t *lines, uint32_t count)
+static uint32_t keep_unseen(struct cycle_engine *engine, const uint32_t *lines, uint32_t count,
+                            uint32_t *unseen)
 {
     const uint64_t access = engine->accesses << 32;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t line = lines[kept] = lines[i];
+        const uint32_t line = lines[i];
+        unseen[kept] = line;
         uint64_t *seen = &engine->seen_lines[(line * 0x9e3779b1 >> 24) % SEEN_LINES];
         kept += *seen != (access | line);
         *seen = access | line;
@@ -307,11 +309,12 @@ static void request_lines(struct line_requests *requests)
     const struct access_log *log = &engine->log;
     uint32_t shift = lowest_bit(engine->model.line_bytes), previous = UINT32_MAX;
     engine->accesses++;
-    uint32_t lines[2 * WAVE_LANES + 1] = {0};
+    uint32_t listed[2 * WAVE_LANES + 1], lines[COUNT_OF(listed)];
     for (uint32_t place = 0; place < log->place_count; place++) {
         const uint64_t lanes = lanes_to_list(log, place, shift);
-        const uint32_t count = keep_unseen(
-            engine, lines, list_lines(&log->places[place], lanes, shift, &previous, lines));
+        const uint32_t count =
+            keep_unseen(engine, listed,
+                        list_lines(&log->places[place], lanes, shift, &previous, listed), lines);
         for (uint32_t i = 0; i < count; i++) {
             const uint64_t done = (requests->writes ? cache_write : cache_read)(
                 &engine->caches, requests->cache, lines[i] * engine->model.line_bytes,

@@ -151,6 +151,9 @@ void gpu_set_hooks(struct gpu *gpu, const struct gpu_hooks *hooks);
 /* gpu_counters.early_rejects at this moment. */
 uint64_t launch_early_rejects(const struct launch *launch);
 
+/* For a scheduler that keeps the launch. It leaves out what means nothing. */
+void launch_copy(struct launch *to, const struct launch *from);
+
 /* What a hook throws through. */
 struct diag *launch_diag(const struct launch *launch);
 

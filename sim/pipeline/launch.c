@@ -281,5 +281,11 @@ uint32_t launch_thread(const struct launch *launch)
 
 uint64_t launch_early_rejects(const struct launch *launch)
 {
-    return gpu_counters_of(launch->worker->gpu).early_rejects;
+    return launch->worker->counters.early_rejects;
+}
+
+void launch_copy(struct launch *to, const struct launch *from)
+{
+    const bool lacks_early = from->id.stage == STAGE_FRAGMENT && !is_observed(from);
+    memcpy(to, from, lacks_early ? offsetof(struct launch, pixel.early) : sizeof *to);
 }

@@ -16,7 +16,7 @@ static void add_operand(struct vgpr_set *set, struct gcn_operand operand)
         add_vgprs(set, operand.index, operand.dwords);
 }
 
-uint32_t longest_image_address(const struct gcn_inst *inst)
+static uint32_t longest_image_address(const struct gcn_inst *inst)
 {
     const uint32_t more_coordinates = 3, more_gradients = 4;
     const uint32_t longest = inst->src[GCN_SRC_ADDRESS].dwords + more_coordinates +
@@ -24,18 +24,28 @@ uint32_t longest_image_address(const struct gcn_inst *inst)
     return inst->memory.nsa ? GCN_MAX_ADDRESSES : MIN(longest, GCN_MAX_ADDRESSES);
 }
 
-static bool may_index_vgprs(enum gcn_op op)
+bool may_index_registers(enum gcn_op op)
 {
+    const enum gcn_format format = gcn_op_info(op)->format;
     const bool is_relative =
-        gcn_op_info(op)->format == GCN_FORMAT_VOP1 && gcn_op_is(op, GCN_READS_M0);
+        (format == GCN_FORMAT_VOP1 || format == GCN_FORMAT_SOP1) && gcn_op_is(op, GCN_READS_M0);
     return is_relative || op == OP_s_set_gpr_idx_on || op == OP_s_setreg_b32 ||
            op == OP_s_setreg_imm32_b32;
+}
+
+bool may_be_image_address(const struct gcn_inst *inst, struct gcn_range range)
+{
+    const bool is_image = gcn_op_info(inst->op)->format == GCN_FORMAT_MIMG;
+    for (uint32_t i = 0; is_image && i < longest_image_address(inst); i++)
+        if (GCN_FIRST_VGPR + gcn_address_vgpr(inst, i) - range.first < range.count)
+            return true;
+    return false;
 }
 
 static struct vgpr_set operands_of(const struct gcn_inst *inst, bool with_destinations)
 {
     struct vgpr_set set = {0};
-    if (may_index_vgprs(inst->op))
+    if (may_index_registers(inst->op))
         add_vgprs(&set, 0, ALL_VGPRS);
     for (uint32_t half = 0; half < gcn_operation_count(inst); half++) {
         const struct gcn_inst operation = gcn_dual_half(inst, half);
@@ -80,7 +90,7 @@ static struct vgpr_effects effects_of(const struct step *step)
     return effects;
 }
 
-static bool is_call(enum gcn_op op)
+bool is_call(enum gcn_op op)
 {
     return op == OP_s_setpc_b64 || op == OP_s_swappc_b64 || op == OP_s_call_b64;
 }
@@ -112,7 +122,7 @@ static struct loops find_loops(const struct wave_program *program)
         const struct gcn_inst *inst = program->steps[i].inst;
         if (!inst)
             continue;
-        loops.is_opaque |= is_call(inst->op) || may_index_vgprs(inst->op);
+        loops.is_opaque |= is_call(inst->op) || may_index_registers(inst->op);
         const uint32_t target =
             gcn_op_is(inst->op, GCN_BRANCH)
                 ? step_index_at(program, gcn_branch_target(inst, program->steps[i].pc))

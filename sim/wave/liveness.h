@@ -13,8 +13,13 @@ static inline bool vgpr_set_has(const struct vgpr_set *set, uint32_t index)
     return set->words[index / 64] >> index % 64 & 1;
 }
 
-/* In VGPRs. The decoder counts one dimension, and the descriptor may ask for more. */
-uint32_t longest_image_address(const struct gcn_inst *inst);
+bool is_call(enum gcn_op op);
+
+/* Whether M0 may select registers, in this instruction or after it. */
+bool may_index_registers(enum gcn_op op);
+
+/* The decoder counts one dimension of an image's address, and the descriptor may ask for more. */
+bool may_be_image_address(const struct gcn_inst *inst, struct gcn_range range);
 
 /* The instruction touches none from here up. */
 uint32_t vgprs_touched(const struct gcn_inst *inst);

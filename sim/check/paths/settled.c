@@ -26,22 +26,10 @@ struct proof {
     uint64_t steps_left;
 };
 
-static bool meets_any(struct gcn_range range, const struct gcn_range *others, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (gcn_ranges_overlap(range, others[i]))
-            return true;
-    return false;
-}
-
-/* The descriptor may ask for more address registers than the decoder counts. */
 static bool may_read(const struct inst_facts *facts, struct gcn_range range)
 {
-    const bool is_image = gcn_op_info(facts->inst->op)->format == GCN_FORMAT_MIMG;
-    for (uint32_t i = 0; is_image && i < longest_image_address(facts->inst); i++)
-        if (GCN_FIRST_VGPR + gcn_address_vgpr(facts->inst, i) - range.first < range.count)
-            return true;
-    return meets_any(range, facts->accesses.reads, facts->accesses.read_count);
+    return may_be_image_address(facts->inst, range) ||
+           gcn_range_meets_any(range, facts->accesses.reads, facts->accesses.read_count);
 }
 
 /* An export holds what it reads, and only against writes. */
@@ -51,7 +39,7 @@ static bool is_in_the_way(const struct inst_facts *access, const struct inst_fac
     const bool is_export = access->inst->op == OP_exp;
     for (uint32_t i = 0; i < (is_export ? own->read_count : own->write_count); i++) {
         const struct gcn_range held = is_export ? own->reads[i] : own->writes[i];
-        if (meets_any(held, facts->accesses.writes, facts->accesses.write_count) ||
+        if (gcn_range_meets_any(held, facts->accesses.writes, facts->accesses.write_count) ||
             (!is_export && may_read(facts, held)))
             return true;
     }
