@@ -2,6 +2,8 @@
 
 #include <spirv/unified1/spirv.h>
 
+#include "driver/device/host/descriptor_types.h"
+
 static const VkPipelineCreateFlags with_statistics = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
 
 static void check(const struct radv_objects *objects, VkResult result, const char *call)
@@ -11,25 +13,14 @@ static void check(const struct radv_objects *objects, VkResult result, const cha
 
 static void create_layout(struct radv_objects *objects, const struct radv_binding *all)
 {
-    static const VkDescriptorType types[BINDING_KIND_COUNT] = {
-        [BINDING_UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-        [BINDING_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-        [BINDING_UNIFORM_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
-        [BINDING_STORAGE_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
-        [BINDING_SAMPLED_IMAGE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-        [BINDING_STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-        [BINDING_COMBINED_IMAGE_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-        [BINDING_INPUT_ATTACHMENT] = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
-        [BINDING_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
-    };
     const struct radv_driver *driver = objects->driver;
     for (uint32_t set = 0; set < MAX_DESCRIPTOR_SETS; set++) {
         ARRAY(VkDescriptorSetLayoutBinding) bindings = {0};
         for (uint32_t i = 0; i < objects->request->binding_count; i++)
             if (all[i].set == set)
                 PUSH(objects->arena, bindings,
-                     (VkDescriptorSetLayoutBinding){all[i].number, types[all[i].kind], all[i].count,
-                                                    VK_SHADER_STAGE_ALL, NULL});
+                     (VkDescriptorSetLayoutBinding){all[i].number, descriptor_types[all[i].kind],
+                                                    all[i].count, VK_SHADER_STAGE_ALL, NULL});
         const VkDescriptorSetLayoutCreateInfo info = {CREATE_INFO(DESCRIPTOR_SET_LAYOUT),
                                                       .bindingCount = bindings.count,
                                                       .pBindings = bindings.items};
