@@ -161,7 +161,6 @@ static struct register_summary summary_of(const struct inst_facts *facts)
     return summary;
 }
 
-/* Whether M0 selects its registers, or may select those of later instructions. */
 static struct inst_facts *facts_of(struct arena *arena, const struct gcn_target *target,
                                    const struct gcn_inst *inst)
 {
