@@ -77,8 +77,8 @@ struct wave_exports {
 
 /* What every wave uses lies together in the middle, since the cycle engine has thousands. */
 struct wave {
-    char reason[WAVE_REASON_SIZE];
     struct wave_exports exports;
+    char reason[WAVE_REASON_SIZE];
 
     /* Set by whoever launches the wave, and left alone by wave_start(). */
     const struct gpu_memory *memory;
