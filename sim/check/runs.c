@@ -95,7 +95,7 @@ static const struct plain_run *finish_run(struct arena *arena, struct run_builde
     struct plain_run *run = &builder->run;
     put_overwritten_first(&run->vgprs, &builder->uses[GCN_FIRST_VGPR]);
     put_overwritten_first(&run->sgprs, builder->uses);
-    for (uint32_t index = 0; index < run->instructions; index++) {
+    for (uint32_t index = 0; facts && index < run->instructions; index++) {
         if (has_lasting_write(builder, facts, index))
             PUSH(arena, run->results, (struct run_result){facts, pc, index});
         pc = pc_after(facts, pc);

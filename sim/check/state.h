@@ -153,11 +153,9 @@ struct checker {
     const struct inst_facts *facts;
     struct inst_facts indexed_facts; /* what `facts` points to when M0 selects the registers */
     struct gcn_inst indexed_inst;
-    uint32_t pc;
-    uint64_t step, exec, previous_exec;
+    uint64_t step, exec, previous_exec, taken_branch_step;
+    uint32_t pc, taken_branch_pc;
     bool was_exact;
-    uint32_t taken_branch_pc;
-    uint64_t taken_branch_step;
     uint64_t wrap_inputs_close; /* quads whose inputs to a fract or floor lie close together */
     struct mark sampled_wrap;
 

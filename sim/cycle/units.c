@@ -309,7 +309,7 @@ static void request_lines(struct line_requests *requests)
     const struct access_log *log = &engine->log;
     uint32_t shift = lowest_bit(engine->model.line_bytes), previous = UINT32_MAX;
     engine->accesses++;
-    uint32_t listed[2 * WAVE_LANES + 1], lines[COUNT_OF(listed)];
+    uint32_t listed[2 * WAVE_LANES + 1], lines[COUNT_OF(listed)] = {0};
     for (uint32_t place = 0; place < log->place_count; place++) {
         const uint64_t lanes = lanes_to_list(log, place, shift);
         const uint32_t count =

@@ -11,9 +11,9 @@
 enum { MAX_PROOF_STEPS = 20000 };
 
 struct proof {
-    struct machine machine;
-    struct launch launch;
     struct wave wave; /* only its status is used */
+    struct launch launch;
+    struct machine machine;
     struct wave_harms harms;
 };
 

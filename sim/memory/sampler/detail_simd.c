@@ -130,7 +130,7 @@ static bool has_one_lod_a_quad(const struct sampling *sampling)
 /* A mask of those that have none of the lanes. */
 TYPED_INLINE vi32 idle_quads(uint64_t lanes, size_t group)
 {
-#define OWN_LANES(lane) 0xfu << 4 * QUAD_OF_LANE(lane)
+#define OWN_LANES(lane) (0xfu << 4 * QUAD_OF_LANE(lane))
     return (splat((uint32_t)(lanes >> 4 * group * HOST_LANES)) & (vu32){EACH_LANE(OWN_LANES)}) == 0;
 #undef OWN_LANES
 }

@@ -30,14 +30,14 @@ static bool is_overwritten(const struct kernel *kernel, uint32_t offset, uint32_
 
 static void find_uses(struct kernel *kernel, uint16_t *last_uses)
 {
-    for (uint16_t i = 0; i < kernel->count; i++) {
+    for (uint32_t i = 0; i < kernel->count; i++) {
         struct node *node = &kernel->nodes[i];
         const uint32_t inputs = node_input_count(node->kind);
-        last_uses[i] = i;
+        last_uses[i] = (uint16_t)i;
         node->plan = (struct row_plan){.has_uniform_second =
                                            inputs == 2 && is_uniform(&kernel->nodes[node->in[1]])};
         for (uint32_t j = 0; j < inputs; j++) {
-            last_uses[node->in[j]] = i;
+            last_uses[node->in[j]] = (uint16_t)i;
             kernel->nodes[node->in[j]].plan.has_row |= j != 1 || !node->plan.has_uniform_second;
         }
     }
