@@ -141,6 +141,7 @@ struct export_history {
     bool position_done;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a thread has only one. */
 struct checker {
     struct wave_touches touches;
     struct access_log log; /* of the instruction at hand */
