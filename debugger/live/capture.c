@@ -1,9 +1,10 @@
 #include "debugger/live/capture.h"
 
+#include "base/map.h"
 #include "driver/capture/recorder.h"
 
 /* Many programs exit without destroying their device, so the driver must be able to find the
- * recordings of a first frame then. The lock also covers every use of a recorder. */
+ * recordings then. The lock also covers every use of a recorder. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct live_capture *recording;
 
@@ -80,10 +81,17 @@ void live_capture_present(struct live_capture *capture, uint64_t frame, const st
     pthread_mutex_unlock(&lock);
 }
 
+/* Zink presents on a thread of its own, which drops what it has left when the program exits. */
 static void end_unpresented(struct live_capture *capture)
 {
-    if (capture->recorder && capture->has_drawn && capture->host->options.program.last_frame <= 1)
+    static const char remark[] = "The program ended before it presented the frame; the capture "
+                                 "holds what it had submitted.\n";
+    if (capture->recorder && capture->has_drawn) {
+        if (capture->host->options.program.last_frame > 1)
+            reporter_say(&capture->host->reporter, GCNSIM_MESSAGE_REMARK,
+                         hash_bytes(remark, sizeof remark), remark);
         save(capture, NULL);
+    }
     stop(capture);
 }
 

@@ -24,7 +24,7 @@ enum gcnsim_message_kind {
     GCNSIM_MESSAGE_FINDING,
     GCNSIM_MESSAGE_NOTE,
     GCNSIM_MESSAGE_SHADER,  /* a line of --list-shaders */
-    GCNSIM_MESSAGE_REMARK,  /* what was inferred about machine code */
+    GCNSIM_MESSAGE_REMARK,  /* such as what was inferred about machine code */
     GCNSIM_MESSAGE_FAILURE, /* such as a failed pipeline or a lost device, with its status */
 
     GCNSIM_MESSAGE_FRAME, /* a line of --list-frames; it has no key */

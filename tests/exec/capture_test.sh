@@ -16,6 +16,26 @@ done
 expect 2 capture --frame 3 -o "$scratch/late.gcap" -- "$example" --frames 2
 [ ! -e "$scratch/late.gcap" ] || fail 'a file was left'
 
+# A program may end between drawing a frame and presenting it.
+${CC:-cc} -shared -fPIC -o "$scratch/leave.so" -x c - <<'END'
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <vulkan/vulkan.h>
+VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    static int frame;
+    if (++frame < 3)
+        return ((PFN_vkQueuePresentKHR)dlsym(RTLD_NEXT, "vkQueuePresentKHR"))(queue, info);
+    exit(vkQueueWaitIdle(queue));
+}
+END
+expect 0 capture --frame 3 -o "$scratch/last.gcap" -- \
+    sh -c 'LD_PRELOAD="${LD_PRELOAD:-} $0" exec "$1"' "$scratch/leave.so" "$example"
+expect_error 'ended before it presented the frame'
+expect 0 diff "$scratch/last.gcap" "$frame"
+rm "$scratch/last.gcap"
+
 expect 1 check --target gfx1030 "$frame"
 expect_output 'if (inside < 0.0) discard;'
 expect 0 check --shader "leaf=$fixed" "$frame"
