@@ -54,7 +54,8 @@ ALWAYS_INLINE struct channel_codec channel_of(struct color_build known,
 
 ALWAYS_INLINE bool is_stored(struct color_build known, const struct color_plan *color, uint32_t i)
 {
-    return known.widths[0] ? known.widths[number_of(known, i)] : color->stored_components >> i & 1;
+    return known.widths[0] ? known.widths[number_of(known, i)] != 0
+                           : color->stored_components >> i & 1;
 }
 
 ALWAYS_INLINE void read_source(const struct color_job *job, size_t v, vf32 colors[4])
