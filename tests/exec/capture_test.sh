@@ -31,6 +31,7 @@ VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 }
 END
 expect 0 capture --frame 3 -o "$scratch/last.gcap" -- \
+    env ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 \
     sh -c 'LD_PRELOAD="${LD_PRELOAD:-} $0" exec "$1"' "$scratch/leave.so" "$example"
 expect_error 'ended before it presented the frame'
 expect 0 diff "$scratch/last.gcap" "$frame"
