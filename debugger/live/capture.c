@@ -81,7 +81,7 @@ void live_capture_present(struct live_capture *capture, uint64_t frame, const st
     pthread_mutex_unlock(&lock);
 }
 
-/* Zink presents on a thread of its own, which drops what it has left when the program exits. */
+/* A program that presents on another thread may exit before its last frame is presented. */
 static void end_unpresented(struct live_capture *capture)
 {
     static const char remark[] = "The program ended before it presented the frame; the capture "
